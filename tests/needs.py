@@ -1,0 +1,12 @@
+"""What a test does when a program that it needs is absent."""
+
+import os
+
+import pytest
+
+
+def missing(reason):
+    """Skip on a learner's machine, but fail under .ci/run, which installs everything."""
+    if os.environ.get("TFLITE_EDU_CI"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
