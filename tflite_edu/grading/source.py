@@ -1,0 +1,41 @@
+"""Turn an author's functions into the text that learners see, and that text back into functions."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def _lines_and_tree(function: Callable[..., Any]) -> tuple[list[str], ast.FunctionDef]:
+    text = textwrap.dedent(inspect.getsource(function))
+    text = re.sub(r"[ \t]*# (noqa|type: ignore)\b.*", "", text)
+    tree = ast.parse(text).body[0]
+    assert isinstance(tree, ast.FunctionDef)
+    return text.rstrip().split("\n"), tree
+
+
+def renamed(function: Callable[..., Any], name: str) -> str:
+    """The function's text under another name, without its decorators."""
+    lines, tree = _lines_and_tree(function)
+    return "\n".join(lines[tree.lineno - 1 :]).replace(f"def {tree.name}", f"def {name}", 1)
+
+
+def body(function: Callable[..., Any]) -> str:
+    """The function's statements as a notebook cell: no docstring, and a bare expression for `return`."""
+    lines, tree = _lines_and_tree(function)
+    last = tree.body[-1]
+    if isinstance(last, ast.Return):
+        lines[last.lineno - 1] = lines[last.lineno - 1].replace("return ", "", 1)
+    start = tree.body[0].end_lineno if ast.get_docstring(tree) else tree.lineno
+    return textwrap.dedent("\n".join(lines[start:])).strip()
+
+
+def define(text: str, name: str) -> Any:
+    """Run text as a learner's cell would be run, and return what it defines. The runner supplies `tf`."""
+    namespace: dict[str, Any] = {"np": np}
+    exec(compile(text, f"<{name}>", "exec"), namespace)
+    return namespace[name]
