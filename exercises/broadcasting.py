@@ -1,0 +1,298 @@
+"""Arithmetic and broadcasting"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
+
+
+class WhichDivision(Predict):
+    """Which division?
+
+    Work each of these out on paper.
+    """
+
+    hints = [
+        "-9 / 4 is -2.25. `//` goes down from there, and truncation goes towards zero.",
+        "The remainder is what you must add to `quotient * 4` to get -9 back.",
+    ]
+
+    @question("value", mistakes={-2: "`//` goes down, not towards zero."})
+    def floor():
+        """The integer below -2.25 is -3."""
+        return tf.constant(-9) // 4
+
+    @question("value", mistakes={-1: "That is the remainder of truncating division. `%` goes with `//`."})
+    def remainder():
+        """-3 * 4 + 3 is -9."""
+        return tf.constant(-9) % 4
+
+    @question("value", mistakes={-3: "Truncation drops the fraction, whatever the sign."})
+    def truncated():
+        """-2.25 without its fraction is -2."""
+        return tf.truncatediv(tf.constant(-9), 4)
+
+    @question(
+        "dtype",
+        mistakes={
+            "int32": "The dtype of a result never depends on whether the values happen to divide evenly.",
+            "float32": "A float32 cannot hold every int32 exactly, so `/` does not choose it.",
+        },
+    )
+    def divides_evenly():
+        """True division of int32 always gives float64."""
+        return tf.constant(8) / 4
+
+
+class WallClock(Write):
+    """What does the clock say?
+
+    `minutes` is an int32 tensor of times, counted in minutes from last midnight. They may be negative, or
+    more than a day. Return two int32 tensors, `(hour, minute)`, as a 24-hour clock would show them:
+    135 gives 2 and 15, and -10 gives 23 and 50.
+    """
+
+    hints = [
+        "Divide by 60. The quotient counts hours and the remainder counts minutes.",
+        "Hours go round too. Which remainder is never negative for a positive divisor?",
+    ]
+
+    def inputs(rng):
+        yield {"minutes": np.int32([135, 60, 0])}
+        yield {"minutes": np.int32([-10, -60, 1500])}
+        yield {"minutes": rng.integers(-5000, 5000, (2, 3)).astype(np.int32)}
+
+    def starter(minutes):
+        return ...
+
+    def solution(minutes):
+        return minutes // 60 % 24, minutes % 60
+
+    @mistake("The minutes go round, but the hours must too: after 23 comes 0, and before 0 comes 23.")
+    def hours_run_on(minutes):
+        return minutes // 60, minutes % 60
+
+    @mistake("This goes towards zero, so ten minutes before midnight falls in hour 0. `//` goes down.")
+    def truncates(minutes):
+        return tf.truncatediv(minutes, 60) % 24, minutes % 60
+
+    @mistake("`/` keeps the fraction and gives float64. Whole hours come from `//`.")
+    def true_division(minutes):
+        return minutes / 60 % 24, minutes % 60
+
+
+class StretchOrClash(Predict):
+    """Stretch or clash?
+
+    Give the shape of each result as a list, or `"error"` if the shapes do not broadcast.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Write one shape under the other, lined up on the right, and fill the gap on the left with 1s.",
+        "In each column the sizes must be equal, or one of them must be 1.",
+    ]
+
+    @question("shape", mistakes={"error": "The 3 lines up with the last axis, and missing axes count as 1."})
+    def per_colour():
+        """One factor for each colour, used for every pixel of every image."""
+        return tf.ones([8, 5, 5, 3]) * tf.ones([3])
+
+    @question("shape", mistakes={(8, 5, 5, 3): "The 8 does not go looking for the other 8."})
+    def per_image():
+        """The 8 meets the 3. One factor for each image would have shape `[8, 1, 1, 1]`."""
+        return tf.ones([8, 5, 5, 3]) * tf.ones([8])
+
+    @question(
+        "shape",
+        mistakes={
+            (4,): "The result has as many axes as the longer shape.",
+            (4, 1): "The vector's 4 meets the column's 1, not its 4.",
+        },
+    )
+    def vector_and_column():
+        """The vector counts as `[1, 4]`, so both sides stretch."""
+        return tf.ones([4]) - tf.ones([4, 1])
+
+    @question("shape", mistakes={"error": "Each side may stretch, and on different axes."})
+    def interleaved():
+        """`[2, 1, 6]` meets `[1, 3, 1]`, and every 1 gives way."""
+        return tf.ones([2, 1, 6]) + tf.ones([3, 1])
+
+
+class WeightedError(Repair):
+    """Weights that weigh nothing
+
+    `predicted` and `actual` have shape `[n, 1]`. `weights` has shape `[n]`, and says how much each example
+    matters. This function should multiply each example's squared error by its own weight, and return the
+    mean of those `n` products. It runs, but shuffling the weights makes no difference. Repair it.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "What is the shape of `weights * squared`, just before the mean hides it?",
+        "Give `weights` and `squared` the same shape. Either one can change.",
+    ]
+
+    def inputs(rng):
+        yield {
+            "predicted": np.float32([[1], [5]]),
+            "actual": np.float32([[1], [3]]),
+            "weights": np.float32([1, 3]),
+        }
+        for n in [5, 1, 3]:
+            predicted, actual = rng.integers(0, 10, (2, n, 1)).astype(np.float32)
+            yield {"predicted": predicted, "actual": actual, "weights": np.float32(rng.permutation(n) + 1)}
+
+    def starter(predicted, actual, weights):
+        squared = (predicted - actual) ** 2
+        return tf.reduce_mean(weights * squared)
+
+    def solution(predicted, actual, weights):
+        squared = (predicted - actual) ** 2
+        return tf.reduce_mean(weights[:, tf.newaxis] * squared)
+
+    @mistake("Squeezing only one of `predicted` and `actual` makes their difference `[n, n]`.")
+    def squeezes_one_side(predicted, actual, weights):
+        squared = (tf.squeeze(predicted, axis=1) - actual) ** 2
+        return tf.reduce_mean(weights * squared)
+
+    @mistake("The products are right. Return their mean, not their sum.")
+    def sums(predicted, actual, weights):
+        squared = (predicted - actual) ** 2
+        return tf.reduce_sum(weights[:, tf.newaxis] * squared)
+
+
+class VoteShares(Write):
+    """Shares of the vote
+
+    `votes` is an int32 matrix with a row for each town and a column for each candidate. Return a float32
+    matrix of the same shape, with each count divided by its town's total. A town where nobody voted gets
+    a row of zeros.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "A town's total is a sum along axis 1. What shape must the totals have, to line up with the rows?",
+        "Cast first, and sum with `keepdims=True`.",
+        "`tf.math.divide_no_nan` gives 0 where the divisor is 0.",
+    ]
+
+    def inputs(rng):
+        yield {"votes": np.int32([[1, 3], [5, 5]])}
+        yield {"votes": rng.integers(1, 20, (2, 3)).astype(np.int32)}
+        votes = rng.integers(1, 20, (4, 2)).astype(np.int32)
+        votes[rng.integers(4)] = 0
+        yield {"votes": votes}
+
+    def starter(votes):
+        return ...
+
+    def solution(votes):
+        votes = tf.cast(votes, tf.float32)
+        return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1, keepdims=True))
+
+    @mistake("Without `keepdims=True` the totals are a vector, which lines up with the candidates.")
+    def no_keepdims(votes):
+        votes = tf.cast(votes, tf.float32)
+        return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1))
+
+    @mistake("Summing along axis 0 collapses the towns, and gives each candidate's total.")
+    def wrong_axis(votes):
+        votes = tf.cast(votes, tf.float32)
+        return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=0, keepdims=True))
+
+    @mistake("This is right until a town has no votes: 0 / 0 is `nan`.")
+    def divides_by_zero(votes):
+        votes = tf.cast(votes, tf.float32)
+        return votes / tf.reduce_sum(votes, axis=1, keepdims=True)
+
+    @mistake("`/` on int32 tensors gives float64. Cast the votes to float32 first.")
+    def left_as_float64(votes):
+        return votes / tf.reduce_sum(votes, axis=1, keepdims=True)
+
+
+class TruncateByHand(Rebuild):
+    """Truncating division from other ops
+
+    Rebuild `tf.truncatediv(a, b)` for int32 tensors, without `tf.truncatediv` or `tf.truncatemod`. Either
+    side may be negative, `b` is never 0, and the shapes broadcast. The result must be exact even for numbers
+    of nine digits. `tf.sign(x)`, which gives -1, 0 or 1, may be of use.
+    """
+
+    difficulty = "hard"
+    forbid = ["truncatediv", "truncatemod", "TruncateDiv", "TruncateMod"]
+    hints = [
+        "For which signs of `a` and `b` does `//` already give the right answer?",
+        "Divide the sizes, `tf.abs(a)` and `tf.abs(b)`, and put the sign back afterwards.",
+    ]
+
+    def inputs(rng):
+        yield {"a": np.int32([7, -7, -6, 0]), "b": np.int32(2)}
+        yield {"a": rng.integers(-30, 31, (3, 1)).astype(np.int32), "b": np.int32([4, -4, -1])}
+        yield {"a": np.int32([999_999_999, -123_456_789]), "b": np.int32([2, -5])}
+
+    def starter(a, b):
+        return ...
+
+    def solution(a, b):
+        return tf.sign(a) * tf.sign(b) * (tf.abs(a) // tf.abs(b))
+
+    @mistake("`//` goes down, so -7 and 2 give -4. Truncation gives -3.")
+    def floors(a, b):
+        return a // b
+
+    @mistake("The sign of `a` is put back, but a negative `b` changes the sign of the result too.")
+    def forgets_a_sign(a, b):
+        return tf.sign(a) * (tf.abs(a) // tf.abs(b))
+
+    @mistake("A cast does truncate, but float32 keeps only about seven digits on the way.")
+    def through_float32(a, b):
+        return tf.cast(tf.cast(a, tf.float32) / tf.cast(b, tf.float32), tf.int32)
+
+
+class AllDistances(Write):
+    """From every home to every shop
+
+    `homes` has shape `[n, d]` and `shops` has shape `[m, d]`. Each row is a point with `d` float32
+    coordinates. Return the `[n, m]` matrix of straight-line distances, with a row for each home. A distance
+    is the square root of the sum of the squared differences of the coordinates. Try it without a loop.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Aim first for a tensor of shape `[n, m, d]` that holds every home minus every shop.",
+        "`[n, 1, d]` and `[m, d]` broadcast to that. `homes[:, tf.newaxis, :]` has the first shape.",
+        "Square, sum along the axis of the coordinates, and take `tf.sqrt`.",
+    ]
+
+    def inputs(rng):
+        yield {"homes": np.float32([[0, 0], [3, 0]]), "shops": np.float32([[3, 4], [0, 0]])}
+        for n, m, d in [(2, 4, 3), (3, 1, 2), (1, 3, 1)]:
+            homes, shops = np.split(rng.integers(-9, 10, (n + m, d)).astype(np.float32), [n])
+            yield {"homes": homes, "shops": shops}
+
+    def starter(homes, shops):
+        return ...
+
+    def solution(homes, shops):
+        differences = homes[:, tf.newaxis, :] - shops
+        return tf.sqrt(tf.reduce_sum(differences**2, axis=2))
+
+    @mistake("`homes - shops` pairs each home with one shop at most. A new axis gives you every pair.")
+    def no_new_axis(homes, shops):
+        return tf.sqrt(tf.reduce_sum((homes - shops) ** 2, axis=1))
+
+    @mistake("This has a row for each shop. The new axis belongs in `homes`.")
+    def row_for_each_shop(homes, shops):
+        differences = shops[:, tf.newaxis, :] - homes
+        return tf.sqrt(tf.reduce_sum(differences**2, axis=2))
+
+    @mistake("The differences have shape `[n, m, d]`, so axis 1 is the shops. The coordinates are axis 2.")
+    def sums_the_shops(homes, shops):
+        differences = homes[:, tf.newaxis, :] - shops
+        return tf.sqrt(tf.reduce_sum(differences**2, axis=1))
+
+    @mistake("These are the squares of the distances. Take the square root.")
+    def no_root(homes, shops):
+        return tf.reduce_sum((homes[:, tf.newaxis, :] - shops) ** 2, axis=2)

@@ -1,0 +1,287 @@
+"""Static and dynamic shape"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Repair, mistake, question
+
+
+def distinct(rng, shape):
+    """Values that all differ, so that one in the wrong place always shows."""
+    return (rng.permutation(int(np.prod(shape))) + 1).reshape(shape).astype(np.float32)
+
+
+class NameTheShape(Predict):
+    """Name the shape
+
+    Give each shape as a list, such as `[2, 3]`, or `"error"` if there is no result.
+    """
+
+    hints = [
+        "Each level of brackets is an axis, even if it holds only one thing.",
+        "A `-1` becomes whatever size keeps the number of values the same, if there is such a size.",
+    ]
+
+    @question("shape", mistakes={(3,): "There are two levels of brackets, so there are two axes."})
+    def nested():
+        """Three rows, with one value in each."""
+        return tf.constant([[1], [2], [3]])
+
+    @question("shape", mistakes={(2, -1, 2): "A shape never holds -1. Work out the size that it stands for."})
+    def worked_out():
+        """There are 24 values, and 24 / (2 * 2) is 6."""
+        return tf.reshape(tf.ones([4, 6]), [2, -1, 2])
+
+    @question("shape", mistakes={(5, 5): "A reshape never pads.", (4, 5): "A reshape never drops values."})
+    def rows_of_five():
+        """24 values do not make a whole number of rows of 5."""
+        return tf.reshape(tf.ones([4, 6]), [-1, 5])
+
+    @question("shape", mistakes={(4, 6, 2): "That is the value of this tensor. What is its shape?"})
+    def shape_of_a_shape():
+        """`tf.shape` returns a vector with one entry for each axis."""
+        return tf.shape(tf.ones([4, 6, 2]))
+
+
+class SplitStereo(Repair):
+    """Left and right
+
+    A stereo recording stores its two channels in turn: `samples` is the vector
+    `[left0, right0, left1, right1, ...]`. This function should return a matrix with the left channel in its
+    first row and the right channel in its second. The shape is right, but the music is not. Repair it.
+    """
+
+    hints = [
+        "A reshape keeps the order, so `left0` and `right0` stay side by side.",
+        "Reshape so that each row is one pair. Then turn the columns into rows.",
+    ]
+
+    def inputs(rng):
+        yield {"samples": np.float32([1, -1, 2, -2, 3, -3])}
+        for pairs in [2, 5, 1]:
+            yield {"samples": distinct(rng, [2 * pairs])}
+
+    def starter(samples):
+        return tf.reshape(samples, [2, -1])
+
+    def solution(samples):
+        return tf.transpose(tf.reshape(samples, [-1, 2]))
+
+    @mistake("Now each channel is a column. One more op will make them rows.")
+    def channels_as_columns(samples):
+        return tf.reshape(samples, [-1, 2])
+
+    @mistake("A transpose is needed, but the reshape before it has to put one pair in each row.")
+    def cut_in_half(samples):
+        return tf.transpose(tf.reshape(samples, [2, -1]))
+
+
+class InferTheShape(Predict):
+    """Be the shape inference
+
+    Give the *static* shape of each result, with `None` for an unknown size. From here on the exercises
+    build graphs, and inside them `tf` is release 1.15: `tf.placeholder` is the chapter's `tf1.placeholder`.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    hints = [
+        "A size is known only if it would be the same on every run that succeeds.",
+        "Tensors joined along one axis must agree on the other, so one of them can settle it for both.",
+    ]
+
+    @question("shape", mistakes={(None, 3): "The result has two columns for each column of `x`."})
+    def side_by_side():
+        """The columns add up, and the number of rows stays unknown."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        return tf.concat([x, x], axis=1)
+
+    @question("shape", mistakes={(None, 4): "On a run that succeeds, how many rows must `x` have?"})
+    def beside_a_constant():
+        """The two must have the same number of rows, so that number can only be 5."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        return tf.concat([x, tf.ones([5, 1])], axis=1)
+
+    @question("shape", mistakes={(5, 3): "The rows of `x` are added to those 5, and how many are they?"})
+    def above_a_constant():
+        """Unknown plus 5 is unknown."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        return tf.concat([x, tf.ones([5, 3])], axis=0)
+
+    @question(
+        "shape",
+        mistakes={
+            (8, None): "`set_shape` adds to what is known. It forgets nothing.",
+            "error": "A `None` contradicts nothing.",
+        },
+    )
+    def after_a_promise():
+        """Each shape fills the hole in the other."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        x.set_shape([8, None])
+        return x
+
+
+class FlattenImages(BuildGraph):
+    """One row for each image
+
+    `images` is a placeholder of shape `[None, 4, 5]`. Return the batch with each image laid out as one row
+    of 20 pixels. It must work for any batch size, and its static shape must be `[None, 20]`, because the
+    next layer of a model needs to know how many inputs it has.
+    """
+
+    difficulty = "medium"
+    placeholders = {"images": [None, 4, 5]}
+    static_shape = True
+    hints = [
+        "`tf.reshape` does not accept `None` as a size. What else can stand for the batch size?",
+        "Write the 20 as a plain integer, and let TensorFlow work out the other size.",
+    ]
+
+    def inputs(rng):
+        for batch in [2, 1, 5]:
+            yield {"images": distinct(rng, [batch, 4, 5])}
+
+    def starter(images):
+        return ...
+
+    def solution(images):
+        return tf.reshape(images, [-1, 20])
+
+    @mistake("`None` describes a static shape, but it is not a size. Use `-1` or `tf.shape(images)[0]`.")
+    def none_as_a_size(images):
+        return tf.reshape(images, [None, 20])
+
+    @mistake("The values are right, but a `-1` beside an unknown size is unknown too. Write the 20 out.")
+    def forgets_the_width(images):
+        return tf.reshape(images, [tf.shape(images)[0], -1])
+
+    @mistake("This runs all the images together. Keep one row for each.")
+    def flattens_the_batch(images):
+        return tf.reshape(images, [-1])
+
+
+class EarlyOrLate(Predict):
+    """Early, late or never?
+
+    Each of these builds a graph and then runs it on two rows of three. Answer `"ValueError"` if it fails
+    while building, `"InvalidArgumentError"` if it fails while running, or `"no error"`.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    hints = [
+        "While building, TensorFlow sees only static shapes. Are they enough to prove that it will fail?",
+        "`set_shape` is compared with the static shape, but adds nothing to the run.",
+    ]
+
+    @question("error", mistakes={"InvalidArgumentError": "Every size is known, so there is no need to wait."})
+    def known_rows():
+        """Six values cannot become eight, and that is plain while building."""
+        x = tf.placeholder(tf.float32, [2, 3])
+        y = tf.reshape(x, [4, 2])
+        return tf.Session().run(y, {x: np.ones([2, 3])})
+
+    @question("error", mistakes={"ValueError": "While building, `x` might still turn out to have four rows."})
+    def unknown_rows():
+        """Four rows would fit, so the graph is built. Two rows do not."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        y = tf.reshape(x, [6, 2])
+        return tf.Session().run(y, {x: np.ones([2, 3])})
+
+    @question("error", mistakes={"no error": "`tf.reshape` could do that, but `set_shape` is not a reshape."})
+    def promise_another_rank():
+        """The rank is known to be 2, and a promise may not contradict what is known."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        y = x * 2
+        y.set_shape([6])
+        return tf.Session().run(y, {x: np.ones([2, 3])})
+
+    @question("error", mistakes={"InvalidArgumentError": "Which op in this graph would do the checking?"})
+    def promise_seven_rows():
+        """Seven rows were possible while building, and no op checks the promise afterwards."""
+        x = tf.placeholder(tf.float32, [None, 3])
+        y = x * 2
+        y.set_shape([7, 3])
+        return tf.Session().run(y, {x: np.ones([2, 3])})
+
+
+class OnlyPoints(Repair):
+    """A check that lets everything through
+
+    `data` is a placeholder whose shape is wholly unknown. It ought to hold 3-D points, one to a row.
+    This function should return the values unchanged, with the static shape `[None, 3]`, and a run on data of
+    any other shape should raise `InvalidArgumentError`. But given three 2-D points, it cheerfully makes two
+    3-D points out of them. Repair it.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    placeholders = {"data": None}
+    static_shape = True
+    raises = ["InvalidArgumentError"]
+    hints = [
+        "A reshape checks only the number of values.",
+        "Of the two ways to state a shape, which one adds a check to the graph? It accepts `None`.",
+    ]
+
+    def inputs(rng):
+        for shape in [(2, 3), (3, 2), (5, 3), (6,), (1, 2, 3)]:
+            yield {"data": distinct(rng, shape)}
+
+    def starter(data):
+        return tf.reshape(data, [-1, 3])
+
+    def solution(data):
+        return tf.ensure_shape(data, [None, 3])
+
+    @mistake("`set_shape` records a belief. It adds no op, so nothing checks the data during the run.")
+    def only_promises(data):
+        points = tf.identity(data)
+        points.set_shape([None, 3])
+        return points
+
+
+class AddBorder(BuildGraph):
+    """A border for any picture
+
+    `picture` is a float32 placeholder of shape `[None, None]`: neither its height nor its width is known.
+    Return it with a border of zeros, one pixel wide, on all four sides. `tf.zeros` takes a shape, as
+    `tf.ones` does.
+    """
+
+    difficulty = "hard"
+    placeholders = {"picture": [None, None]}
+    hints = [
+        "Join a column of zeros to each side, and then a row of zeros to the top and the bottom.",
+        "The column's height is `tf.shape(picture)[0]`.",
+        "Once the sides are on, the picture is wider than it was. Measure it again.",
+    ]
+
+    def inputs(rng):
+        for shape in [(2, 2), (2, 3), (4, 1)]:
+            yield {"picture": distinct(rng, shape)}
+
+    def starter(picture):
+        return ...
+
+    def solution(picture):
+        column = tf.zeros([tf.shape(picture)[0], 1])
+        wide = tf.concat([column, picture, column], axis=1)
+        row = tf.zeros([1, tf.shape(wide)[1]])
+        return tf.concat([row, wide, row], axis=0)
+
+    @mistake("`picture.shape` is the static shape, and its sizes are `None`. Measure with `tf.shape`.")
+    def static_sizes(picture):
+        height, width = picture.shape.as_list()
+        column = tf.zeros([height, 1])
+        wide = tf.concat([column, picture, column], axis=1)
+        row = tf.zeros([1, width + 2])
+        return tf.concat([row, wide, row], axis=0)
+
+    @mistake("The second pair of strips has to cover the corners too, so it is two pixels longer.")
+    def forgets_the_corners(picture):
+        column = tf.zeros([tf.shape(picture)[0], 1])
+        wide = tf.concat([column, picture, column], axis=1)
+        row = tf.zeros([1, tf.shape(picture)[1]])
+        return tf.concat([row, wide, row], axis=0)
