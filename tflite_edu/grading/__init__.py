@@ -1,5 +1,27 @@
-"""Exercises that check themselves. These names are public; the modules in this package are internal."""
+"""Exercises that check themselves. These names are public; the modules in this package are internal.
+
+An answer is checked in steps, with plain data between them:
+
+    catalog    finds the exercise, which is written with the classes of `format`
+    runner     runs the answer on generated inputs, and reports what it did
+    judge      compares that with what the solution and the known mistakes do
+    feedback   draws the verdict
+    store      remembers it
+"""
 
 from tflite_edu.grading.format import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.grading.notebook import check, hint, progress, show_solution
 
-__all__ = ["BuildGraph", "Predict", "Rebuild", "Repair", "Write", "mistake", "question"]
+__all__ = [
+    "BuildGraph",
+    "Predict",
+    "Rebuild",
+    "Repair",
+    "Write",
+    "check",
+    "hint",
+    "mistake",
+    "progress",
+    "question",
+    "show_solution",
+]

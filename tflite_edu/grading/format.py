@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core import releases
 from tflite_edu.grading import source
 
-LATEST = "2.21"
+LATEST = releases.LATEST.name
 POINTS = {"easy": 1, "medium": 2, "hard": 3}
 ASKS = ("shape", "dtype", "value", "error")
 
@@ -81,6 +82,8 @@ class Exercise:
             self.points = POINTS[self.difficulty]
         self._need(isinstance(self.points, int | float) and self.points >= 0, "points must be 0 or more")
         self._refuse_unknown_parts()
+        for name in {self.release, *(asked.release for asked in self._parts(Question).values())} - {None}:
+            self._need(name in releases.RELEASES, f"release must be one of {list(releases.RELEASES)}")
 
     @property
     def releases(self) -> set[str]:

@@ -1,13 +1,17 @@
 """Turn an author's functions into the text that learners see, and that text back into functions."""
 
 import ast
+import hashlib
 import inspect
 import re
 import textwrap
+import types
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+
+import tflite_edu
 
 
 def _lines_and_tree(function: Callable[..., Any]) -> tuple[list[str], ast.FunctionDef]:
@@ -34,8 +38,19 @@ def body(function: Callable[..., Any]) -> str:
     return textwrap.dedent("\n".join(lines[start:])).strip()
 
 
-def define(text: str, name: str) -> Any:
-    """Run text as a learner's cell would be run, and return what it defines. The runner supplies `tf`."""
-    namespace: dict[str, Any] = {"np": np}
-    exec(compile(text, f"<{name}>", "exec"), namespace)
-    return namespace[name]
+def run_cell(text: str) -> dict[str, Any]:
+    """Run text as a learner's cell would be run, and return its globals."""
+    namespace: dict[str, Any] = {"np": np, "tf": tflite_edu}
+    exec(compile(text, "<answer>", "exec"), namespace)
+    return namespace
+
+
+def fingerprint(function: Callable[..., Any]) -> str:
+    """Equal for two functions with the same code, whatever their comments and layout."""
+
+    def describe(code: Any) -> object:
+        if not isinstance(code, types.CodeType):
+            return code
+        return code.co_code, code.co_names, [describe(constant) for constant in code.co_consts]
+
+    return hashlib.sha256(ascii(describe(getattr(function, "__code__", None))).encode()).hexdigest()

@@ -1,0 +1,33 @@
+"""Tracebacks in the workspace's kernel."""
+
+import traceback
+
+import pytest
+
+import tflite_edu as tf
+from tflite_edu.cli.kernel import without_engine_frames
+
+
+def shown(function):
+    with pytest.raises(Exception) as caught:
+        function()
+    without_engine_frames(caught.value)
+    return "".join(traceback.format_exception(caught.value))
+
+
+def test_only_the_learners_frames_are_left():
+    text = shown(lambda: tf.reshape(tf.ones([3]), [2]))
+    assert "tf.reshape(tf.ones([3]), [2])" in text and "InvalidArgumentError" in text
+    assert text.count("File ") == text.count(__file__) == 2
+
+
+def test_the_learners_own_chain_of_errors_is_kept():
+    def wraps():
+        try:
+            tf.ones([2]) + tf.ones([3])
+        except tf.errors.InvalidArgumentError as error:
+            raise RuntimeError("mine") from error
+
+    text = shown(wraps)
+    assert "Incompatible shapes" in text and "RuntimeError: mine" in text
+    assert text.count("File ") == text.count(__file__)

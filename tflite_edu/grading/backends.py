@@ -1,0 +1,56 @@
+"""What `tf` is while an answer runs: this engine, or the real TensorFlow."""
+
+import contextlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+import tflite_edu
+from tflite_edu.extend import observe
+from tflite_edu.grading.format import LATEST, ExerciseError
+
+
+class Backend(Protocol):
+    def release(self, name: str) -> AbstractContextManager[Any]:
+        """That release's `tf`, in a fresh graph."""
+
+    def observe(self) -> AbstractContextManager[list[Any] | None]:
+        """The ops that are made, or None if they cannot be seen."""
+
+
+class Engine:
+    def release(self, name: str) -> AbstractContextManager[Any]:
+        return tflite_edu.release(name)
+
+    def observe(self) -> AbstractContextManager[list[Any] | None]:
+        return observe()
+
+
+class RealTensorFlow:
+    """The `tensorflow` module that is passed in, with its compat.v1 standing in for 1.15."""
+
+    def __init__(self, tensorflow: Any) -> None:
+        self._tf = tensorflow
+
+    @contextlib.contextmanager
+    def release(self, name: str) -> Iterator[Any]:
+        if name == LATEST:
+            yield self._tf
+            return
+        if name != "1.15":
+            raise ExerciseError(f"the installed TensorFlow cannot stand in for release {name}")
+        v1 = self._tf.compat.v1
+        v1.disable_v2_tensorshape()
+        v1.disable_tensor_equality()
+        try:
+            with v1.Graph().as_default():
+                yield v1
+        finally:
+            v1.enable_v2_tensorshape()
+            v1.enable_tensor_equality()
+
+    def observe(self) -> AbstractContextManager[list[Any] | None]:
+        return contextlib.nullcontext()
+
+
+ENGINE = Engine()

@@ -1,0 +1,104 @@
+"""Find sets of exercises by name or path, and exercises by id."""
+
+import difflib
+import functools
+import importlib.util
+import re
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflite_edu import _paths
+from tflite_edu.grading.format import Exercise, ExerciseError
+
+MARKER = re.compile(r"<!--\s*exercises:(.*?)-->")
+
+
+@dataclass(frozen=True)
+class ExerciseSet:
+    name: str
+    title: str
+    exercises: tuple[Exercise, ...]
+
+
+def set_names() -> list[str]:
+    return sorted(path.stem for path in _paths.EXERCISES.glob("[!_.]*.py"))
+
+
+def load_set(name: str) -> ExerciseSet:
+    """One of the course's sets, or the set in a file whose path ends in .py."""
+    if name.endswith(".py"):
+        path = Path(name).resolve()
+        if not path.is_file():
+            raise ExerciseError(f"there is no file {name}")
+    elif name in set_names():
+        path = _paths.EXERCISES / f"{name}.py"
+    else:
+        raise ExerciseError(f"there is no set of exercises named {name!r}; {_choices(name, set_names())}")
+    return _load(path, path.read_bytes())
+
+
+def course() -> list[ExerciseSet]:
+    """The course's sets, in the order in which the book meets them."""
+    toc = _paths.BOOK / "_toc.yml"
+    files = re.findall(r"(?:file|root):\s*(\S+)", toc.read_text("utf-8")) if toc.is_file() else []
+    pages = [_paths.BOOK / f"{name.removesuffix('.md')}.md" for name in files]
+    text = "".join(page.read_text("utf-8") for page in pages if page.is_file())
+    placed = [name.partition(".")[0] for names in MARKER.findall(text) for name in names.split()]
+    known = set_names()
+    return [load_set(name) for name in dict.fromkeys([*placed, *known]) if name in known]
+
+
+def find(exercise_id: str) -> Exercise:
+    set_name, dot, _ = exercise_id.partition(".")
+    sets = [load_set(set_name)] if dot else course()
+    exercises = {exercise.id: exercise for group in sets for exercise in group.exercises}
+    if exercise_id not in exercises:
+        raise ExerciseError(f"there is no exercise {exercise_id!r}; {_choices(exercise_id, exercises)}")
+    return exercises[exercise_id]
+
+
+def select(names: Iterable[str]) -> list[Exercise]:
+    """The exercises that a mix of set names, files and ids stands for, each once."""
+    chosen: list[Exercise] = []
+    for name in names:
+        is_id = "." in name and not name.endswith(".py")
+        chosen += [find(name)] if is_id else load_set(name).exercises
+    return list(dict.fromkeys(chosen))
+
+
+def _choices(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), 1)
+    return f"did you mean {close[0]!r}?" if close else "`tflite-edu exercises` lists them"
+
+
+@functools.cache
+def _load(path: Path, contents: bytes) -> ExerciseSet:
+    if not re.fullmatch(r"\w[\w-]*", path.stem):
+        raise ExerciseError(
+            f"{path.name}: a set's name may hold only letters, digits, _ and -; rename the file"
+        )
+    spec = importlib.util.spec_from_file_location(f"tflite_edu_exercises_{path.stem}", path)
+    assert spec is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        exec(compile(contents, str(path), "exec"), vars(module))
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        place = f"{path.name}, line {lines[-1]}" if lines else path.name
+        raise ExerciseError(f"{place}: {type(error).__name__}: {error}") from error
+
+    exercises = tuple(
+        cls(path.stem)
+        for name, cls in vars(module).items()
+        if isinstance(cls, type) and issubclass(cls, Exercise)
+        if cls.__module__ == spec.name and not name.startswith("_")
+    )
+    if not exercises:
+        raise ExerciseError(f"{path.name} defines no exercise")
+    title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
+    return ExerciseSet(path.stem, title or path.stem, exercises)

@@ -1,0 +1,129 @@
+"""Find the first difference between an expected result and an actual one. Nothing is ever broadcast."""
+
+import cmath
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.grading import plain
+from tflite_edu.grading.plain import Array
+
+_TOLERANCES = {"float16": 2e-2, "bfloat16": 2e-2, "float64": 1e-7, "complex128": 1e-7}
+_USUAL_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Rules:
+    tolerance: float | None = None
+    static_shape: bool = False
+    values: bool = True
+
+
+@dataclass(frozen=True)
+class Difference:
+    aspect: str  # "type", "shape", "dtype", "value", "static shape" or "error"
+    text: str
+    expected: Any = None
+    actual: Any = None
+
+
+def difference(expected: Any, actual: Any, rules: Rules, subject: str = "Your result") -> Difference | None:
+    def differs(aspect: str, text: str) -> Difference:
+        return Difference(aspect, f"{subject} {text}.", expected, actual)
+
+    if not _has_tensor(expected):
+        if _has_tensor(actual):
+            return differs("type", "holds a tensor, but it should be an ordinary Python or NumPy value")
+        tolerance = _USUAL_TOLERANCE if rules.tolerance is None else rules.tolerance
+        same = not rules.values or same_python(plain.to_python(expected), plain.to_python(actual), tolerance)
+        return None if same else differs("value", "is not the expected value")
+
+    if not isinstance(expected, Array):
+        wanted, given = _entries(expected), _entries(actual)
+        if given is None or wanted is None or given.keys() != wanted.keys():
+            return differs("type", f"is {describe(actual)}, but it should be {describe(expected)}")
+        inner = (
+            difference(wanted[key], given[key], rules, f"{subject}'s entry `[{key!r}]`") for key in wanted
+        )
+        return next(filter(None, inner), None)
+
+    if not (isinstance(actual, Array) and actual.is_tensor):
+        return differs("type", f"is {describe(actual)}, but it should be a tensor")
+    if actual.shape != expected.shape:
+        return differs(
+            "shape", f"has shape `{list(actual.shape)}`, but it should be `{list(expected.shape)}`"
+        )
+    if actual.dtype != expected.dtype:
+        return differs("dtype", f"has dtype `{actual.dtype}`, but it should be `{expected.dtype}`")
+    if rules.values and (count := int(mismatches(expected, actual, rules.tolerance).sum())):
+        size = int(np.prod(expected.shape))
+        where = (
+            "its value is" if size == 1 else f"{count} of its {size} values {'is' if count == 1 else 'are'}"
+        )
+        return differs("value", f"has the right shape and dtype, but {where} wrong")
+    if rules.static_shape and actual.static_shape != expected.static_shape:
+        has, should = ("unknown" if a.static_shape is None else a.static_shape for a in (actual, expected))
+        return differs("static shape", f"has the static shape `{has}`, but it should be `{should}`")
+    return None
+
+
+def mismatches(expected: Array, actual: Array, tolerance: float | None) -> np.ndarray:
+    """Which elements differ, between two arrays of one shape."""
+    wanted, given = expected.values, actual.values
+    if wanted is None or given is None:
+        return np.ones((), bool)
+    if wanted.dtype.kind not in "fc" or given.dtype.kind == "O":
+        return np.asarray(wanted != given)
+    if tolerance is None:
+        tolerance = _TOLERANCES.get(expected.dtype, _USUAL_TOLERANCE)
+    # Rounding errors scale with the values. Otherwise zeros would pass for a result that is tiny throughout.
+    largest = float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
+    scale = largest if 1e-5 < largest < 1 else 1
+    with np.errstate(all="ignore"):
+        return np.asarray(~np.isclose(given, wanted, rtol=tolerance, atol=tolerance * scale, equal_nan=True))
+
+
+def same_python(expected: Any, actual: Any, tolerance: float) -> bool:
+    """Equality of values spelt by `plain.to_python`. Whole numbers must match exactly, and True is not 1."""
+    if isinstance(expected, list | dict):
+        wanted, given = _entries(expected) or {}, _entries(actual) or {}
+        same_keys = type(expected) is type(actual) and wanted.keys() == given.keys()
+        return same_keys and all(same_python(wanted[key], given[key], tolerance) for key in wanted)
+    if isinstance(expected, bool) != isinstance(actual, bool):
+        return False
+    if isinstance(expected, float | complex) and isinstance(actual, int | float | complex):
+        if isinstance(actual, int) and actual.bit_length() > 1000:  # Too large to become a float.
+            return False
+        if cmath.isnan(expected):
+            return cmath.isnan(actual)
+        if not (isinstance(expected, float) and expected.is_integer() and abs(expected) < 2**53):
+            return cmath.isclose(expected, actual, rel_tol=tolerance)
+        return abs(expected - actual) <= min(tolerance, 1e-4)
+    return bool(expected == actual)
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, Array):
+        return "a tensor" if value.is_tensor else "a NumPy array" if value.shape else "a NumPy scalar"
+    if isinstance(value, dict):
+        return f"a dictionary with the keys `{list(value)}`"
+    if isinstance(value, list | tuple):
+        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+    if value is None or isinstance(value, plain.Other):
+        return f"`{value}`"
+    return f"a Python `{type(value).__name__}`"
+
+
+def _has_tensor(value: Any) -> bool:
+    return any(isinstance(leaf, Array) and leaf.is_tensor for leaf in plain.leaves(value))
+
+
+def _entries(value: Any) -> dict[Any, Any] | None:
+    return (
+        value
+        if isinstance(value, dict)
+        else dict(enumerate(value))
+        if isinstance(value, list | tuple)
+        else None
+    )

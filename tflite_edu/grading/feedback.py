@@ -1,0 +1,100 @@
+"""Put verdicts and progress into words and pictures."""
+
+import html
+from collections.abc import Iterable, Mapping
+
+from tflite_edu.grading import panel
+from tflite_edu.grading.catalog import ExerciseSet
+from tflite_edu.grading.figures import figure, shorten
+from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.outcomes import Outcome
+from tflite_edu.grading.panel import Block, Panel
+from tflite_edu.grading.store import Entry
+from tflite_edu.grading.verdict import Evidence, Mark, Verdict
+
+
+def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Panel:
+    tone, opening = ("right", "Correct. ") if verdict.passed else ("wrong", "Not yet. ")
+    if not verdict.attempted:
+        tone, opening = "blank", ""
+    blocks = [_mark(mark) for mark in verdict.marks]
+    if verdict.misconception and not verdict.marks:
+        blocks.append(panel.paragraph(verdict.misconception.explanation, "why"))
+    if verdict.evidence:
+        blocks += _evidence(verdict.evidence)
+    return Panel(tone, opening + verdict.summary, (*blocks, *closing))
+
+
+def _evidence(evidence: Evidence) -> list[Block]:
+    blocks = []
+    if error := evidence.actual.error:
+        message = panel.preformatted(f"{error.name}: {error.message}")
+        blocks.append(panel.labelled("Error", [message], f"at  {error.line}" if error.line else ""))
+    if evidence.inputs:
+        blocks.append(
+            panel.side_by_side(figure(f"Input {name}", value) for name, value in evidence.inputs.items())
+        )
+
+    def result(label: str, outcome: Outcome, other: Outcome) -> Block:
+        if outcome.error:
+            return panel.labelled(label, [panel.preformatted(f"raises {outcome.error.name}")])
+        return figure(
+            label, outcome.result, None if evidence.one_of_many else other.result, evidence.tolerance
+        )
+
+    expected = result(
+        "One right result" if evidence.one_of_many else "Expected", evidence.expected, evidence.actual
+    )
+    blocks.append(panel.side_by_side([expected, result("Yours", evidence.actual, evidence.expected)]))
+    if printed := evidence.actual.printed.rstrip():
+        blocks.append(panel.labelled("Your code printed", [panel.preformatted(printed)]))
+    return blocks
+
+
+def _mark(mark: Mark) -> Block:
+    given = shorten(repr(mark.given), 60).replace("`", "'")
+    return _item(mark.status, f"`{mark.question}`: `{given}`", mark.status, mark.comment)
+
+
+def _item(tone: str, text: str, word: str, comment: str = "") -> Block:
+    detail = f" — {panel.inline(comment)}" if comment else ""
+    markup = f'<div class="tfe-item">{panel.symbol(tone, word)}<div>{panel.inline(text)}{detail}</div></div>'
+    return Block(f"[{word}] {text}" + (f" - {comment}" if comment else ""), markup)
+
+
+def progress_panel(
+    sets: list[ExerciseSet], entries: Mapping[str, Entry], closing: Iterable[Block] = ()
+) -> Panel:
+    def solved(exercises: Iterable[Exercise]) -> list[Exercise]:
+        return [exercise for exercise in exercises if entries.get(exercise.id, Entry()).solved]
+
+    blocks = []
+    for group in sets:
+        done, total = len(solved(group.exercises)), len(group.exercises)
+        items = [_progress_item(exercise, entries.get(exercise.id, Entry())) for exercise in group.exercises]
+        heading = f"{group.title}: {done} of {total}"
+        bar = f'<progress value="{done}" max="{total}" aria-hidden="true"></progress>'
+        markup = f"<summary>{bar}{html.escape(heading)}</summary>{''.join(item.html for item in items)}"
+        blocks.append(
+            Block("\n  ".join([heading, *(item.text for item in items)]), f"<details>{markup}</details>")
+        )
+
+    everything = [exercise for group in sets for exercise in group.exercises]
+    earned, possible = (sum(each.points or 0 for each in some) for some in (solved(everything), everything))
+    title = (
+        f"{len(solved(everything))} of {len(everything)} exercises solved, {earned:g} of {possible:g} points"
+    )
+    return Panel("info", title, (*blocks, *closing))
+
+
+def _progress_item(exercise: Exercise, entry: Entry) -> Block:
+    tone, word = (
+        ("right", "solved")
+        if entry.solved
+        else ("wrong", "tried ")
+        if entry.attempts
+        else ("blank", "to do ")
+    )
+    counts = [(entry.attempts, "attempt"), (entry.hints, "hint")]
+    facts = [f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts if count]
+    return _item(tone, exercise.title, word, ", ".join(facts + ["solution seen"] * entry.solution_seen))

@@ -1,0 +1,75 @@
+"""Draw one value for a panel: a tensor as a grid, with the elements that differ marked."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.grading import panel, plain
+from tflite_edu.grading.compare import mismatches
+from tflite_edu.grading.panel import Block
+from tflite_edu.grading.plain import Array
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_ITEMS = 12, 10, 8
+
+
+def figure(label: str, value: Any, other: Any = None, tolerance: float | None = None) -> Block:
+    """`value` under a label. Elements that differ from those of `other` are marked."""
+    if isinstance(value, Array):
+        note = f"{'' if value.is_tensor else 'NumPy '}{value.dtype} {list(value.shape)}"
+        comparable = isinstance(other, Array) and (other.shape, other.dtype) == (value.shape, value.dtype)
+        marks = mismatches(other, value, tolerance) if comparable else np.zeros(value.shape, bool)
+        return panel.labelled(label, [_grid(value, marks)], note)
+
+    if isinstance(value, dict | list | tuple) and any(
+        isinstance(leaf, Array) for leaf in plain.leaves(value)
+    ):
+        items, others = (v if isinstance(v, dict) else dict(enumerate(_listed(v))) for v in (value, other))
+        shown = list(items)[:_MOST_ITEMS]
+        return panel.labelled(
+            label, [figure(f"[{key!r}]", items[key], others.get(key), tolerance) for key in shown]
+        )
+    return panel.labelled(label, [panel.preformatted(shorten(repr(value)))])
+
+
+def shorten(text: str, length: int = 200) -> str:
+    return text if len(text) <= length else text[:length] + "..."
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else []
+
+
+def _grid(array: Array, marks: np.ndarray) -> Block:
+    if array.values is None or array.values.size == 0:
+        return panel.paragraph("too large to show" if array.values is None else "no elements", "aside")
+    width = array.shape[-1] if array.shape else 1
+    values, marks = array.values.reshape(-1, width), marks.reshape(-1, width)
+
+    lines, cells = [], []
+    for row in range(min(len(values), _MOST_ROWS)):
+        texts = [_element(value) for value in values[row, :_MOST_COLUMNS]] + ["..."] * (width > _MOST_COLUMNS)
+        marked = [*marks[row, :_MOST_COLUMNS], False]
+        # From rank 3 up, a gap separates one matrix from the next.
+        gap = len(array.shape) > 2 and row > 0 and row % array.shape[-2] == 0
+        lines += [[]] * gap + [[text + ("*" if mark else " ") for text, mark in zip(texts, marked)]]
+        for text, mark in zip(texts, marked):
+            attributes = (
+                ' class="tfe-differs" title="differs"' * bool(mark) + ' style="margin-top: .6em"' * gap
+            )
+            cells.append(f"<span{attributes}>{html.escape(text)}</span> ")
+
+    longest = max(len(text) for line in lines for text in line)
+    text = "\n".join(" ".join(text.rjust(longest) for text in line).rstrip() for line in lines)
+    columns = f"grid-template-columns: repeat({len(lines[0])}, auto)"
+    markup = f'<div class="tfe-scroll"><div class="tfe-grid" style="{columns}">{"".join(cells)}</div></div>'
+    if len(values) > _MOST_ROWS:
+        more = panel.paragraph(f"and {len(values) - _MOST_ROWS} more rows", "aside")
+        return Block(f"{text}\n{more.text}", markup + more.html)
+    return Block(text, markup)
+
+
+def _element(value: Any) -> str:
+    if isinstance(value, np.inexact):
+        return f"{value.item():.{10 if value.real.dtype == np.float64 else 6}g}"
+    return shorten(repr(value), 30) if isinstance(value, bytes) else str(value)

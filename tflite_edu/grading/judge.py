@@ -1,0 +1,172 @@
+"""Reach a verdict from an attempt's plain data. No code of the learner's runs here."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tflite_edu.grading import diagnose, outcomes, plain, predictions, runner
+from tflite_edu.grading.backends import ENGINE, Backend
+from tflite_edu.grading.compare import Difference, Rules, describe, difference
+from tflite_edu.grading.diagnose import Trial
+from tflite_edu.grading.format import LATEST, Exercise, ExerciseError, FunctionExercise, Predict, Rebuild
+from tflite_edu.grading.mutants import mutants
+from tflite_edu.grading.outcomes import Outcome
+from tflite_edu.grading.verdict import Evidence, Misconception, Verdict
+
+PRACTICE_SEEDS = (0, 1)  # Fixed, so that a failing input stays the same while the learner works on it.
+
+
+class Judge:
+    """Judges any number of attempts at `task`, running the solution and the known mistakes only once."""
+
+    def __init__(self, exercise: Exercise, seeds: Sequence[int] = PRACTICE_SEEDS, backend: Backend = ENGINE):
+        self.task = runner.task_for(exercise, seeds)
+        self._name = exercise.name
+        self._key: predictions.Key | _FunctionKey
+        if isinstance(exercise, Predict):
+            self._key = predictions.Key(exercise, backend)
+        else:
+            assert isinstance(exercise, FunctionExercise)
+            self._key = _FunctionKey(exercise, self.task, backend)
+
+    @property
+    def solution_text(self) -> str:
+        return self._key.solution_text
+
+    def verdict(self, attempt: Any) -> Verdict:
+        try:
+            match attempt:
+                case {"missing": True}:
+                    summary = f"Nothing is named `{self._name}` yet. Run the cell with your answer first."
+                    return Verdict("missing", summary)
+                case {"value": data}:
+                    answer = plain.decode(data)
+                case {"outcomes": list(data)} if len(data) == len(self.task["cases"] or ()) > 0:
+                    answer = [outcomes.read(outcome) for outcome in data]
+                case _:
+                    raise ValueError("not an attempt")
+        except (ValueError, RecursionError):
+            return Verdict("unreadable", "The record of what this answer did cannot be read.")
+
+        if isinstance(self._key, predictions.Key):
+            return self._key.verdict(answer)
+        if "value" in attempt:
+            return Verdict("wrong", f"`{self._name}` should be a function, but it is {describe(answer)}.")
+        return self._key.verdict(answer, attempt.get("fingerprint"))
+
+
+class _FunctionKey:
+    def __init__(self, exercise: FunctionExercise, task: runner.Data, backend: Backend) -> None:
+        self._exercise, self._task, self._backend = exercise, task, backend
+        self._cases = [plain.decode(case) for case in task["cases"]]
+        self._rules = Rules(exercise.tolerance, exercise.static_shape, values=exercise.accept is None)
+        self._outcomes_of = functools.cache(self._run)
+        self._starter = runner.run_text({**task, "cases": []}, exercise.starter_text, backend)["fingerprint"]
+        self.solution_text = exercise.text_of(exercise.solution)
+        self._expected = self._outcomes_of(self.solution_text)
+        for outcome in self._expected:
+            if (error := outcome.error) and not set(error.classes) & set(exercise.raises):
+                raise ExerciseError(f"{exercise.id}: its solution raises {error.name}: {error.message}")
+
+    def _run(self, text: str) -> list[Outcome]:
+        return [outcomes.read(data) for data in runner.run_text(self._task, text, self._backend)["outcomes"]]
+
+    def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
+        trials = self._trials(actual)
+        failure = next((trial for trial in trials if trial.difference), None)
+        breach = self._breach(actual)
+        if not failure and not breach:
+            note = diagnose.general("numpy-for-tensors") if self._bypasses_ops(actual) else None
+            inputs = f" on all {len(trials)} inputs" if self._cases[0] else ""
+            return Verdict("passed", f"Your answer gives the right result{inputs}.", note)
+
+        name = self._exercise.name
+        empty = all(not outcome.error and outcome.result in (None, plain.BLANK) for outcome in actual)
+        evidence = failure and Evidence(
+            failure.inputs, failure.expected, failure.actual, self._rules.tolerance, not self._rules.values
+        )
+        if fingerprint == self._starter:
+            summary = f"`{name}` is still the starter. Edit it, run its cell, and check again."
+            return Verdict("starter", summary, evidence=None if empty else evidence)
+        if empty:
+            return Verdict("nothing", f"`{name}` returns nothing. End it with `return` and your result.")
+
+        misconception = self._lookalike(trials, breach)
+        if breach and not (failure and failure.actual.error):
+            if not misconception and self._bypasses_ops(actual):
+                misconception = diagnose.general("numpy-for-tensors")
+            return Verdict("wrong", breach, misconception)
+        assert failure is not None and failure.difference is not None
+        misconception = misconception or diagnose.from_symptoms(trials, self._exercise.release != LATEST)
+        status = "raised" if failure.actual.error else "wrong"
+        return Verdict(status, failure.difference.text, misconception, evidence)  # type: ignore[arg-type]
+
+    def _trials(self, actual: list[Outcome]) -> list[Trial]:
+        return [
+            Trial(case, expected, outcome, self._difference(case, expected, outcome))
+            for case, expected, outcome in zip(self._cases, self._expected, actual)
+        ]
+
+    def _difference(self, case: dict[str, Any], expected: Outcome, actual: Outcome) -> Difference | None:
+        if expected.error:
+            if actual.error and set(actual.error.classes) & set(expected.error.classes) & set(
+                self._exercise.raises
+            ):
+                return None
+            return Difference("error", f"This input should raise `{expected.error.name}`.")
+        if actual.error:
+            return Difference("error", f"Your answer raised `{actual.error.name}`.")
+        found = difference(expected.result, actual.result, self._rules)
+        if found or self._exercise.accept is None:
+            return found
+        try:
+            problem = self._exercise.accept(plain.to_numpy(actual.result), **plain.to_numpy(case))
+        except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a solver that meets NaN.
+            problem = "Your result does not have the form that the prompt asks for."
+        return Difference("value", problem) if problem else None
+
+    def _breach(self, actual: list[Outcome]) -> str | None:
+        """The rule about ops that the answer broke, if any."""
+        if self._expected[0].used is None:
+            return None
+        exercise = self._exercise
+        used = set().union(*(outcome.used or () for outcome in actual))
+        if shortcuts := [name for name in exercise.forbid if name in used]:
+            return f"Your answer uses `{shortcuts[0]}`, which this exercise does not allow."
+        if exercise.require and not used & set(exercise.require):
+            return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in exercise.require)}."
+        bypassed = isinstance(exercise, Rebuild) and self._bypasses_ops(actual)
+        if bypassed and not any(trial.difference for trial in self._trials(actual)):
+            return "The values are right, but they have to come from the input through TensorFlow's ops."
+        return None
+
+    def _bypasses_ops(self, actual: list[Outcome]) -> bool:
+        """Whether the main input never reaches the result through ops, although it does in the solution."""
+        pairs = [
+            (wanted.sources[0], given) for wanted, given in zip(self._expected, actual) if wanted.sources
+        ]
+        return bool(pairs) and not any(name in given.sources for name, given in pairs)
+
+    def _lookalike(self, trials: list[Trial], breach: str | None) -> Misconception | None:
+        """The first wrong answer that we know of which does what this one does, on every input."""
+        for misconception, text in self._wrong_answers():
+            theirs = self._outcomes_of(text)
+            if all(map(self._alike, self._trials(theirs), trials)) and self._breach(theirs) == breach:
+                return misconception
+        return None
+
+    def _wrong_answers(self) -> Iterator[tuple[Misconception, str]]:
+        for name, known in self._exercise.mistakes.items():
+            yield Misconception(name, known.explanation), self._exercise.text_of(known.function)
+        for name, text in mutants(self.solution_text):
+            yield diagnose.general(name), text
+
+    def _alike(self, one: Trial, other: Trial) -> bool:
+        first, second = one.actual, other.actual
+        if first.error or second.error:
+            return bool(first.error and second.error and first.error.gist == second.error.gist)
+        if not self._rules.values and (one.difference and one.difference.text) != (
+            other.difference and other.difference.text
+        ):
+            return False
+        return not difference(first.result, second.result, self._rules)

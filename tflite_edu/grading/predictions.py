@@ -1,0 +1,116 @@
+"""Judge predictions. The truth comes from running each question's code."""
+
+import re
+from typing import Any
+
+from tflite_edu.grading import outcomes, plain, runner, source
+from tflite_edu.grading.backends import Backend
+from tflite_edu.grading.compare import same_python
+from tflite_edu.grading.format import ExerciseError, Predict, Question
+from tflite_edu.grading.outcomes import Outcome
+from tflite_edu.grading.verdict import Mark, Misconception, Verdict
+
+NO_ERROR = "no error"
+_TOLERANCE = 2e-3  # People write three digits.
+_SLIPS_OF_THE_AUTHOR = {"NameError", "ImportError"}
+
+
+class Key:
+    def __init__(self, exercise: Predict, backend: Backend) -> None:
+        self._exercise = exercise
+        self._truths: dict[str, Outcome] = {}
+        for name, asked in exercise.questions.items():
+            text = source.renamed(asked.function, "question")
+            truth = outcomes.read(runner.run_question(text, asked.asks, exercise.release_of(asked), backend))
+            if truth.error and _SLIPS_OF_THE_AUTHOR & set(truth.error.classes):
+                raise ExerciseError(f"{exercise.id}: {name} raises {truth.error.name}: {truth.error.message}")
+            self._truths[name] = truth
+
+    @property
+    def solution_text(self) -> str:
+        lines = [f"{self._exercise.name} = {{"]
+        for name, asked in self._exercise.questions.items():
+            lines += [f"    # {asked.explanation}"] if asked.explanation else []
+            text = repr(_right_answer(asked, self._truths[name]))
+            text = re.sub(r"('[^']*')|\b(nan|inf)\b", lambda found: found[1] or f"float('{found[2]}')", text)
+            lines.append(f"    {name!r}: {text},")
+        return "\n".join([*lines, "}"])
+
+    def verdict(self, answer: Any) -> Verdict:
+        name, questions = self._exercise.name, self._exercise.questions
+        if not isinstance(answer, dict):
+            if len(questions) > 1:
+                return Verdict("wrong", f"`{name}` should be a dictionary with the keys `{list(questions)}`.")
+            answer = dict.fromkeys(questions, answer)
+
+        judged = [self._mark(key, plain.to_python(answer.get(key, plain.BLANK))) for key in questions]
+        marks = tuple(mark for mark, _ in judged)
+        if all(mark.status == "blank" for mark in marks):
+            return Verdict("starter", f"Replace each `...` in `{name}`, run its cell, and check again.")
+        right = sum(mark.status == "right" for mark in marks)
+        if right == len(marks):
+            return Verdict("passed", "Every prediction is right.", marks=marks)
+        misconception = next((found for _, found in judged if found), None)
+        summary = f"{right} of {len(marks)} predictions {'is' if right == 1 else 'are'} right."
+        return Verdict("wrong", summary, misconception, marks=marks)
+
+    def _mark(self, name: str, given: Any) -> tuple[Mark, Misconception | None]:
+        asked, truth = self._exercise.questions[name], self._truths[name]
+        if given == plain.BLANK:
+            return Mark(name, given, "blank", "Not answered yet."), None
+        answer = _spelt(given, asked, truth)
+        # Mistakes come before the tolerance, since one may be closer to the truth than that.
+        if not _is_right(answer, asked, truth, tolerance=0):
+            for listed, explanation in asked.mistakes.items():
+                wrong = _spelt(plain.to_python(listed), asked, truth)
+                expects_an_error = wrong == "error" and _names_an_error(answer) and not truth.error
+                if expects_an_error or same_python(wrong, answer, 0):
+                    return Mark(name, given, "wrong", explanation), Misconception(name, explanation)
+        if _is_right(answer, asked, truth, _TOLERANCE):
+            return Mark(name, given, "right", asked.explanation), None
+        return Mark(name, given, "wrong", _nudge(answer, asked, truth)), None
+
+
+def _right_answer(asked: Question, truth: Outcome) -> Any:
+    if truth.error:
+        return truth.error.name
+    return NO_ERROR if asked.asks == "error" else plain.to_python(truth.result)
+
+
+def _is_right(answer: Any, asked: Question, truth: Outcome, tolerance: float) -> bool:
+    if truth.error:
+        return answer in truth.error.classes or (answer == "error" and asked.asks != "error")
+    return same_python(_right_answer(asked, truth), answer, tolerance)
+
+
+def _spelt(answer: Any, asked: Question, truth: Outcome) -> Any:
+    """One spelling for "tf.float32" and "float32", "Error" and "error", and the like."""
+    if answer is None and asked.asks in ("error", "shape"):
+        return NO_ERROR if asked.asks == "error" else "unknown"
+    if not isinstance(answer, str) or (asked.asks == "value" and answer == plain.to_python(truth.result)):
+        return answer
+    word = answer.strip()
+    if word.lower() in ("error", NO_ERROR, "unknown"):
+        return word.lower()
+    if asked.asks == "shape" and re.fullmatch(r"[\[(](\s*(\d{1,9}|None|\?)\s*(,|(?=[\])])))*\s*[\])]", word):
+        return [int(size) if size.isdigit() else None for size in re.findall(r"\d+|None|\?", word)]
+    return word.rpartition(".")[2] if asked.asks == "dtype" or _names_an_error(word) else answer
+
+
+def _names_an_error(answer: Any) -> bool:
+    return isinstance(answer, str) and answer.lower().endswith("error") and answer != NO_ERROR
+
+
+def _nudge(answer: Any, asked: Question, truth: Outcome) -> str:
+    """Help with how to write an answer, without giving the truth away."""
+    if asked.asks == "error" and answer == "error":
+        return 'Name the error, such as `"KeyError"`, or write `"no error"`.'
+    if _names_an_error(answer):
+        return (
+            "It does raise an error, but of another class." if truth.error else "This code raises no error."
+        )
+    if asked.asks == "shape" and not isinstance(answer, list) and answer != "unknown":
+        return "Write a shape as a list: `[5]` for a vector of five, `[]` for a scalar."
+    if asked.asks == "dtype" and answer in ("int", "float", "complex", "str"):
+        return "Give TensorFlow's name for the dtype, with its number of bits if it has one."
+    return "That is not what happens."
