@@ -1,0 +1,28 @@
+"""Read an explorer's picture back from its HTML."""
+
+from bs4 import BeautifulSoup
+
+from tflite_edu.widgets.explorers import respond
+
+
+def draw(name, **state):
+    return BeautifulSoup(respond(name, state, {})[1], "html.parser")
+
+
+def text(picture, part):
+    return picture.select_one(f".tfx-{part}").get_text()
+
+
+def cells(picture, tensor):
+    [found] = [each for each in picture.select(".tfx-tensor") if each.b.get_text() == tensor]
+    return found.select(".tfx-cell")
+
+
+def value(cell):
+    return float(cell.contents[0])
+
+
+def linked(picture, cell):
+    """The values of the cells that light up with this one."""
+    keys = cell["data-links"].split()
+    return [value(each) for each in picture.select(".tfx-cell[data-key]") if each["data-key"] in keys]

@@ -1,0 +1,94 @@
+"""explorer.js against the real Python, joined as any page would join them."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tflite_edu import widgets
+from tflite_edu.widgets.explorers import respond
+from tflite_edu.widgets.still import SCRIPT, STYLE
+
+pytestmark = pytest.mark.browser
+
+CONNECT = """async (source) => {
+  const { connect } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  const ask = async (changes) => { await window.gate; return python(changes); };
+  connect(document.querySelector("main"), ask)(await ask({}));
+}"""
+
+
+@pytest.fixture
+def explore(browser):
+    page = browser.new_page(viewport={"width": 320, "height": 800})
+    page.asked = []
+
+    def open_explorer(name, **arguments):
+        state = getattr(widgets, name)(**arguments).state
+
+        def python(changes):
+            nonlocal state
+            page.asked.append(changes)
+            state, html = respond(name, state, changes)
+            return html
+
+        page.expose_function("python", python)
+        page.set_content(f"<style>{STYLE.read_text(encoding='utf-8')}</style><main></main>")
+        page.evaluate(CONNECT, SCRIPT.read_text(encoding="utf-8"))
+        return page
+
+    yield open_explorer
+    page.close()
+
+
+def test_clipping_works_by_keyboard_alone(explore):
+    page = explore("clipping", release="1.7", bounds="row")
+    verdict = page.get_by_role("status")
+    for key in ["Tab", "ArrowRight"]:
+        page.keyboard.press(key)
+    expect(verdict).to_contain_text("In 1.8, clip_by_value(t, min, max) refuses bounds of shape [4]")
+    for key in ["ArrowRight", "Tab", "Tab", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(page.locator(".tfx-says")).to_have_text("t[0, 0] = -8, with min -4 and max 4, is raised to -4")
+    expect(page.get_by_role("slider", name="Lower bound")).to_be_focused()
+    for key in ["Tab", "Tab", "ArrowDown"]:
+        page.keyboard.press(key)
+    expect(page.locator(".tfx-says")).to_have_text("t[1, 0] = 5, with min -4 and max 4, is lowered to 4")
+
+
+def test_typing_is_never_rewritten_and_a_mistake_is_explained(explore):
+    page = explore("broadcasting")
+    field = page.get_by_role("textbox", name="Shape of b")
+    field.fill("")
+    field.press_sequentially("2 5")
+    expect(page.get_by_role("status")).to_contain_text("[3, 1] and [2, 5] do not broadcast")
+    field.press("?")
+    expect(page.get_by_role("alert")).to_contain_text("write whole numbers")
+    expect(field).to_have_value("2 5?")
+    page.get_by_role("button", name="matrix + row").click()
+    expect(field).to_have_value("[3]")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_a_busy_python_is_shown_and_then_gets_only_the_latest_value(explore):
+    page = explore("clipping", low=0)
+    page.evaluate("() => { window.gate = new Promise((resolve) => (window.release = resolve)); }")
+    for _ in range(4):
+        page.get_by_role("slider", name="Lower bound").press("ArrowLeft")
+    expect(page.locator("[data-tfx-waiting]")).to_have_count(1)
+    page.evaluate("release()")
+    expect(page.locator("[data-tfx-waiting]")).to_have_count(0)
+    assert page.asked[1:] == [{"low": -1}, {"low": -4}]
+    assert json.loads(page.locator("[data-state]").get_attribute("data-state"))["low"] == -4
+
+
+@pytest.mark.parametrize(
+    "name, arguments",
+    [
+        ("clipping", {"bounds": "full", "low": -9, "high": 9}),
+        ("broadcasting", {"a": [10, 1], "b": [10]}),
+        ("broadcasting", {"a": [2, 3, 4, 5, 6, 7], "b": [1000, 1000]}),
+    ],
+)
+def test_nothing_spills_from_a_small_phone(explore, name, arguments):
+    assert explore(name, **arguments).evaluate("document.documentElement.scrollWidth") <= 320

@@ -1,0 +1,20 @@
+"""Choose how an explorer appears: as a widget where there are widgets, otherwise as a still picture."""
+
+import importlib.util
+import os
+from typing import Any
+
+from tflite_edu.widgets.explorers import EXPLORERS
+from tflite_edu.widgets.still import Still
+
+# Set for a kernel whose output will outlive it, as the book's does.
+STILL_VARIABLE = "TFLITE_EDU_STILL"
+
+
+def show(name: str, /, **values: Any) -> Any:
+    state = EXPLORERS[name].read(values)
+    if os.environ.get(STILL_VARIABLE) or importlib.util.find_spec("anywidget") is None:
+        return Still(name, state)
+    from tflite_edu.widgets.notebook import ExplorerWidget  # Loads ipywidgets, which is slow.
+
+    return ExplorerWidget(name, state)

@@ -1,0 +1,64 @@
+"""What an explorer is, and the frame around its picture.
+
+Python draws all the markup. A still picture therefore needs no script, and the script that brings
+it to life (static/explorer.js) is the same for every explorer.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tflite_edu.widgets.controls import Control, Refusal, draw_examples
+from tflite_edu.widgets.markup import Content, Html, tag
+
+State = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Explorer:
+    name: str
+    title: str
+    controls: Sequence[Control]
+    picture: Callable[..., Content]  # Takes each control's value by name.
+    examples: Mapping[str, State] = field(default_factory=dict)
+
+    def read(self, values: Mapping[str, Any]) -> State:
+        """A checked state, fit for JSON, from a value for each control."""
+        names = [control.name for control in self.controls]
+        if set(values) != set(names):
+            raise Refusal(f"The {self.name} explorer takes {names}, not {list(values)}.")
+        return {control.name: control.read(values[control.name]) for control in self.controls}
+
+    def live(self, state: State, problem: str = "") -> Html:
+        """The picture under its controls."""
+        controls = tag(
+            "form.controls",
+            (control.draw(state[control.name]) for control in self.controls),
+            draw_examples(self.examples) if self.examples else None,
+            tag("p.problem", problem, role="alert"),
+            autocomplete="off",
+        )
+        return self._frame(state, controls, None)
+
+    def still(self, state: State) -> Html:
+        """The picture for a page without Python: its settings are words, not dead controls."""
+        settings = tag(
+            "p.settings",
+            (tag("span", each.label, " ", tag("b", str(state[each.name])), " ") for each in self.controls),
+        )
+        command = tag("span.code", "tflite-edu lab")
+        return self._frame(state, settings, tag("p.footnote", "To change these settings, run ", command, "."))
+
+    def _frame(self, state: State, header: Html, footer: Html | None) -> Html:
+        return tag(
+            "div.explorer",
+            tag("div.header", tag("p.title", self.title), header),
+            tag("div.picture", self.picture(**state)),
+            footer,
+            role="group",
+            aria_label=self.title,
+            data_explorer=self.name,
+            data_state=json.dumps(state),
+            data_lm_suppress_shortcuts="true",  # Or JupyterLab takes the arrow keys for itself.
+        )

@@ -1,0 +1,21 @@
+"""Every explorer by name, and the one function through which a page talks to them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tflite_edu.widgets.controls import Refusal
+from tflite_edu.widgets.explorer import State
+from tflite_edu.widgets.explorers import broadcasting, clipping
+
+EXPLORERS = {explorer.name: explorer for explorer in (broadcasting.EXPLORER, clipping.EXPLORER)}
+
+
+def respond(name: str, state: State, changes: Mapping[str, Any]) -> tuple[State, str]:
+    """The next state and its live HTML. A refused change keeps the old picture, and says why."""
+    explorer = EXPLORERS[name]
+    state = explorer.read(state)
+    try:
+        state = explorer.read({**state, **changes})
+    except Refusal as refusal:
+        return state, explorer.live(state, problem=f"{refusal} The picture has not changed.")
+    return state, explorer.live(state)

@@ -1,0 +1,175 @@
+"""How two shapes line up, which axes stretch, and which elements meet in `a + b`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import tflite_edu
+from tflite_edu.widgets import parts
+from tflite_edu.widgets.controls import ShapeField
+from tflite_edu.widgets.explorer import Explorer
+from tflite_edu.widgets.grids import Cell, Index, grid, stretched_cells, subscript
+from tflite_edu.widgets.markup import Content, Html, tag
+
+RELEASE = "2.21"
+MOST_CELLS, LONGEST_AXIS = 100, 10  # Beyond these, only the shapes are shown.
+
+
+@dataclass(frozen=True)
+class Axis:
+    position: int  # Counted from the right: -1 is the last.
+    a: int | None  # None where the shape has no such axis.
+    b: int | None
+    result: int | None  # None where the sizes clash.
+
+    def stretches(self, size: int | None) -> bool:
+        return self.result not in (None, 1) and size in (None, 1)
+
+
+def _align(tf: Any, a: list[int], b: list[int]) -> list[Axis]:
+    """Ask the engine about each axis alone. Placeholders hold no data, so any size will do."""
+    axes = []
+    with tf.Graph().as_default():
+        for position in range(-max(len(a), len(b)), 0):
+            sizes = [shape[position] if -position <= len(shape) else None for shape in (a, b)]
+            x, y = (tf.compat.v1.placeholder(tf.int32, [] if size is None else [size]) for size in sizes)
+            try:
+                [result] = (x + y).shape.as_list()
+            except ValueError:
+                result = None
+            axes.append(Axis(position, sizes[0], sizes[1], result))
+    return axes
+
+
+def _alignment(axes: list[Axis]) -> Html:
+    def size_cell(axis: Axis, size: int | None) -> Html:
+        if axis.result is None:
+            other = axis.b if size == axis.a else axis.a
+            return tag("span.size.clash", tag("b", size), tag("small", f"≠ {other}"), role="cell")
+        shown = tag("b", size) if size is not None else tag("b.absent", "(1)")
+        if axis.stretches(size):
+            return tag("span.size.copy", shown, tag("small", f"→ {axis.result}"), role="cell")
+        return tag("span.size", shown, role="cell")
+
+    def row(tone: str, name: str, cells: Content) -> Html:
+        return tag(f"div.row.{tone}", tag("span.heading", name, role="rowheader"), cells, role="row")
+
+    results = (
+        tag("span.size", tag("b", "clash" if x.result is None else x.result), role="cell") for x in axes
+    )
+    table = tag(
+        "div.alignment",
+        row("plain", "axis", (tag("span.heading", axis.position, role="columnheader") for axis in axes)),
+        row("first", "a", (size_cell(axis, axis.a) for axis in axes)),
+        row("second", "b", (size_cell(axis, axis.b) for axis in axes)),
+        row("result", "a + b", results),
+        role="table",
+        aria_label="The shapes, aligned from the right",
+        style=f"--tfx-axes: {len(axes)}",
+    )
+    return tag("div.scroll", table)
+
+
+def _explain(axis: Axis) -> str:
+    if axis.result is None:
+        return f"{axis.a} and {axis.b} differ, and neither is 1."
+    for name, size in (("a", axis.a), ("b", axis.b)):
+        if size is None:
+            then = f" and stretches to {axis.result}" if axis.stretches(size) else ""
+            return f"{name} has no such axis, so it counts as 1{then}."
+        if axis.stretches(size):
+            return f"{name} stretches from 1 to {axis.result}."
+    return f"both are {axis.result}, so nothing stretches."
+
+
+def _drawable(shape: list[int]) -> bool:
+    return math.prod(shape) <= MOST_CELLS and max(shape, default=0) <= LONGEST_AXIS
+
+
+def _elements(tf: Any, a: list[int], b: list[int]) -> Content:
+    # Each element of these is its own position, so broadcasting them shows where elements go.
+    a_ids, b_ids = (tf.reshape(tf.range(math.prod(shape)), shape) for shape in (a, b))
+    # With a in tens and b in units, a sum's digits show which two elements made it.
+    x, y = (a_ids + 1) * 10 ** len(str(math.prod(b))), b_ids + 1
+    try:
+        total = x + y
+    except tf.errors.InvalidArgumentError as error:
+        return _inputs(x, y), parts.error_box(error)
+    zeros, sums = tf.zeros_like(total), np.asarray(total)
+    if not sums.size:
+        return _inputs(x, y, parts.after("=", grid("a + b", sums, tone="result")))
+
+    shapes = {"a": a, "b": b}
+    values = {"a": np.asarray(x + zeros), "b": np.asarray(y + zeros)}
+    sources = {"a": np.asarray(a_ids + zeros), "b": np.asarray(b_ids + zeros)}
+    picked = tuple(size - 1 for size in sums.shape)
+
+    def says(index: Index) -> str:
+        terms = (subscript(name, np.unravel_index(sources[name][index], shapes[name])) for name in "ab")
+        numbers = f"{values['a'][index]} + {values['b'][index]} = {sums[index]}"
+        return f"{subscript('(a + b)', index)} = {' + '.join(terms)} = {numbers}"
+
+    def operand(name: str, tone: str) -> Html:
+        stretched = "" if shapes[name] == list(sums.shape) else f" → {list(sums.shape)}"
+        cells = stretched_cells(name, sources[name], picked)
+        return grid(name, values[name], cells, tone=tone, note=f"{shapes[name]}{stretched}")
+
+    def sum_cell(index: Index) -> Cell:
+        return Cell(says=says(index), links=[f"{n}{sources[n][index]}" for n in "ab"], lit=index == picked)
+
+    return (
+        parts.side_by_side(
+            operand("a", "first"),
+            parts.after("+", operand("b", "second")),
+            parts.after("=", grid("a + b", sums, sum_cell, tone="result")),
+        ),
+        parts.readout(says(picked)),
+        parts.legend((tag("span.swatch"), "stored"), parts.COPY_LEGEND),
+    )
+
+
+def _inputs(x: Any, y: Any, *more: Html) -> Html:
+    first, second = grid("a", np.asarray(x), tone="first"), grid("b", np.asarray(y), tone="second")
+    return parts.side_by_side(first, parts.after("+", second), more)
+
+
+def picture(a: list[int], b: list[int]) -> Content:
+    with tflite_edu.release(RELEASE) as tf:
+        axes = _align(tf, a, b)
+        result = [axis.result for axis in axes if axis.result is not None]
+        clashes = [str(axis.position) for axis in reversed(axes) if axis.result is None]
+        if _drawable(a) and _drawable(b) and (clashes or _drawable(result)):
+            elements = _elements(tf, a, b)
+        else:
+            count = "" if clashes else f" The result has {math.prod(result):,} elements."
+            elements = tag(
+                "p.empty", f"These tensors are too large to draw, but the rule is the same.{count}"
+            )
+
+    both = (parts.code(a), " and ", parts.code(b))
+    if clashes:
+        where = f"axis {clashes[0]} clashes" if len(clashes) == 1 else f"axes {', '.join(clashes)} clash"
+        verdict = parts.verdict(False, both, f" do not broadcast: {where}.")
+    else:
+        verdict = parts.verdict(True, both, " broadcast to ", parts.code(result), ".")
+    if not axes:
+        return verdict, tag("p.empty", "Two scalars have no axes to line up."), elements
+    steps = (tag("p", tag("b", f"Axis {axis.position}: "), _explain(axis)) for axis in reversed(axes))
+    return verdict, parts.side_by_side(_alignment(axes), tag("div.steps", steps)), elements
+
+
+EXPLORER = Explorer(
+    name="broadcasting",
+    title="Broadcasting explorer",
+    controls=[ShapeField("a", "Shape of a"), ShapeField("b", "Shape of b")],
+    picture=picture,
+    examples={
+        "matrix + scalar": {"a": [2, 3], "b": []},
+        "matrix + row": {"a": [2, 3], "b": [3]},
+        "column + row": {"a": [3, 1], "b": [4]},
+        "three axes": {"a": [2, 1, 3], "b": [2, 1]},
+        "a clash": {"a": [2, 3], "b": [2]},
+    },
+)

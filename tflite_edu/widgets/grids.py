@@ -1,0 +1,94 @@
+"""Draw a tensor as a grid of cells, which may point at the cells that made them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tflite_edu.widgets.markup import Content, Html, tag
+
+Index = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """How one element is drawn, besides its value."""
+
+    key: str | None = None  # The name by which other cells link to this one.
+    copy: bool = False  # Made by broadcasting: drawn dashed.
+    mark: str = ""  # A symbol beside the value, so that colour never stands alone.
+    says: str | None = None  # Makes the cell pickable; the readout shows this sentence.
+    links: Sequence[str] = ()  # Keys of the cells and plot marks to light while it is picked.
+    lit: bool = False  # Lit before any script has run.
+
+
+def number(value: np.generic | float) -> str:
+    return f"{value:.4g}" if isinstance(value, float | np.floating) else str(value)
+
+
+def subscript(name: str, index: Sequence[int]) -> str:
+    return f"{name}{[int(position) for position in index]}" if len(index) else name
+
+
+def stretched_cells(prefix: str, sources: np.ndarray, picked: Index) -> Callable[[Index], Cell]:
+    """Cells for a broadcast tensor, given which stored element stands at each position.
+
+    An element's first appearance has the key `prefix` + its number, and the rest are copies.
+    """
+    stored = np.zeros(sources.shape, dtype=bool)
+    stored.flat[np.unique(sources, return_index=True)[1]] = True
+
+    def cell(index: Index) -> Cell:
+        if not stored[index]:
+            return Cell(copy=True)
+        return Cell(key=f"{prefix}{sources[index]}", lit=bool(sources[index] == sources[picked]))
+
+    return cell
+
+
+def grid(
+    name: str,
+    values: np.ndarray,
+    cell: Callable[[Index], Cell] = lambda index: Cell(),
+    *,
+    tone: str = "plain",
+    note: str | None = None,
+) -> Html:
+    """A tensor of any rank, as one matrix for each index of its leading axes.
+
+    `tone` is "plain", "first", "second" or "result". `note` replaces the shape beside the name.
+    """
+
+    def draw_cell(index: Index) -> Html:
+        look = cell(index)
+        return tag(
+            f"span.cell.{'copy' * look.copy}.{'lit' * look.lit}",
+            number(values[index]),
+            tag("span.mark", look.mark) if look.mark else None,
+            role="cell",
+            data_key=look.key,
+            data_says=look.says,
+            data_links=" ".join(look.links) or None,
+        )
+
+    def draw_row(leading: Index) -> Html:
+        indices = [(*leading, column) for column in range(values.shape[-1])] if values.ndim else [()]
+        return tag("div.row", map(draw_cell, indices), role="row")
+
+    def draw_matrix(leading: Index) -> Html:
+        rows = [(*leading, row) for row in range(values.shape[-2])] if values.ndim > 1 else [()]
+        label = f"[{', '.join(map(str, leading))}, :, :]" if leading else ""
+        matrix = tag("div.matrix", map(draw_row, rows), role="table", aria_label=name + label)
+        return tag("div", tag("p.slice", label) if label else None, matrix)
+
+    body: Content = tag("p.empty", "no elements")
+    width = 1
+    if values.size:
+        body = map(draw_matrix, np.ndindex(values.shape[:-2]))
+        width = max(len(number(value)) for value in values.flat)
+    return tag(
+        f"div.tensor.{tone}",
+        tag("p.name", tag("b", name), " ", note or str(list(values.shape))),
+        tag("div.slices", body),
+        style=f"--tfx-digits: {width}",
+    )

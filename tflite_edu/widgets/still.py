@@ -1,0 +1,23 @@
+"""An explorer as a picture that needs no Python, and the files that dress every explorer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflite_edu.widgets.explorer import State
+from tflite_edu.widgets.explorers import EXPLORERS
+
+SCRIPT = Path(__file__).parent / "static" / "explorer.js"
+STYLE = Path(__file__).parent / "static" / "explorer.css"
+
+
+@dataclass(frozen=True, repr=False)
+class Still:
+    name: str
+    state: State
+
+    def __repr__(self) -> str:
+        arguments = ", ".join(f"{key}={value!r}" for key, value in self.state.items())
+        return f"widgets.{self.name}({arguments})"
+
+    def _repr_html_(self) -> str:
+        return f"<style>{STYLE.read_text(encoding='utf-8')}</style>{EXPLORERS[self.name].still(self.state)}"
