@@ -1,0 +1,64 @@
+"""`tflite-edu book build` and `tflite-edu book serve`."""
+
+import argparse
+from pathlib import Path
+
+from tflite_edu.cli import CommandError
+from tflite_edu.site import SiteError
+from tflite_edu.site.build import build
+from tflite_edu.site.serve import Server
+
+DEFAULT_OUT = Path("_build", "html")
+DEFAULT_PORT = 8000
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    building = actions.add_parser("build", help="run every chapter and write the website")
+    serving = actions.add_parser("serve", help="serve the website to this computer, building it if need be")
+    for action in (building, serving):
+        action.add_argument(
+            "--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help="the site's folder (%(default)s)"
+        )
+    building.add_argument(
+        "--read-only",
+        action="store_true",
+        help="a site that runs no Python in the page and needs no npm (at present, every build is one)",
+    )
+    serving.add_argument("--port", type=_port, help=f"{DEFAULT_PORT} if it is free; 0 takes any free port")
+
+
+def _build(out: Path) -> None:
+    print("Running every chapter and building the book...", flush=True)
+    try:
+        build(out)
+    except SiteError as error:
+        raise CommandError(str(error)) from None
+    print(f"The book is in {out.resolve()}")
+
+
+def _listen(site: Path, port: int | None) -> Server:
+    try:
+        return Server(site, DEFAULT_PORT if port is None else port)
+    except OSError as error:
+        if port is None:
+            return Server(site)
+        raise CommandError(
+            f"cannot use port {port} ({error.strerror}). Choose another with --port."
+        ) from None
+
+
+def run(args: argparse.Namespace) -> None:
+    out = args.out.expanduser()
+    if args.action == "build" or not (out / "index.html").is_file():
+        _build(out)
+    if args.action == "serve":
+        with _listen(out, args.port) as server:
+            print(f"The book is at {server.url} (Ctrl+C stops the server)", flush=True)
+            server.serve_forever()

@@ -1,0 +1,5 @@
+"""Build the book as a static website, and serve it. Internal: the public face is `tflite-edu book`."""
+
+
+class SiteError(Exception):
+    """A build that failed or was refused. The message is written for the person who asked for it."""

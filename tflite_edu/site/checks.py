@@ -1,0 +1,51 @@
+"""Faults that Sphinx would let through. Each is a warning, and a warning fails the build."""
+
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from tflite_edu.site.errors import LOCAL_PATH
+
+_log = logging.getLogger(__name__)
+
+
+def check_cells(app: Sphinx, doctree: nodes.document) -> None:
+    for cell in doctree.findall(nodes.container):
+        if cell.get("nb_element") == "cell_code_output" and LOCAL_PATH.search(cell.astext()):
+            _log.warning("this cell's output shows a path of the machine that built it", location=cell)
+        if cell.get("nb_element") == "cell_code" and "tag_raises-exception" in cell["classes"]:
+            blocks = cell.findall(nodes.literal_block)
+            if not any("traceback" in block["classes"] for block in blocks):
+                _log.warning("this cell is tagged raises-exception, but shows no error", location=cell)
+
+
+class _Requests(HTMLParser):
+    """Collects the addresses that a browser fetches unasked. Links are the reader's choice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.addresses: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        found = dict(attrs)
+        names = ["src", "data", "poster"]
+        if tag == "link" and found.get("rel") != "canonical":
+            names.append("href")
+        self.addresses += filter(None, map(found.get, names))
+
+
+def check_hosts(app: Sphinx, failure: Exception | None) -> None:
+    if failure or app.builder.format != "html":
+        return
+    for docname in sorted(app.env.found_docs):
+        requests = _Requests()
+        page = Path(app.outdir, f"{docname}.html")
+        requests.feed(page.read_text(encoding="utf-8") if page.exists() else "")
+        for address in requests.addresses:
+            if urlsplit(address).netloc:
+                _log.warning(f"this page loads {address} from another host", location=docname)
+                app.statuscode = 1  # Sphinx has already counted its warnings.

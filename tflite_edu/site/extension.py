@@ -1,0 +1,54 @@
+"""The Sphinx extension that `_config.yml` loads. It holds all that is special about the book's build,
+so `jupyter-book build book` and `tflite-edu book build` make the same site."""
+
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from tflite_edu.grading import chapters
+from tflite_edu.grading.format import ExerciseError
+from tflite_edu.site import checks, kernel, manifest, mathml
+from tflite_edu.widgets.still import SCRIPT
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def _expand_exercises(app: Sphinx, docname: str, source: list[str]) -> None:
+    try:
+        source[0] = chapters.expand(source[0])
+    except ExerciseError as error:
+        logging.getLogger(__name__).warning(str(error), location=docname)
+
+
+def _read_every_page(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
+    """Sphinx cannot see that the engine or an exercise has changed."""
+    return sorted(env.found_docs)
+
+
+def _add_static_files(app: Sphinx, config: Config) -> None:
+    config.html_static_path += [str(_STATIC), str(SCRIPT)]
+
+
+def _list_own_files(app: Sphinx) -> None:
+    site = Path(app.outdir)
+    foreign = manifest.files_in(site) - manifest.read(site)
+    app.connect("build-finished", lambda *_: manifest.write(site, manifest.files_in(site) - foreign), 900)
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
+    app.add_html_math_renderer("mathml", (mathml.visit_inline, None), (mathml.visit_block, None))
+    app.add_js_file("theme.js")
+    app.add_js_file("book.js", type="module")
+    app.connect("config-inited", _add_static_files)
+    app.connect("builder-inited", _list_own_files, 100)
+    app.connect("builder-inited", lambda app: kernel.install(Path(app.doctreedir).parent / "kernel"))
+    app.connect("env-get-outdated", _read_every_page)
+    app.connect("source-read", _expand_exercises)
+    app.connect("doctree-read", checks.check_cells)
+    app.connect("build-finished", checks.check_hosts)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

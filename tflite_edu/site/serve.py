@@ -1,0 +1,36 @@
+"""Serve a built site to this computer alone."""
+
+import functools
+import os
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    # Windows reads these from its registry, which is often wrong, and a browser refuses a mistyped module.
+    extensions_map = {
+        ".css": "text/css",
+        ".html": "text/html; charset=utf-8",
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".svg": "image/svg+xml",
+    }
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")  # A reload shows the latest build.
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep the terminal quiet."""
+
+
+class Server(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # On Windows this would let two servers share a port.
+
+    def __init__(self, site: Path, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), functools.partial(_Handler, directory=str(site)))
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}/"
