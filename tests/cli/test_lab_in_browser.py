@@ -33,9 +33,14 @@ def running_lab(folder, user):
             server.terminate()
 
 
+def notebook(page):
+    """The one that was opened last."""
+    return page.locator(".jp-NotebookPanel").last
+
+
 def show(page, cell):
     """JupyterLab draws only the cells that are near the view, so scroll until this one is there."""
-    view = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer")
+    view = notebook(page).locator(".jp-WindowedPanel-outer")
     view.evaluate("view => view.scrollTop = 0")
     for _ in range(300):
         if cell.count() and cell.is_visible():
@@ -48,7 +53,7 @@ def show(page, cell):
 
 def answer(page, name, code):
     """Type the answer, run it, and run the check below it. Gives the feedback."""
-    cells = page.locator(".jp-NotebookPanel:visible .jp-CodeCell")
+    cells = notebook(page).locator(".jp-CodeCell")
     show(page, cells.filter(has=page.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b"))))
     cells.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b")).click()
     page.keyboard.press("ControlOrMeta+a")
@@ -64,11 +69,11 @@ def run_chapter(page, title):
     from playwright.sync_api import expect
 
     page.get_by_role("link", name=title).first.click()
-    expect(page.locator(".jp-NotebookPanel:visible h1")).to_contain_text(title, timeout=PATIENCE)
+    expect(notebook(page).locator("h1")).to_contain_text(title, timeout=PATIENCE)
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-    expect(page.locator(".jp-NotebookPanel:visible .tfe-panel").last).to_be_attached(timeout=PATIENCE)
+    expect(notebook(page).locator(".tfe-panel").last).to_be_attached(timeout=PATIENCE)
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
 
 

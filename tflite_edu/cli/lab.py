@@ -116,6 +116,7 @@ def _serve(folder: Path, first_page: str, port: int, open_browser: bool) -> None
         "ServerApp.open_browser": open_browser,
         "ServerApp.allow_root": True,  # Containers often have no other user.
         "ServerApp.log_level": "ERROR",
+        "LabApp.log_level": "ERROR",
         "LabApp.open_browser": open_browser,
         "LabApp.default_url": f"/lab/tree/{first_page}",
         "LabApp.extension_manager": "readonly",

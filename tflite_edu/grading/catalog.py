@@ -6,7 +6,7 @@ import importlib.util
 import re
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,8 +69,8 @@ def select(names: Iterable[str]) -> list[Exercise]:
     return list(dict.fromkeys(chosen))
 
 
-def _choices(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), 1)
+def _choices(name: str, known: Collection[str]) -> str:
+    close = [each for each in known if each.endswith(f".{name}")] or difflib.get_close_matches(name, known, 1)
     return f"did you mean {close[0]!r}?" if close else "`tflite-edu exercises` lists them"
 
 

@@ -1,9 +1,10 @@
 """Put verdicts and progress into words and pictures."""
 
+import dataclasses
 import html
 from collections.abc import Iterable, Mapping
 
-from tflite_edu.grading import panel
+from tflite_edu.grading import panel, plain
 from tflite_edu.grading.catalog import ExerciseSet
 from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.format import Exercise
@@ -28,12 +29,10 @@ def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Panel:
 def _evidence(evidence: Evidence) -> list[Block]:
     blocks = []
     if error := evidence.actual.error:
-        message = panel.preformatted(f"{error.name}: {error.message}")
-        blocks.append(panel.labelled("Error", [message], f"at  {error.line}" if error.line else ""))
-    if evidence.inputs:
-        blocks.append(
-            panel.side_by_side(figure(f"Input {name}", value) for name, value in evidence.inputs.items())
-        )
+        place = [panel.paragraph(f"in `{error.line}`", "aside")] if error.line else []
+        blocks.append(panel.labelled("Error", [*place, panel.preformatted(f"{error.name}: {error.message}")]))
+    if inputs := plain.map_leaves(_as_passed, evidence.inputs):
+        blocks.append(panel.side_by_side(figure(f"Input {name}", value) for name, value in inputs.items()))
 
     def result(label: str, outcome: Outcome, other: Outcome) -> Block:
         if outcome.error:
@@ -49,6 +48,11 @@ def _evidence(evidence: Evidence) -> list[Block]:
     if printed := evidence.actual.printed.rstrip():
         blocks.append(panel.labelled("Your code printed", [panel.preformatted(printed)]))
     return blocks
+
+
+def _as_passed(leaf: object) -> object:
+    """The answer received the generated arrays as tensors."""
+    return dataclasses.replace(leaf, is_tensor=True) if isinstance(leaf, plain.Array) else leaf
 
 
 def _mark(mark: Mark) -> Block:

@@ -46,7 +46,8 @@ def _grid(array: Array, marks: np.ndarray) -> Block:
     width = array.shape[-1] if array.shape else 1
     values, marks = array.values.reshape(-1, width), marks.reshape(-1, width)
 
-    lines, cells = [], []
+    lines: list[list[str]] = []
+    cells = []
     for row in range(min(len(values), _MOST_ROWS)):
         texts = [_element(value) for value in values[row, :_MOST_COLUMNS]] + ["..."] * (width > _MOST_COLUMNS)
         marked = [*marks[row, :_MOST_COLUMNS], False]

@@ -90,6 +90,10 @@ class Exercise:
         return {self.release}
 
     @property
+    def starter_text(self) -> str:
+        raise NotImplementedError
+
+    @property
     def transfers(self) -> bool:
         """Whether the real TensorFlow can run it, with compat.v1 standing in for 1.15."""
         return not self.engine_only and self.releases <= {LATEST, "1.15"}

@@ -11,7 +11,7 @@ from tflite_edu.grading.diagnose import Trial
 from tflite_edu.grading.format import LATEST, Exercise, ExerciseError, FunctionExercise, Predict, Rebuild
 from tflite_edu.grading.mutants import mutants
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.verdict import Evidence, Misconception, Verdict
+from tflite_edu.grading.verdict import Evidence, Misconception, Status, Verdict
 
 PRACTICE_SEEDS = (0, 1)  # Fixed, so that a failing input stays the same while the learner works on it.
 
@@ -82,9 +82,10 @@ class _FunctionKey:
 
         name = self._exercise.name
         empty = all(not outcome.error and outcome.result in (None, plain.BLANK) for outcome in actual)
-        evidence = failure and Evidence(
-            failure.inputs, failure.expected, failure.actual, self._rules.tolerance, not self._rules.values
-        )
+        evidence = None
+        if failure:
+            tolerance, one_of_many = self._rules.tolerance, not self._rules.values
+            evidence = Evidence(failure.inputs, failure.expected, failure.actual, tolerance, one_of_many)
         if fingerprint == self._starter:
             summary = f"`{name}` is still the starter. Edit it, run its cell, and check again."
             return Verdict("starter", summary, evidence=None if empty else evidence)
@@ -98,8 +99,8 @@ class _FunctionKey:
             return Verdict("wrong", breach, misconception)
         assert failure is not None and failure.difference is not None
         misconception = misconception or diagnose.from_symptoms(trials, self._exercise.release != LATEST)
-        status = "raised" if failure.actual.error else "wrong"
-        return Verdict(status, failure.difference.text, misconception, evidence)  # type: ignore[arg-type]
+        status: Status = "raised" if failure.actual.error else "wrong"
+        return Verdict(status, failure.difference.text, misconception, evidence)
 
     def _trials(self, actual: list[Outcome]) -> list[Trial]:
         return [

@@ -97,7 +97,7 @@ def _arguments(tf: Any, task: Data, case: Data) -> tuple[Data, Data]:
     arguments, feeds = {}, {}
     for name in task["parameters"]:
         if name in task["placeholders"]:
-            value = case[name] if isinstance(case[name], plain.Array) else plain.array(case[name])
+            value: Any = case[name] if isinstance(case[name], plain.Array) else plain.array(case[name])
             arguments[name] = tf.placeholder(tf.as_dtype(value.dtype), task["placeholders"][name], name=name)
             feeds[arguments[name].name] = value.values
         else:
