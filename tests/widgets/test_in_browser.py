@@ -43,6 +43,8 @@ def explore(browser):
 
 def test_clipping_works_by_keyboard_alone(explore):
     page = explore("clipping", release="1.7", bounds="row")
+    # JupyterLab claims the arrow keys in this way.
+    page.evaluate("document.addEventListener('keydown', (e) => /Arrow/.test(e.key) && e.preventDefault())")
     verdict = page.get_by_role("status")
     for key in ["Tab", "ArrowRight"]:
         page.keyboard.press(key)

@@ -60,5 +60,5 @@ class Explorer:
             aria_label=self.title,
             data_explorer=self.name,
             data_state=json.dumps(state),
-            data_lm_suppress_shortcuts="true",  # Or JupyterLab takes the arrow keys for itself.
+            data_lm_suppress_shortcuts="true",  # Or JupyterLab takes keys as notebook commands.
         )

@@ -32,13 +32,13 @@ export function linkCells(root) {
   }
 
   root.addEventListener("keydown", (event) => {
+    if (!event.key?.startsWith("Arrow") || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.stopPropagation(); // The book would turn its page, and JupyterLab would block a radio button.
     const cell = event.target.closest(PICKABLE);
-    if (!cell || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!cell) return;
     const width = cell.parentElement.children.length;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width }[event.key];
-    if (!step) return;
     event.preventDefault();
-    event.stopPropagation(); // The book turns its pages with the same keys.
     cells()[cells().indexOf(cell) + step]?.focus();
   });
 
