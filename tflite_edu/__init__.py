@@ -1,0 +1,168 @@
+"""TensorFlow 2.21's names, on a small engine that you can read: `import tflite_edu as tf`.
+
+`release` and `use_release` give an older release's names and behaviour.
+"""
+
+from tflite_edu import (
+    compat,
+    config,
+    dtypes,
+    errors,
+    linalg,
+    losses,
+    math,
+    nn,
+    random,
+    signal,
+    sparse,
+    strings,
+    test,
+)
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu._releases import release, use_release
+from tflite_edu.compat.v1.logging import get_logger
+from tflite_edu.core.autodiff import UnconnectedGradients, gradients
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.devices import device
+from tflite_edu.core.dispatch import convert_to_tensor
+from tflite_edu.core.dtypes import (
+    DType,
+    as_dtype,
+    bfloat16,
+    bool_ as bool,
+    complex64,
+    complex128,
+    float16,
+    float16 as half,
+    float32,
+    float64,
+    float64 as double,
+    int8,
+    int16,
+    int32,
+    int64,
+    string,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from tflite_edu.core.function import TensorSpec, function
+from tflite_edu.core.graph import Graph, Operation
+from tflite_edu.core.scopes import control_dependencies, name_scope
+from tflite_edu.core.shapes import TensorShape
+from tflite_edu.core.sparse import SparseTensor, is_tensor
+from tflite_edu.core.tape import GradientTape
+from tflite_edu.core.tensor import Tensor
+from tflite_edu.core.variables import Variable
+from tflite_edu.ops.activations import sigmoid
+from tflite_edu.ops.arithmetic import (
+    abs,
+    add,
+    add_n,
+    floor,
+    maximum,
+    minimum,
+    multiply,
+    negative,
+    pow,
+    round,
+    scalar_mul,
+    sign,
+    square,
+    subtract,
+)
+from tflite_edu.ops.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
+from tflite_edu.ops.casting import as_string, cast
+from tflite_edu.ops.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
+from tflite_edu.ops.complex_numbers import complex
+from tflite_edu.ops.control_flow import case, cond, group, no_op, while_loop
+from tflite_edu.ops.creation import constant, fill, ones, ones_like, zeros, zeros_like
+from tflite_edu.ops.custom_gradients import custom_gradient, stop_gradient
+from tflite_edu.ops.division import divide, realdiv, truediv, truncatediv, truncatemod
+from tflite_edu.ops.elementary import acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh
+from tflite_edu.ops.indexing import boolean_mask, gather, gather_nd, scatter_nd, tensor_scatter_nd_update
+from tflite_edu.ops.initializers import (
+    Constant as constant_initializer,
+    Ones as ones_initializer,
+    RandomNormal as random_normal_initializer,
+    RandomUniform as random_uniform_initializer,
+    Zeros as zeros_initializer,
+)
+from tflite_edu.ops.joining import concat, split, stack, unstack
+from tflite_edu.ops.logic import (
+    equal,
+    greater,
+    greater_equal,
+    less,
+    less_equal,
+    logical_and,
+    logical_not,
+    logical_or,
+    not_equal,
+    where,
+)
+from tflite_edu.ops.matrices import eye
+from tflite_edu.ops.norms import norm
+from tflite_edu.ops.printing import print
+from tflite_edu.ops.products import einsum, matmul, tensordot
+from tflite_edu.ops.ranges import linspace, meshgrid, one_hot, range, sequence_mask
+from tflite_edu.ops.rearranging import pad, repeat, reverse, roll, tile
+from tflite_edu.ops.reductions import (
+    argmax,
+    argmin,
+    reduce_all,
+    reduce_any,
+    reduce_logsumexp,
+    reduce_max,
+    reduce_mean,
+    reduce_min,
+    reduce_prod,
+    reduce_sum,
+)
+from tflite_edu.ops.reshaping import (
+    ensure_shape,
+    expand_dims,
+    identity,
+    rank,
+    reshape,
+    shape,
+    size,
+    squeeze,
+    transpose,
+)
+from tflite_edu.ops.scans import cumsum
+from tflite_edu.ops.sequences import unique, unique_with_counts
+from tflite_edu.ops.slicing import slice
+from tflite_edu.ops.sorting import argsort, sort
+from tflite_edu.ops.sparse import edit_distance
+
+__version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
+newaxis = None
+
+__all__ = [
+    "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "Tensor", "TensorShape", "TensorSpec",
+    "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax", "argmin", "argsort",
+    "as_dtype", "as_string", "asin", "atan", "atan2", "bfloat16", "bool", "boolean_mask",
+    "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
+    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
+    "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
+    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "device", "divide", "double", "dtypes",
+    "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims",
+    "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather", "gather_nd",
+    "get_logger", "gradients", "greater", "greater_equal", "group", "half", "identity", "int16", "int32",
+    "int64", "int8", "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and", "logical_not",
+    "logical_or", "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply", "name_scope",
+    "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer",
+    "ones_like", "pad", "pow", "print", "random", "random_normal_initializer", "random_uniform_initializer",
+    "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean",
+    "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape", "reverse", "roll", "round",
+    "scalar_mul", "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign", "signal", "sin", "sinh",
+    "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient",
+    "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile",
+    "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
+    "unique_with_counts", "unstack", "use_release", "where", "while_loop", "zeros", "zeros_initializer",
+    "zeros_like",
+]  # fmt: skip
+
+__getattr__ = _explain_missing(__name__)

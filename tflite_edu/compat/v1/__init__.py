@@ -1,0 +1,330 @@
+"""1.15's names and signatures, as in `tensorflow.compat.v1`. `disable_v2_behavior()` turns on graphs."""
+
+from tflite_edu import compat
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu.compat.v1 import (
+    config,
+    dtypes,
+    errors,
+    linalg,
+    logging,
+    losses,
+    math,
+    nn,
+    random,
+    signal,
+    sparse,
+    strings,
+    test,
+    train,
+)
+from tflite_edu.compat.v1.logging import get_logger
+from tflite_edu.core.autodiff import UnconnectedGradients
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dtypes import (
+    DType,
+    as_dtype,
+    bfloat16,
+    bool_ as bool,
+    complex64,
+    complex128,
+    float16,
+    float16 as half,
+    float32,
+    float64,
+    float64 as double,
+    int8,
+    int16,
+    int32,
+    int64,
+    string,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from tflite_edu.core.function import TensorSpec
+from tflite_edu.core.graph import Graph, GraphKeys, Operation, get_default_graph, reset_default_graph
+from tflite_edu.core.modes import (
+    disable_eager_execution,
+    disable_v2_behavior,
+    enable_eager_execution,
+    enable_v2_behavior,
+)
+from tflite_edu.core.scopes import control_dependencies
+from tflite_edu.core.session import ConfigProto, GPUOptions, InteractiveSession, Session, get_default_session
+from tflite_edu.core.shapes import Dimension, TensorShape
+from tflite_edu.core.sparse import SparseTensor, SparseTensorValue, is_tensor
+from tflite_edu.core.tape import GradientTape
+from tflite_edu.core.tensor import Tensor
+from tflite_edu.ops.activations import sigmoid
+from tflite_edu.ops.arithmetic import (
+    abs,
+    accumulate_n,
+    add,
+    add_n,
+    ceil,
+    floor,
+    maximum,
+    minimum,
+    multiply,
+    negative,
+    pow,
+    rint,
+    round,
+    scalar_mul,
+    sign,
+    square,
+    squared_difference,
+    subtract,
+)
+from tflite_edu.ops.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
+from tflite_edu.ops.casting import as_string, cast
+from tflite_edu.ops.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
+from tflite_edu.ops.complex_numbers import complex, conj, imag, real
+from tflite_edu.ops.control_flow import case, group, no_op
+from tflite_edu.ops.creation import fill, ones, placeholder, placeholder_with_default, zeros
+from tflite_edu.ops.custom_gradients import custom_gradient, stop_gradient
+from tflite_edu.ops.decompositions import (
+    cholesky,
+    eigh as self_adjoint_eig,
+    eigvalsh as self_adjoint_eigvals,
+    qr,
+    svd,
+)
+from tflite_edu.ops.division import (
+    div,
+    divide,
+    floor_div,
+    floordiv,
+    floormod,
+    floormod as mod,
+    realdiv,
+    reciprocal,
+    truediv,
+    truncatediv,
+    truncatemod,
+)
+from tflite_edu.ops.elementary import (
+    acos,
+    asin,
+    atan,
+    atan2,
+    cos,
+    cosh,
+    exp,
+    expm1,
+    log,
+    log1p,
+    rsqrt,
+    sin,
+    sinh,
+    sqrt,
+    tan,
+    tanh,
+)
+from tflite_edu.ops.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
+from tflite_edu.ops.graph_variables import (
+    VariableV1 as Variable,
+    add_to_collection,
+    assign,
+    assign_add,
+    assign_sub,
+    get_collection,
+    global_variables,
+    global_variables as all_variables,
+    global_variables_initializer,
+    global_variables_initializer as initialize_all_variables,
+    local_variables_initializer,
+    trainable_variables,
+    variables_initializer,
+)
+from tflite_edu.ops.indexing import tensor_scatter_nd_update
+from tflite_edu.ops.initializers import (
+    ConstantV1 as constant_initializer,
+    GlorotUniform as glorot_uniform_initializer,
+    OnesV1 as ones_initializer,
+    RandomNormalV1 as random_normal_initializer,
+    RandomUniformV1 as random_uniform_initializer,
+    TruncatedNormal as truncated_normal_initializer,
+    ZerosV1 as zeros_initializer,
+)
+from tflite_edu.ops.joining import concat, split, stack, unstack
+from tflite_edu.ops.logic import (
+    equal,
+    greater,
+    greater_equal,
+    is_finite,
+    is_inf,
+    is_nan,
+    less,
+    less_equal,
+    logical_and,
+    logical_not,
+    logical_or,
+    logical_xor,
+    not_equal,
+    where as where_v2,
+    where_v1 as where,
+)
+from tflite_edu.ops.matrices import (
+    band_part as matrix_band_part,
+    diag as matrix_diag,
+    diag_part as matrix_diag_part,
+    eye,
+    matrix_transpose,
+    set_diag as matrix_set_diag,
+    tensor_diag as diag,
+    tensor_diag_part as diag_part,
+    trace,
+)
+from tflite_edu.ops.norms import global_norm
+from tflite_edu.ops.printing import print
+from tflite_edu.ops.products import cross, einsum, tensordot
+from tflite_edu.ops.random import (
+    normal as random_normal,
+    set_seed as set_random_seed,
+    shuffle as random_shuffle,
+    truncated_normal,
+    uniform as random_uniform,
+)
+from tflite_edu.ops.ranges import linspace, meshgrid, one_hot, range, sequence_mask
+from tflite_edu.ops.rearranging import repeat, reverse, roll, tile
+from tflite_edu.ops.reshaping import ensure_shape, identity, rank, reshape
+from tflite_edu.ops.scans import cumprod, cumsum
+from tflite_edu.ops.segments import (
+    segment_max,
+    segment_mean,
+    segment_min,
+    segment_prod,
+    segment_sum,
+    unsorted_segment_max,
+    unsorted_segment_mean,
+    unsorted_segment_min,
+    unsorted_segment_prod,
+    unsorted_segment_sqrt_n,
+    unsorted_segment_sum,
+)
+from tflite_edu.ops.sequences import invert_permutation, setdiff1d, unique, unique_with_counts
+from tflite_edu.ops.slicing import slice
+from tflite_edu.ops.solvers import (
+    cholesky_solve,
+    det as matrix_determinant,
+    inv as matrix_inverse,
+    lstsq as matrix_solve_ls,
+    solve as matrix_solve,
+    triangular_solve as matrix_triangular_solve,
+)
+from tflite_edu.ops.sorting import argsort, sort
+from tflite_edu.ops.sparse import edit_distance, to_dense as sparse_tensor_to_dense
+from tflite_edu.ops.special import (
+    betainc,
+    digamma,
+    erf,
+    erfc,
+    igamma,
+    igammac,
+    lbeta,
+    lgamma,
+    polygamma,
+    zeta,
+)
+from tflite_edu.ops.v1 import (
+    argmax,
+    argmax as arg_max,
+    argmin,
+    argmin as arg_min,
+    boolean_mask,
+    cond,
+    constant,
+    convert_to_tensor,
+    count_nonzero,
+    device,
+    expand_dims,
+    function,
+    gather,
+    gather_nd,
+    gradients,
+    matmul,
+    name_scope,
+    norm,
+    ones_like,
+    pad,
+    reduce_all,
+    reduce_any,
+    reduce_logsumexp,
+    reduce_max,
+    reduce_mean,
+    reduce_min,
+    reduce_prod,
+    reduce_sum,
+    scatter_nd,
+    shape,
+    size,
+    sparse_segment_mean,
+    sparse_segment_sqrt_n,
+    sparse_segment_sum,
+    squeeze,
+    to_bfloat16,
+    to_double,
+    to_float,
+    to_int32,
+    to_int64,
+    to_number as string_to_number,
+    transpose,
+    while_loop,
+    zeros_like,
+)
+from tflite_edu.ops.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
+
+__version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
+newaxis = None
+VERSION = __version__
+
+__all__ = [
+    "AUTO_REUSE", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph", "GraphKeys",
+    "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorValue", "Tensor",
+    "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n",
+    "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min", "argmax", "argmin",
+    "argsort", "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub", "atan", "atan2",
+    "betainc", "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape",
+    "broadcast_to", "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm",
+    "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond",
+    "config", "conj", "constant", "constant_initializer", "control_dependencies", "convert_to_tensor",
+    "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient", "device", "diag",
+    "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double",
+    "dtypes", "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior", "ensure_shape",
+    "equal", "erf", "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft",
+    "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod",
+    "function", "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session",
+    "get_logger", "get_variable", "get_variable_scope", "global_norm", "global_variables",
+    "global_variables_initializer", "glorot_uniform_initializer", "gradients", "greater", "greater_equal",
+    "group", "half", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
+    "initialize_all_variables", "int16", "int32", "int64", "int8", "invert_permutation", "is_finite",
+    "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal", "lgamma", "linalg", "linspace",
+    "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not", "logical_or",
+    "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag",
+    "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
+    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
+    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
+    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle",
+    "random_uniform", "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal",
+    "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
+    "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll",
+    "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean", "segment_min",
+    "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
+    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
+    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
+    "sparse_tensor_to_dense", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
+    "stop_gradient", "string", "string_to_number", "strings", "subtract", "svd", "tan", "tanh",
+    "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float",
+    "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose", "truediv",
+    "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32",
+    "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max", "unsorted_segment_mean",
+    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
+    "unstack", "variable_scope", "variables_initializer", "where", "where_v2", "while_loop", "zeros",
+    "zeros_initializer", "zeros_like", "zeta",
+]  # fmt: skip
+
+__getattr__ = _explain_missing(__name__)

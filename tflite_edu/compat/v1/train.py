@@ -1,0 +1,19 @@
+"""`tf.train` as 1.x had it: optimizers."""
+
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu.ops.optimizers import (
+    AdagradOptimizer,
+    AdamOptimizer,
+    GradientDescentOptimizer,
+    MomentumOptimizer,
+    Optimizer,
+    RMSPropOptimizer,
+    exponential_decay,
+)
+
+__all__ = [
+    "AdagradOptimizer", "AdamOptimizer", "GradientDescentOptimizer", "MomentumOptimizer", "Optimizer",
+    "RMSPropOptimizer", "exponential_decay",
+]  # fmt: skip
+
+__getattr__ = _explain_missing(__name__)

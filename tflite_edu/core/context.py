@@ -1,0 +1,74 @@
+"""What is current for this thread: the release, the default graph and session, the device, the listeners."""
+
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from tflite_edu.core.releases import LATEST, Release
+
+if TYPE_CHECKING:
+    from tflite_edu.core.events import Event
+    from tflite_edu.core.graph import Graph
+    from tflite_edu.core.session import Session
+
+
+class World:
+    """One running TensorFlow. A process has one, and `with release(...)` lends a thread another."""
+
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        self.graph: Graph | None = None  # The default graph, made on first use.
+        self.soft_placement = True
+        self.reseed(None)
+
+    def reseed(self, seed: int | None) -> None:
+        self.seed = seed
+        self.op_seeds = Random(seed)
+        # What stateful ops remember between calls, when there is no Session to keep it.
+        self.eager_memory: dict[Any, Any] = {}
+        self.function_memory: weakref.WeakKeyDictionary[Any, dict[Any, Any]] = weakref.WeakKeyDictionary()
+
+
+class State(threading.local):
+    """Values on the class hold for the process. Setting one on `state` overrides it for one thread."""
+
+    world = World(LATEST)
+    graphs: tuple["Graph", ...] = ()
+    sessions: tuple["Session", ...] = ()
+    listeners: tuple[Callable[["Event"], None], ...] = ()
+    device = ""
+    eager_scope = ""
+    forced_eager = False  # Set while a kernel, such as a loop's, runs ops of its own.
+
+
+state = State()
+
+
+@contextmanager
+def overridden(**changes: Any) -> Iterator[None]:
+    """Change this thread's state for the length of a block."""
+    own = vars(state)
+    before = {name: own[name] for name in changes if name in own}
+    try:
+        own.update(changes)
+        yield
+    finally:
+        for name in changes:
+            own.pop(name, None)
+        own.update(before)
+
+
+def executing_eagerly() -> bool:
+    """Tell whether ops run at once, rather than being added to a graph.
+
+    >>> tf.executing_eagerly()
+    """
+    return not state.graphs and (state.world.release.eager or state.forced_eager)
+
+
+def eager_outside_functions() -> bool:
+    """Whether ops would run at once but for the `tf.function`s being traced."""
+    return state.world.release.eager and all(graph.building_function for graph in state.graphs)

@@ -1,0 +1,182 @@
+"""Where values live: in NumPy arrays on the CPU, or in CuPy arrays on a GPU."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tflite_edu.core.context import overridden, state
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.origin import find_origin
+
+_TASK = "/job:localhost/replica:0/task:0"
+_DEVICE = re.compile(r"(?:device:(\w+)|(cpu|gpu|tpu))(?::(\d+|\*))?", re.IGNORECASE)
+_HOST = re.compile(r"job:\w+|replica:\d+|task:\d+|")
+
+
+class PhysicalDevice(NamedTuple):
+    name: str
+    device_type: str
+
+
+class Machine:
+    """The GPUs of this machine, looked for when the first op runs."""
+
+    def __init__(self) -> None:
+        self.gpu_count = 0
+        self.why_no_gpu = ""
+        self.warned: set[str] = set()
+
+    @cached_property
+    def cupy(self) -> Any:
+        """The CuPy module if there is a GPU to use, else None."""
+        try:
+            import cupy
+
+            self.gpu_count = cupy.cuda.runtime.getDeviceCount()
+            self.why_no_gpu = f"CuPy finds {self.gpu_count} GPU(s)"
+        except Exception as error:  # A missing driver or library fails in many ways, and none is fatal.
+            if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
+                self.why_no_gpu = "CuPy is not installed; the extras cuda12 and cuda13 bring it"
+            else:
+                self.why_no_gpu = f"CuPy cannot reach a GPU ({' '.join(str(error).split())[:200]})"
+        return cupy if self.gpu_count else None
+
+    @cached_property
+    def default_gpu(self) -> int | None:
+        """Where an op runs if no device is asked for: on this GPU, or on the CPU if None."""
+        setting = os.environ.get("TFLITE_EDU_DEFAULT_DEVICE", "").lower()
+        if setting not in ("", "cpu", "gpu"):
+            raise ValueError(f"TFLITE_EDU_DEFAULT_DEVICE must be cpu or gpu, not {setting!r}.")
+        return None if setting == "cpu" or self.cupy is None else 0
+
+    def has_gpu(self, index: int) -> bool:
+        return self.cupy is not None and index < self.gpu_count
+
+
+machine = Machine()
+
+
+def _canonical(name: Any) -> str:
+    """Turn any of TensorFlow's spellings into /device:GPU:0, or into "" if it names no device."""
+    if not isinstance(name, str):
+        raise TypeError(f"A device is named by a string such as 'gpu:0', not by {name!r}.")
+    found = ""
+    for part in name.split("/"):
+        if match := _DEVICE.fullmatch(part):
+            found = f"/device:{(match[1] or match[2]).upper()}:{match[3] or '*'}"
+        elif not _HOST.fullmatch(part):
+            raise ValueError(
+                f"Unknown attribute '{part}' is encountered while parsing the device spec: '{name}'.\n"
+                "Devices are named like 'cpu', 'gpu:0' or '/device:GPU:0'."
+            )
+    return found
+
+
+@contextmanager
+def device(device_name: str | None) -> Iterator[None]:
+    """Run the ops made in a `with` block on one device. None lifts an outer block's choice.
+
+    >>> with tf.device("cpu"):
+    ...     print(tf.constant(1).device)
+    """
+    with overridden(device="" if device_name is None else _canonical(device_name) or state.device):
+        yield
+
+
+def choose(requested: str, soft: bool) -> int | None:
+    """The index of the GPU on which to run, or None for the CPU."""
+    if not requested:
+        return machine.default_gpu
+    _, kind, number = requested.split(":")
+    index = 0 if number == "*" else int(number)
+    if kind == "GPU" and machine.has_gpu(index):
+        return index
+    if kind == "CPU" and index == 0:
+        return None
+    reason = machine.why_no_gpu if kind == "GPU" else "this machine has no such device"
+    if not soft:
+        raise Refusal(
+            f"Could not satisfy device specification '{requested}'",
+            f"Soft placement is off, and {reason}. Turn it on to fall back to a device that exists.",
+        )
+    fallback = 0 if kind == "GPU" and machine.has_gpu(0) else None
+    if reason not in machine.warned:
+        machine.warned.add(reason)
+        origin = find_origin()
+        message = f"{requested} is not available, so the {'CPU' if fallback is None else 'first GPU'} is used"
+        warnings.warn_explicit(f"{message}: {reason}.", RuntimeWarning, origin.file, origin.line)
+    return fallback
+
+
+def require_gpu(index: int) -> None:
+    if not machine.has_gpu(index):
+        raise RuntimeError(f"Error copying tensor to device: GPU:{index}.\n{machine.why_no_gpu}.")
+
+
+def gpu_of(array: Any) -> int | None:
+    return None if isinstance(array, np.ndarray) else array.device.id
+
+
+def full_name(gpu: int | None) -> str:
+    return f"{_TASK}/device:CPU:0" if gpu is None else f"{_TASK}/device:GPU:{gpu}"
+
+
+def moved(array: Any, gpu: int | None) -> Any:
+    """The array on the given GPU, or on the CPU. It is copied only if it is elsewhere."""
+    if gpu_of(array) == gpu:
+        return array
+    if gpu is None:
+        return array.get()
+    with machine.cupy.cuda.Device(gpu):
+        return machine.cupy.asarray(array)
+
+
+def export(array: Any) -> Any:
+    """A copy for the user to keep: a NumPy array, or a scalar for rank 0."""
+    host = array.copy() if isinstance(array, np.ndarray) else array.get()
+    return host if host.ndim else host[()]
+
+
+def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice]:
+    """List the devices that ops can run on.
+
+    >>> tf.config.list_physical_devices("CPU")
+    """
+    gpus = range(machine.gpu_count if machine.cupy else 0)
+    found = [PhysicalDevice("/physical_device:CPU:0", "CPU")]
+    found += [PhysicalDevice(f"/physical_device:GPU:{index}", "GPU") for index in gpus]
+    return [each for each in found if device_type in (None, each.device_type)]
+
+
+def set_soft_device_placement(enabled: bool) -> None:
+    """Choose whether asking for a missing device falls back to another one, or is an error.
+
+    >>> tf.config.set_soft_device_placement(True)
+    """
+    state.world.soft_placement = bool(enabled)
+
+
+def get_soft_device_placement() -> bool:
+    """Tell whether asking for a missing device falls back to another one.
+
+    >>> tf.config.get_soft_device_placement()
+    """
+    return state.world.soft_placement
+
+
+def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any = None) -> bool:
+    """Tell whether ops can run on a GPU. Every GPU here is a CUDA one, so `cuda_only` changes nothing.
+
+    >>> tf.test.is_gpu_available() == bool(tf.config.list_physical_devices("GPU"))
+    """
+    if machine.cupy is None:
+        return False
+    major, minor = min_cuda_compute_capability or (0, 0)
+    capabilities = [machine.cupy.cuda.Device(index).compute_capability for index in range(machine.gpu_count)]
+    return max(map(int, capabilities)) >= 10 * major + minor

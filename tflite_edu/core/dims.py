@@ -1,0 +1,175 @@
+"""Reasoning about shapes that may be partly unknown: the vocabulary of shape rules.
+
+Inside the engine a shape is a plain tuple, with None for an unknown size, or just None when even the
+rank is unknown. One rule then serves twice: to infer a static shape, and to check real inputs.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from tflite_edu.core.errors import Refusal
+
+Size = int | None
+Known = tuple[Size, ...]
+Dims = Known | None
+
+
+def show(dims: Sequence[Size] | None) -> str:
+    """As TensorFlow's messages write a shape: [?,3]."""
+    if dims is None:
+        return "?"
+    return "[" + ",".join("?" if size is None else str(size) for size in dims) + "]"
+
+
+def is_full(dims: Sequence[Size] | None) -> bool:
+    return dims is not None and None not in dims
+
+
+def count(dims: Sequence[Size] | None) -> Size:
+    """The number of elements."""
+    if dims is None or None in dims:
+        return None
+    return math.prod(size for size in dims if size is not None)
+
+
+def total(sizes: Iterable[Size]) -> Size:
+    sizes = list(sizes)
+    return None if None in sizes else sum(size or 0 for size in sizes)
+
+
+def unknown(rank: Size) -> Dims:
+    return None if rank is None else (None,) * rank
+
+
+def joined(*parts: Dims) -> Dims:
+    if None in parts:
+        return None
+    return tuple(size for part in parts for size in part or ())
+
+
+def compatible(a: Dims, b: Dims) -> bool:
+    """Whether one tensor could have both shapes."""
+    if a is None or b is None:
+        return True
+    return len(a) == len(b) and all(x is None or y is None or x == y for x, y in zip(a, b))
+
+
+def merge(a: Dims, b: Dims, why: str, phrase: str = "") -> Dims:
+    """All that two shapes say about one tensor. If they contradict each other, refuse with `why`."""
+    if a is None or b is None or a == b:
+        return b if a is None else a
+    if len(a) != len(b):
+        building = f"Shapes must be equal rank, but are {len(a)} and {len(b)}"
+        raise Refusal(phrase or building, why, building=building)
+    for axis, (x, y) in enumerate(zip(a, b)):
+        if x is not None and y is not None and x != y:
+            building = (
+                f"Dimension {axis} in both shapes must be equal, but are {x} and {y}. "
+                f"Shapes are {show(a)} and {show(b)}."
+            )
+            raise Refusal(phrase or building, why, building=building)
+    return tuple(y if x is None else x for x, y in zip(a, b))
+
+
+def same_size(x: Size, y: Size, why: str, phrase: str = "") -> Size:
+    """Like `merge`, for one axis."""
+    if x is not None and y is not None and x != y:
+        building = f"Dimensions must be equal, but are {x} and {y}"
+        raise Refusal(phrase or building, why, building=building)
+    return y if x is None else x
+
+
+def common(a: Dims, b: Dims) -> Dims:
+    """What is certain of a tensor that has one shape or the other."""
+    if a is None or b is None or len(a) != len(b):
+        return None
+    return tuple(x if x == y else None for x, y in zip(a, b))
+
+
+def with_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Known:
+    if dims is None:
+        return (None,) * rank
+    if len(dims) != rank:
+        building = f"Shape must be rank {rank} but is rank {len(dims)}"
+        why = f"`{what}` must have rank {rank}, but its shape is {dims}. tf.reshape can change the rank."
+        raise Refusal(phrase or building, why, building=building)
+    return dims
+
+
+def at_least_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Dims:
+    if dims is not None and len(dims) < rank:
+        building = f"Shape must be at least rank {rank} but is rank {len(dims)}"
+        why = f"`{what}` must have rank {rank} or more, but its shape is {dims}. tf.expand_dims adds an axis."
+        raise Refusal(phrase or building, why, building=building)
+    return dims
+
+
+def axis_of(axis: int, rank: int, phrase: str = "") -> int:
+    """Check an axis, and count it from the front."""
+    if not -rank <= axis < rank:
+        choices = f"0 to {rank - 1}, or -1 to {-rank} from the end" if rank else "none"
+        raise Refusal(
+            phrase or f"Expected dimension in the range [{-rank}, {rank}), but got {axis}",
+            f"There is no axis {axis} in a tensor of rank {rank}. Its axes are: {choices}.",
+        )
+    return axis % rank
+
+
+def sizes(requested: Sequence[Size] | None) -> Dims:
+    """The shape that a `shape` argument asks for."""
+    if requested is None:
+        return None
+    for size in requested:
+        if size is not None and size < 0:
+            raise Refusal(
+                f"Dimension {size} must be >= 0",
+                f"The shape {list(requested)} has a negative size. Only tf.reshape can work out a -1.",
+            )
+    return tuple(requested)
+
+
+def unchanged(first: Dims, *_others: object, **_attrs: object) -> Dims:
+    """The result has the shape of the input."""
+    return first
+
+
+def broadcast(*shapes: Dims, **_attrs: object) -> Dims:
+    """The inputs are lined up from the right; on each axis the sizes must be equal, or one must be 1."""
+    return reduce(_broadcast_pair, shapes)
+
+
+def _broadcast_pair(a: Dims, b: Dims) -> Dims:
+    if a is None or b is None:
+        return None
+    if a == b:
+        return a
+    rank = max(len(a), len(b))
+    result = []
+    for axis, (x, y) in enumerate(zip((1,) * (rank - len(a)) + a, (1,) * (rank - len(b)) + b)):
+        if x == 1 or (x is None and y != 1):
+            result.append(y)
+        elif y in (1, None, x):
+            result.append(x)
+        else:
+            raise Refusal(
+                f"Incompatible shapes: {show(a)} vs. {show(b)}",
+                _explain_clash(a, b, axis - rank),
+                building=f"Dimensions must be equal, but are {x} and {y}",
+            )
+    return tuple(result)
+
+
+def _explain_clash(a: Known, b: Known, axis: int) -> str:
+    rank = max(len(a), len(b))
+    width = max(len(str(size)) for size in a + b) + 2
+
+    def row(cells: Sequence[object]) -> str:
+        return "".join(str(cell).rjust(width) for cell in cells).rjust(width * rank)
+
+    return (
+        "Broadcasting lines the shapes up from the right. Sizes must match, or one must be 1:\n"
+        f"  {row(a)}\n  {row(b)}\n"
+        f"  {'^'.rjust(width * (rank + axis + 1))} axis {axis}: {a[axis]} and {b[axis]} clash\n"
+        "To line up other axes, add one of size 1, as x[:, tf.newaxis] does, or reshape or transpose."
+    )

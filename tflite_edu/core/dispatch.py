@@ -1,0 +1,190 @@
+"""The dispatcher. Every op goes through `apply`, which either computes it or adds it to a graph."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import conversion, devices, dims, dtypes, foresight, mismatches
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dtypes import DType
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.events import Event, announce
+from tflite_edu.core.graph import Operation, get_default_graph
+from tflite_edu.core.kernels import out_of_memory, read_setting, run_kernel
+from tflite_edu.core.library import library
+from tflite_edu.core.op import Op, Role, from_attr
+from tflite_edu.core.operators import Operand
+from tflite_edu.core.scopes import op_scope
+from tflite_edu.core.tensor import EagerTensor, Name, Tensor, TensorLike
+
+
+def apply(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> Any:
+    """Apply `op` to inputs, and give the resulting tensor, or a list if the op has several."""
+    if executing_eagerly():
+        return _execute(op, inputs, attrs)
+    node = add_node(op, inputs, attrs, name)
+    return list(node.outputs) if type(node._result) is list else node.outputs[0]
+
+
+def perform(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> Operation | None:
+    """Apply an op for its effect. In a graph, give the node that has to be run to get that effect."""
+    if executing_eagerly():
+        _execute(op, inputs, attrs)
+        return None
+    return add_node(op, inputs, attrs, name)
+
+
+def _execute(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any]) -> Any:
+    roles = op.roles(len(inputs))
+    tensors, dtype = _operands(op, roles, inputs, eager=True)
+    result = op.result_dtype(dtype, attrs)
+    try:
+        values = [
+            _value(op, roles, index, tensor)
+            if role.ranks or type(tensor) is not EagerTensor
+            else tensor._value
+            for index, (role, tensor) in enumerate(zip(roles, tensors))
+        ]
+        gpu = devices.choose(state.device, state.world.soft_placement)
+        with np.errstate(all="ignore"):  # 1 / 0 is inf in TensorFlow, and no cause for a warning.
+            computed = run_kernel(op, values, attrs, dtype, result, gpu)
+    except Refusal as refusal:
+        raise refusal.while_running(op.type) from None
+
+    several = type(result) is list
+    outputs = list(map(EagerTensor, computed, result)) if several else [EagerTensor(computed, result)]
+    if state.listeners:
+        announce(Event(op, tensors, outputs, attrs))
+    return outputs if several else outputs[0]
+
+
+def _value(op: Op, roles: Sequence[Role], index: int, tensor: Any) -> Any:
+    """What the kernel gets for an input that is not simply an eager tensor's array."""
+    if type(tensor) is EagerTensor:
+        return read_setting(tensor._value, roles[index], op.input_names(len(roles))[index])
+    if isinstance(tensor, Tensor):
+        raise mismatches.out_of_scope(tensor)
+    return tensor
+
+
+def add_node(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any], name: Name) -> Operation:
+    """Add a node to the graph, with the static shapes that the op's shape rule gives."""
+    with op_scope(name, op.type, *inputs) as scope:
+        graph = get_default_graph()
+        roles = op.roles(len(inputs))
+        tensors, dtype = _operands(op, roles, inputs, eager=False)
+        node = Operation(graph, op, scope.rstrip("/"), [graph._take(x) for x in tensors], attrs, dtype)
+        try:
+            shapes = op.shape(*foresight.static_inputs(node), **attrs)
+        except Refusal as refusal:
+            raise mismatches.while_building(refusal, node) from None
+        graph._add(node, shapes)
+    if state.listeners:
+        announce(node._event())
+    return node
+
+
+def _operands(op: Op, roles: Sequence[Role], inputs: Sequence[Any], eager: bool) -> tuple[list[Any], Any]:
+    """Make tensors of the inputs, and find the one dtype that the op computes in. Nothing is promoted."""
+    dtype = None
+    for role, value in zip(roles, inputs):
+        if role.dtypes is None:
+            if isinstance(value, Operand):
+                dtype = value.dtype.base_dtype
+                break
+            if not (eager or role.many):  # In a graph the first input decides, even if it is a Python number.
+                break
+
+    tensors = list(inputs)
+    for index, (role, value) in enumerate(zip(roles, inputs)):
+        if not isinstance(value, Tensor):
+            if eager and role.ranks and (numbers := _plain_setting(value, role)) is not None:
+                tensors[index] = numbers
+                continue
+            name = None if eager else op.input_names(len(inputs))[index]
+            value = tensors[index] = _convert_input(value, role, dtype, name)
+        if role.dtypes is not None:
+            if value.dtype not in role.dtypes:
+                raise mismatches.not_allowed(op, len(inputs), index, value.dtype, role.dtypes, eager)
+        elif dtype is not None and value.dtype is not dtype:
+            raise mismatches.differs(op, len(inputs), index, value.dtype, dtype, eager)
+        else:
+            dtype = value.dtype
+    if dtype is not None and dtype not in op.dtypes:
+        first = [role.dtypes for role in roles].index(None)
+        raise mismatches.not_allowed(op, len(inputs), first, dtype, op.dtypes, eager)
+    return tensors, dtype
+
+
+def _plain_setting(value: Any, role: Role) -> Any:
+    """Python ints need not go through a tensor on their way to an eager kernel."""
+    if role.dtypes is None:
+        return None
+    if type(value) is int and 0 in role.ranks:
+        return [value] if 1 in role.ranks else value
+    if type(value) in (list, tuple) and 1 in role.ranks and all(type(each) is int for each in value):
+        return list(value)
+    return None
+
+
+def _convert_input(value: Any, role: Role, dtype: DType | None, name: Name) -> Tensor:
+    if isinstance(value, Operand):
+        return value._as_tensor()
+    if role.dtypes is None:
+        return convert_to_tensor(value, dtype, name=name)
+    is_python_data = not hasattr(value, "dtype")
+    if is_python_data and dtypes.int32 in role.dtypes and not conversion.holds_tensor(value):
+        array = conversion.to_array(value, None, executing_eagerly())
+        return from_array(array if array.size else array.astype(np.int32), name)  # [] is no list of floats.
+    return convert_to_tensor(value, name=name)
+
+
+def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, name: Name = None) -> Tensor:
+    """Make a tensor of a value, as every op does with its inputs. A tensor stays as it is, and is never cast.
+
+    `dtype_hint` is tried first, and dropped if the value does not fit it.
+
+    >>> tf.convert_to_tensor([1, 2], dtype_hint=tf.float64)
+    """
+    if dtype is not None:
+        dtype = dtypes.base(dtype)
+    if isinstance(value, Operand):
+        tensor = value._as_tensor()
+        if dtype is not None and tensor.dtype is not dtype:
+            raise mismatches.not_converted(tensor, dtype)
+        return tensor
+    if isinstance(value, list | tuple) and conversion.holds_tensor(value):
+        return library.pack_nested(value, dtype, name or "packed")
+    if dtype is None and dtype_hint is not None:
+        try:
+            return convert_to_tensor(value, dtype_hint, name=name)
+        except (TypeError, ValueError):
+            pass
+    return from_array(conversion.to_array(value, dtype, executing_eagerly()), name)
+
+
+CONST = Op(
+    "Const",
+    lambda xp, value, dtype: value,
+    inputs={},
+    shape=lambda value, dtype: value.shape,
+    result=from_attr,
+    checks_itself=True,
+)
+
+
+def from_array(array: np.ndarray, name: Name = None) -> Tensor:
+    """A tensor that holds a NumPy array, which must never be changed afterwards."""
+    dtype = dtypes.of_array(array)
+    if not executing_eagerly():
+        return add_node(CONST, (), {"value": array, "dtype": dtype}, name).outputs[0]
+    try:
+        gpu = devices.choose(state.device, state.world.soft_placement)
+        return EagerTensor(
+            array if gpu is None or dtype is dtypes.string else devices.moved(array, gpu), dtype
+        )
+    except Refusal as refusal:
+        raise refusal.while_running("Const") from None
+    except MemoryError:
+        raise out_of_memory(dims.show(array.shape)).while_running("Const") from None

@@ -1,0 +1,91 @@
+"""The dispatcher's error messages: an input has the wrong dtype or shape, or belongs to another graph."""
+
+from typing import Any
+
+from tflite_edu.core import dims, dtypes
+from tflite_edu.core.dtypes import DType, DTypes
+from tflite_edu.core.errors import InvalidArgumentError, Refusal
+from tflite_edu.core.op import Op
+
+
+def _how_to_convert(name: str, given: DType, wanted: DType) -> str:
+    if given is dtypes.string:
+        return f"tf.strings.to_number({name})"
+    return f"tf.as_string({name})" if wanted is dtypes.string else f"tf.cast({name}, {wanted!r})"
+
+
+def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager: bool) -> Exception:
+    names = op.input_names(count)
+    others = [name for i, name in enumerate(names) if i != index and op.inputs[name].dtypes is None]
+    name, other = names[index], others[0]
+    # Suggest the cast that loses nothing.
+    order = ["string", "bool", "unsigned", "signed", "float", "complex"]
+    if (order.index(given._kind), given.size) > (order.index(expected._kind), expected.size):
+        fix = _how_to_convert(other, expected, given)
+    else:
+        fix = _how_to_convert(name, given, expected)
+    inputs = f"`{other}` is {expected.name} and `{name}` is {given.name}"
+    if name == other:
+        inputs = f"`{name}` holds both {expected.name} and {given.name}"
+    why = f"{inputs}. TensorFlow never promotes a dtype, so convert one yourself: {fix}."
+    if eager:
+        return InvalidArgumentError(
+            None,
+            None,
+            f"cannot compute {op.type} as input #{index}(zero-based) was expected to be a "
+            f"{expected._cpp_name} tensor but is a {given._cpp_name} tensor [Op:{op.type}]\n{why}",
+        )
+    return TypeError(
+        f"Input '{name}' of '{op.type}' Op has type {given.name} that does not match type "
+        f"{expected.name} of argument '{other}'.\n{why}"
+    )
+
+
+def not_allowed(op: Op, count: int, index: int, given: DType, allowed: DTypes, eager: bool) -> Exception:
+    name = op.input_names(count)[index]
+    choices = dtypes.listed(allowed)
+    usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *choices]
+    fix = _how_to_convert(name, given, next(dtype for dtype in usual if dtype in allowed))
+    why = f"`{name}` is {given.name}, which {op.type} does not take. Convert it first: {fix}."
+    if eager:
+        return InvalidArgumentError(
+            None,
+            None,
+            f"Value for attr 'T' of {given._cpp_name} is not in the list of allowed values: "
+            f"{', '.join(dtype._cpp_name for dtype in choices)} [Op:{op.type}]\n{why}",
+        )
+    return TypeError(
+        f"Value passed to parameter '{name}' has DataType {given.name} not in list of allowed values: "
+        f"{', '.join(dtype.name for dtype in choices)}\n{why}"
+    )
+
+
+def not_converted(tensor: Any, wanted: DType) -> Exception:
+    return ValueError(
+        f"Tensor conversion requested dtype {wanted.name} for Tensor with dtype {tensor.dtype.name}: "
+        f"shape={tensor.shape}\n"
+        f"A tensor is never converted silently. Write {_how_to_convert('x', tensor.dtype, wanted)}."
+    )
+
+
+def while_building(refusal: Refusal, node: Any) -> Exception:
+    shapes = ", ".join(dims.show(tensor._dims) for tensor in node.inputs)
+    return ValueError(
+        f"{refusal.building} for '{node.name}' (op: '{node.type}') with input shapes: {shapes}.\n{refusal.why}"
+    )
+
+
+def out_of_scope(tensor: Any) -> Exception:
+    if tensor.graph.building_function:
+        why = "It was made while a function or a branch was traced, and exists only inside it. Return it."
+    else:
+        why = "It belongs to a graph. Use it inside `with graph.as_default():`, or run it in a Session."
+    return TypeError(f"{tensor!r} is out of scope and cannot be used here.\n{why}")
+
+
+def from_another_graph(tensor: Any, companion: Any) -> Exception:
+    return ValueError(
+        f"{tensor} must be from the same graph as {companion}.\n"
+        "An op's inputs must all belong to one graph. Build them in the same `with graph.as_default():`; "
+        "after tf.reset_default_graph(), build them again."
+    )

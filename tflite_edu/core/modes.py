@@ -1,0 +1,60 @@
+"""Switching between 1.x's and 2.x's ways of working, as `compat.v1` lets a program do."""
+
+from dataclasses import replace
+from typing import Any
+
+from tflite_edu.core.context import state
+from tflite_edu.core.errors import unsupported
+
+
+def _switch(**changes: Any) -> None:
+    state.world.release = replace(state.world.release, **changes)
+
+
+def _v2_behavior(on: bool) -> None:
+    _switch(eager=on, plain_dimensions=on, tensor_equality=on, resource_variables=on)
+
+
+def disable_v2_behavior() -> None:
+    """Behave as 1.x from now on: ops build graphs, `==` means `is`, and an unknown size prints as ?.
+
+    >>> tf.compat.v1.disable_v2_behavior()
+    >>> tf.compat.v1.placeholder(tf.float32, [None])
+    """
+    _v2_behavior(False)
+
+
+def enable_v2_behavior() -> None:
+    """Behave as 2.x from now on.
+
+    >>> tf.compat.v1.enable_v2_behavior()
+    >>> tf.executing_eagerly()
+    """
+    _v2_behavior(True)
+
+
+def disable_eager_execution() -> None:
+    """Make ops build graphs from now on, and change nothing else.
+
+    >>> tf.compat.v1.disable_eager_execution()
+    >>> tf.compat.v1.placeholder(tf.float32, [None])
+    """
+    _switch(eager=False)
+
+
+def enable_eager_execution(config: Any = None, device_policy: Any = None, execution_mode: Any = None) -> None:
+    """Make ops run at once from now on. It must come before the first op of the default graph.
+
+    >>> tf.compat.v1.enable_eager_execution()
+    >>> tf.executing_eagerly()
+    """
+    unsupported(
+        "tf.enable_eager_execution", config=config, device_policy=device_policy, execution_mode=execution_mode
+    )
+    world = state.world
+    if not world.release.eager and world.graph is not None and world.graph._nodes:
+        raise ValueError(
+            "tf.enable_eager_execution must be called at program startup.\n"
+            "The default graph has ops already. Restart, or call tf.reset_default_graph() first."
+        )
+    _switch(eager=True, resource_variables=True)

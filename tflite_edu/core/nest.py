@@ -1,0 +1,46 @@
+"""Nested lists, tuples and dicts, as taken by `Session.run`, `tf.function` and the tape."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any
+
+
+def _keys(mapping: dict[Any, Any]) -> list[Any]:
+    return sorted(mapping, key=repr)  # So that the order in which a dict was filled does not matter.
+
+
+def flatten(structure: Any) -> list[Any]:
+    """The leaves, in order."""
+    if isinstance(structure, dict):
+        structure = [structure[key] for key in _keys(structure)]
+    if isinstance(structure, list | tuple):
+        return [leaf for part in structure for leaf in flatten(part)]
+    return [structure]
+
+
+def pack(structure: Any, leaves: Iterable[Any]) -> Any:
+    """Undo `flatten`: a copy of `structure` with new leaves."""
+    return _fill(structure, iter(leaves))
+
+
+def _fill(structure: Any, leaves: Iterator[Any]) -> Any:
+    if isinstance(structure, dict):
+        filled = structure.copy()
+        filled.update({key: _fill(structure[key], leaves) for key in _keys(structure)})
+        return filled
+    if isinstance(structure, list | tuple):
+        parts = [_fill(part, leaves) for part in structure]
+        return type(structure)(*parts) if hasattr(structure, "_fields") else type(structure)(parts)
+    return next(leaves)
+
+
+def map_leaves(function: Callable[[Any], Any], structure: Any) -> Any:
+    return pack(structure, map(function, flatten(structure)))
+
+
+def layout(structure: Any) -> Hashable:
+    """Equal for two structures that nest alike, whatever their leaves; lists and tuples count as one."""
+    if isinstance(structure, dict):
+        return ("dict", *((key, layout(structure[key])) for key in _keys(structure)))
+    if isinstance(structure, list | tuple):
+        return (getattr(structure, "_fields", "sequence"), *map(layout, structure))
+    return None

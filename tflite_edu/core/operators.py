@@ -1,0 +1,174 @@
+"""Python's operators, shared by tensors and variables. Each one calls the op of the same meaning."""
+
+from typing import TYPE_CHECKING, Any
+
+from tflite_edu.core.context import eager_outside_functions, state
+from tflite_edu.core.dims import Dims
+from tflite_edu.core.dtypes import DType
+from tflite_edu.core.library import library
+from tflite_edu.core.shapes import TensorShape
+
+if TYPE_CHECKING:
+    from tflite_edu.core.tensor import Tensor
+
+
+class Operand:
+    """Something with a dtype and a shape that ops can take."""
+
+    __array_priority__ = 100  # So that `array + tensor` comes here, and is not handled by NumPy.
+
+    _noun = "Tensor"
+    dtype: DType
+
+    @property
+    def _dims(self) -> Dims:
+        raise NotImplementedError
+
+    def _as_tensor(self) -> "Tensor":
+        raise NotImplementedError
+
+    def _lives_in_a_plain_graph(self) -> bool:
+        return False
+
+    @property
+    def shape(self) -> TensorShape:
+        """The static shape."""
+        return TensorShape(self._dims)
+
+    def get_shape(self) -> TensorShape:
+        return self.shape
+
+    def ref(self) -> "Reference":
+        """A stand-in that can be a dict's key or a set's member."""
+        return Reference(self)
+
+    def __add__(self, other: Any) -> "Tensor":
+        return library.add_operator(self, other, "add")
+
+    def __sub__(self, other: Any) -> "Tensor":
+        return library.subtract(self, other, "sub")
+
+    def __mul__(self, other: Any) -> "Tensor":
+        return library.multiply(self, other, "mul")
+
+    def __truediv__(self, other: Any) -> "Tensor":
+        return library.truediv(self, other, "truediv")
+
+    def __floordiv__(self, other: Any) -> "Tensor":
+        return library.floordiv(self, other, "floordiv")
+
+    def __mod__(self, other: Any) -> "Tensor":
+        return library.floormod(self, other, "mod")
+
+    def __pow__(self, other: Any) -> "Tensor":
+        return library.pow(self, other, "pow")
+
+    def __matmul__(self, other: Any) -> "Tensor":
+        return library.matmul_operator(self, other, "matmul")
+
+    def __and__(self, other: Any) -> "Tensor":
+        return library.and_operator(self, other, "and")
+
+    def __or__(self, other: Any) -> "Tensor":
+        return library.or_operator(self, other, "or")
+
+    def __xor__(self, other: Any) -> "Tensor":
+        return library.xor_operator(self, other, "xor")
+
+    def __radd__(self, other: Any) -> "Tensor":
+        return library.reflected(library.add_operator, other, self, "add")
+
+    def __rsub__(self, other: Any) -> "Tensor":
+        return library.reflected(library.subtract, other, self, "sub")
+
+    def __rmul__(self, other: Any) -> "Tensor":
+        return library.reflected(library.multiply, other, self, "mul")
+
+    def __rtruediv__(self, other: Any) -> "Tensor":
+        return library.reflected(library.truediv, other, self, "truediv")
+
+    def __rfloordiv__(self, other: Any) -> "Tensor":
+        return library.reflected(library.floordiv, other, self, "floordiv")
+
+    def __rmod__(self, other: Any) -> "Tensor":
+        return library.reflected(library.floormod, other, self, "mod")
+
+    def __rpow__(self, other: Any) -> "Tensor":
+        return library.reflected(library.pow, other, self, "pow")
+
+    def __rmatmul__(self, other: Any) -> "Tensor":
+        return library.reflected(library.matmul_operator, other, self, "matmul")
+
+    def __rand__(self, other: Any) -> "Tensor":
+        return library.reflected(library.and_operator, other, self, "and")
+
+    def __ror__(self, other: Any) -> "Tensor":
+        return library.reflected(library.or_operator, other, self, "or")
+
+    def __rxor__(self, other: Any) -> "Tensor":
+        return library.reflected(library.xor_operator, other, self, "xor")
+
+    def __neg__(self) -> "Tensor":
+        return library.negative(self)
+
+    def __abs__(self) -> "Tensor":
+        return library.abs(self)
+
+    def __invert__(self) -> "Tensor":
+        return library.invert_operator(self)
+
+    def __lt__(self, other: Any) -> "Tensor":
+        return library.less(self, other)
+
+    def __le__(self, other: Any) -> "Tensor":
+        return library.less_equal(self, other)
+
+    def __gt__(self, other: Any) -> "Tensor":
+        return library.greater(self, other)
+
+    def __ge__(self, other: Any) -> "Tensor":
+        return library.greater_equal(self, other)
+
+    def __getitem__(self, key: Any) -> "Tensor":
+        return library.getitem(self, key)
+
+    def _compares_elements(self) -> bool:
+        """In 1.x, and in a graph made for a Session, == means `is`, so that tensors can key a feed_dict."""
+        return state.world.release.tensor_equality and not self._lives_in_a_plain_graph()
+
+    def __eq__(self, other: object) -> Any:
+        if other is None or not (self._compares_elements() and eager_outside_functions()):
+            return self is other
+        return library.equality_operator(self, other, True)
+
+    def __ne__(self, other: object) -> Any:
+        if other is None or not (self._compares_elements() and eager_outside_functions()):
+            return self is not other
+        return library.equality_operator(self, other, False)
+
+    def __hash__(self) -> int:
+        if self._compares_elements():
+            raise TypeError(
+                f"{self._noun} is unhashable. Instead, use {self._noun.lower()}.ref() as the key.\n"
+                "In 2.x, == compares elements, so it cannot also tell a dict whether two keys are the same."
+            )
+        return id(self)
+
+
+class Reference:
+    """Compares and hashes a tensor or variable by identity."""
+
+    def __init__(self, wrapped: Operand) -> None:
+        self._wrapped = wrapped
+
+    def deref(self) -> Operand:
+        return self._wrapped
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reference) and other._wrapped is self._wrapped
+
+    def __hash__(self) -> int:
+        return id(self._wrapped)
+
+    def __repr__(self) -> str:
+        return f"<Reference wrapping {self._wrapped!r}>"

@@ -1,0 +1,246 @@
+"""Sessions: they run graphs, and keep the values of a graph's variables between runs."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
+from typing import Any, Self
+
+import numpy as np
+
+from tflite_edu.core import conversion, devices, dims, dtypes, nest
+from tflite_edu.core.context import overridden, state
+from tflite_edu.core.errors import FailedPreconditionError, unsupported
+from tflite_edu.core.graph import Graph, Operation, get_default_graph
+from tflite_edu.core.operators import Operand
+from tflite_edu.core.plan import Memory, Plan
+from tflite_edu.core.sparse import SparseTensor, SparseTensorValue
+from tflite_edu.core.tensor import EagerTensor, SymbolicTensor
+from tflite_edu.core.variables import Cell, uninitialized
+
+
+class ConfigProto:
+    """A session's options. Those about threads and GPU memory tune TensorFlow, and change no result.
+
+    >>> tf.compat.v1.ConfigProto(allow_soft_placement=True).allow_soft_placement
+    """
+
+    def __init__(
+        self,
+        *,
+        allow_soft_placement: bool | None = None,
+        log_device_placement: bool = False,
+        device_count: dict[str, int] | None = None,
+        gpu_options: Any = None,
+        intra_op_parallelism_threads: int = 0,
+        inter_op_parallelism_threads: int = 0,
+    ) -> None:
+        self.allow_soft_placement = allow_soft_placement
+        self.log_device_placement = log_device_placement
+        self.device_count = device_count or {}
+        self.gpu_options = gpu_options or GPUOptions()
+        self.intra_op_parallelism_threads = intra_op_parallelism_threads
+        self.inter_op_parallelism_threads = inter_op_parallelism_threads
+
+
+class GPUOptions(SimpleNamespace):
+    """How TensorFlow is to reserve GPU memory. This engine always takes it as it needs it.
+
+    >>> tf.compat.v1.GPUOptions(allow_growth=True).allow_growth
+    """
+
+    def __init__(self, *, allow_growth: bool = False, per_process_gpu_memory_fraction: float = 0.0) -> None:
+        self.allow_growth = allow_growth
+        self.per_process_gpu_memory_fraction = per_process_gpu_memory_fraction
+
+
+class Session:
+    """Computes the tensors of one graph.
+
+    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+    ...     x = tf.compat.v1.placeholder(tf.float32, [None])
+    ...     print(sess.run(x * 2, {x: [1, 2, 3]}))
+    """
+
+    def __init__(
+        self, target: str = "", graph: Graph | None = None, config: ConfigProto | None = None
+    ) -> None:
+        if not isinstance(target, str):
+            raise TypeError(f"target must be a string, but got {type(target)}.\nWrite Session(graph=...).")
+        unsupported("Session", target=target)
+        if graph is not None and not isinstance(graph, Graph):
+            raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
+        self.graph = graph or get_default_graph()
+        self._config = config or ConfigProto()
+        self._plans: dict[Any, Plan] = {}
+        self._memory: Memory = {}
+        self._closed = False
+        self._blocks = ExitStack()
+
+    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+        """Compute `fetches`, which may be nested in lists and dicts, using the values in `feed_dict`."""
+        unsupported("Session.run", options=options, run_metadata=run_metadata)
+        if self._closed:
+            raise RuntimeError(
+                "Attempted to use a closed Session.\nA session closes when its `with` block ends."
+            )
+        if not self.graph._nodes:
+            raise RuntimeError(
+                "The Session graph is empty. Add operations to the graph before calling run().\n"
+                "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() first, "
+                "or build inside `with graph.as_default():`."
+            )
+        wanted = nest.map_leaves(_parts, fetches)
+        elements = [self._fetchable(each) for each in nest.flatten(wanted)]
+        if feed_dict is not None and not hasattr(feed_dict, "items"):
+            raise TypeError(
+                f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
+                "To fetch several tensors, put them in one list: sess.run([a, b])."
+            )
+        feeds = [self._feedable(key) for key in feed_dict or ()]
+        fed = list(map(_fed_value, feeds, (feed_dict or {}).values()))
+
+        results = iter(self._plan(feeds, elements).run(fed, self._memory))
+        return nest.pack(
+            wanted, [None if isinstance(e, Operation) else _export(next(results)) for e in elements]
+        )
+
+    def _plan(self, feeds: list[SymbolicTensor], elements: list[Any]) -> Plan:
+        key = (tuple(map(id, feeds)), tuple(map(id, elements)))
+        if key not in self._plans:
+            tensors = [each for each in elements if not isinstance(each, Operation)]
+            targets = [each for each in elements if isinstance(each, Operation)]
+            self._plans[key] = Plan(feeds, tensors, targets, self._place)
+        return self._plans[key]
+
+    def _place(self, node: Operation) -> int | None:
+        config = self._config
+        soft = (
+            state.world.soft_placement if config.allow_soft_placement is None else config.allow_soft_placement
+        )
+        gpu = None if config.device_count.get("GPU") == 0 else devices.choose(node.device, soft)
+        if config.log_device_placement:
+            print(f"{node.name}: ({node.type}): {devices.full_name(gpu)}")
+        return gpu
+
+    def _fetchable(self, fetch: Any) -> SymbolicTensor | Operation:
+        try:
+            return self.graph.as_graph_element(fetch)
+        except TypeError as error:
+            raise TypeError(
+                f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor. ({error})\n"
+                "Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
+            ) from None
+        except (ValueError, KeyError) as error:
+            raise ValueError(
+                f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
+                "A session runs only the graph that it was made with: Session(graph=tensor.graph)."
+            ) from None
+
+    def _feedable(self, key: Any) -> SymbolicTensor:
+        try:
+            element = self.graph.as_graph_element(key)
+            if isinstance(element, Operation):
+                raise TypeError(
+                    f"{key!r} refers to an Operation, not a Tensor; its output is '{element.name}:0'."
+                )
+        except (TypeError, ValueError, KeyError) as error:
+            raise TypeError(
+                f"Cannot interpret feed_dict key as Tensor: {error}\n"
+                "Each key must be a tensor of this session's graph. Was its Python name reused for a value?"
+            ) from None
+        return element
+
+    def close(self) -> None:
+        """Let go of the variables' values."""
+        self._closed = True
+        self._plans.clear()
+        self._memory.clear()
+
+    @contextmanager
+    def as_default(self) -> Iterator[Self]:
+        """Let `tensor.eval()` and `op.run()` use this session in a `with` block, without closing it after."""
+        with overridden(sessions=(*state.sessions, self)):
+            yield self
+
+    def __enter__(self) -> Self:
+        self._blocks.enter_context(self.graph.as_default())
+        return self._blocks.enter_context(self.as_default())
+
+    def __exit__(self, *_error: object) -> None:
+        self._blocks.close()
+        self.close()
+
+
+class InteractiveSession(Session):
+    """A session that makes itself the default until it is closed, so that `tensor.eval()` just works.
+
+    >>> with tf.Graph().as_default():
+    ...     sess = tf.compat.v1.InteractiveSession()
+    ...     print(tf.ones([2]).eval())
+    ...     sess.close()
+    """
+
+    def __init__(
+        self, target: str = "", graph: Graph | None = None, config: ConfigProto | None = None
+    ) -> None:
+        super().__init__(target, graph, config)
+        self._lent_graph = graph
+        state.sessions += (self,)
+        if graph is not None:
+            state.graphs += (graph,)
+
+    def close(self) -> None:
+        super().close()
+        state.sessions = tuple(each for each in state.sessions if each is not self)
+        if state.graphs and state.graphs[-1] is self._lent_graph:
+            state.graphs = state.graphs[:-1]
+        self._lent_graph = None
+
+
+def get_default_session() -> Session | None:
+    """The session that `tensor.eval()` would use, if there is one.
+
+    >>> print(tf.compat.v1.get_default_session())
+    """
+    return state.sessions[-1] if state.sessions else None
+
+
+def _parts(fetch: Any) -> Any:
+    if isinstance(fetch, SparseTensor):
+        return SparseTensorValue(fetch.indices, fetch.values, fetch.dense_shape)
+    return fetch
+
+
+def _fed_value(tensor: SymbolicTensor, value: Any) -> Any:
+    """Feeding is more lenient than converting: the value is cast to the tensor's dtype, whatever it is."""
+    if isinstance(value, Operand) and not isinstance(value, EagerTensor):
+        raise TypeError(
+            "The value of a feed cannot be a tf.Tensor object.\n"
+            f"Feed {tensor.name} numbers, lists or NumPy arrays. sess.run(value) gives those of a tensor."
+        )
+    try:
+        if tensor.dtype is dtypes.string:
+            array = conversion.to_array(value, dtypes.string, eager=False)
+        else:
+            with np.errstate(all="ignore"):
+                array = np.array(value, tensor.dtype._numpy)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise (ValueError if isinstance(error, ValueError) else TypeError)(
+            f"{str(error).splitlines()[0]}\n"
+            f"The value fed to {tensor.name} must be a rectangular array whose elements fit {tensor.dtype.name}."
+        ) from None
+    if not dims.compatible(array.shape, tensor._dims):
+        raise ValueError(
+            f"Cannot feed value of shape {array.shape} for Tensor '{tensor.name}', which has shape "
+            f"'{tensor.shape}'\nA fed value is not broadcast: the rank and every known size must match. "
+            "Reshape the value; one example is a batch of one, [example]."
+        )
+    return array if tensor._variable is None else Cell(tensor.op.name, array)
+
+
+def _export(value: Any) -> Any:
+    if isinstance(value, Cell):  # Read only now, so that fetching [train_step, w] gives w after the step.
+        if value.array is None:
+            raise FailedPreconditionError(None, None, str(uninitialized(value)))
+        value = value.array
+    return devices.export(value)

@@ -1,0 +1,38 @@
+"""`tf.nn`: the pieces of a neural network."""
+
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu.ops.activations import (
+    bias_add,
+    dropout,
+    elu,
+    embedding_lookup,
+    leaky_relu,
+    log_softmax,
+    moments,
+    relu,
+    relu6,
+    sigmoid,
+    softmax,
+    softplus,
+    softsign,
+)
+from tflite_edu.ops.elementary import tanh
+from tflite_edu.ops.losses import (
+    in_top_k,
+    l2_loss,
+    sigmoid_cross_entropy_with_logits,
+    softmax_cross_entropy_with_logits,
+    sparse_softmax_cross_entropy_with_logits,
+    weighted_cross_entropy_with_logits,
+)
+from tflite_edu.ops.norms import l2_normalize
+from tflite_edu.ops.sorting import top_k
+
+__all__ = [
+    "bias_add", "dropout", "elu", "embedding_lookup", "in_top_k", "l2_loss", "l2_normalize", "leaky_relu",
+    "log_softmax", "moments", "relu", "relu6", "sigmoid", "sigmoid_cross_entropy_with_logits", "softmax",
+    "softmax_cross_entropy_with_logits", "softplus", "softsign", "sparse_softmax_cross_entropy_with_logits",
+    "tanh", "top_k", "weighted_cross_entropy_with_logits",
+]  # fmt: skip
+
+__getattr__ = _explain_missing(__name__)

@@ -1,0 +1,83 @@
+"""Discrete Fourier transforms over the last one, two or three axes."""
+
+from typing import Any
+
+from tflite_edu.core import dims
+from tflite_edu.core.dims import Dims
+from tflite_edu.core.dispatch import apply
+from tflite_edu.core.dtypes import COMPLEX
+from tflite_edu.core.op import DATA, Op
+from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops import casting, reductions, reshaping
+
+
+def _fourier(type: str, rank: int, inverse: bool) -> Op:
+    def shape(z: Dims) -> Dims:
+        """The result has the input's shape. The last one, two or three axes are transformed."""
+        return dims.at_least_rank(z, rank, "input", f"Input must have rank of at least {rank}")
+
+    def kernel(xp: Any, z: Array) -> Array:
+        transform = xp.fft.ifftn if inverse else xp.fft.fftn
+        return transform(z, axes=tuple(range(-rank, 0))) if z.size else z
+
+    def gradient(g: Tensor, y: Tensor, z: Tensor) -> Tensor:
+        points = casting.cast(reductions.reduce_prod(reshaping.shape(g)[-rank:]), g.dtype)
+        back = apply(_TRANSFORMS[rank, not inverse], g)
+        return back / points if inverse else back * points
+
+    return Op(type, kernel, {"input": DATA}, COMPLEX, shape, gradient=[gradient])
+
+
+_TRANSFORMS = {
+    (rank, inverse): _fourier(f"{'I' * inverse}FFT{suffix}", rank, inverse)
+    for rank, suffix in {1: "", 2: "2D", 3: "3D"}.items()
+    for inverse in (False, True)
+}
+
+
+def fft(input: TensorLike, name: Name = None) -> Tensor:
+    """How much of each frequency a complex signal holds, along the last axis.
+
+    >>> tf.signal.fft(tf.constant([1, 0, -1, 0], tf.complex64))
+    """
+    return apply(_TRANSFORMS[1, False], input, name=name)
+
+
+def ifft(input: TensorLike, name: Name = None) -> Tensor:
+    """Undo `fft`.
+
+    >>> tf.signal.ifft(tf.constant([0, 2, 0, 2], tf.complex64))
+    """
+    return apply(_TRANSFORMS[1, True], input, name=name)
+
+
+def fft2d(input: TensorLike, name: Name = None) -> Tensor:
+    """The Fourier transform over the last two axes.
+
+    >>> tf.signal.fft2d(tf.constant([[1, 2], [3, 4]], tf.complex64))
+    """
+    return apply(_TRANSFORMS[2, False], input, name=name)
+
+
+def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
+    """Undo `fft2d`.
+
+    >>> tf.signal.ifft2d(tf.constant([[4, 0], [0, 0]], tf.complex64))
+    """
+    return apply(_TRANSFORMS[2, True], input, name=name)
+
+
+def fft3d(input: TensorLike, name: Name = None) -> Tensor:
+    """The Fourier transform over the last three axes.
+
+    >>> tf.signal.fft3d(tf.constant([[[1, 2]]], tf.complex64))
+    """
+    return apply(_TRANSFORMS[3, False], input, name=name)
+
+
+def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
+    """Undo `fft3d`.
+
+    >>> tf.signal.ifft3d(tf.constant([[[3, -1]]], tf.complex64))
+    """
+    return apply(_TRANSFORMS[3, True], input, name=name)

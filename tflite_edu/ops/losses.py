@@ -1,0 +1,204 @@
+"""Measures of how wrong a prediction is."""
+
+from typing import Any
+
+from tflite_edu.core import dims, dtypes
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dims import Dims
+from tflite_edu.core.dispatch import apply, convert_to_tensor
+from tflite_edu.core.dtypes import FLOATS
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.graph import GraphKeys, get_default_graph
+from tflite_edu.core.op import DATA, INDEX, Op
+from tflite_edu.core.scopes import op_scope
+from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops import activations, arithmetic, casting, division, logic, ranges, reductions, reshaping
+from tflite_edu.ops.gradient_tools import broadcast_like, sum_like
+from tflite_edu.ops.grouping import first_true
+
+
+def l2_loss(t: TensorLike, name: Name = None) -> Tensor:
+    """Half the sum of the squares.
+
+    >>> tf.nn.l2_loss([3.0, 4.0])
+    """
+    with op_scope(name, "L2Loss", t) as name:
+        t = convert_to_tensor(t, name="t")
+        return division.realdiv(reductions.reduce_sum(t * t), 2, name)
+
+
+def _paired(labels: TensorLike, logits: TensorLike) -> tuple[Tensor, Tensor]:
+    if labels is None or logits is None:
+        raise ValueError("Both labels and logits must be provided.\nName them: labels=..., logits=...")
+    logits = convert_to_tensor(logits, name="logits")
+    labels = convert_to_tensor(labels, name="labels")
+    if not labels.shape.is_compatible_with(logits.shape):
+        raise ValueError(
+            f"`logits` and `labels` must have the same shape, received ({logits.shape} vs {labels.shape}).\n"
+            "They are not broadcast. Reshape the labels, perhaps with labels[:, tf.newaxis]."
+        )
+    return labels, logits
+
+
+def sigmoid_cross_entropy_with_logits(
+    labels: TensorLike = None, logits: TensorLike = None, name: Name = None
+) -> Tensor:
+    """The loss of each yes-or-no prediction. Give it the raw scores, not their sigmoid.
+
+    >>> tf.nn.sigmoid_cross_entropy_with_logits(labels=[1.0, 0.0], logits=[0.0, 10.0])
+    """
+    with op_scope(name, "logistic_loss", logits, labels) as name:
+        labels, logits = _paired(labels, logits)
+        return arithmetic.subtract(activations.softplus(logits), logits * labels, name)
+
+
+def weighted_cross_entropy_with_logits(
+    labels: TensorLike, logits: TensorLike, pos_weight: TensorLike, name: Name = None
+) -> Tensor:
+    """The sigmoid cross-entropy, with the loss of positive examples scaled by `pos_weight`.
+
+    >>> tf.nn.weighted_cross_entropy_with_logits([1.0, 0.0], [0.0, 0.0], pos_weight=2.0)
+    """
+    with op_scope(name, "logistic_loss", logits, labels) as name:
+        labels, logits = _paired(labels, logits)
+        weight = 1 + (pos_weight - 1) * labels
+        return arithmetic.add((1 - labels) * logits, weight * activations.softplus(-logits), name)
+
+
+def softmax_cross_entropy_with_logits(
+    labels: TensorLike, logits: TensorLike, axis: int = -1, name: Name = None
+) -> Tensor:
+    """The loss of each choice among classes, given one-hot labels. Give it raw scores, not their softmax.
+
+    >>> tf.nn.softmax_cross_entropy_with_logits(labels=[[0.0, 1.0]], logits=[[0.0, 0.0]])
+    """
+    with op_scope(name, "softmax_cross_entropy_with_logits", logits, labels) as name:
+        logits = convert_to_tensor(logits, name="logits")
+        labels = casting.cast(labels, logits.dtype)
+        return apply(SOFTMAX_LOSS, logits, labels, name=name, axis=reshaping.as_int(axis))
+
+
+def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
+    """The labels and the logits broadcast together, and the axis of the classes vanishes."""
+    if (shape := dims.at_least_rank(dims.broadcast(logits, labels), 1, "logits")) is None:
+        return None
+    axis = dims.axis_of(axis, len(shape))
+    return shape[:axis] + shape[axis + 1 :]
+
+
+def _softmax_loss_gradient(g: Tensor, y: Tensor, logits: Tensor, labels: Tensor, axis: int) -> list[Tensor]:
+    g = reshaping.expand_dims(g, axis)
+    # Like TensorFlow's, this takes each row of labels to add up to 1.
+    to_logits = g * (activations.softmax(logits, axis) - labels)
+    return [sum_like(to_logits, logits), sum_like(-g * activations.log_softmax(logits, axis), labels)]
+
+
+SOFTMAX_LOSS = Op(
+    "SoftmaxCrossEntropyWithLogits",
+    lambda xp, logits, labels, axis: (-labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis)).sum(
+        axis=axis
+    ),
+    {"features": DATA, "labels": DATA},
+    FLOATS,
+    _softmax_loss_shape,
+    gradient=_softmax_loss_gradient,
+)
+
+
+def _picked_shape(scores: Dims, classes: Dims) -> Dims:
+    """One result for each label. The scores have the labels' shape, and a last axis for the classes."""
+    why = f"The scores are {dims.show(scores)} and the labels {dims.show(classes)}. Give one label a row."
+    return dims.merge(
+        scores and scores[:-1], classes, why, "logits and labels must have the same first dimension"
+    )
+
+
+def _score_of_class(xp: Any, scores: Array, classes: Array) -> Array:
+    count = scores.shape[-1]
+    if (place := first_true(xp, (classes < 0) | (classes >= count))) is not None:
+        raise Refusal(
+            f"Received a label value of {int(classes[place])} which is outside the valid range of [0, {count}).",
+            "Classes count from 0, and the last axis of the logits needs a score for each.",
+        )
+    return xp.take_along_axis(scores, classes[..., None], -1)[..., 0]
+
+
+SCORE_OF_CLASS = Op(
+    "ScoreOfClass",
+    _score_of_class,
+    {"features": DATA, "labels": INDEX},
+    FLOATS,
+    _picked_shape,
+    gradient=[
+        lambda g, y, scores, classes: (
+            g[..., None] * ranges.one_hot(classes, reshaping.shape(scores)[-1], dtype=g.dtype)
+        )
+    ],
+)
+
+
+def sparse_softmax_cross_entropy_with_logits(
+    labels: TensorLike, logits: TensorLike, name: Name = None
+) -> Tensor:
+    """The softmax cross-entropy, given each label as the number of its class.
+
+    >>> tf.nn.sparse_softmax_cross_entropy_with_logits(labels=[1], logits=[[0.0, 0.0]])
+    """
+    with op_scope(name, "SparseSoftmaxCrossEntropyWithLogits", labels, logits) as name:
+        labels, logits = convert_to_tensor(labels), convert_to_tensor(logits)
+        if logits._dims == () or not dims.compatible(logits._dims and logits._dims[:-1], labels._dims):
+            raise ValueError(
+                f"`labels.shape` must equal `logits.shape` except for the last dimension. Received: "
+                f"labels.shape={labels.shape} and logits.shape={logits.shape}\n"
+                "For one-hot labels, use softmax_cross_entropy_with_logits."
+            )
+        return arithmetic.negative(apply(SCORE_OF_CLASS, activations.log_softmax(logits), labels), name)
+
+
+def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: Name = None) -> Tensor:
+    """Whether each row's true class is among its `k` highest scores. Ties count in its favour.
+
+    >>> tf.nn.in_top_k([0, 0], [[0.1, 0.9], [0.8, 0.2]], k=1)
+    """
+    with op_scope(name, "in_top_k", predictions, targets) as name:
+        scores, targets = convert_to_tensor(predictions, dtypes.float32), convert_to_tensor(targets)
+        exists = (targets >= 0) & (targets < reshaping.shape(scores, targets.dtype)[1])
+        own = apply(SCORE_OF_CLASS, scores, targets * casting.cast(exists, targets.dtype))
+        ahead = reductions.count_nonzero(scores > own[:, None], 1)
+        is_sound = exists & reductions.reduce_all(logic.is_finite(scores), 1)
+        return logic.logical_and(ahead < casting.cast(k, dtypes.int64), is_sound, name)
+
+
+def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
+    """The mean of the squared errors along the last axis.
+
+    >>> tf.losses.MSE([[1.0, 2.0]], [[1.0, 4.0]])
+    """
+    predicted = convert_to_tensor(y_pred)
+    actual = casting.cast(convert_to_tensor(y_true, dtype_hint=predicted.dtype), predicted.dtype)
+    if predicted._dims and actual._dims:  # A column and a vector are taken to mean the same.
+        if predicted._dims[-1] == 1 and len(predicted._dims) == len(actual._dims) + 1:
+            actual = actual[..., None]
+        elif actual._dims[-1] == 1 and len(actual._dims) == len(predicted._dims) + 1:
+            predicted = predicted[..., None]
+    return reductions.reduce_mean(arithmetic.square(predicted - actual), -1)
+
+
+def mean_squared_error_v1(
+    labels: TensorLike, predictions: TensorLike, weights: TensorLike = 1.0, scope: Name = None
+) -> Tensor:
+    """The mean of the squared errors as one float32, over all the elements whose weight is not zero.
+
+    >>> tf.compat.v1.losses.mean_squared_error([1.0, 2.0], [1.0, 4.0])
+    """
+    with op_scope(scope, "mean_squared_error", predictions, labels, weights) as name:
+        labels, predictions, weights = (
+            casting.cast(x, dtypes.float32) for x in (labels, predictions, weights)
+        )
+        predictions.shape.assert_is_compatible_with(labels.shape)
+        errors = arithmetic.squared_difference(predictions, labels) * weights
+        counted = reductions.count_nonzero(broadcast_like(weights, errors), dtype=dtypes.float32)
+        loss = division.divide_no_nan(reductions.reduce_sum(errors), counted, name)
+        if not executing_eagerly():
+            get_default_graph().add_to_collection(GraphKeys.LOSSES, loss)
+        return loss

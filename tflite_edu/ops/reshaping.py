@@ -1,0 +1,318 @@
+"""Asking for a tensor's shape at run time, and giving its elements another one."""
+
+import math
+import operator
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import dims, dtypes
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dims import Dims, Size
+from tflite_edu.core.dispatch import apply, convert_to_tensor
+from tflite_edu.core.dtypes import ALL, INDICES, DType
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.foresight import by_moving_elements
+from tflite_edu.core.library import provided
+from tflite_edu.core.op import DATA, INT_OR_INTS, INTS, NO_GRADIENT, Op, Rule, from_attr, passed_through
+from tflite_edu.core.scopes import op_scope
+from tflite_edu.core.shapes import as_dims
+from tflite_edu.core.sparse import SparseTensor
+from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops import casting, complex_numbers, ranges, reductions, sequences
+from tflite_edu.ops.gradient_tools import reshaped_back
+
+IDENTITY = Op(
+    "Identity",
+    lambda xp, x: x,
+    {"input": DATA},
+    gradient=[passed_through],
+    foresee=by_moving_elements,
+    checks_itself=True,
+)
+
+
+@provided
+def identity(input: TensorLike, name: Name = None) -> Tensor:
+    """A new tensor with the same value: a way to give it a name, a device or a control dependency.
+
+    >>> tf.identity([1, 2])
+    """
+    return apply(IDENTITY, input, name=name)
+
+
+def _vector_of_sizes(x: Dims, **_attrs: Any) -> Dims:
+    """A vector with an entry for each axis of the input."""
+    return (None if x is None else len(x),)
+
+
+def _scalar(x: Dims, **_attrs: Any) -> Dims:
+    """The result is a scalar."""
+    return ()
+
+
+_MEASURES: dict[str, Rule] = {"Shape": list, "Size": dims.count, "Rank": len}
+
+
+def _measure(type: str, shape: Rule) -> Op:
+    """An op whose result depends only on the input's shape, so that the static shape may give it away."""
+
+    def foresee(node: Any, _known: Any) -> Any:
+        static = node.inputs[0]._dims
+        return None if static is None else _MEASURES[type](static)
+
+    def kernel(xp: Any, x: Array, dtype: DType) -> Any:
+        return _MEASURES[type](x.shape)
+
+    return Op(type, kernel, {"input": DATA}, ALL, shape, from_attr, NO_GRADIENT, foresee=foresee)
+
+
+SHAPE = _measure("Shape", _vector_of_sizes)
+SIZE = _measure("Size", _scalar)
+RANK = _measure("Rank", _scalar)
+
+
+def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
+    dtype = dtypes.one_of(out_type or dtypes.int32, INDICES, "out_type")
+    with op_scope(name, op.type, x) as name:
+        x = convert_to_tensor(x)
+        if not executing_eagerly() and x._dims is not None and (op is RANK or dims.is_full(x._dims)):
+            return convert_to_tensor(_MEASURES[op.type](x._dims), dtype, name=name)  # `x` need not be run.
+        return apply(op, x, name=name, dtype=dtype)
+
+
+@provided
+def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+    """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
+
+    >>> tf.shape([[1, 2, 3], [4, 5, 6]])
+    """
+    if isinstance(input, SparseTensor):
+        return casting.cast(input.dense_shape, out_type or dtypes.int32)
+    return _measured(SHAPE, input, out_type, name)
+
+
+@provided
+def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+    """The number of elements.
+
+    >>> tf.size([[1, 2, 3], [4, 5, 6]])
+    """
+    if isinstance(input, SparseTensor):
+        return reductions.reduce_prod(shape(input, out_type), name=name)
+    return _measured(SIZE, input, out_type, name)
+
+
+def rank(input: TensorLike, name: Name = None) -> Tensor:
+    """The number of axes. (It has nothing to do with the rank of a matrix in linear algebra.)
+
+    >>> tf.rank([[1, 2, 3], [4, 5, 6]])
+    """
+    if isinstance(input, SparseTensor):
+        return size(input.dense_shape, name=name)
+    return _measured(RANK, input, None, name)
+
+
+def _ensured_shape(x: Dims, shape: Dims) -> Dims:
+    """What the input's static shape and the given one say together."""
+    phrase = f"Shape of tensor input {dims.show(x)} is not compatible with expected shape {dims.show(shape)}."
+    return dims.merge(x, shape, "ensure_shape only checks. To rearrange the values, use tf.reshape.", phrase)
+
+
+ENSURE_SHAPE = Op("EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, gradient=[passed_through])
+
+
+def ensure_shape(x: TensorLike, shape: Any, name: Name = None) -> Tensor:
+    """Like `x.set_shape`, but the claim is also checked each time that the graph runs.
+
+    >>> tf.ensure_shape([[1, 2]], [None, 2])
+    """
+    return apply(ENSURE_SHAPE, x, name=name, shape=as_dims(shape))
+
+
+def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
+    """The shape that is asked for, which must hold as many elements. One size may be -1: whatever fits."""
+    if wanted is None:
+        return None
+    free = [axis for axis, size in enumerate(wanted) if size == -1]
+    if len(free) > 1:
+        raise Refusal(
+            f"Only one input size may be -1, not both {free[0]} and {free[1]}",
+            "One size can be worked out from the others, but not two. Take one from tf.shape(x).",
+        )
+    fixed = dims.sizes([size for size in wanted if size != -1]) or ()
+    have, need = dims.count(x), dims.count(fixed)
+    if have is None or need is None:
+        return tuple(None if size == -1 else size for size in wanted)
+    phrase = f"Input to reshape is a tensor with {have} values, but the requested shape"
+    why = f"A tensor of shape {x} has {have} elements, and reshape can neither add nor drop any."
+    if not free:
+        if have != need:
+            building = f"Cannot reshape a tensor with {have} elements to shape {dims.show(wanted)}"
+            raise Refusal(
+                f"{phrase} has {need}",
+                f"{why} Write -1 for one size to have it worked out.",
+                building=f"{building} ({need} elements)",
+            )
+        return fixed
+    if need == have == 0:  # Any size would fit. TensorFlow goes by the sizes that are not zero.
+        have, need = (math.prod(filter(None, shape)) for shape in (x or (), fixed))
+    elif need == 0 or have % need:
+        raise Refusal(
+            f"{phrase} requires a multiple of {need}",
+            f"{why} No whole number in place of the -1 in {wanted} gives that many.",
+            building=f"Dimension size must be evenly divisible by {need} but is {have}",
+        )
+    return tuple(have // need if size == -1 else size for size in wanted)
+
+
+RESHAPE = Op(
+    "Reshape",
+    lambda xp, x, wanted: x.reshape(wanted if x.size else _reshape_shape(x.shape, wanted)),
+    {"tensor": DATA, "shape": INT_OR_INTS},
+    shape=_reshape_shape,
+    gradient=[reshaped_back],
+)
+
+
+@provided
+def reshape(tensor: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
+    """The same elements in the same order, cut into rows differently.
+
+    >>> tf.reshape([1, 2, 3, 4, 5, 6], [2, -1])
+    """
+    return apply(RESHAPE, tensor, shape, name=name)
+
+
+def _expanded_shape(x: Dims, axes: list[Size] | None) -> Dims:
+    """The input's shape, with a 1 inserted at `axis`."""
+    if axes is not None and len(axes) != 1:
+        raise Refusal("'dim' must be a tensor with a single value", "expand_dims adds one axis at a time.")
+    if x is None or axes is None or axes[0] is None:
+        return None
+    phrase = f"Tried to expand dim index {axes[0]} for tensor with {len(x)} dimensions."
+    axis = dims.axis_of(axes[0], len(x) + 1, phrase)
+    return (*x[:axis], 1, *x[axis:])
+
+
+EXPAND_DIMS = Op(
+    "ExpandDims",
+    lambda xp, x, axes: xp.expand_dims(x, axes[0]),
+    {"input": DATA, "dim": INT_OR_INTS},
+    shape=_expanded_shape,
+    gradient=[reshaped_back],
+)
+
+
+def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
+    """Insert an axis of size 1, as indexing with `tf.newaxis` does.
+
+    >>> tf.expand_dims([1, 2], axis=1)
+    """
+    return apply(EXPAND_DIMS, input, axis, name=name)
+
+
+def _squeezed_shape(x: Dims, squeeze_dims: tuple[int, ...]) -> Dims:
+    """The input's shape without the given axes, or without all of size 1; unknown if some might be."""
+    if x is None or (not squeeze_dims and None in x):
+        return None
+    axes = [dims.axis_of(axis, len(x), f"Tried to squeeze dim index {axis}") for axis in squeeze_dims]
+    for axis in axes:
+        if x[axis] not in (1, None):
+            raise Refusal(
+                f"Can not squeeze dim[{axis}], expected a dimension of 1, got {x[axis]}",
+                f"The shape is {x}, and only an axis of size 1 can go. Index or reduce any other.",
+            )
+    return tuple(size for axis, size in enumerate(x) if (axis not in axes if axes else size != 1))
+
+
+SQUEEZE = Op(
+    "Squeeze",
+    lambda xp, x, squeeze_dims: x.reshape(_squeezed_shape(x.shape, squeeze_dims)),
+    {"input": DATA},
+    shape=_squeezed_shape,
+    gradient=[reshaped_back],
+)
+
+
+def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
+    """Remove axes of size 1: those named, or else all of them.
+
+    >>> tf.squeeze([[1], [2]])
+    """
+    axes = () if axis is None else tuple(map(as_int, axis if np.ndim(axis) else [axis]))
+    return apply(SQUEEZE, input, name=name, squeeze_dims=axes)
+
+
+def as_int(value: Any, argument: str = "axis") -> int:
+    """Read an argument that has to be a plain integer, since the graph's form depends on it."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(
+            f"Expected int for argument '{argument}' not {value!r}.\nIt must be a Python integer."
+        ) from None
+
+
+def known_rank(x: Tensor, purpose: str) -> int:
+    if x._dims is None:
+        raise ValueError(f"The rank of {x!r} must be known {purpose}.\nGive it a shape such as [None, None].")
+    return len(x._dims)
+
+
+def _transposed_shape(x: Dims, perm: list[Any] | None) -> Dims:
+    """Axis `i` of the result has the size of axis `perm[i]` of the input."""
+    if perm is None:
+        return x and dims.unknown(len(x))
+    if x is None or None in perm:
+        return dims.unknown(len(perm))
+    if len(perm) != len(x):
+        raise Refusal(
+            f"transpose expects a vector of size {len(x)}. But input(1) is a vector of size {len(perm)}",
+            f"The shape is {x}, so `perm` must name each of its {len(x)} axes once.",
+        )
+    return tuple(x[dims.axis_of(axis, len(x), f"{axis} is out of range [0 .. {len(x)})")] for axis in perm)
+
+
+def _transpose(xp: Any, x: Array, perm: list[int]) -> Array:
+    if missing := set(range(x.ndim)) - {axis % x.ndim for axis in perm}:
+        raise Refusal(f"{min(missing)} is missing from {perm}.", "`perm` must name each axis once.")
+    return x.transpose(perm)
+
+
+def _transpose_gradient(g: Tensor, y: Tensor, x: Tensor, perm: Any) -> Tensor:
+    order = convert_to_tensor(perm, dtype_hint=dtypes.int32)
+    return transpose(g, sequences.invert_permutation(order % size(order, order.dtype)))
+
+
+TRANSPOSE = Op(
+    "Transpose",
+    _transpose,
+    {"a": DATA, "perm": INTS},
+    shape=_transposed_shape,
+    gradient=[_transpose_gradient],
+)
+
+
+def transpose(
+    a: TensorLike, perm: TensorLike = None, conjugate: bool = False, name: Name = "transpose"
+) -> Tensor:
+    """Reorder the axes, by default into reverse. Unlike `reshape`, this changes the order of the elements.
+
+    >>> tf.transpose([[1, 2, 3], [4, 5, 6]])
+    """
+    with op_scope(name, "transpose", a) as name:
+        a = convert_to_tensor(a, name="a")
+        if perm is None:
+            perm = ranges.range(rank(a) - 1, -1, -1) if a._dims is None else list(range(len(a._dims)))[::-1]
+        if conjugate and a.dtype.is_complex:
+            a = complex_numbers.conj(a)
+        return apply(TRANSPOSE, a, perm, name=name)
+
+
+def move_last_axis(x: Tensor, axis: int, name: Name = None) -> Tensor:
+    order = list(range(known_rank(x, "to move an axis")))
+    if not -len(order) <= as_int(axis) < len(order):
+        raise ValueError(f"axis {axis} is out of range.\nThe result has {len(order)} axes.")
+    order.insert(axis % len(order), order.pop())
+    return transpose(x, order, name=name)

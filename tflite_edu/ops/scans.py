@@ -1,0 +1,56 @@
+"""Running totals: reductions that keep every step on the way."""
+
+from typing import Any
+
+from tflite_edu.core import dims
+from tflite_edu.core.dispatch import apply
+from tflite_edu.core.dtypes import NUMBERS
+from tflite_edu.core.op import DATA, INT, Op, Rule
+from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops import division
+from tflite_edu.ops.gradient_tools import holomorphic
+
+
+def _scan(type: str, method: str, start: int, gradient: Rule) -> Op:
+    def kernel(xp: Any, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
+        phrase = f"ScanOp: Expected scan axis in the range [{-x.ndim}, {x.ndim}), but got {axis}"
+        x = xp.moveaxis(x, dims.axis_of(axis, x.ndim, phrase), 0)
+        step = -1 if reverse else 1
+        running = getattr(x[::step], method)(axis=0)
+        if exclusive:
+            running = xp.concatenate([xp.full_like(running[:1], start), running[:-1]])
+        return xp.moveaxis(running[::step], 0, axis)
+
+    return Op(type, kernel, {"x": DATA, "axis": INT}, NUMBERS, gradient=[gradient])
+
+
+def _cumsum_gradient(g: Tensor, y: Tensor, x: Tensor, axis: Any, exclusive: bool, reverse: bool) -> Tensor:
+    return cumsum(g, axis, exclusive, not reverse)
+
+
+def _cumprod_gradient(g: Tensor, y: Tensor, x: Tensor, axis: Any, exclusive: bool, reverse: bool) -> Tensor:
+    return division.divide_no_nan(cumsum(g * y, axis, exclusive, not reverse), x)
+
+
+CUMSUM = _scan("Cumsum", "cumsum", 0, _cumsum_gradient)
+CUMPROD = _scan("Cumprod", "cumprod", 1, holomorphic(_cumprod_gradient))
+
+
+def cumsum(
+    x: TensorLike, axis: TensorLike = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
+) -> Tensor:
+    """The running sum. `exclusive` leaves each element out of its own total; `reverse` starts at the end.
+
+    >>> tf.cumsum([1, 2, 3, 4], exclusive=True)
+    """
+    return apply(CUMSUM, x, axis, name=name, exclusive=exclusive, reverse=reverse)
+
+
+def cumprod(
+    x: TensorLike, axis: TensorLike = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
+) -> Tensor:
+    """The running product, with the same options as `cumsum`.
+
+    >>> tf.math.cumprod([1, 2, 3, 4])
+    """
+    return apply(CUMPROD, x, axis, name=name, exclusive=exclusive, reverse=reverse)

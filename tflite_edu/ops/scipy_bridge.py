@@ -1,0 +1,67 @@
+"""The one place that uses SciPy. It is imported on first use, and a browser, which lacks it, does without."""
+
+import importlib
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.tensor import Array
+
+
+@cache
+def _scipy(module: str) -> Any:
+    try:
+        return importlib.import_module(f"scipy.{module}")
+    except ImportError:
+        return None
+
+
+def special(xp: Any, name: str, *arrays: Array) -> Array:
+    """Evaluate the function `scipy.special.<name>` in double precision, on the arrays' device."""
+    arrays = tuple(array.astype(np.float64) for array in map(xp.asarray, arrays))
+    module = _scipy("special") if xp is np else importlib.import_module("cupyx.scipy.special")
+    return getattr(module, name)(*arrays) if module else _without_scipy(name, arrays)
+
+
+def _without_scipy(name: str, arrays: tuple[Array, ...]) -> Array:
+    function = {"erf": math.erf, "erfc": math.erfc, "gammaln": math.lgamma}.get(name) or _from_mpmath(name)
+
+    def one(*numbers: float) -> float:
+        try:
+            return math.nan if any(map(math.isnan, numbers)) else float(function(*numbers))
+        except (ValueError, TypeError, ArithmeticError):  # At a pole, or outside the real domain.
+            return math.inf if name in ("gammaln", "zeta") else math.nan
+
+    return np.vectorize(one, otypes=[np.float64])(*arrays)
+
+
+def _from_mpmath(name: str) -> Any:
+    import mpmath
+
+    return {
+        "digamma": mpmath.digamma,
+        "zeta": mpmath.zeta,
+        "gammainc": lambda a, x: 1 if x == math.inf else mpmath.gammainc(a, 0, x, regularized=True),
+        "gammaincc": lambda a, x: 0 if x == math.inf else mpmath.gammainc(a, x, regularized=True),
+        "betainc": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
+    }[name]
+
+
+def sum_rows_by_id(rows: np.ndarray, ids: np.ndarray, count: int) -> np.ndarray | None:
+    """Multiply by a sparse matrix of ones, many times faster than `np.add.at`. None without SciPy."""
+    if (sparse := _scipy("sparse")) is None:
+        return None
+    columns = (np.ones(len(ids), rows.dtype), ids, np.arange(len(ids) + 1))
+    return sparse.csc_array(columns, shape=(count, len(ids))) @ rows
+
+
+def solve_in_own_precision(matrix: np.ndarray, rhs: np.ndarray) -> np.ndarray:
+    """Solve one large system. NumPy would do float32 in double precision, at half the speed."""
+    if (linalg := _scipy("linalg")) is None:
+        return np.linalg.solve(matrix, rhs)
+    *_, solution, info = linalg.get_lapack_funcs("gesv", (matrix, rhs))(matrix, rhs)
+    if info:
+        raise np.linalg.LinAlgError("Singular matrix")
+    return solution

@@ -1,0 +1,10 @@
+"""`tf.strings`: text."""
+
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu.ops.casting import as_string, to_number
+
+__all__ = [
+    "as_string", "to_number",
+]  # fmt: skip
+
+__getattr__ = _explain_missing(__name__)
