@@ -44,10 +44,10 @@ _IN_2_X = {
     **{f"to_{kind}": "In 2.x, use tf.cast." for kind in ("float", "double", "int32", "int64", "bfloat16")},
 }
 
-_LEFT_OUT = """app audio autograph bitwise contrib data debugging distribute estimator experimental flags gfile
-    feature_column image initializers io keras layers lite lookup metrics nest optimizers python ragged
-    raw_ops saved_model sets summary tpu Module TensorArray RaggedTensor IndexedSlices train.Saver
-    train.Checkpoint nn.conv2d nn.max_pool nn.rnn_cell nn.dynamic_rnn""".split()
+_LEFT_OUT = """app audio autograph bitwise contrib data debugging distribute estimator experimental flags
+    gfile feature_column image initializers io keras layers lite lookup metrics nest optimizers python
+    ragged raw_ops saved_model sets summary tpu Module TensorArray RaggedTensor IndexedSlices train.Saver
+    train.Checkpoint nn.conv2d nn.max_pool nn.rnn_cell nn.dynamic_rnn"""
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -83,7 +83,7 @@ def modern_names(name: str) -> list[str]:
 def _advice(name: str, release: str) -> str:
     v1: Any = importlib.import_module("tflite_edu.compat.v1")
     old = dict(public_names(v1))
-    if name in _LEFT_OUT:
+    if name in _LEFT_OUT.split():
         return f"tflite_edu leaves out tf.{name}. It covers tensors, graphs, ops and gradients only."
     if name in _RENAMED:
         new = _RENAMED[name] if release != "2.21" else modern_names(_RENAMED[name])[0]
@@ -94,7 +94,7 @@ def _advice(name: str, release: str) -> str:
         replacement = _IN_2_X.get(name) or (f"In 2.x it is tf.{moved[0]}." if moved else "2.x dropped it.")
         return f"That is a 1.x name. {replacement} {kept}"
     if name in old or name in v1.__all__:
-        return f"Release {release} does not have it yet. Of the releases here, {first_release(name)} is the first."
+        return f"Release {release} does not have it yet. Of those here, {first_release(name)} is the first."
     modern = dict(public_names(importlib.import_module("tflite_edu")))
     available = modern if release == "2.21" else {n: value for n, value in old.items() if is_in(n, release)}
     if name in modern:

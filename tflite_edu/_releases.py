@@ -48,6 +48,7 @@ def release(version: str) -> Iterator[Any]:
 
     >>> with tflite_edu.release("1.15") as tf:
     ...     print(tf.placeholder(tf.float32, [None, 2]))
+    Tensor("Placeholder:0", shape=(?, 2), dtype=float32)
     """
     chosen = releases.find(version)
     with overridden(world=World(chosen), **_CLEAN_SLATE):
@@ -61,6 +62,7 @@ def use_release(version: str) -> Any:
 
     >>> tf = tflite_edu.use_release("1.8")
     >>> tf.__version__
+    '1.8.0'
     """
     chosen = releases.find(version)
     setattr(state if "world" in vars(state) else State, "world", World(chosen))  # noqa: B010

@@ -107,8 +107,8 @@ def as_source(source: Any) -> Tensor:
     """The tensor to track for something that a gradient is wanted for."""
     if not isinstance(source, Operand):
         raise ValueError(
-            f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or tf.Variable.\n"
-            "Gradients are taken with respect to tensors and variables, not Python or NumPy values."
+            f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or "
+            "tf.Variable.\nGradients are taken with respect to tensors and variables, not Python or NumPy values."
         )
     return source if isinstance(source, Tensor) else vars(source)["_handle"]
 
@@ -140,6 +140,7 @@ def gradients(
     >>> with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
     ...     x = tf.constant([1.0, 2.0])
     ...     print(sess.run(tf.gradients(x * x, x)))
+    [array([2., 4.], dtype=float32)]
     """
     unsupported("tf.gradients", aggregation_method=aggregation_method)
     if executing_eagerly():

@@ -65,6 +65,7 @@ def executing_eagerly() -> bool:
     """Tell whether ops run at once, rather than being added to a graph.
 
     >>> tf.executing_eagerly()
+    True
     """
     return not state.graphs and (state.world.release.eager or state.forced_eager)
 

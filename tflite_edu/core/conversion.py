@@ -152,7 +152,7 @@ def _infer(value: Any, leaves: list[Any], kinds: set[str | None], eager: bool) -
     # The eager converter goes by the first element, and only lets floats overrule ints.
     clashes = (first == "bool" and len(kinds) > 1) or ("complex" in kinds and first != "complex")
     if (eager and clashes) or ("string" in kinds and len(kinds) > 1):
-        why = f"{reprlib.repr(value)} mixes {' and '.join(sorted(map(str, kinds)))}, but a tensor has one dtype."
+        why = f"{reprlib.repr(value)} mixes {' and '.join(sorted(map(str, kinds)))}; a tensor has one dtype."
         if eager:
             raise ValueError(f"Can't convert Python sequence with mixed types to Tensor.\n{why}")
         raise TypeError(f"Failed to convert object of type {type(value)} to Tensor.\n{why}")

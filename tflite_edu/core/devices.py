@@ -84,6 +84,7 @@ def device(device_name: str | None) -> Iterator[None]:
 
     >>> with tf.device("cpu"):
     ...     print(tf.constant(1).device)
+    /job:localhost/replica:0/task:0/device:CPU:0
     """
     with overridden(device="" if device_name is None else _canonical(device_name) or state.device):
         yield
@@ -147,6 +148,7 @@ def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice
     """List the devices that ops can run on.
 
     >>> tf.config.list_physical_devices("CPU")
+    [PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]
     """
     gpus = range(machine.gpu_count if machine.cupy else 0)
     found = [PhysicalDevice("/physical_device:CPU:0", "CPU")]
@@ -166,6 +168,7 @@ def get_soft_device_placement() -> bool:
     """Tell whether asking for a missing device falls back to another one.
 
     >>> tf.config.get_soft_device_placement()
+    True
     """
     return state.world.soft_placement
 
@@ -174,6 +177,7 @@ def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any =
     """Tell whether ops can run on a GPU. Every GPU here is a CUDA one, so `cuda_only` changes nothing.
 
     >>> tf.test.is_gpu_available() == bool(tf.config.list_physical_devices("GPU"))
+    True
     """
     if machine.cupy is None:
         return False

@@ -145,7 +145,8 @@ def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, nam
 
     `dtype_hint` is tried first, and dropped if the value does not fit it.
 
-    >>> tf.convert_to_tensor([1, 2], dtype_hint=tf.float64)
+    >>> print(tf.convert_to_tensor([1, 2], dtype_hint=tf.float64))
+    tf.Tensor([1. 2.], shape=(2,), dtype=float64)
     """
     if dtype is not None:
         dtype = dtypes.base(dtype)

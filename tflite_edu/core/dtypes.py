@@ -140,6 +140,7 @@ def as_dtype(type_value: Any) -> DType:
     """Find the dtype that a name, a NumPy type or a Python type stands for.
 
     >>> tf.as_dtype("int64")
+    tf.int64
     """
     if isinstance(type_value, DType):
         return type_value

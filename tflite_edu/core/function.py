@@ -22,6 +22,7 @@ class TensorSpec:
     """A kind of tensor: a dtype, and a shape in which None allows any size.
 
     >>> tf.TensorSpec([None, 3]).is_compatible_with(tf.zeros([5, 3]))
+    True
     """
 
     def __init__(self, shape: Any, dtype: Any = dtypes.float32, name: Name = None) -> None:
@@ -68,7 +69,7 @@ class _Arguments:
             return self.tensors[-1].dtype.name
         self.others.append(leaf)
         if isinstance(leaf, Operand) or not isinstance(leaf, Hashable):
-            return (type(leaf), id(leaf))
+            return ("object", id(leaf))
         return (type(leaf), leaf if leaf == leaf else "nan")
 
     def with_tensors(self, tensors: Iterable[Any]) -> inspect.BoundArguments:
@@ -77,7 +78,7 @@ class _Arguments:
             name: nest.map_leaves(lambda leaf: next(supply) if _is_tensor_argument(leaf) else leaf, value)
             for name, value in self.bound.arguments.items()
         }
-        return inspect.BoundArguments(self.bound.signature, values)  # type: ignore[arg-type]
+        return inspect.BoundArguments(self.bound.signature, values)
 
 
 def _is_tensor_argument(leaf: Any) -> bool:
@@ -264,7 +265,9 @@ def function(
     ... def double(x):
     ...     print("tracing for", x.shape)
     ...     return x * 2
-    >>> double(tf.constant(1)) + double(tf.constant(2))
+    >>> print(double(tf.constant(1)) + double(tf.constant(2)))
+    tracing for ()
+    tf.Tensor(6, shape=(), dtype=int32)
     """
     unsupported(
         "tf.function",

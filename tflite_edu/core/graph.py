@@ -1,4 +1,4 @@
-"""Graphs. A node is an op applied to tensors that exist already, so the order of creation is a valid order."""
+"""Graphs. A node takes only tensors that exist already, so nodes can run in the order of their making."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,6 @@ from tflite_edu.core.dtypes import DType
 from tflite_edu.core.events import Event
 from tflite_edu.core.node_text import node_text
 from tflite_edu.core.op import Op
-from tflite_edu.core.operators import Operand
 from tflite_edu.core.origin import find_origin
 from tflite_edu.core.shapes import TensorShape
 from tflite_edu.core.tensor import SymbolicTensor, Tensor
@@ -104,6 +103,7 @@ class Graph:
 
     >>> with tf.Graph().as_default():
     ...     print(tf.constant([1, 2]) * 3)
+    Tensor("mul:0", shape=(2,), dtype=int32)
     """
 
     building_function = False
@@ -230,7 +230,7 @@ class Graph:
         """The tensor or node of this graph that a name, tensor, node or variable refers to."""
         if isinstance(obj, str):
             return self.get_tensor_by_name(obj) if ":" in obj else self.get_operation_by_name(obj)
-        element = obj._handle if isinstance(obj, Operand) and not isinstance(obj, Tensor) else obj
+        element = obj if isinstance(obj, Tensor) else getattr(obj, "_handle", obj)
         if not isinstance(element, Operation | Tensor):
             raise TypeError(f"Can not convert a {type(obj).__name__} into a Tensor or Operation.")
         if not isinstance(element, Operation | SymbolicTensor) or element.graph is not self:
@@ -254,6 +254,7 @@ def get_default_graph() -> Graph:
 
     >>> with tf.Graph().as_default() as graph:
     ...     print(tf.compat.v1.get_default_graph() is graph)
+    True
     """
     if state.graphs:
         return state.graphs[-1]
@@ -268,6 +269,7 @@ def reset_default_graph() -> None:
 
     >>> tf.compat.v1.reset_default_graph()
     >>> tf.compat.v1.get_default_graph().get_operations()
+    []
     """
     if state.graphs:
         raise AssertionError(

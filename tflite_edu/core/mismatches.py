@@ -71,7 +71,8 @@ def not_converted(tensor: Any, wanted: DType) -> Exception:
 def while_building(refusal: Refusal, node: Any) -> Exception:
     shapes = ", ".join(dims.show(tensor._dims) for tensor in node.inputs)
     return ValueError(
-        f"{refusal.building} for '{node.name}' (op: '{node.type}') with input shapes: {shapes}.\n{refusal.why}"
+        f"{refusal.building} for '{node.name}' (op: '{node.type}') with input shapes: {shapes}.\n"
+        f"{refusal.why}"
     )
 
 

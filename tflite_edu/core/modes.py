@@ -19,7 +19,8 @@ def disable_v2_behavior() -> None:
     """Behave as 1.x from now on: ops build graphs, `==` means `is`, and an unknown size prints as ?.
 
     >>> tf.compat.v1.disable_v2_behavior()
-    >>> tf.compat.v1.placeholder(tf.float32, [None])
+    >>> print(tf.compat.v1.placeholder(tf.float32, [None]))
+    Tensor("Placeholder:0", shape=(?,), dtype=float32)
     """
     _v2_behavior(False)
 
@@ -29,6 +30,7 @@ def enable_v2_behavior() -> None:
 
     >>> tf.compat.v1.enable_v2_behavior()
     >>> tf.executing_eagerly()
+    True
     """
     _v2_behavior(True)
 
@@ -37,7 +39,8 @@ def disable_eager_execution() -> None:
     """Make ops build graphs from now on, and change nothing else.
 
     >>> tf.compat.v1.disable_eager_execution()
-    >>> tf.compat.v1.placeholder(tf.float32, [None])
+    >>> print(tf.compat.v1.placeholder(tf.float32, [None]))
+    Tensor("Placeholder:0", shape=(None,), dtype=float32)
     """
     _switch(eager=False)
 
@@ -47,6 +50,7 @@ def enable_eager_execution(config: Any = None, device_policy: Any = None, execut
 
     >>> tf.compat.v1.enable_eager_execution()
     >>> tf.executing_eagerly()
+    True
     """
     unsupported(
         "tf.enable_eager_execution", config=config, device_policy=device_policy, execution_mode=execution_mode

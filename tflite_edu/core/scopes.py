@@ -59,6 +59,7 @@ def name_scope(name: str) -> Iterator[str]:
 
     >>> with tf.Graph().as_default(), tf.name_scope("layer"):
     ...     print(tf.constant(1, name="bias").name)
+    layer/bias:0
     """
     if not isinstance(name, str):
         raise ValueError(f"name for name_scope must be a string.\nIt is {name!r}.")
@@ -77,5 +78,6 @@ def control_dependencies(control_inputs: Iterable[Any] | None) -> AbstractContex
     >>> counter = tf.Variable(0)
     >>> with tf.control_dependencies([counter.assign_add(1)]):
     ...     print(counter + 0)
+    tf.Tensor(1, shape=(), dtype=int32)
     """
     return nullcontext() if executing_eagerly() else get_default_graph().control_dependencies(control_inputs)

@@ -22,6 +22,7 @@ class ConfigProto:
     """A session's options. Those about threads and GPU memory tune TensorFlow, and change no result.
 
     >>> tf.compat.v1.ConfigProto(allow_soft_placement=True).allow_soft_placement
+    True
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class GPUOptions(SimpleNamespace):
     """How TensorFlow is to reserve GPU memory. This engine always takes it as it needs it.
 
     >>> tf.compat.v1.GPUOptions(allow_growth=True).allow_growth
+    True
     """
 
     def __init__(self, *, allow_growth: bool = False, per_process_gpu_memory_fraction: float = 0.0) -> None:
@@ -59,6 +61,7 @@ class Session:
     >>> with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
     ...     x = tf.compat.v1.placeholder(tf.float32, [None])
     ...     print(sess.run(x * 2, {x: [1, 2, 3]}))
+    [2. 4. 6.]
     """
 
     def __init__(
@@ -127,8 +130,8 @@ class Session:
             return self.graph.as_graph_element(fetch)
         except TypeError as error:
             raise TypeError(
-                f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor. ({error})\n"
-                "Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
+                f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor.\n"
+                f"{error} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
             ) from None
         except (ValueError, KeyError) as error:
             raise ValueError(
@@ -178,6 +181,7 @@ class InteractiveSession(Session):
     ...     sess = tf.compat.v1.InteractiveSession()
     ...     print(tf.ones([2]).eval())
     ...     sess.close()
+    [1. 1.]
     """
 
     def __init__(
@@ -201,6 +205,7 @@ def get_default_session() -> Session | None:
     """The session that `tensor.eval()` would use, if there is one.
 
     >>> print(tf.compat.v1.get_default_session())
+    None
     """
     return state.sessions[-1] if state.sessions else None
 
@@ -227,7 +232,7 @@ def _fed_value(tensor: SymbolicTensor, value: Any) -> Any:
     except (TypeError, ValueError, OverflowError) as error:
         raise (ValueError if isinstance(error, ValueError) else TypeError)(
             f"{str(error).splitlines()[0]}\n"
-            f"The value fed to {tensor.name} must be a rectangular array whose elements fit {tensor.dtype.name}."
+            f"The value fed to {tensor.name} must be rectangular, with elements that fit {tensor.dtype.name}."
         ) from None
     if not dims.compatible(array.shape, tensor._dims):
         raise ValueError(

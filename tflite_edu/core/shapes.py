@@ -92,6 +92,7 @@ class TensorShape:
     """What is known of a tensor's shape without computing the tensor.
 
     >>> tf.TensorShape([None, 3]).merge_with([2, None])
+    TensorShape([2, 3])
     """
 
     def __init__(self, dims: Any) -> None:

@@ -22,6 +22,9 @@ class SparseTensor:
     """A tensor of shape `dense_shape` that holds `values[i]` at `indices[i]`, and zero elsewhere.
 
     >>> print(tf.sparse.to_dense(tf.SparseTensor([[0, 1], [1, 0]], [5, 7], [2, 2])))
+    tf.Tensor(
+    [[0 5]
+     [7 0]], shape=(2, 2), dtype=int32)
     """
 
     def __init__(self, indices: TensorLike, values: TensorLike, dense_shape: TensorLike) -> None:
@@ -57,12 +60,14 @@ class SparseTensor:
         return node._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
 
     def __repr__(self) -> str:
-        return f"SparseTensor(indices={self.indices!s}, values={self.values!s}, dense_shape={self.dense_shape!s})"
+        parts = (f"{name}={getattr(self, name)!s}" for name in SparseTensorValue._fields)
+        return f"SparseTensor({', '.join(parts)})"
 
 
 def is_tensor(x: Any) -> bool:
-    """Whether this is a tensor, a variable or a sparse tensor. `isinstance(x, tf.Tensor)` misses the last two.
+    """Whether this is a tensor, a variable or a sparse tensor. `isinstance` sees only the first as one.
 
     >>> tf.is_tensor(tf.Variable(1)), tf.is_tensor(np.ones(2))
+    (True, False)
     """
     return isinstance(x, Operand | SparseTensor)

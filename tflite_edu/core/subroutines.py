@@ -95,7 +95,7 @@ def _declared(tensor: Tensor) -> Dims:
 
 
 def _zeros_for(source: Tensor) -> Tensor:
-    return from_array(np.zeros(source._dims, source.dtype._numpy))
+    return from_array(np.zeros(source.shape.as_list(), source.dtype._numpy))
 
 
 def _declared_shapes(*_inputs: Dims, _call: Call) -> list[Dims]:
@@ -132,7 +132,7 @@ def add_subroutine(
 
 
 def share_captures(graphs: Sequence[TracedGraph]) -> tuple[list[Tensor], list[list[int]]]:
-    """All that the graphs capture, each tensor once; and for each graph, the places of its own in that list."""
+    """All that the graphs capture, each tensor once; and for each graph, where its own are in that list."""
     shared = {id(tensor): tensor for graph in graphs for tensor in graph.captured}
     place = {key: index for index, key in enumerate(shared)}
     return list(shared.values()), [[place[id(tensor)] for tensor in graph.captured] for graph in graphs]

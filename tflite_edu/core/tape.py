@@ -42,6 +42,7 @@ class GradientTape:
     >>> with tf.GradientTape() as tape:
     ...     y = x * x
     >>> print(tape.gradient(y, x))
+    tf.Tensor(6.0, shape=(), dtype=float32)
     """
 
     def __init__(self, persistent: bool = False, watch_accessed_variables: bool = True) -> None:
@@ -89,8 +90,9 @@ class GradientTape:
         """The steps and the watched tensors, which a tape that is not persistent gives up."""
         if self._used:
             raise RuntimeError(
-                "A non-persistent GradientTape can only be used to compute one set of gradients (or jacobians)\n"
-                "Ask for all of them at once, tape.gradient(y, [a, b]), or make it GradientTape(persistent=True)."
+                "A non-persistent GradientTape can only be used to compute one set of gradients "
+                "(or jacobians)\n"
+                "Ask for all at once, tape.gradient(y, [a, b]), or use GradientTape(persistent=True)."
             )
         recording = list(self._recorder.steps), self._recorder.watched
         if not self._persistent:
@@ -136,7 +138,7 @@ class GradientTape:
             library.reshape(library.one_hot(i, size, dtype=target.dtype), target._dims) for i in range(size)
         )
         rows = [_gradients(*recording, [target], [seed], wanted) for seed in seeds]
-        jacobians = []
+        jacobians: list[Tensor | None] = []
         for column in zip(*(fill_unconnected(row, wanted, unconnected_gradients) for row in rows)):
             if column[0] is None:
                 jacobians.append(None)

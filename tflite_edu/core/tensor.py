@@ -43,6 +43,7 @@ class Tensor(Operand):
     """An array that never changes, with one dtype for all its elements.
 
     >>> isinstance(tf.constant([1, 2]), tf.Tensor)
+    True
     """
 
     _variable: "Variable | None" = None  # Set on the handle through which ops reach a variable.
@@ -99,7 +100,8 @@ class HasValue:
         value = self.numpy()
         if np.size(value) != 1:
             raise ValueError(
-                "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()\n"
+                "The truth value of an array with more than one element is ambiguous. "
+                "Use a.any() or a.all()\n"
                 f"This tensor has shape {value.shape}. Ask tf.reduce_all(x) or tf.reduce_any(x) instead."
             )
         return bool(value)

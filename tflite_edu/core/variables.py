@@ -72,9 +72,9 @@ def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
     """The value must have the variable's shape; it is not broadcast."""
     if not validate_shape or variable == value:
         return value
-    phrase = f"Cannot update variable with shape {dims.show(variable)} using a Tensor with shape {dims.show(value)}"
+    phrase = "Cannot update variable with shape {} using a Tensor with shape {}, shapes must be equal."
     why = "A variable keeps its shape, and the value is not broadcast. Use tf.broadcast_to or tf.reshape."
-    return dims.merge(variable, value, why, f"{phrase}, shapes must be equal.")
+    return dims.merge(variable, value, why, phrase.format(dims.show(variable), dims.show(value)))
 
 
 VARIABLE = Op(
@@ -111,6 +111,7 @@ class Variable(Operand, HasValue):
     >>> total = tf.Variable([1.0, 2.0])
     >>> _ = total.assign_add([10, 10])
     >>> total
+    <tf.Variable 'Variable:0' shape=(2,) dtype=float32, numpy=array([11., 12.], dtype=float32)>
     """
 
     _noun = "Variable"
@@ -139,15 +140,18 @@ class Variable(Operand, HasValue):
         self.initializer: Any = None
         self._snapshot: Tensor | None = None
         initial_value = tracing.lift(initial_value)
-        with tracing.outside_all_traces(self), control_dependencies(None):
-            with op_scope(name, "Variable", initial_value) as scope:
-                value = initial_value() if callable(initial_value) else initial_value
-                value = convert_to_tensor(value, dtype, name="initial_value")
-                self._declared = self._declared_shape(value, shape, validate_shape)
-                if isinstance(value, EagerTensor) and scope is None:
-                    self._start_eagerly(value, state.eager_scope + (name or "Variable"))
-                else:
-                    self._start_in_graph(value, scope)
+        with (
+            tracing.outside_all_traces(self),
+            control_dependencies(None),
+            op_scope(name, "Variable", initial_value) as scope,
+        ):
+            value = initial_value() if callable(initial_value) else initial_value
+            value = convert_to_tensor(value, dtype, name="initial_value")
+            self._declared = self._declared_shape(value, shape, validate_shape)
+            if isinstance(value, EagerTensor) and scope is None:
+                self._start_eagerly(value, state.eager_scope + (name or "Variable"))
+            else:
+                self._start_in_graph(value, scope)
 
     def _declared_shape(self, value: Tensor, shape: Any, validate_shape: bool) -> Dims:
         if shape is not None:
@@ -248,7 +252,7 @@ class Variable(Operand, HasValue):
                 raise ValueError(
                     f"Cannot assign value to variable '{self.name}': Shape mismatch. The variable shape "
                     f"{self.shape}, and the assigned value shape {value.shape} are incompatible.\n"
-                    "A variable keeps the shape that it was made with. Reshape the value, or make a new variable."
+                    "A variable keeps its first shape. Reshape the value, or make a new variable."
                 )
         return self._change(ASSIGN, value, name, read_value, dims.is_full(self._declared))
 

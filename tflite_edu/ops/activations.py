@@ -36,7 +36,8 @@ SIGMOID = unary("Sigmoid", _sigmoid, INEXACT, lambda g, y, x: g * y * (1 - y))
 def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
     """`1 / (1 + exp(-x))`, which squeezes every real number into the range from 0 to 1.
 
-    >>> tf.sigmoid([-100.0, 0.0, 1.0])
+    >>> print(tf.sigmoid([-100.0, 0.0, 1.0]))
+    tf.Tensor([0.        0.5       0.7310586], shape=(3,), dtype=float32)
     """
     return apply(SIGMOID, x, name=name)
 
@@ -47,7 +48,8 @@ RELU = unary("Relu", lambda xp, x: xp.maximum(x, 0), REALS, lambda g, y, x: logi
 def relu(features: TensorLike, name: Name = None) -> Tensor:
     """Zero in place of every negative element.
 
-    >>> tf.nn.relu([-2.0, 3.0])
+    >>> print(tf.nn.relu([-2.0, 3.0]))
+    tf.Tensor([0. 3.], shape=(2,), dtype=float32)
     """
     return apply(RELU, features, name=name)
 
@@ -63,7 +65,8 @@ RELU6 = unary(
 def relu6(features: TensorLike, name: Name = None) -> Tensor:
     """Clip to the range from 0 to 6.
 
-    >>> tf.nn.relu6([-2.0, 3.0, 9.0])
+    >>> print(tf.nn.relu6([-2.0, 3.0, 9.0]))
+    tf.Tensor([0. 3. 6.], shape=(3,), dtype=float32)
     """
     return apply(RELU6, features, name=name)
 
@@ -79,7 +82,8 @@ ELU = unary(
 def elu(features: TensorLike, name: Name = None) -> Tensor:
     """`exp(x) - 1` for negative elements; the others stay.
 
-    >>> tf.nn.elu([-1.0, 3.0])
+    >>> print(tf.nn.elu([-1.0, 3.0]))
+    tf.Tensor([-0.63212055  3.        ], shape=(2,), dtype=float32)
     """
     return apply(ELU, features, name=name)
 
@@ -90,7 +94,8 @@ SOFTPLUS = unary("Softplus", lambda xp, x: xp.logaddexp(x, 0), FLOATS, lambda g,
 def softplus(features: TensorLike, name: Name = None) -> Tensor:
     """`log(1 + exp(x))`, a smooth `relu`.
 
-    >>> tf.math.softplus([0.0, 1000.0])
+    >>> print(tf.math.softplus([0.0, 1000.0]))
+    tf.Tensor([6.931472e-01 1.000000e+03], shape=(2,), dtype=float32)
     """
     return apply(SOFTPLUS, features, name=name)
 
@@ -101,7 +106,8 @@ SOFTSIGN = unary("Softsign", lambda xp, x: x / (1 + xp.abs(x)), FLOATS, lambda g
 def softsign(features: TensorLike, name: Name = None) -> Tensor:
     """`x / (1 + abs(x))`, a gentler `tanh`.
 
-    >>> tf.nn.softsign([-1.0, 3.0])
+    >>> print(tf.nn.softsign([-1.0, 3.0]))
+    tf.Tensor([-0.5   0.75], shape=(2,), dtype=float32)
     """
     return apply(SOFTSIGN, features, name=name)
 
@@ -109,7 +115,8 @@ def softsign(features: TensorLike, name: Name = None) -> Tensor:
 def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
     """Scale the negative elements by `alpha`. Integers become float32.
 
-    >>> tf.nn.leaky_relu([-10.0, 3.0])
+    >>> print(tf.nn.leaky_relu([-10.0, 3.0]))
+    tf.Tensor([-2.  3.], shape=(2,), dtype=float32)
     """
     with op_scope(name, "LeakyRelu", features, alpha) as name:
         x = convert_to_tensor(features, name="features")
@@ -160,7 +167,8 @@ LOG_SOFTMAX = Op(
 def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """Turn scores into probabilities that add up to 1 along an axis, by default the last.
 
-    >>> tf.nn.softmax([0.0, 0.0, 1.0])
+    >>> print(tf.nn.softmax([0.0, 0.0, 1.0]))
+    tf.Tensor([0.21194156 0.21194156 0.5761169 ], shape=(3,), dtype=float32)
     """
     return apply(SOFTMAX, logits, name=name, axis=-1 if axis is None else reshaping.as_int(axis))
 
@@ -168,7 +176,8 @@ def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> T
 def log_softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """The logarithm of `softmax`, still finite where the probability would round to 0.
 
-    >>> tf.nn.log_softmax([0.0, 1000.0])
+    >>> print(tf.nn.log_softmax([0.0, 1000.0]))
+    tf.Tensor([-1000.     0.], shape=(2,), dtype=float32)
     """
     return apply(LOG_SOFTMAX, logits, name=name, axis=-1 if axis is None else reshaping.as_int(axis))
 
@@ -197,7 +206,10 @@ def bias_add(
 ) -> Tensor:
     """Add a vector along the last axis, or with a format such as "NCHW", along the second.
 
-    >>> tf.nn.bias_add([[1, 2], [3, 4]], [10, 20])
+    >>> print(tf.nn.bias_add([[1, 2], [3, 4]], [10, 20]))
+    tf.Tensor(
+    [[11 22]
+     [13 24]], shape=(2, 2), dtype=int32)
     """
     if data_format is None or (data_format.startswith("N") and data_format.endswith("C")):
         return apply(BIAS_ADD, value, bias, name=name)
@@ -218,7 +230,8 @@ def dropout(
     """Zero each element with probability `rate`, and scale the rest up so that the expected sum stays.
 
     >>> tf.random.set_seed(1)
-    >>> tf.nn.dropout(tf.ones([6]), rate=0.5)
+    >>> print(tf.nn.dropout(tf.ones([6]), rate=0.5))
+    tf.Tensor([0. 2. 2. 0. 0. 2.], shape=(6,), dtype=float32)
     """
     if not isinstance(rate, Operand) and not 0 <= rate < 1:
         raise ValueError(
@@ -232,7 +245,7 @@ def dropout(
         if not isinstance(rate, Operand) and rate == 0:
             return x
         rate = convert_to_tensor(rate, x.dtype, name="rate")
-        shape = reshaping.shape(x)
+        shape: Any = reshaping.shape(x)
         if noise_shape is not None:
             listed = isinstance(noise_shape, list | tuple)
             shape = (
@@ -246,7 +259,11 @@ def embedding_lookup(
 ) -> Tensor:
     """Pick rows of a table by id, and shorten any that is longer than `max_norm`.
 
-    >>> tf.nn.embedding_lookup(tf.constant([[1.0, 2.0], [3.0, 4.0]]), [1, 1, 0])
+    >>> print(tf.nn.embedding_lookup(tf.constant([[1.0, 2.0], [3.0, 4.0]]), [1, 1, 0]))
+    tf.Tensor(
+    [[3. 4.]
+     [3. 4.]
+     [1. 2.]], shape=(3, 2), dtype=float32)
     """
     if isinstance(params, list | tuple):
         unsupported("tf.nn.embedding_lookup (as a list of several shards)", params=len(params) != 1)
@@ -267,6 +284,8 @@ def moments(
     r"""The mean and the variance along some axes. As in TensorFlow, `shift` changes nothing.
 
     >>> print(*tf.nn.moments(tf.constant([1.0, 3.0]), [0]), sep="\n")
+    tf.Tensor(2.0, shape=(), dtype=float32)
+    tf.Tensor(1.0, shape=(), dtype=float32)
     """
     with op_scope(name, "moments", x):
         return reductions.reduce_mean(x, axes, keepdims), reductions.reduce_variance(x, axes, keepdims)

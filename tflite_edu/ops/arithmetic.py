@@ -45,7 +45,8 @@ def add_operator(x: TensorLike, y: TensorLike, name: Name) -> Tensor:
 def add(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Add element by element, as `x + y` does. Strings are joined.
 
-    >>> tf.add([1, 2, 3], 10)
+    >>> print(tf.add([1, 2, 3], 10))
+    tf.Tensor([11 12 13], shape=(3,), dtype=int32)
     """
     if executing_eagerly():
         return add_operator(convert_to_tensor(x), y, name)
@@ -66,7 +67,8 @@ SUBTRACT = binary("Sub", "subtract", NUMBERS, [passed_through, lambda g, z, x, y
 def subtract(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Subtract element by element, as `x - y` does.
 
-    >>> tf.subtract([5, 7], [1, 10])
+    >>> print(tf.subtract([5, 7], [1, 10]))
+    tf.Tensor([ 4 -3], shape=(2,), dtype=int32)
     """
     return apply(SUBTRACT, x, y, name=name)
 
@@ -78,7 +80,10 @@ MULTIPLY = binary("Mul", "multiply", NUMBERS, [lambda g, z, x, y: g * y, lambda 
 def multiply(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Multiply element by element, as `x * y` does. The matrix product is `tf.matmul`.
 
-    >>> tf.multiply([[1, 2], [3, 4]], [10, 100])
+    >>> print(tf.multiply([[1, 2], [3, 4]], [10, 100]))
+    tf.Tensor(
+    [[ 10 200]
+     [ 30 400]], shape=(2, 2), dtype=int32)
     """
     return apply(MULTIPLY, x, y, name=name)
 
@@ -86,7 +91,8 @@ def multiply(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 def scalar_mul(scalar: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """Multiply by a single number, and refuse anything else.
 
-    >>> tf.scalar_mul(3, tf.constant([1.0, 2.5]))
+    >>> print(tf.scalar_mul(3, tf.constant([1.0, 2.5])))
+    tf.Tensor([3.  7.5], shape=(2,), dtype=float32)
     """
     x = convert_to_tensor(x)
     scalar = convert_to_tensor(scalar, x.dtype, name="scalar")
@@ -118,7 +124,8 @@ ADD_N = Op(
 def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
     """Add a list of tensors of one shape.
 
-    >>> tf.add_n([[1, 2], [10, 20], [100, 200]])
+    >>> print(tf.add_n([[1, 2], [10, 20], [100, 200]]))
+    tf.Tensor([111 222], shape=(2,), dtype=int32)
     """
     if not isinstance(inputs, list | tuple) or not inputs:
         raise ValueError(
@@ -133,7 +140,8 @@ def accumulate_n(
 ) -> Tensor:
     """Add a list of tensors as `add_n` does, checking the shape and dtype that you expect.
 
-    >>> tf.math.accumulate_n([[1, 2], [10, 20]], shape=[2])
+    >>> print(tf.math.accumulate_n([[1, 2], [10, 20]], shape=[2]))
+    tf.Tensor([11 22], shape=(2,), dtype=int32)
     """
     terms = [convert_to_tensor(term) for term in inputs] if isinstance(inputs, list | tuple) else []
     for term in terms:
@@ -152,7 +160,8 @@ NEGATIVE = unary("Neg", "negative", SIGNED | INEXACT, lambda g, y, x: -g)
 def negative(x: TensorLike, name: Name = None) -> Tensor:
     """Change each element's sign, as `-x` does.
 
-    >>> tf.negative([1, -2])
+    >>> print(tf.negative([1, -2]))
+    tf.Tensor([-1  2], shape=(2,), dtype=int32)
     """
     return apply_to_values(NEGATIVE, x, name)
 
@@ -164,7 +173,8 @@ ABS = unary("Abs", "abs", SIGNED | FLOATS, lambda g, y, x: g * sign(x))
 def abs(x: TensorLike, name: Name = None) -> Tensor:
     """The absolute value. For a complex number that is its magnitude, which is real.
 
-    >>> tf.abs([-1.5, 2.0])
+    >>> print(tf.abs([-1.5, 2.0]))
+    tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "Abs", x) as name:
         x = x if isinstance(x, SparseTensor) else convert_to_tensor(x, name="x")
@@ -181,7 +191,8 @@ SIGN = unary("Sign", _sign, SIGNED | INEXACT, lambda g, y, x: creation.zeros_lik
 def sign(x: TensorLike, name: Name = None) -> Tensor:
     """-1, 0 or 1. For a complex number, the number of magnitude 1 that points the same way.
 
-    >>> tf.sign([-7.0, 0.0, 0.2])
+    >>> print(tf.sign([-7.0, 0.0, 0.2]))
+    tf.Tensor([-1.  0.  1.], shape=(3,), dtype=float32)
     """
     return apply_to_values(SIGN, x, name)
 
@@ -192,7 +203,8 @@ SQUARE = unary("Square", "square", NUMBERS, lambda g, y, x: g * (x + x))
 def square(x: TensorLike, name: Name = None) -> Tensor:
     """Multiply each element by itself.
 
-    >>> tf.square([-3, 4])
+    >>> print(tf.square([-3, 4]))
+    tf.Tensor([ 9 16], shape=(2,), dtype=int32)
     """
     return apply_to_values(SQUARE, x, name)
 
@@ -216,7 +228,8 @@ SQUARED_DIFFERENCE = binary(
 def squared_difference(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The square of `x - y`; for complex numbers, of its magnitude.
 
-    >>> tf.math.squared_difference([1, 5], 2)
+    >>> print(tf.math.squared_difference([1, 5], 2))
+    tf.Tensor([1 9], shape=(2,), dtype=int32)
     """
     return apply(SQUARED_DIFFERENCE, x, y, name=name)
 
@@ -242,7 +255,8 @@ POW = binary("Pow", _pow, SIGNED | INEXACT, [lambda g, z, x, y: g * y * x ** (y 
 def pow(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Raise to a power, as `x ** y` does.
 
-    >>> tf.pow(2, [0, 3, 10])
+    >>> print(tf.pow(2, [0, 3, 10]))
+    tf.Tensor([   1    8 1024], shape=(3,), dtype=int32)
     """
     return apply(POW, x, y, name=name)
 
@@ -259,7 +273,8 @@ MAXIMUM = binary(
 def maximum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The larger of each pair of elements. For the largest within one tensor, use `reduce_max`.
 
-    >>> tf.maximum([-2, 5], 0)
+    >>> print(tf.maximum([-2, 5], 0))
+    tf.Tensor([0 5], shape=(2,), dtype=int32)
     """
     return apply(MAXIMUM, x, y, name=name)
 
@@ -275,7 +290,8 @@ MINIMUM = binary(
 def minimum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The smaller of each pair of elements. For the smallest within one tensor, use `reduce_min`.
 
-    >>> tf.minimum([-2, 5], 0)
+    >>> print(tf.minimum([-2, 5], 0))
+    tf.Tensor([-2  0], shape=(2,), dtype=int32)
     """
     return apply(MINIMUM, x, y, name=name)
 
@@ -286,7 +302,8 @@ FLOOR = unary("Floor", "floor", FLOATS)
 def floor(x: TensorLike, name: Name = None) -> Tensor:
     """Round down. The result is still a float.
 
-    >>> tf.floor([1.7, -1.2])
+    >>> print(tf.floor([1.7, -1.2]))
+    tf.Tensor([ 1. -2.], shape=(2,), dtype=float32)
     """
     return apply(FLOOR, x, name=name)
 
@@ -297,7 +314,8 @@ CEIL = unary("Ceil", "ceil", FLOATS)
 def ceil(x: TensorLike, name: Name = None) -> Tensor:
     """Round up. The result is still a float.
 
-    >>> tf.math.ceil([1.2, -1.7])
+    >>> print(tf.math.ceil([1.2, -1.7]))
+    tf.Tensor([ 2. -1.], shape=(2,), dtype=float32)
     """
     return apply(CEIL, x, name=name)
 
@@ -308,7 +326,8 @@ ROUND = unary("Round", lambda xp, x: xp.rint(x) if x.dtype.kind == "f" else x, R
 def round(x: TensorLike, name: Name = None) -> Tensor:
     """Round to the nearest whole number. A half goes to the even neighbour, and integers stay as they are.
 
-    >>> tf.round([0.5, 1.5, 2.5, 2.6])
+    >>> print(tf.round([0.5, 1.5, 2.5, 2.6]))
+    tf.Tensor([0. 2. 2. 3.], shape=(4,), dtype=float32)
     """
     return apply(ROUND, x, name=name)
 
@@ -319,6 +338,7 @@ RINT = unary("Rint", "rint", WIDE_FLOATS)
 def rint(x: TensorLike, name: Name = None) -> Tensor:
     """Round as `round` does, for float32 and float64 alone.
 
-    >>> tf.math.rint([-1.5, 0.4, 2.5])
+    >>> print(tf.math.rint([-1.5, 0.4, 2.5]))
+    tf.Tensor([-2.  0.  2.], shape=(3,), dtype=float32)
     """
     return apply(RINT, x, name=name)

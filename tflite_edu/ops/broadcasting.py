@@ -39,7 +39,10 @@ BROADCAST_TO = Op(
 def broadcast_to(input: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """Really make the copies that broadcasting only pretends to make.
 
-    >>> tf.broadcast_to([1, 2, 3], [2, 3])
+    >>> print(tf.broadcast_to([1, 2, 3], [2, 3]))
+    tf.Tensor(
+    [[1 2 3]
+     [1 2 3]], shape=(2, 3), dtype=int32)
     """
     return apply(BROADCAST_TO, input, shape, name=name)
 
@@ -48,6 +51,7 @@ def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
     """The static shape that two static shapes broadcast to.
 
     >>> tf.broadcast_static_shape(tf.TensorShape([None, 1]), tf.TensorShape([3]))
+    TensorShape([None, 3])
     """
     x, y = TensorShape(shape_x), TensorShape(shape_y)
     try:
@@ -73,6 +77,7 @@ BROADCAST_ARGS = Op(
 def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:
     """The shape that two shapes, given as tensors, broadcast to.
 
-    >>> tf.broadcast_dynamic_shape([2, 1], [3])
+    >>> print(tf.broadcast_dynamic_shape([2, 1], [3]))
+    tf.Tensor([2 3], shape=(2,), dtype=int32)
     """
     return apply(BROADCAST_ARGS, *(convert_to_tensor(x, dtype_hint=dtypes.int32) for x in (shape_x, shape_y)))

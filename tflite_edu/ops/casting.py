@@ -54,7 +54,8 @@ CAST = Op(
 def cast(x: TensorLike, dtype: Any, name: Name = None) -> Any:
     """Convert to another dtype. Floats lose their fraction, and integers that do not fit wrap round.
 
-    >>> tf.cast([1.9, -1.9], tf.int32)
+    >>> print(tf.cast([1.9, -1.9], tf.int32))
+    tf.Tensor([ 1 -1], shape=(2,), dtype=int32)
     """
     dtype = dtypes.base(dtype)
     if isinstance(x, SparseTensor):
@@ -92,7 +93,8 @@ STRING_TO_NUMBER = Op(
 def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = None) -> Tensor:
     """Read a number from each string.
 
-    >>> tf.strings.to_number(["1.5", "-2e3"])
+    >>> print(tf.strings.to_number(["1.5", "-2e3"]))
+    tf.Tensor([ 1.5e+00 -2.0e+03], shape=(2,), dtype=float32)
     """
     dtype = dtypes.one_of(out_type, INDICES | WIDE_FLOATS | {dtypes.uint32, dtypes.uint64}, "out_type")
     return apply(STRING_TO_NUMBER, input, name=name, dtype=dtype)
@@ -135,7 +137,8 @@ def as_string(
 ) -> Tensor:
     """Write each element as text, in the manner of C's printf.
 
-    >>> tf.as_string([3.14159, 2.0], precision=2)
+    >>> print(tf.as_string([3.14159, 2.0], precision=2))
+    tf.Tensor([b'3.14' b'2.00'], shape=(2,), dtype=string)
     """
     style = {"scientific": scientific, "shortest": shortest, "width": width, "fill": fill}
     return apply(AS_STRING, input, name=name, precision=precision, **style)

@@ -56,7 +56,10 @@ def clip_by_value(
 
     The bounds broadcast against `t`, except in release 1.8.
 
-    >>> tf.clip_by_value([[1, 5], [9, 3]], [2, 0], 4)
+    >>> print(tf.clip_by_value([[1, 5], [9, 3]], [2, 0], 4))
+    tf.Tensor(
+    [[2 4]
+     [4 3]], shape=(2, 2), dtype=int32)
     """
     with op_scope(name, "clip_by_value", t, clip_value_min, clip_value_max) as name:
         if state.world.release.fused_clip:
@@ -72,7 +75,8 @@ def clip_by_value(
 def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Any = None, name: Name = None) -> Tensor:
     """Scale down to length `clip_norm` if longer. Unlike clipping by value, this keeps the direction.
 
-    >>> tf.clip_by_norm([3.0, 4.0], 2.5)
+    >>> print(tf.clip_by_norm([3.0, 4.0], 2.5))
+    tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "clip_by_norm", t, clip_norm) as name:
         t = convert_to_tensor(t, name="t")
@@ -93,6 +97,9 @@ def clip_by_global_norm(
 
     >>> clipped, length = tf.clip_by_global_norm([tf.constant([3.0]), tf.constant([4.0])], 2.5)
     >>> print(*clipped, length, sep="\n")
+    tf.Tensor([1.5], shape=(1,), dtype=float32)
+    tf.Tensor([2.], shape=(1,), dtype=float32)
+    tf.Tensor(5.0, shape=(), dtype=float32)
     """
     measured = norms.global_norm(t_list, name) if use_norm is None else convert_to_tensor(use_norm)
     with op_scope(name, "clip_by_global_norm", *t_list, clip_norm):

@@ -33,7 +33,8 @@ MAKE_COMPLEX = Op(
 def complex(real: TensorLike, imag: TensorLike, name: Name = None) -> Tensor:
     """Make complex numbers: complex64 of two float32 tensors, complex128 of two float64 ones.
 
-    >>> tf.complex([1.0, 2.0], [3.0, -4.0])
+    >>> print(tf.complex([1.0, 2.0], [3.0, -4.0]))
+    tf.Tensor([1.+3.j 2.-4.j], shape=(2,), dtype=complex64)
     """
     real, imag = convert_to_tensor(real, name="real"), convert_to_tensor(imag, name="imag")
     if real.dtype is not imag.dtype or real.dtype not in WIDE_FLOATS:
@@ -60,7 +61,8 @@ MAGNITUDE = _real_valued(
 def real(input: TensorLike, name: Name = None) -> Tensor:
     """The real part. A real tensor is returned as it is.
 
-    >>> tf.math.real([1 + 3j, 2 - 4j])
+    >>> print(tf.math.real([1 + 3j, 2 - 4j]))
+    tf.Tensor([1. 2.], shape=(2,), dtype=float64)
     """
     z = convert_to_tensor(input, name="input")
     return z if z.dtype in REALS else apply(REAL, z, name=name)
@@ -69,7 +71,8 @@ def real(input: TensorLike, name: Name = None) -> Tensor:
 def imag(input: TensorLike, name: Name = None) -> Tensor:
     """The imaginary part, which for a real tensor is all zeros.
 
-    >>> tf.math.imag([1 + 3j, 2 - 4j])
+    >>> print(tf.math.imag([1 + 3j, 2 - 4j]))
+    tf.Tensor([ 3. -4.], shape=(2,), dtype=float64)
     """
     z = convert_to_tensor(input, name="input")
     return apply(IMAG, z, name=name) if z.dtype.is_complex else creation.zeros_like(z)
@@ -82,7 +85,8 @@ CONJ = Op("Conj", lambda xp, z: z.conj(), dtypes=COMPLEX, gradient=[lambda g, y,
 def conj(x: TensorLike, name: Name = None) -> Tensor:
     """Change the sign of the imaginary part. A real tensor is returned as it is.
 
-    >>> tf.math.conj([1 + 3j, 2 - 4j])
+    >>> print(tf.math.conj([1 + 3j, 2 - 4j]))
+    tf.Tensor([1.-3.j 2.+4.j], shape=(2,), dtype=complex128)
     """
     z = convert_to_tensor(x, name="x")
     if not z.dtype.is_numeric:

@@ -28,6 +28,7 @@ def no_op(name: Name = None) -> Operation | None:
 
     >>> with tf.Graph().as_default():
     ...     print(repr(tf.no_op()))
+    <tf.Operation 'NoOp' type=NoOp>
     """
     return perform(NO_OP, name=name)
 
@@ -37,6 +38,7 @@ def group(*inputs: Any, name: Name = None) -> Operation | None:
 
     >>> with tf.Graph().as_default():
     ...     print(len(tf.group(tf.constant(1), tf.constant(2)).control_inputs))
+    2
     """
     members = nest.flatten(inputs)
     with op_scope(name, "group_deps", *members) as name, control_dependencies(members):
@@ -78,7 +80,8 @@ def cond(
 ) -> Any:
     """Run one of two functions. In a graph both are traced, but only the chosen one runs.
 
-    >>> tf.cond(tf.constant(2) > 1, lambda: tf.constant("yes"), lambda: tf.constant("no"))
+    >>> print(tf.cond(tf.constant(2) > 1, lambda: tf.constant("yes"), lambda: tf.constant("no")))
+    tf.Tensor(b'yes', shape=(), dtype=string)
     """
     if not (callable(true_fn) and callable(false_fn)):
         raise TypeError("true_fn and false_fn must be callable.\nWrap each branch: lambda: x + 1.")
@@ -143,7 +146,8 @@ def case(
     """Run the function of the first condition that holds, or else `default`, or else the last function.
 
     >>> x = tf.constant(5)
-    >>> tf.case([(x < 0, lambda: x * 0), (x < 10, lambda: x * 2)], default=lambda: x)
+    >>> print(tf.case([(x < 0, lambda: x * 0), (x < 10, lambda: x * 2)], default=lambda: x))
+    tf.Tensor(10, shape=(), dtype=int32)
     """
     pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
     if not pairs or any(not isinstance(pair, tuple) or len(pair) != 2 for pair in pairs):
@@ -172,7 +176,9 @@ def while_loop(
 
     `parallel_iterations` and `swap_memory` tune TensorFlow, and change no result.
 
-    >>> tf.while_loop(lambda i, total: i < 5, lambda i, total: (i + 1, total + i), [0, tf.constant(0)])[1]
+    >>> i, total = tf.while_loop(lambda i, t: i < 5, lambda i, t: (i + 1, t + i), [0, tf.constant(0)])
+    >>> print(total)
+    tf.Tensor(10, shape=(), dtype=int32)
     """
     if not (callable(cond) and callable(body)):
         raise TypeError("cond and body must be callable.\nEach takes the loop's variables.")
@@ -239,5 +245,5 @@ def _check_invariant(number: int, before: Tensor, after: Tensor, invariant: Dims
     if any(dims.common(invariant, x._dims) != invariant for x in (before, after)):
         raise ValueError(
             f"Loop variable {number} enters the loop with shape {before.shape}, but has shape {after.shape} "
-            "after one iteration.\nTo let it vary, pass shape_invariants, with None for the sizes that change."
+            "after one iteration.\nTo let it vary, pass shape_invariants with None for the sizes that change."
         )

@@ -26,7 +26,10 @@ _LARGEST_CONSTANT = 1000  # Elements. As in TensorFlow, a bigger block of one va
 def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const") -> Tensor:
     """Make a tensor of Python or NumPy data. With `shape`, the data is reshaped, or one value fills it.
 
-    >>> tf.constant([1, 2, 3, 4], tf.float32, shape=[2, 2])
+    >>> print(tf.constant([1, 2, 3, 4], tf.float32, shape=[2, 2]))
+    tf.Tensor(
+    [[1. 2.]
+     [3. 4.]], shape=(2, 2), dtype=float32)
     """
     array = constant_data(value, dtype)
     if shape is None:
@@ -65,6 +68,7 @@ def placeholder(dtype: Any, shape: Any = None, name: Name = None) -> Tensor:
 
     >>> with tf.Graph().as_default():
     ...     print(tf.compat.v1.placeholder(tf.float32, [None, 3]))
+    Tensor("Placeholder:0", shape=(None, 3), dtype=float32)
     """
     if executing_eagerly():
         raise RuntimeError(
@@ -94,7 +98,8 @@ WITH_DEFAULT = Op(
 def placeholder_with_default(input: TensorLike, shape: Any, name: Name = None) -> Tensor:
     """A placeholder that has a value of its own for the runs in which it is not fed.
 
-    >>> tf.compat.v1.placeholder_with_default([1, 2], shape=[None])
+    >>> print(tf.compat.v1.placeholder_with_default([1, 2], shape=[None]))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
     return apply(WITH_DEFAULT, input, name=name, shape=as_dims(shape))
 
@@ -123,7 +128,10 @@ FILL = Op(
 def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: Any = None) -> Tensor:
     """Repeat one value to fill a shape, which may itself be a tensor.
 
-    >>> tf.fill([2, 3], 7)
+    >>> print(tf.fill([2, 3], 7))
+    tf.Tensor(
+    [[7 7 7]
+     [7 7 7]], shape=(2, 3), dtype=int32)
     """
     unsupported("tf.fill", layout=layout)
     return apply(FILL, dims, value, name=name)
@@ -139,7 +147,7 @@ def blank(dtype: DType, number: int) -> np.ndarray:
 def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
     with op_scope(name, name, shape) as scope:
         value = blank(dtypes.base(dtype), number)
-        plain = shape._dims if isinstance(shape, TensorShape) else shape
+        plain: Any = shape._dims if isinstance(shape, TensorShape) else shape
         if isinstance(plain, list | tuple) and all(type(size) is int and size >= 0 for size in plain):
             if math.prod(plain) <= _LARGEST_CONSTANT and len(plain) <= conversion.MAX_RANK:
                 return from_array(np.full(plain, value, value.dtype), scope)
@@ -151,7 +159,10 @@ def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
 def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
     """A tensor of zeros.
 
-    >>> tf.zeros([2, 3])
+    >>> print(tf.zeros([2, 3]))
+    tf.Tensor(
+    [[0. 0. 0.]
+     [0. 0. 0.]], shape=(2, 3), dtype=float32)
     """
     unsupported("tf.zeros", layout=layout)
     return _filled(shape, dtype, 0, name or "zeros")
@@ -160,7 +171,8 @@ def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, lay
 def ones(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
     """A tensor of ones.
 
-    >>> tf.ones([3], tf.int32)
+    >>> print(tf.ones([3], tf.int32))
+    tf.Tensor([1 1 1], shape=(3,), dtype=int32)
     """
     unsupported("tf.ones", layout=layout)
     return _filled(shape, dtype, 1, name or "ones")
@@ -190,7 +202,8 @@ def _like(op: Op, x: TensorLike, dtype: Any, name: str) -> Tensor:
 def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
     """Zeros, in the shape and dtype of another tensor.
 
-    >>> tf.zeros_like([[1, 2, 3]])
+    >>> print(tf.zeros_like([[1, 2, 3]]))
+    tf.Tensor([[0 0 0]], shape=(1, 3), dtype=int32)
     """
     unsupported("tf.zeros_like", layout=layout)
     return _like(ZEROS_LIKE, input, dtype, name or "zeros_like")
@@ -200,7 +213,8 @@ def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: 
 def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
     """Ones, in the shape and dtype of another tensor.
 
-    >>> tf.ones_like([0.5, 2.5])
+    >>> print(tf.ones_like([0.5, 2.5]))
+    tf.Tensor([1. 1.], shape=(2,), dtype=float32)
     """
     unsupported("tf.ones_like", layout=layout)
     return _like(ONES_LIKE, input, dtype, name or "ones_like")

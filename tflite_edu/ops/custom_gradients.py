@@ -26,7 +26,8 @@ def stop_gradient(input: TensorLike, name: Name = None) -> Tensor:
     >>> x = tf.Variable(3.0)
     >>> with tf.GradientTape() as tape:
     ...     y = x * tf.stop_gradient(x)
-    >>> tape.gradient(y, x)
+    >>> print(tape.gradient(y, x))
+    tf.Tensor(3.0, shape=(), dtype=float32)
     """
     return apply(STOP_GRADIENT, input, name=name)
 
@@ -52,7 +53,7 @@ BYPASS = Op(
 
 
 def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
-    """Decorate a function that returns its result and `grad`, which maps the upstream gradient to its inputs'.
+    """Decorate a function that returns its result and `grad`, which gives the gradients of its inputs.
 
     If it reads trainable variables, `grad` also takes `variables=`, and returns their gradients second.
 
@@ -62,7 +63,8 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
     >>> x = tf.Variable(3.0)
     >>> with tf.GradientTape() as tape:
     ...     y = gentle(x) * 100
-    >>> tape.gradient(y, x)
+    >>> print(tape.gradient(y, x))
+    tf.Tensor(1.0, shape=(), dtype=float32)
     """
     if f is None:
         return custom_gradient
@@ -80,7 +82,11 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
         extra: list[Tensor] = []
         if not executing_eagerly() and get_default_graph().building_function:
             backward, extra = _traced(backward, results)
-        attrs = {"_dtypes": [x.dtype for x in results], "_backward": backward, "_extra": len(extra)}
+        attrs: dict[str, Any] = {
+            "_dtypes": [x.dtype for x in results],
+            "_backward": backward,
+            "_extra": len(extra),
+        }
         return nest.pack(result, apply(BYPASS, *results, *inputs, *handles, *extra, **attrs))
 
     return decorated

@@ -56,7 +56,10 @@ CHOLESKY = Op("Cholesky", _cholesky, {"input": DATA}, _DTYPES, _square, gradient
 def cholesky(input: TensorLike, name: Name = None) -> Tensor:
     """The lower triangular `L` for which `L @ transpose(L)` is a given positive definite matrix.
 
-    >>> tf.linalg.cholesky([[4.0, 2.0], [2.0, 2.0]])
+    >>> print(tf.linalg.cholesky([[4.0, 2.0], [2.0, 2.0]]))
+    tf.Tensor(
+    [[2. 0.]
+     [1. 1.]], shape=(2, 2), dtype=float32)
     """
     return apply(CHOLESKY, input, name=name, _strict=not state.world.release.is_v2)
 
@@ -121,7 +124,10 @@ QR = Op(
 def qr(input: TensorLike, full_matrices: bool = False, name: Name = None) -> Qr:
     """Write a matrix as `q @ r`, where `q` has orthonormal columns and `r` is upper triangular.
 
-    >>> tf.abs(tf.linalg.qr([[3.0, 0.0], [4.0, 5.0]]).r)
+    >>> print(tf.abs(tf.linalg.qr([[3.0, 0.0], [4.0, 5.0]]).r))
+    tf.Tensor(
+    [[5. 4.]
+     [0. 3.]], shape=(2, 2), dtype=float32)
     """
     return Qr(*apply(QR, input, name=name, full_matrices=bool(full_matrices)))
 
@@ -159,7 +165,8 @@ EIGH = Op(
 def eigh(tensor: TensorLike, name: Name = None) -> tuple[Tensor, Tensor]:
     """The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns.
 
-    >>> tf.linalg.eigh([[2.0, 1.0], [1.0, 2.0]])[0]
+    >>> print(tf.linalg.eigh([[2.0, 1.0], [1.0, 2.0]])[0])
+    tf.Tensor([1. 3.], shape=(2,), dtype=float32)
     """
     values, vectors = apply(EIGH, tensor, name=name)
     return values, vectors
@@ -168,7 +175,8 @@ def eigh(tensor: TensorLike, name: Name = None) -> tuple[Tensor, Tensor]:
 def eigvalsh(tensor: TensorLike, name: Name = None) -> Tensor:
     """The eigenvalues of a symmetric matrix, rising. Only the lower triangle is read.
 
-    >>> tf.linalg.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
+    >>> print(tf.linalg.eigvalsh([[2.0, 1.0], [1.0, 2.0]]))
+    tf.Tensor([1. 3.], shape=(2,), dtype=float32)
     """
     return eigh(tensor, name)[0]
 
@@ -223,7 +231,8 @@ SVD = Op(
 def svd(tensor: TensorLike, full_matrices: bool = False, compute_uv: bool = True, name: Name = None) -> Any:
     """Give `s, u, v` such that the matrix is `u @ diag(s) @ transpose(v)`. NumPy's order and `v` differ.
 
-    >>> tf.linalg.svd([[3.0, 0.0], [0.0, -4.0]], compute_uv=False)
+    >>> print(tf.linalg.svd([[3.0, 0.0], [0.0, -4.0]], compute_uv=False))
+    tf.Tensor([4. 3.], shape=(2,), dtype=float32)
     """
     parts = apply(SVD, tensor, name=name, full_matrices=bool(full_matrices), compute_uv=bool(compute_uv))
     return tuple(parts) if compute_uv else parts[0]

@@ -20,7 +20,8 @@ REAL_DIV = binary("RealDiv", "divide", INEXACT, [lambda g, z, x, y: g / y, lambd
 def realdiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide floats or complex numbers. Integers are refused.
 
-    >>> tf.realdiv([1.0, 7.0], 2.0)
+    >>> print(tf.realdiv([1.0, 7.0], 2.0))
+    tf.Tensor([0.5 3.5], shape=(2,), dtype=float32)
     """
     return apply(REAL_DIV, x, y, name=name)
 
@@ -53,7 +54,8 @@ def _like_divisor(x: TensorLike, y: TensorLike) -> TensorLike:
 def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does. Integers of 8 or 16 bits give float32, and wider ones float64.
 
-    >>> tf.truediv([1, 7], 2)
+    >>> print(tf.truediv([1, 7], 2))
+    tf.Tensor([0.5 3.5], shape=(2,), dtype=float64)
     """
     with op_scope(name, "truediv", x, y) as name:
         return _divide_as_floats(REAL_DIV, x, y, name)
@@ -62,7 +64,8 @@ def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does: integers give floats.
 
-    >>> tf.divide([1, 7], 2)
+    >>> print(tf.divide([1, 7], 2))
+    tf.Tensor([0.5 3.5], shape=(2,), dtype=float64)
     """
     with op_scope(name, "truediv", x, y) as name:
         return _divide_as_floats(REAL_DIV, _like_divisor(x, y), y, name)
@@ -71,7 +74,8 @@ def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: floats exactly, and integers rounding down.
 
-    >>> tf.compat.v1.div([1, 7, -7], 2)
+    >>> print(tf.compat.v1.div([1, 7, -7], 2))
+    tf.Tensor([ 0  3 -4], shape=(3,), dtype=int32)
     """
     with op_scope(name, "div", x, y) as name:
         x, y = _same_dtype(x, y)
@@ -89,7 +93,8 @@ DIV_NO_NAN = binary(
 def divide_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide, and give 0 wherever the divisor is 0.
 
-    >>> tf.math.divide_no_nan([1.0, 1.0], [2.0, 0.0])
+    >>> print(tf.math.divide_no_nan([1.0, 1.0], [2.0, 0.0]))
+    tf.Tensor([0.5 0. ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "div_no_nan", x, y) as name:
         return _divide_as_floats(DIV_NO_NAN, _like_divisor(x, y), y, name)
@@ -101,7 +106,8 @@ RECIPROCAL = unary("Reciprocal", lambda xp, x: 1 / x, INEXACT, lambda g, y, x: -
 def reciprocal(x: TensorLike, name: Name = None) -> Tensor:
     """One divided by each element.
 
-    >>> tf.math.reciprocal([4.0, 0.0])
+    >>> print(tf.math.reciprocal([4.0, 0.0]))
+    tf.Tensor([0.25  inf], shape=(2,), dtype=float32)
     """
     return apply(RECIPROCAL, x, name=name)
 
@@ -139,7 +145,8 @@ FLOOR_DIV = binary("FloorDiv", _guarded(_floored_quotient), REALS)
 def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide and round down, as `x // y` does.
 
-    >>> tf.math.floordiv([7, -7], 2)
+    >>> print(tf.math.floordiv([7, -7], 2))
+    tf.Tensor([ 3 -4], shape=(2,), dtype=int32)
     """
     return apply(FLOOR_DIV, x, y, name=name or "floordiv")
 
@@ -147,7 +154,8 @@ def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 def floor_div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The op behind `floordiv`, under its own name.
 
-    >>> tf.compat.v1.floor_div([7.0, -7.0], 2.0)
+    >>> print(tf.compat.v1.floor_div([7.0, -7.0], 2.0))
+    tf.Tensor([ 3. -4.], shape=(2,), dtype=float32)
     """
     return apply(FLOOR_DIV, x, y, name=name)
 
@@ -161,7 +169,8 @@ FLOOR_MOD = binary(
 def floormod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """What `floordiv` leaves over, as `x % y` gives. It has the sign of `y`.
 
-    >>> tf.math.floormod([7, -7], 3)
+    >>> print(tf.math.floormod([7, -7], 3))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
     return apply(FLOOR_MOD, x, y, name=name)
 
@@ -172,7 +181,8 @@ TRUNCATE_DIV = binary("TruncateDiv", _guarded(truncated_quotient), REALS)
 def truncatediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide and round towards zero, as C does.
 
-    >>> tf.truncatediv([7, -7], 2)
+    >>> print(tf.truncatediv([7, -7], 2))
+    tf.Tensor([ 3 -3], shape=(2,), dtype=int32)
     """
     return apply(TRUNCATE_DIV, x, y, name=name)
 
@@ -183,6 +193,7 @@ TRUNCATE_MOD = binary("TruncateMod", _guarded(lambda xp, x, y: xp.fmod(x, y)), I
 def truncatemod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """What `truncatediv` leaves over. It has the sign of `x`.
 
-    >>> tf.truncatemod([7, -7], 3)
+    >>> print(tf.truncatemod([7, -7], 3))
+    tf.Tensor([ 1 -1], shape=(2,), dtype=int32)
     """
     return apply(TRUNCATE_MOD, x, y, name=name)

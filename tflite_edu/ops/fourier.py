@@ -38,7 +38,8 @@ _TRANSFORMS = {
 def fft(input: TensorLike, name: Name = None) -> Tensor:
     """How much of each frequency a complex signal holds, along the last axis.
 
-    >>> tf.signal.fft(tf.constant([1, 0, -1, 0], tf.complex64))
+    >>> print(tf.signal.fft(tf.constant([1, 0, -1, 0], tf.complex64)))
+    tf.Tensor([0.+0.j 2.+0.j 0.+0.j 2.+0.j], shape=(4,), dtype=complex64)
     """
     return apply(_TRANSFORMS[1, False], input, name=name)
 
@@ -46,7 +47,8 @@ def fft(input: TensorLike, name: Name = None) -> Tensor:
 def ifft(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft`.
 
-    >>> tf.signal.ifft(tf.constant([0, 2, 0, 2], tf.complex64))
+    >>> print(tf.signal.ifft(tf.constant([0, 2, 0, 2], tf.complex64)))
+    tf.Tensor([ 1.+0.j  0.+0.j -1.+0.j  0.+0.j], shape=(4,), dtype=complex64)
     """
     return apply(_TRANSFORMS[1, True], input, name=name)
 
@@ -54,7 +56,10 @@ def ifft(input: TensorLike, name: Name = None) -> Tensor:
 def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last two axes.
 
-    >>> tf.signal.fft2d(tf.constant([[1, 2], [3, 4]], tf.complex64))
+    >>> print(tf.signal.fft2d(tf.constant([[1, 2], [3, 4]], tf.complex64)))
+    tf.Tensor(
+    [[10.+0.j -2.+0.j]
+     [-4.+0.j  0.+0.j]], shape=(2, 2), dtype=complex64)
     """
     return apply(_TRANSFORMS[2, False], input, name=name)
 
@@ -62,7 +67,10 @@ def fft2d(input: TensorLike, name: Name = None) -> Tensor:
 def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft2d`.
 
-    >>> tf.signal.ifft2d(tf.constant([[4, 0], [0, 0]], tf.complex64))
+    >>> print(tf.signal.ifft2d(tf.constant([[4, 0], [0, 0]], tf.complex64)))
+    tf.Tensor(
+    [[1.+0.j 1.+0.j]
+     [1.+0.j 1.+0.j]], shape=(2, 2), dtype=complex64)
     """
     return apply(_TRANSFORMS[2, True], input, name=name)
 
@@ -70,7 +78,8 @@ def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
 def fft3d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last three axes.
 
-    >>> tf.signal.fft3d(tf.constant([[[1, 2]]], tf.complex64))
+    >>> print(tf.signal.fft3d(tf.constant([[[1, 2]]], tf.complex64)))
+    tf.Tensor([[[ 3.+0.j -1.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
     return apply(_TRANSFORMS[3, False], input, name=name)
 
@@ -78,6 +87,7 @@ def fft3d(input: TensorLike, name: Name = None) -> Tensor:
 def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft3d`.
 
-    >>> tf.signal.ifft3d(tf.constant([[[3, -1]]], tf.complex64))
+    >>> print(tf.signal.ifft3d(tf.constant([[[3, -1]]], tf.complex64)))
+    tf.Tensor([[[1.+0.j 2.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
     return apply(_TRANSFORMS[3, True], input, name=name)

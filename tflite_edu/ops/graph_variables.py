@@ -54,6 +54,7 @@ def assign(
     """The op that gives a variable a new value. Ops run one at a time here, so there is nothing to lock.
 
     >>> tf.compat.v1.assign(tf.Variable(1), 5).numpy()
+    np.int32(5)
     """
     if validate_shape is False and isinstance(ref, Variable):
         return ref._change(ASSIGN, value, name, read_value=True, validate_shape=False)
@@ -64,6 +65,7 @@ def assign_add(ref: Variable, value: TensorLike, use_locking: Any = None, name: 
     """The op that adds to a variable.
 
     >>> tf.compat.v1.assign_add(tf.Variable(1), 5).numpy()
+    np.int32(6)
     """
     return ref.assign_add(value, name=name)
 
@@ -72,6 +74,7 @@ def assign_sub(ref: Variable, value: TensorLike, use_locking: Any = None, name: 
     """The op that subtracts from a variable.
 
     >>> tf.compat.v1.assign_sub(tf.Variable(1), 5).numpy()
+    np.int32(-4)
     """
     return ref.assign_sub(value, name=name)
 
@@ -82,6 +85,7 @@ def add_to_collection(name: str, value: Any) -> None:
     >>> with tf.Graph().as_default() as graph:
     ...     tf.compat.v1.add_to_collection("losses", tf.constant(1.0))
     >>> graph.get_collection("losses")
+    [<tf.Tensor 'Const:0' shape=() dtype=float32>]
     """
     get_default_graph().add_to_collection(name, value)
 
@@ -90,6 +94,7 @@ def get_collection(key: str, scope: str | None = None) -> list[Any]:
     """What the default graph keeps under a name.
 
     >>> tf.compat.v1.get_collection("losses")
+    []
     """
     return get_default_graph().get_collection(key, scope)
 
@@ -100,6 +105,7 @@ def global_variables(scope: str | None = None) -> list[Variable]:
     >>> with tf.Graph().as_default():
     ...     _ = tf.Variable(0, name="step", trainable=False)
     ...     print(tf.compat.v1.global_variables())
+    [<tf.Variable 'step:0' shape=() dtype=int32>]
     """
     return get_collection(GraphKeys.GLOBAL_VARIABLES, scope)
 
@@ -110,6 +116,7 @@ def trainable_variables(scope: str | None = None) -> list[Variable]:
     >>> with tf.Graph().as_default():
     ...     _ = tf.Variable(0, trainable=False), tf.Variable(0.5, name="w")
     ...     print(tf.compat.v1.trainable_variables())
+    [<tf.Variable 'w:0' shape=() dtype=float32>]
     """
     return get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
 
@@ -119,6 +126,7 @@ def variables_initializer(var_list: Sequence[Variable], name: Name = "init") -> 
 
     >>> with tf.Graph().as_default():
     ...     print(tf.compat.v1.variables_initializer([tf.Variable(1)]).control_inputs[0].name)
+    Variable/Assign
     """
     return control_flow.group([variable.initializer for variable in var_list], name=name)
 
@@ -130,6 +138,7 @@ def global_variables_initializer() -> Operation | None:
     ...     count = tf.Variable(7)
     ...     sess.run(tf.compat.v1.global_variables_initializer())
     ...     print(sess.run(count))
+    7
     """
     return variables_initializer(global_variables())
 
@@ -139,5 +148,6 @@ def local_variables_initializer() -> Operation | None:
 
     >>> with tf.Graph().as_default():
     ...     print(tf.compat.v1.local_variables_initializer().name)
+    init
     """
     return variables_initializer(get_collection(GraphKeys.LOCAL_VARIABLES))

@@ -77,7 +77,8 @@ def gather(
 ) -> Tensor:
     """Pick slices along an axis. Indices are always validated, whatever `validate_indices` says.
 
-    >>> tf.gather([10, 20, 30], [2, 0, 0])
+    >>> print(tf.gather([10, 20, 30], [2, 0, 0]))
+    tf.Tensor([30 10 10], shape=(3,), dtype=int32)
     """
     if (batch_dims := reshaping.as_int(batch_dims, "batch_dims")) < 0:
         batch_dims += reshaping.known_rank(convert_to_tensor(indices), "for a negative batch_dims")
@@ -138,7 +139,8 @@ def gather_nd(
 ) -> Tensor:
     """Pick by address: each row of `indices` gives a place along the first few axes.
 
-    >>> tf.gather_nd([[1, 2], [3, 4]], [[0, 1], [1, 0]])
+    >>> print(tf.gather_nd([[1, 2], [3, 4]], [[0, 1], [1, 0]]))
+    tf.Tensor([2 3], shape=(2,), dtype=int32)
     """
     unsupported("tf.gather_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
     return apply(GATHER_ND, params, indices, name=name, batch_dims=reshaping.as_int(batch_dims, "batch_dims"))
@@ -182,7 +184,8 @@ def scatter_nd(
 ) -> Tensor:
     """Undo `gather_nd`: put values at addresses in a tensor of zeros. Those for one address add up.
 
-    >>> tf.scatter_nd([[3], [0], [3]], [1, 2, 10], shape=[5])
+    >>> print(tf.scatter_nd([[3], [0], [3]], [1, 2, 10], shape=[5]))
+    tf.Tensor([ 2  0  0 11  0], shape=(5,), dtype=int32)
     """
     unsupported("tf.scatter_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
     return apply(SCATTER_ND, indices, updates, shape, name=name)
@@ -215,7 +218,8 @@ def tensor_scatter_nd_update(
 ) -> Tensor:
     """A copy with new values at some addresses: the nearest that a tensor comes to `x[i] = value`.
 
-    >>> tf.tensor_scatter_nd_update([1, 2, 3], [[0]], [9])
+    >>> print(tf.tensor_scatter_nd_update([1, 2, 3], [[0]], [9]))
+    tf.Tensor([9 2 3], shape=(3,), dtype=int32)
     """
     return apply(SCATTER_UPDATE, tensor, indices, updates, name=name)
 
@@ -247,7 +251,10 @@ def boolean_mask(
 ) -> Tensor:
     """Keep the elements, or the rows, where the mask is true, as `x[mask]` does.
 
-    >>> tf.boolean_mask([[1, 2], [3, 4], [5, 6]], [True, False, True])
+    >>> print(tf.boolean_mask([[1, 2], [3, 4], [5, 6]], [True, False, True]))
+    tf.Tensor(
+    [[1 2]
+     [5 6]], shape=(2, 2), dtype=int32)
     """
     with op_scope(name, "boolean_mask", tensor, mask) as name:
         x, mask = convert_to_tensor(tensor, name="tensor"), convert_to_tensor(mask, name="mask")

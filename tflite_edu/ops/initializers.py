@@ -26,7 +26,8 @@ class Initializer:
 class Constant(Initializer):
     """Fills the shape with one value, or arranges a list of values in it.
 
-    >>> tf.constant_initializer(3)([2])
+    >>> print(tf.constant_initializer(3)([2]))
+    tf.Tensor([3. 3.], shape=(2,), dtype=float32)
     """
 
     def __init__(self, value: Any = 0, support_partition: bool = False) -> None:
@@ -40,7 +41,8 @@ class Constant(Initializer):
 class Zeros(Constant):
     """Fills the shape with zeros.
 
-    >>> tf.zeros_initializer()([2])
+    >>> print(tf.zeros_initializer()([2]))
+    tf.Tensor([0. 0.], shape=(2,), dtype=float32)
     """
 
     def __init__(self) -> None:
@@ -50,7 +52,8 @@ class Zeros(Constant):
 class Ones(Constant):
     """Fills the shape with ones.
 
-    >>> tf.ones_initializer()([2])
+    >>> print(tf.ones_initializer()([2]))
+    tf.Tensor([1. 1.], shape=(2,), dtype=float32)
     """
 
     def __init__(self) -> None:
@@ -61,6 +64,7 @@ class RandomNormal(Initializer):
     """Draws from a bell curve.
 
     >>> tf.random_normal_initializer()([2, 3]).shape
+    TensorShape([2, 3])
     """
 
     def __init__(self, mean: float = 0.0, stddev: float = 0.05, seed: int | None = None) -> None:
@@ -74,6 +78,7 @@ class RandomUniform(Initializer):
     """Draws evenly from a range.
 
     >>> tf.random_uniform_initializer()([2, 3]).shape
+    TensorShape([2, 3])
     """
 
     def __init__(self, minval: float = -0.05, maxval: float | None = 0.05, seed: int | None = None) -> None:
@@ -137,6 +142,7 @@ class TruncatedNormal(RandomNormalV1):
     """Draws from a bell curve without its tails.
 
     >>> tf.compat.v1.truncated_normal_initializer(stddev=0.1)([2, 3]).shape
+    TensorShape([2, 3])
     """
 
     def _make(self, shape: tuple[int, ...], dtype: DType) -> Tensor:
@@ -147,6 +153,7 @@ class GlorotUniform(Initializer):
     """Draws from a range that narrows as a layer grows, so that signals keep their size. 1.x's default.
 
     >>> tf.compat.v1.glorot_uniform_initializer()([2, 3]).shape
+    TensorShape([2, 3])
     """
 
     def __init__(self, seed: int | None = None, dtype: Any = dtypes.float32) -> None:

@@ -66,7 +66,8 @@ CONCAT = Op(
 def concat(values: Sequence[TensorLike], axis: TensorLike, name: Name = "concat") -> Tensor:
     """Join tensors along an axis that they already have.
 
-    >>> tf.concat([[[1, 2]], [[3, 4]]], axis=1)
+    >>> print(tf.concat([[[1, 2]], [[3, 4]]], axis=1))
+    tf.Tensor([[1 2 3 4]], shape=(1, 4), dtype=int32)
     """
     if isinstance(values, int) and isinstance(axis, list | tuple):
         raise TypeError(
@@ -113,7 +114,10 @@ def _check_axis(axis: int, rank: int) -> None:
 def stack(values: Sequence[TensorLike], axis: int = 0, name: Name = "stack") -> Tensor:
     """Join tensors of one shape along a new axis.
 
-    >>> tf.stack([[1, 2], [3, 4]], axis=1)
+    >>> print(tf.stack([[1, 2], [3, 4]], axis=1))
+    tf.Tensor(
+    [[1 3]
+     [2 4]], shape=(2, 2), dtype=int32)
     """
     axis = reshaping.as_int(axis)
     if axis == 0 and not (isinstance(values, list | tuple) and values):
@@ -165,6 +169,8 @@ def unstack(value: TensorLike, num: int | None = None, axis: int = 0, name: Name
     r"""Undo `stack`: a Python list with a tensor for each place along an axis.
 
     >>> print(*tf.unstack([[1, 2], [3, 4]], axis=1), sep="\n")
+    tf.Tensor([1 3], shape=(2,), dtype=int32)
+    tf.Tensor([2 4], shape=(2,), dtype=int32)
     """
     value, axis = convert_to_tensor(value), reshaping.as_int(axis)
     if num is None and value._dims is not None:
@@ -246,6 +252,8 @@ def split(
     r"""Undo `concat`: cut into a number of equal pieces, or into pieces of the listed sizes.
 
     >>> print(*tf.split([1, 2, 3, 4, 5], [2, -1]), sep="\n")
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
+    tf.Tensor([3 4 5], shape=(3,), dtype=int32)
     """
     if isinstance(num_or_size_splits, int | np.integer | Dimension):
         return apply(SPLIT, value, axis, name=name, num=int(num_or_size_splits))

@@ -20,7 +20,8 @@ EQUAL = binary("Equal", "equal", ALL, result=dtypes.bool_)
 def equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Whether each pair of elements is equal. `x == y` means this in 2.x, but not in 1.x.
 
-    >>> tf.equal([1, 2, 3], 2)
+    >>> print(tf.equal([1, 2, 3], 2))
+    tf.Tensor([False  True False], shape=(3,), dtype=bool)
     """
     return apply(EQUAL, x, y, name=name)
 
@@ -31,7 +32,8 @@ NOT_EQUAL = binary("NotEqual", "not_equal", ALL, result=dtypes.bool_)
 def not_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Whether each pair of elements differs. NaN differs even from itself.
 
-    >>> tf.not_equal([1, 2, 3], 2)
+    >>> print(tf.not_equal([1, 2, 3], 2))
+    tf.Tensor([ True False  True], shape=(3,), dtype=bool)
     """
     return apply(NOT_EQUAL, x, y, name=name)
 
@@ -54,7 +56,8 @@ LESS = binary("Less", "less", REALS, result=dtypes.bool_)
 def less(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x < y` does.
 
-    >>> tf.less([1, 2, 3], 2)
+    >>> print(tf.less([1, 2, 3], 2))
+    tf.Tensor([ True False False], shape=(3,), dtype=bool)
     """
     return apply(LESS, x, y, name=name)
 
@@ -66,7 +69,8 @@ LESS_EQUAL = binary("LessEqual", "less_equal", REALS, result=dtypes.bool_)
 def less_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x <= y` does.
 
-    >>> tf.less_equal([1, 2, 3], 2)
+    >>> print(tf.less_equal([1, 2, 3], 2))
+    tf.Tensor([ True  True False], shape=(3,), dtype=bool)
     """
     return apply(LESS_EQUAL, x, y, name=name)
 
@@ -78,7 +82,8 @@ GREATER = binary("Greater", "greater", REALS, result=dtypes.bool_)
 def greater(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x > y` does.
 
-    >>> tf.greater([1, 2, 3], 2)
+    >>> print(tf.greater([1, 2, 3], 2))
+    tf.Tensor([False False  True], shape=(3,), dtype=bool)
     """
     return apply(GREATER, x, y, name=name)
 
@@ -90,7 +95,8 @@ GREATER_EQUAL = binary("GreaterEqual", "greater_equal", REALS, result=dtypes.boo
 def greater_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x >= y` does.
 
-    >>> tf.greater_equal([1, 2, 3], 2)
+    >>> print(tf.greater_equal([1, 2, 3], 2))
+    tf.Tensor([False  True  True], shape=(3,), dtype=bool)
     """
     return apply(GREATER_EQUAL, x, y, name=name)
 
@@ -101,7 +107,8 @@ IS_NAN = unary("IsNan", "isnan", FLOATS, result=dtypes.bool_)
 def is_nan(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is NaN, which comparing with NaN cannot tell.
 
-    >>> tf.math.is_nan([1.0, np.inf, np.nan])
+    >>> print(tf.math.is_nan([1.0, np.inf, np.nan]))
+    tf.Tensor([False False  True], shape=(3,), dtype=bool)
     """
     return apply(IS_NAN, x, name=name)
 
@@ -112,7 +119,8 @@ IS_INF = unary("IsInf", "isinf", FLOATS, result=dtypes.bool_)
 def is_inf(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is infinite, of either sign.
 
-    >>> tf.math.is_inf([1.0, np.inf, np.nan])
+    >>> print(tf.math.is_inf([1.0, np.inf, np.nan]))
+    tf.Tensor([False  True False], shape=(3,), dtype=bool)
     """
     return apply(IS_INF, x, name=name)
 
@@ -123,7 +131,8 @@ IS_FINITE = unary("IsFinite", "isfinite", FLOATS, result=dtypes.bool_)
 def is_finite(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is neither infinite nor NaN.
 
-    >>> tf.math.is_finite([1.0, np.inf, np.nan])
+    >>> print(tf.math.is_finite([1.0, np.inf, np.nan]))
+    tf.Tensor([ True False False], shape=(3,), dtype=bool)
     """
     return apply(IS_FINITE, x, name=name)
 
@@ -134,7 +143,8 @@ LOGICAL_AND = binary("LogicalAnd", "logical_and", BOOL)
 def logical_and(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """True where both are, as `x & y` gives. Python's `and` does not work element by element.
 
-    >>> tf.logical_and([True, True], [True, False])
+    >>> print(tf.logical_and([True, True], [True, False]))
+    tf.Tensor([ True False], shape=(2,), dtype=bool)
     """
     return apply(LOGICAL_AND, x, y, name=name)
 
@@ -145,7 +155,8 @@ LOGICAL_OR = binary("LogicalOr", "logical_or", BOOL)
 def logical_or(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """True where either is, as Python's bar operator gives.
 
-    >>> tf.logical_or([False, False], [True, False])
+    >>> print(tf.logical_or([False, False], [True, False]))
+    tf.Tensor([ True False], shape=(2,), dtype=bool)
     """
     return apply(LOGICAL_OR, x, y, name=name)
 
@@ -156,7 +167,8 @@ LOGICAL_NOT = unary("LogicalNot", "logical_not", BOOL)
 def logical_not(x: TensorLike, name: Name = None) -> Tensor:
     """Swap True and False, as `~x` does.
 
-    >>> tf.logical_not([True, False])
+    >>> print(tf.logical_not([True, False]))
+    tf.Tensor([False  True], shape=(2,), dtype=bool)
     """
     return apply(LOGICAL_NOT, x, name=name)
 
@@ -164,7 +176,8 @@ def logical_not(x: TensorLike, name: Name = None) -> Tensor:
 def logical_xor(x: TensorLike, y: TensorLike, name: Name = "LogicalXor") -> Tensor:
     """True where exactly one is, as `x ^ y` gives.
 
-    >>> tf.math.logical_xor([True, True], [True, False])
+    >>> print(tf.math.logical_xor([True, True], [True, False]))
+    tf.Tensor([False  True], shape=(2,), dtype=bool)
     """
     return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)
 
@@ -235,7 +248,10 @@ def _where(select: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name
 def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """Take from `x` where the condition holds and from `y` elsewhere; given neither, list where it holds.
 
-    >>> tf.where([True, False], [[1, 2], [3, 4]], 0)
+    >>> print(tf.where([True, False], [[1, 2], [3, 4]], 0))
+    tf.Tensor(
+    [[1 0]
+     [3 0]], shape=(2, 2), dtype=int32)
     """
     return _where(SELECT, condition, x, y, name)
 
@@ -275,6 +291,9 @@ SELECT_ROWS = Op(
 def where_v1(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """1.x's `where`. It does not broadcast, and a vector of conditions picks whole rows, not columns.
 
-    >>> tf.compat.v1.where([True, False], [[1, 2], [3, 4]], [[0, 0], [0, 0]])
+    >>> print(tf.compat.v1.where([True, False], [[1, 2], [3, 4]], [[0, 0], [0, 0]]))
+    tf.Tensor(
+    [[1 2]
+     [0 0]], shape=(2, 2), dtype=int32)
     """
     return _where(SELECT_ROWS, condition, x, y, name)

@@ -20,7 +20,8 @@ from tflite_edu.ops.grouping import first_true
 def l2_loss(t: TensorLike, name: Name = None) -> Tensor:
     """Half the sum of the squares.
 
-    >>> tf.nn.l2_loss([3.0, 4.0])
+    >>> print(tf.nn.l2_loss([3.0, 4.0]))
+    tf.Tensor(12.5, shape=(), dtype=float32)
     """
     with op_scope(name, "L2Loss", t) as name:
         t = convert_to_tensor(t, name="t")
@@ -45,7 +46,8 @@ def sigmoid_cross_entropy_with_logits(
 ) -> Tensor:
     """The loss of each yes-or-no prediction. Give it the raw scores, not their sigmoid.
 
-    >>> tf.nn.sigmoid_cross_entropy_with_logits(labels=[1.0, 0.0], logits=[0.0, 10.0])
+    >>> print(tf.nn.sigmoid_cross_entropy_with_logits(labels=[1.0, 0.0], logits=[0.0, 10.0]))
+    tf.Tensor([ 0.6931472 10.000046 ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "logistic_loss", logits, labels) as name:
         labels, logits = _paired(labels, logits)
@@ -57,7 +59,8 @@ def weighted_cross_entropy_with_logits(
 ) -> Tensor:
     """The sigmoid cross-entropy, with the loss of positive examples scaled by `pos_weight`.
 
-    >>> tf.nn.weighted_cross_entropy_with_logits([1.0, 0.0], [0.0, 0.0], pos_weight=2.0)
+    >>> print(tf.nn.weighted_cross_entropy_with_logits([1.0, 0.0], [0.0, 0.0], pos_weight=2.0))
+    tf.Tensor([1.3862944 0.6931472], shape=(2,), dtype=float32)
     """
     with op_scope(name, "logistic_loss", logits, labels) as name:
         labels, logits = _paired(labels, logits)
@@ -70,7 +73,8 @@ def softmax_cross_entropy_with_logits(
 ) -> Tensor:
     """The loss of each choice among classes, given one-hot labels. Give it raw scores, not their softmax.
 
-    >>> tf.nn.softmax_cross_entropy_with_logits(labels=[[0.0, 1.0]], logits=[[0.0, 0.0]])
+    >>> print(tf.nn.softmax_cross_entropy_with_logits(labels=[[0.0, 1.0]], logits=[[0.0, 0.0]]))
+    tf.Tensor([0.6931472], shape=(1,), dtype=float32)
     """
     with op_scope(name, "softmax_cross_entropy_with_logits", logits, labels) as name:
         logits = convert_to_tensor(logits, name="logits")
@@ -117,7 +121,8 @@ def _score_of_class(xp: Any, scores: Array, classes: Array) -> Array:
     count = scores.shape[-1]
     if (place := first_true(xp, (classes < 0) | (classes >= count))) is not None:
         raise Refusal(
-            f"Received a label value of {int(classes[place])} which is outside the valid range of [0, {count}).",
+            f"Received a label value of {int(classes[place])} which is outside the valid range of "
+            f"[0, {count}).",
             "Classes count from 0, and the last axis of the logits needs a score for each.",
         )
     return xp.take_along_axis(scores, classes[..., None], -1)[..., 0]
@@ -142,7 +147,8 @@ def sparse_softmax_cross_entropy_with_logits(
 ) -> Tensor:
     """The softmax cross-entropy, given each label as the number of its class.
 
-    >>> tf.nn.sparse_softmax_cross_entropy_with_logits(labels=[1], logits=[[0.0, 0.0]])
+    >>> print(tf.nn.sparse_softmax_cross_entropy_with_logits(labels=[1], logits=[[0.0, 0.0]]))
+    tf.Tensor([0.6931472], shape=(1,), dtype=float32)
     """
     with op_scope(name, "SparseSoftmaxCrossEntropyWithLogits", labels, logits) as name:
         labels, logits = convert_to_tensor(labels), convert_to_tensor(logits)
@@ -158,7 +164,8 @@ def sparse_softmax_cross_entropy_with_logits(
 def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: Name = None) -> Tensor:
     """Whether each row's true class is among its `k` highest scores. Ties count in its favour.
 
-    >>> tf.nn.in_top_k([0, 0], [[0.1, 0.9], [0.8, 0.2]], k=1)
+    >>> print(tf.nn.in_top_k([0, 0], [[0.1, 0.9], [0.8, 0.2]], k=1))
+    tf.Tensor([False  True], shape=(2,), dtype=bool)
     """
     with op_scope(name, "in_top_k", predictions, targets) as name:
         scores, targets = convert_to_tensor(predictions, dtypes.float32), convert_to_tensor(targets)
@@ -172,7 +179,8 @@ def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: 
 def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     """The mean of the squared errors along the last axis.
 
-    >>> tf.losses.MSE([[1.0, 2.0]], [[1.0, 4.0]])
+    >>> print(tf.losses.MSE([[1.0, 2.0]], [[1.0, 4.0]]))
+    tf.Tensor([2.], shape=(1,), dtype=float32)
     """
     predicted = convert_to_tensor(y_pred)
     actual = casting.cast(convert_to_tensor(y_true, dtype_hint=predicted.dtype), predicted.dtype)
@@ -189,7 +197,8 @@ def mean_squared_error_v1(
 ) -> Tensor:
     """The mean of the squared errors as one float32, over all the elements whose weight is not zero.
 
-    >>> tf.compat.v1.losses.mean_squared_error([1.0, 2.0], [1.0, 4.0])
+    >>> print(tf.compat.v1.losses.mean_squared_error([1.0, 2.0], [1.0, 4.0]))
+    tf.Tensor(2.0, shape=(), dtype=float32)
     """
     with op_scope(scope, "mean_squared_error", predictions, labels, weights) as name:
         labels, predictions, weights = (

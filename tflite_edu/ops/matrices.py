@@ -175,7 +175,10 @@ def diag(
 ) -> Tensor:
     """Make a matrix with this diagonal. `k` chooses another diagonal, or as (low, high) a band of them.
 
-    >>> tf.linalg.diag([1, 2])
+    >>> print(tf.linalg.diag([1, 2]))
+    tf.Tensor(
+    [[1 0]
+     [0 2]], shape=(2, 2), dtype=int32)
     """
     x = convert_to_tensor(diagonal)
     return apply(DIAG, x, num_rows, num_cols, _padding(x, padding_value), name=name, **_band(k, align))
@@ -190,7 +193,8 @@ def diag_part(
 ) -> Tensor:
     """Read the diagonal of a matrix. `k` chooses another diagonal, or as (low, high) a band of them.
 
-    >>> tf.linalg.diag_part([[1, 2], [3, 4]])
+    >>> print(tf.linalg.diag_part([[1, 2], [3, 4]]))
+    tf.Tensor([1 4], shape=(2,), dtype=int32)
     """
     x = convert_to_tensor(input)
     return apply(DIAG_PART, x, _padding(x, padding_value), name=name, **_band(k, align))
@@ -201,7 +205,10 @@ def set_diag(
 ) -> Tensor:
     """A copy of a matrix with another diagonal.
 
-    >>> tf.linalg.set_diag([[1, 2], [3, 4]], [0, 0])
+    >>> print(tf.linalg.set_diag([[1, 2], [3, 4]], [0, 0]))
+    tf.Tensor(
+    [[0 2]
+     [3 0]], shape=(2, 2), dtype=int32)
     """
     return apply(SET_DIAG, input, diagonal, name=name, **_band(k, align))
 
@@ -248,7 +255,10 @@ TENSOR_DIAG_PART = Op(
 def tensor_diag(diagonal: TensorLike, name: Name = None) -> Tensor:
     """Put each element at its own index, repeated. For a vector that is a diagonal matrix; it never batches.
 
-    >>> tf.linalg.tensor_diag([1, 2])
+    >>> print(tf.linalg.tensor_diag([1, 2]))
+    tf.Tensor(
+    [[1 0]
+     [0 2]], shape=(2, 2), dtype=int32)
     """
     return apply(TENSOR_DIAG, diagonal, name=name)
 
@@ -256,13 +266,15 @@ def tensor_diag(diagonal: TensorLike, name: Name = None) -> Tensor:
 def tensor_diag_part(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `tensor_diag`.
 
-    >>> tf.linalg.tensor_diag_part([[1, 2], [3, 4]])
+    >>> print(tf.linalg.tensor_diag_part([[1, 2], [3, 4]]))
+    tf.Tensor([1 4], shape=(2,), dtype=int32)
     """
     return apply(TENSOR_DIAG_PART, input, name=name)
 
 
 def _band_part(xp: Any, x: Array, lower: int, upper: int) -> Array:
-    rows, columns = as_matrices(x.shape) and x.shape[-2:]
+    as_matrices(x.shape)
+    rows, columns = x.shape[-2:]
     if lower > rows or upper > columns:
         raise Refusal(
             "num_lower and num_upper must be negative or at most the number of rows and of columns",
@@ -285,7 +297,10 @@ BAND_PART = Op(
 def band_part(input: TensorLike, num_lower: TensorLike, num_upper: TensorLike, name: Name = None) -> Tensor:
     """Zero all but the main diagonal and so many below and above it. -1 keeps that whole triangle.
 
-    >>> tf.linalg.band_part([[1, 2], [3, 4]], -1, 0)
+    >>> print(tf.linalg.band_part([[1, 2], [3, 4]], -1, 0))
+    tf.Tensor(
+    [[1 0]
+     [3 4]], shape=(2, 2), dtype=int32)
     """
     return apply(BAND_PART, input, num_lower, num_upper, name=name)
 
@@ -293,7 +308,8 @@ def band_part(input: TensorLike, num_lower: TensorLike, num_upper: TensorLike, n
 def trace(x: TensorLike, name: Name = None) -> Tensor:
     """The sum of the main diagonal.
 
-    >>> tf.linalg.trace([[1, 2], [3, 4]])
+    >>> print(tf.linalg.trace([[1, 2], [3, 4]]))
+    tf.Tensor(5, shape=(), dtype=int32)
     """
     with op_scope(name, "Trace", x) as name:
         return reductions.reduce_sum(diag_part(x), [-1], name=name)
@@ -308,7 +324,10 @@ def eye(
 ) -> Tensor:
     """An identity matrix, or a batch of them.
 
-    >>> tf.eye(2, 3)
+    >>> print(tf.eye(2, 3))
+    tf.Tensor(
+    [[1. 0. 0.]
+     [0. 1. 0.]], shape=(2, 3), dtype=float32)
     """
     with op_scope(name, "eye", num_rows, num_columns, batch_shape) as name:
         columns = num_rows if num_columns is None else num_columns
@@ -337,7 +356,11 @@ MATRIX_TRANSPOSE = Op(
 def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: bool = False) -> Tensor:
     """Swap the last two axes, and so transpose each matrix of a batch.
 
-    >>> tf.linalg.matrix_transpose([[[1, 2, 3]]])
+    >>> print(tf.linalg.matrix_transpose([[[1, 2, 3]]]))
+    tf.Tensor(
+    [[[1]
+      [2]
+      [3]]], shape=(1, 3, 1), dtype=int32)
     """
     a = convert_to_tensor(a)
     if a._dims is not None and len(a._dims) < 2:
@@ -348,6 +371,9 @@ def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: 
 def adjoint(matrix: TensorLike, name: Name = None) -> Tensor:
     """Transpose each matrix, and conjugate its elements.
 
-    >>> tf.linalg.adjoint([[1j, 2]])
+    >>> print(tf.linalg.adjoint([[1j, 2]]))
+    tf.Tensor(
+    [[0.-1.j]
+     [2.-0.j]], shape=(2, 1), dtype=complex128)
     """
     return matrix_transpose(matrix, name or "adjoint", conjugate=True)

@@ -54,7 +54,8 @@ def norm(
 ) -> Tensor:
     """The length of the whole tensor, of the vectors along one axis, or of the matrices along two.
 
-    >>> tf.norm([[3.0, 4.0], [6.0, 8.0]], axis=1)
+    >>> print(tf.norm([[3.0, 4.0], [6.0, 8.0]], axis=1))
+    tf.Tensor([ 5. 10.], shape=(2,), dtype=float32)
     """
     of_matrices = isinstance(axis, tuple | list) and len(axis) == 2
     if not (axis is None or isinstance(axis, int) or (of_matrices and axis[0] != axis[1])):
@@ -80,7 +81,8 @@ def l2_normalize(
 ) -> Tensor:
     """Scale to length 1 along an axis. `epsilon` keeps a vector of zeros from becoming NaN.
 
-    >>> tf.math.l2_normalize([3.0, 4.0])
+    >>> print(tf.math.l2_normalize([3.0, 4.0]))
+    tf.Tensor([0.6 0.8], shape=(2,), dtype=float32)
     """
     axis = renamed(axis=axis, dim=dim)
     with op_scope(name, "l2_normalize", x) as name:
@@ -94,7 +96,8 @@ def l2_normalize(
 def global_norm(t_list: Sequence[TensorLike], name: Name = None) -> Tensor:
     """The length of several tensors taken as one long vector. Any None among them is left out.
 
-    >>> tf.linalg.global_norm([[3.0], [[4.0]], None])
+    >>> print(tf.linalg.global_norm([[3.0], [[4.0]], None]))
+    tf.Tensor(5.0, shape=(), dtype=float32)
     """
     if not isinstance(t_list, list | tuple):
         raise TypeError(f"`t_list` should be a sequence of tensors. Received {type(t_list)}.")

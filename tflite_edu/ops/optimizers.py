@@ -112,7 +112,7 @@ class Optimizer:
     def _create_slots(self, variables: list[Variable]) -> None:
         for variable in variables:
             for slot, start in self._starting_values().items():
-                value = np.full(variable._dims, start, variable.dtype._numpy)
+                value = np.full(variable.shape.as_list(), start, variable.dtype._numpy)
                 self._remember(
                     (slot, variable.ref()), value, f"{variable.name.removesuffix(':0')}/{self._name}"
                 )
@@ -151,7 +151,8 @@ class GradientDescentOptimizer(Optimizer):
 
     >>> w = tf.Variable(3.0)
     >>> tf.compat.v1.train.GradientDescentOptimizer(0.25).minimize(lambda: w * w)
-    >>> w.read_value()
+    >>> print(w.read_value())
+    tf.Tensor(1.5, shape=(), dtype=float32)
     """
 
     def __init__(self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent") -> None:
@@ -166,7 +167,8 @@ class MomentumOptimizer(Optimizer):
 
     >>> w = tf.Variable(3.0)
     >>> tf.compat.v1.train.MomentumOptimizer(0.25, 0.9).minimize(lambda: w * w)
-    >>> w.read_value()
+    >>> print(w.read_value())
+    tf.Tensor(1.5, shape=(), dtype=float32)
     """
 
     def __init__(
@@ -194,7 +196,8 @@ class AdagradOptimizer(Optimizer):
 
     >>> w = tf.Variable(3.0)
     >>> tf.compat.v1.train.AdagradOptimizer(0.25).minimize(lambda: w * w)
-    >>> w.read_value()
+    >>> print(w.read_value())
+    tf.Tensor(2.7503464, shape=(), dtype=float32)
     """
 
     def __init__(
@@ -225,7 +228,8 @@ class RMSPropOptimizer(Optimizer):
 
     >>> w = tf.Variable(3.0)
     >>> tf.compat.v1.train.RMSPropOptimizer(0.25).minimize(lambda: w * w)
-    >>> w.read_value()
+    >>> print(w.read_value())
+    tf.Tensor(2.2928934, shape=(), dtype=float32)
     """
 
     def __init__(
@@ -257,7 +261,8 @@ class AdamOptimizer(Optimizer):
 
     >>> w = tf.Variable(3.0)
     >>> tf.compat.v1.train.AdamOptimizer(0.25).minimize(lambda: w * w)
-    >>> w.read_value()
+    >>> print(w.read_value())
+    tf.Tensor(2.75, shape=(), dtype=float32)
     """
 
     def __init__(
@@ -309,7 +314,8 @@ def exponential_decay(
 ) -> Any:
     """A learning rate that shrinks by `decay_rate` every `decay_steps`. Eagerly, a function that gives it.
 
-    >>> tf.compat.v1.train.exponential_decay(1.0, tf.Variable(20), 10, 0.5)()
+    >>> print(tf.compat.v1.train.exponential_decay(1.0, tf.Variable(20), 10, 0.5)())
+    tf.Tensor(0.25, shape=(), dtype=float32)
     """
 
     def current() -> Tensor:

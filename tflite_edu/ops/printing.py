@@ -85,6 +85,7 @@ def print(
 
     >>> import sys
     >>> tf.print("total:", tf.range(10), output_stream=sys.stdout)
+    total: [0 1 2 ... 7 8 9]
     """
     if isinstance(output_stream, str):
         unsupported("tf.print (as a file's name)", output_stream=True)

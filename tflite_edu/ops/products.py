@@ -99,7 +99,10 @@ def matmul(
 ) -> Tensor:
     """The matrix product, as `a @ b` gives. The `sparse` and `grad` flags are hints that change no result.
 
-    >>> tf.matmul([[1, 2], [3, 4]], [[10], [1]])
+    >>> print(tf.matmul([[1, 2], [3, 4]], [[10], [1]]))
+    tf.Tensor(
+    [[12]
+     [34]], shape=(2, 1), dtype=int32)
     """
     if (transpose_a and adjoint_a) or (transpose_b and adjoint_b):
         raise ValueError(
@@ -144,7 +147,8 @@ CROSS = Op(
 def cross(a: TensorLike, b: TensorLike, name: Name = None) -> Tensor:
     """The cross product of vectors of three elements, along the last axis.
 
-    >>> tf.linalg.cross([1, 0, 0], [0, 1, 0])
+    >>> print(tf.linalg.cross([1, 0, 0], [0, 1, 0]))
+    tf.Tensor([0 0 1], shape=(3,), dtype=int32)
     """
     return apply(CROSS, a, b, name=name)
 
@@ -165,7 +169,7 @@ def _parse(equation: str, count: int) -> tuple[list[str], str]:
 
 
 def _einsum_shape(*shapes: Dims, equation: str) -> Dims:
-    """Each letter names an axis, and has one size wherever it stands. Letters not in the result are summed."""
+    """Each letter names an axis, and has one size throughout. Letters not in the result are summed over."""
     terms, result = _parse(equation, len(shapes))
     sizes: dict[str, Size] = {}
     batch: Dims = ()
@@ -214,7 +218,8 @@ EINSUM = Op("Einsum", _einsum, {"inputs": MANY_DATA}, _FACTORS, _einsum_shape, g
 def einsum(equation: str, *inputs: TensorLike, name: Name = None, optimize: str = "greedy") -> Tensor:
     """Multiply and sum as an equation says: "ij,jk->ik" is a matrix product. `optimize` changes no result.
 
-    >>> tf.einsum("ij,j->i", [[1, 2], [3, 4]], [10, 1])
+    >>> print(tf.einsum("ij,j->i", [[1, 2], [3, 4]], [10, 1]))
+    tf.Tensor([12 34], shape=(2,), dtype=int32)
     """
     if not isinstance(equation, str) or not inputs:
         raise TypeError("einsum takes an equation such as 'ij,jk->ik', and then a tensor for each term.")
@@ -242,7 +247,8 @@ def _paired_axes(axes: Any, rank_a: int, rank_b: int) -> tuple[list[int], list[i
 def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: Name = None) -> Tensor:
     """Sum products over pairs of axes: those listed, or the last `axes` of `a` and the first of `b`.
 
-    >>> tf.tensordot([1, 2, 3], [10, 20, 30], axes=1)
+    >>> print(tf.tensordot([1, 2, 3], [10, 20, 30], axes=1))
+    tf.Tensor(140, shape=(), dtype=int32)
     """
     with op_scope(name, "Tensordot", a, b) as name:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")

@@ -27,7 +27,8 @@ def set_seed(seed: int | None) -> None:
     """Set the global seed, and start every random op's sequence afresh.
 
     >>> tf.random.set_seed(7)
-    >>> tf.random.uniform([2])
+    >>> print(tf.random.uniform([2]))
+    tf.Tensor([0.8344538  0.23336661], shape=(2,), dtype=float32)
     """
     seed = None if seed is None else reshaping.as_int(seed, "seed")
     if executing_eagerly():
@@ -101,7 +102,8 @@ def uniform(
     """Numbers spread evenly from `minval` up to, but not including, `maxval`, which for floats defaults to 1.
 
     >>> tf.random.set_seed(1)
-    >>> tf.random.uniform([5], 1, 7, tf.int32)
+    >>> print(tf.random.uniform([5], 1, 7, tf.int32))
+    tf.Tensor([1 4 4 6 1], shape=(5,), dtype=int32)
     """
     dtype = dtypes.base(dtype)
     if dtype not in FLOATS | INDICES or (maxval is None and dtype.is_integer):
@@ -138,7 +140,8 @@ def normal(
     """Numbers from a bell curve.
 
     >>> tf.random.set_seed(1)
-    >>> tf.random.normal([2], mean=170.0, stddev=10.0)
+    >>> print(tf.random.normal([2], mean=170.0, stddev=10.0))
+    tf.Tensor([158.9878  185.45752], shape=(2,), dtype=float32)
     """
     return _bell_curve(NORMAL, shape, mean, stddev, dtype, seed, name or "random_normal")
 
@@ -154,7 +157,8 @@ def truncated_normal(
     """Numbers from a bell curve, drawn again whenever they fall more than two `stddev` from the mean.
 
     >>> tf.random.set_seed(1)
-    >>> tf.random.truncated_normal([2])
+    >>> print(tf.random.truncated_normal([2]))
+    tf.Tensor([-1.1012203  1.5457517], shape=(2,), dtype=float32)
     """
     return _bell_curve(TRUNCATED_NORMAL, shape, mean, stddev, dtype, seed, name or "truncated_normal")
 
@@ -176,6 +180,7 @@ def shuffle(value: TensorLike, seed: int | None = None, name: Name = None) -> Te
     """Put the rows in a random order.
 
     >>> tf.random.set_seed(1)
-    >>> tf.random.shuffle([1, 2, 3, 4, 5])
+    >>> print(tf.random.shuffle([1, 2, 3, 4, 5]))
+    tf.Tensor([3 1 2 5 4], shape=(5,), dtype=int32)
     """
     return _draw(SHUFFLE, value, seed=seed, name=name)

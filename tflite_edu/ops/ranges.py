@@ -62,7 +62,8 @@ def range(
 ) -> Tensor:
     """The numbers from `start` up to, but not including, `limit`. With one argument, from 0 up to that.
 
-    >>> tf.range(2, 11, 3)
+    >>> print(tf.range(2, 11, 3))
+    tf.Tensor([2 5 8], shape=(3,), dtype=int32)
     """
     if limit is None:
         start, limit = 0, start
@@ -81,7 +82,8 @@ def linspace(
 ) -> Tensor:
     """`num` evenly spaced numbers from `start` to `stop`, both included, along a new axis.
 
-    >>> tf.linspace(0.0, 1.0, 5)
+    >>> print(tf.linspace(0.0, 1.0, 5))
+    tf.Tensor([0.   0.25 0.5  0.75 1.  ], shape=(5,), dtype=float32)
     """
     with op_scope(name, "linspace", start, stop, num) as name:
         start = convert_to_tensor(start, name="start")
@@ -140,7 +142,10 @@ def one_hot(
 ) -> Tensor:
     """Turn each index into a row that is 1 at that place and 0 elsewhere. An index out of range gives all 0.
 
-    >>> tf.one_hot([2, 0], depth=3)
+    >>> print(tf.one_hot([2, 0], depth=3))
+    tf.Tensor(
+    [[0. 0. 1.]
+     [1. 0. 0.]], shape=(2, 3), dtype=float32)
     """
     with op_scope(name, "one_hot", indices, depth, on_value, off_value) as name:
         given = [convert_to_tensor(x, dtype_hint=dtype) for x in (on_value, off_value) if x is not None]
@@ -157,7 +162,10 @@ def sequence_mask(
 ) -> Tensor:
     """For each length, a row that is True that many times and then False.
 
-    >>> tf.sequence_mask([1, 3], maxlen=4)
+    >>> print(tf.sequence_mask([1, 3], maxlen=4))
+    tf.Tensor(
+    [[ True False False False]
+     [ True  True  True False]], shape=(2, 4), dtype=bool)
     """
     with op_scope(name, "SequenceMask", lengths, maxlen):
         lengths = convert_to_tensor(lengths)
@@ -173,6 +181,12 @@ def meshgrid(*args: TensorLike, indexing: str = "xy", name: Name = "meshgrid") -
     r"""Repeat vectors into the coordinates of a grid. With "xy" the first varies along the rows.
 
     >>> print(*tf.meshgrid([1, 2, 3], [10, 20]), sep="\n")
+    tf.Tensor(
+    [[1 2 3]
+     [1 2 3]], shape=(2, 3), dtype=int32)
+    tf.Tensor(
+    [[10 10 10]
+     [20 20 20]], shape=(2, 3), dtype=int32)
     """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"Argument `indexing` parameter must be either 'xy' or 'ij', got {indexing!r}")

@@ -41,7 +41,8 @@ TILE = Op(
 def tile(input: TensorLike, multiples: TensorLike, name: Name = None) -> Tensor:
     """Repeat the whole tensor along each axis.
 
-    >>> tf.tile([1, 2], [3])
+    >>> print(tf.tile([1, 2], [3]))
+    tf.Tensor([1 2 1 2 1 2], shape=(6,), dtype=int32)
     """
     return apply(TILE, input, multiples, name=name)
 
@@ -74,7 +75,8 @@ REPEAT = Op(
 def repeat(input: TensorLike, repeats: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """Repeat each element in place. Without an axis, the tensor is flattened first.
 
-    >>> tf.repeat([1, 2], [3, 1])
+    >>> print(tf.repeat([1, 2], [3, 1]))
+    tf.Tensor([1 1 1 2], shape=(4,), dtype=int32)
     """
     with op_scope(name, "Repeat", input, repeats) as name:
         x = convert_to_tensor(input, name="input")
@@ -104,7 +106,10 @@ REVERSE = Op(
 def reverse(tensor: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Reverse the order along each of a list of axes.
 
-    >>> tf.reverse([[1, 2], [3, 4]], axis=[1])
+    >>> print(tf.reverse([[1, 2], [3, 4]], axis=[1]))
+    tf.Tensor(
+    [[2 1]
+     [4 3]], shape=(2, 2), dtype=int32)
     """
     return apply(REVERSE, tensor, axis, name=name)
 
@@ -134,7 +139,8 @@ ROLL = Op(
 def roll(input: TensorLike, shift: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Shift the elements along an axis. Those that fall off one end come back at the other.
 
-    >>> tf.roll([1, 2, 3, 4], shift=1, axis=0)
+    >>> print(tf.roll([1, 2, 3, 4], shift=1, axis=0))
+    tf.Tensor([4 1 2 3], shape=(4,), dtype=int32)
     """
     return apply(ROLL, input, shift, axis, name=name)
 
@@ -197,7 +203,8 @@ def pad(
 ) -> Tensor:
     """Add a border: of one value, or a mirror image without ("REFLECT") or with ("SYMMETRIC") the edge.
 
-    >>> tf.pad([1, 2, 3], [[2, 1]])
+    >>> print(tf.pad([1, 2, 3], [[2, 1]]))
+    tf.Tensor([0 0 1 2 3 0], shape=(6,), dtype=int32)
     """
     if str(mode).upper() in ("REFLECT", "SYMMETRIC"):
         return apply(MIRROR_PAD, tensor, paddings, name=name, mode=mode.upper())

@@ -114,7 +114,8 @@ def reduce_sum(
 ) -> Tensor:
     """Add up along the given axes, or along all of them.
 
-    >>> tf.reduce_sum([[1, 2], [3, 4]], axis=0)
+    >>> print(tf.reduce_sum([[1, 2], [3, 4]], axis=0))
+    tf.Tensor([4 6], shape=(2,), dtype=int32)
     """
     return _reduce(SUM, input_tensor, axis, keepdims, name)
 
@@ -125,7 +126,8 @@ def reduce_mean(
 ) -> Tensor:
     """Average along the given axes. The mean of integers is an integer, rounded towards zero.
 
-    >>> tf.reduce_mean([1, 0, 1, 0])
+    >>> print(tf.reduce_mean([1, 0, 1, 0]))
+    tf.Tensor(0, shape=(), dtype=int32)
     """
     return _reduce(MEAN, input_tensor, axis, keepdims, name)
 
@@ -135,7 +137,8 @@ def reduce_prod(
 ) -> Tensor:
     """Multiply along the given axes.
 
-    >>> tf.reduce_prod([[1, 2], [3, 4]], axis=1)
+    >>> print(tf.reduce_prod([[1, 2], [3, 4]], axis=1))
+    tf.Tensor([ 2 12], shape=(2,), dtype=int32)
     """
     return _reduce(PROD, input_tensor, axis, keepdims, name)
 
@@ -145,7 +148,10 @@ def reduce_max(
 ) -> Tensor:
     """The largest element along the given axes.
 
-    >>> tf.reduce_max([[1, 7], [3, 4]], axis=1, keepdims=True)
+    >>> print(tf.reduce_max([[1, 7], [3, 4]], axis=1, keepdims=True))
+    tf.Tensor(
+    [[7]
+     [4]], shape=(2, 1), dtype=int32)
     """
     return _reduce(MAX, input_tensor, axis, keepdims, name)
 
@@ -155,7 +161,8 @@ def reduce_min(
 ) -> Tensor:
     """The smallest element along the given axes.
 
-    >>> tf.reduce_min([[1, 7], [3, 4]], axis=0)
+    >>> print(tf.reduce_min([[1, 7], [3, 4]], axis=0))
+    tf.Tensor([1 4], shape=(2,), dtype=int32)
     """
     return _reduce(MIN, input_tensor, axis, keepdims, name)
 
@@ -165,7 +172,8 @@ def reduce_all(
 ) -> Tensor:
     """Whether every element along the given axes is true.
 
-    >>> tf.reduce_all([[True, True], [True, False]], axis=1)
+    >>> print(tf.reduce_all([[True, True], [True, False]], axis=1))
+    tf.Tensor([ True False], shape=(2,), dtype=bool)
     """
     return _reduce(EVERY, input_tensor, axis, keepdims, name)
 
@@ -175,7 +183,8 @@ def reduce_any(
 ) -> Tensor:
     """Whether some element along the given axes is true.
 
-    >>> tf.reduce_any([[False, False], [True, False]], axis=1)
+    >>> print(tf.reduce_any([[False, False], [True, False]], axis=1))
+    tf.Tensor([False  True], shape=(2,), dtype=bool)
     """
     return _reduce(SOME, input_tensor, axis, keepdims, name)
 
@@ -185,7 +194,8 @@ def reduce_logsumexp(
 ) -> Tensor:
     """`log(reduce_sum(exp(x)))`, computed so that large elements do not overflow.
 
-    >>> tf.reduce_logsumexp([1000.0, 1000.0])
+    >>> print(tf.reduce_logsumexp([1000.0, 1000.0]))
+    tf.Tensor(1000.6932, shape=(), dtype=float32)
     """
     with op_scope(name, "ReduceLogSumExp", input_tensor) as name:
         x = convert_to_tensor(input_tensor)
@@ -200,7 +210,8 @@ def reduce_variance(
 ) -> Tensor:
     """The mean squared distance from the mean. It divides by n, not by n - 1.
 
-    >>> tf.math.reduce_variance([1.0, 2.0, 3.0, 4.0])
+    >>> print(tf.math.reduce_variance([1.0, 2.0, 3.0, 4.0]))
+    tf.Tensor(1.25, shape=(), dtype=float32)
     """
     with op_scope(name, "reduce_variance", input_tensor) as name:
         x = convert_to_tensor(input_tensor)
@@ -218,7 +229,8 @@ def reduce_std(
 ) -> Tensor:
     """The standard deviation: the square root of `reduce_variance`.
 
-    >>> tf.math.reduce_std([1.0, 5.0])
+    >>> print(tf.math.reduce_std([1.0, 5.0]))
+    tf.Tensor(2.0, shape=(), dtype=float32)
     """
     with op_scope(name, "reduce_std", input_tensor) as name:
         return elementary.sqrt(reduce_variance(input_tensor, axis, keepdims), name)
@@ -233,7 +245,8 @@ def count_nonzero(
 ) -> Tensor:
     """Count the elements that are not zero, False or the empty string.
 
-    >>> tf.math.count_nonzero([[0, 1, 2], [0, 0, 3]], axis=1)
+    >>> print(tf.math.count_nonzero([[0, 1, 2], [0, 0, 3]], axis=1))
+    tf.Tensor([2 1], shape=(2,), dtype=int64)
     """
     with op_scope(name, "count_nonzero", input):
         x = convert_to_tensor(input, name="input")
@@ -270,7 +283,8 @@ def argmax(
 ) -> Tensor:
     """Where the first largest element is along an axis. The default is axis 0, not the whole tensor.
 
-    >>> tf.argmax([[1, 9, 4], [8, 2, 3]], axis=1)
+    >>> print(tf.argmax([[1, 9, 4], [8, 2, 3]], axis=1))
+    tf.Tensor([1 0], shape=(2,), dtype=int64)
     """
     dtype = dtypes.one_of(output_type, _POSITIONS, "output_type")
     return apply(ARG_MAX, input, 0 if axis is None else axis, name=name, dtype=dtype)
@@ -281,7 +295,8 @@ def argmin(
 ) -> Tensor:
     """Where the first smallest element is along an axis. The default is axis 0, not the whole tensor.
 
-    >>> tf.argmin([[1, 9, 4], [8, 2, 3]], axis=1)
+    >>> print(tf.argmin([[1, 9, 4], [8, 2, 3]], axis=1))
+    tf.Tensor([0 1], shape=(2,), dtype=int64)
     """
     dtype = dtypes.one_of(output_type, _POSITIONS, "output_type")
     return apply(ARG_MIN, input, 0 if axis is None else axis, name=name, dtype=dtype)

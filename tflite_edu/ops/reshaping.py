@@ -36,7 +36,8 @@ IDENTITY = Op(
 def identity(input: TensorLike, name: Name = None) -> Tensor:
     """A new tensor with the same value: a way to give it a name, a device or a control dependency.
 
-    >>> tf.identity([1, 2])
+    >>> print(tf.identity([1, 2]))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
     return apply(IDENTITY, input, name=name)
 
@@ -85,7 +86,8 @@ def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
 def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
 
-    >>> tf.shape([[1, 2, 3], [4, 5, 6]])
+    >>> print(tf.shape([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor([2 3], shape=(2,), dtype=int32)
     """
     if isinstance(input, SparseTensor):
         return casting.cast(input.dense_shape, out_type or dtypes.int32)
@@ -96,7 +98,8 @@ def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
 def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     """The number of elements.
 
-    >>> tf.size([[1, 2, 3], [4, 5, 6]])
+    >>> print(tf.size([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor(6, shape=(), dtype=int32)
     """
     if isinstance(input, SparseTensor):
         return reductions.reduce_prod(shape(input, out_type), name=name)
@@ -106,7 +109,8 @@ def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
 def rank(input: TensorLike, name: Name = None) -> Tensor:
     """The number of axes. (It has nothing to do with the rank of a matrix in linear algebra.)
 
-    >>> tf.rank([[1, 2, 3], [4, 5, 6]])
+    >>> print(tf.rank([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor(2, shape=(), dtype=int32)
     """
     if isinstance(input, SparseTensor):
         return size(input.dense_shape, name=name)
@@ -125,7 +129,8 @@ ENSURE_SHAPE = Op("EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, g
 def ensure_shape(x: TensorLike, shape: Any, name: Name = None) -> Tensor:
     """Like `x.set_shape`, but the claim is also checked each time that the graph runs.
 
-    >>> tf.ensure_shape([[1, 2]], [None, 2])
+    >>> print(tf.ensure_shape([[1, 2]], [None, 2]))
+    tf.Tensor([[1 2]], shape=(1, 2), dtype=int32)
     """
     return apply(ENSURE_SHAPE, x, name=name, shape=as_dims(shape))
 
@@ -179,7 +184,10 @@ RESHAPE = Op(
 def reshape(tensor: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """The same elements in the same order, cut into rows differently.
 
-    >>> tf.reshape([1, 2, 3, 4, 5, 6], [2, -1])
+    >>> print(tf.reshape([1, 2, 3, 4, 5, 6], [2, -1]))
+    tf.Tensor(
+    [[1 2 3]
+     [4 5 6]], shape=(2, 3), dtype=int32)
     """
     return apply(RESHAPE, tensor, shape, name=name)
 
@@ -207,7 +215,10 @@ EXPAND_DIMS = Op(
 def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Insert an axis of size 1, as indexing with `tf.newaxis` does.
 
-    >>> tf.expand_dims([1, 2], axis=1)
+    >>> print(tf.expand_dims([1, 2], axis=1))
+    tf.Tensor(
+    [[1]
+     [2]], shape=(2, 1), dtype=int32)
     """
     return apply(EXPAND_DIMS, input, axis, name=name)
 
@@ -238,7 +249,8 @@ SQUEEZE = Op(
 def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
     """Remove axes of size 1: those named, or else all of them.
 
-    >>> tf.squeeze([[1], [2]])
+    >>> print(tf.squeeze([[1], [2]]))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
     axes = () if axis is None else tuple(map(as_int, axis if np.ndim(axis) else [axis]))
     return apply(SQUEEZE, input, name=name, squeeze_dims=axes)
@@ -299,7 +311,11 @@ def transpose(
 ) -> Tensor:
     """Reorder the axes, by default into reverse. Unlike `reshape`, this changes the order of the elements.
 
-    >>> tf.transpose([[1, 2, 3], [4, 5, 6]])
+    >>> print(tf.transpose([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor(
+    [[1 4]
+     [2 5]
+     [3 6]], shape=(3, 2), dtype=int32)
     """
     with op_scope(name, "transpose", a) as name:
         a = convert_to_tensor(a, name="a")

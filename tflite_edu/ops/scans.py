@@ -41,7 +41,8 @@ def cumsum(
 ) -> Tensor:
     """The running sum. `exclusive` leaves each element out of its own total; `reverse` starts at the end.
 
-    >>> tf.cumsum([1, 2, 3, 4], exclusive=True)
+    >>> print(tf.cumsum([1, 2, 3, 4], exclusive=True))
+    tf.Tensor([0 1 3 6], shape=(4,), dtype=int32)
     """
     return apply(CUMSUM, x, axis, name=name, exclusive=exclusive, reverse=reverse)
 
@@ -51,6 +52,7 @@ def cumprod(
 ) -> Tensor:
     """The running product, with the same options as `cumsum`.
 
-    >>> tf.math.cumprod([1, 2, 3, 4])
+    >>> print(tf.math.cumprod([1, 2, 3, 4]))
+    tf.Tensor([ 1  2  6 24], shape=(4,), dtype=int32)
     """
     return apply(CUMPROD, x, axis, name=name, exclusive=exclusive, reverse=reverse)

@@ -123,7 +123,8 @@ SEGMENT_MEAN = _sorted("SegmentMean", _sorted_mean, NUMBERS, _mean_gradient)
 def segment_sum(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The sum of each segment. The ids must be sorted, and one that is skipped gives 0.
 
-    >>> tf.math.segment_sum([2, 3, 5, 8], [0, 0, 2, 2])
+    >>> print(tf.math.segment_sum([2, 3, 5, 8], [0, 0, 2, 2]))
+    tf.Tensor([ 5  0 13], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_SUM, data, segment_ids, name=name)
 
@@ -131,7 +132,8 @@ def segment_sum(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
 def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The product of each segment. The ids must be sorted, and one that is skipped gives 1.
 
-    >>> tf.math.segment_prod([2, 3, 5, 8], [0, 0, 2, 2])
+    >>> print(tf.math.segment_prod([2, 3, 5, 8], [0, 0, 2, 2]))
+    tf.Tensor([ 6  1 40], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_PROD, data, segment_ids, name=name)
 
@@ -139,7 +141,8 @@ def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -
 def segment_min(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The smallest of each segment. The ids must be sorted, and one that is skipped gives 0.
 
-    >>> tf.math.segment_min([2, 3, 5, 8], [0, 0, 2, 2])
+    >>> print(tf.math.segment_min([2, 3, 5, 8], [0, 0, 2, 2]))
+    tf.Tensor([2 0 5], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_MIN, data, segment_ids, name=name)
 
@@ -147,7 +150,8 @@ def segment_min(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
 def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The largest of each segment. The ids must be sorted, and one that is skipped gives 0.
 
-    >>> tf.math.segment_max([2, 3, 5, 8], [0, 0, 2, 2])
+    >>> print(tf.math.segment_max([2, 3, 5, 8], [0, 0, 2, 2]))
+    tf.Tensor([3 0 8], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_MAX, data, segment_ids, name=name)
 
@@ -155,7 +159,8 @@ def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
 def segment_mean(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The mean of each segment, rounded towards zero for integers. The ids must be sorted.
 
-    >>> tf.math.segment_mean([2, 3, 5, 8], [0, 0, 2, 2])
+    >>> print(tf.math.segment_mean([2, 3, 5, 8], [0, 0, 2, 2]))
+    tf.Tensor([2 0 6], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_MEAN, data, segment_ids, name=name)
 
@@ -202,7 +207,8 @@ def unsorted_segment_sum(
 ) -> Tensor:
     """The sum of each segment, with ids in any order. A row with a negative id is dropped.
 
-    >>> tf.math.unsorted_segment_sum([2, 3, 5], [1, 0, 1], num_segments=3)
+    >>> print(tf.math.unsorted_segment_sum([2, 3, 5], [1, 0, 1], num_segments=3))
+    tf.Tensor([3 7 0], shape=(3,), dtype=int32)
     """
     return apply(UNSORTED_SUM, data, segment_ids, num_segments, name=name, _start=0)
 
@@ -212,7 +218,8 @@ def unsorted_segment_prod(
 ) -> Tensor:
     """The product of each segment, with ids in any order. An empty segment gives 1.
 
-    >>> tf.math.unsorted_segment_prod([2, 3, 5], [1, 0, 1], num_segments=3)
+    >>> print(tf.math.unsorted_segment_prod([2, 3, 5], [1, 0, 1], num_segments=3))
+    tf.Tensor([ 3 10  1], shape=(3,), dtype=int32)
     """
     return apply(UNSORTED_PROD, data, segment_ids, num_segments, name=name, _start=1)
 
@@ -222,7 +229,8 @@ def unsorted_segment_min(
 ) -> Tensor:
     """The smallest of each segment, with ids in any order. An empty one gives the dtype's largest value.
 
-    >>> tf.math.unsorted_segment_min([2, 3, 5], [1, 0, 1], num_segments=3)
+    >>> print(tf.math.unsorted_segment_min([2, 3, 5], [1, 0, 1], num_segments=3))
+    tf.Tensor([         3          2 2147483647], shape=(3,), dtype=int32)
     """
     data = convert_to_tensor(data)
     return apply(UNSORTED_MIN, data, segment_ids, num_segments, name=name, _start=_limit(data.dtype, "max"))
@@ -233,7 +241,8 @@ def unsorted_segment_max(
 ) -> Tensor:
     """The largest of each segment, with ids in any order. An empty one gives the dtype's lowest value.
 
-    >>> tf.math.unsorted_segment_max([2, 3, 5], [1, 0, 1], num_segments=3)
+    >>> print(tf.math.unsorted_segment_max([2, 3, 5], [1, 0, 1], num_segments=3))
+    tf.Tensor([          3           5 -2147483648], shape=(3,), dtype=int32)
     """
     data = convert_to_tensor(data)
     return apply(UNSORTED_MAX, data, segment_ids, num_segments, name=name, _start=_limit(data.dtype, "min"))
@@ -248,7 +257,8 @@ def unsorted_segment_mean(
 ) -> Tensor:
     """The mean of each segment, and 0 for an empty one. Unlike in `segment_mean`, integers give floats.
 
-    >>> tf.math.unsorted_segment_mean([1.0, 2.0, 5.0], [1, 0, 1], num_segments=3)
+    >>> print(tf.math.unsorted_segment_mean([1.0, 2.0, 5.0], [1, 0, 1], num_segments=3))
+    tf.Tensor([2. 3. 0.], shape=(3,), dtype=float32)
     """
     with op_scope(name, "UnsortedSegmentMean", data, segment_ids):
         data, ids = convert_to_tensor(data), convert_to_tensor(segment_ids)
@@ -260,7 +270,8 @@ def unsorted_segment_sqrt_n(
 ) -> Tensor:
     """The sum of each segment, divided by the square root of its number of rows.
 
-    >>> tf.math.unsorted_segment_sqrt_n([1.0, 1.0, 1.0, 1.0], [0, 0, 0, 0], num_segments=1)
+    >>> print(tf.math.unsorted_segment_sqrt_n([1.0, 1.0, 1.0, 1.0], [0, 0, 0, 0], num_segments=1))
+    tf.Tensor([2.], shape=(1,), dtype=float32)
     """
     with op_scope(name, "UnsortedSegmentSqrtN", data, segment_ids):
         data, ids = convert_to_tensor(data), convert_to_tensor(segment_ids)
@@ -316,7 +327,8 @@ def sparse_segment_sum(
 ) -> Tensor:
     """Pick rows by index, then sum them by sorted segment. No sparse tensor is involved.
 
-    >>> tf.sparse.segment_sum([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1])
+    >>> print(tf.sparse.segment_sum([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1]))
+    tf.Tensor([40. 20.], shape=(2,), dtype=float32)
     """
     unsupported("tf.sparse.segment_sum", sparse_gradient=sparse_gradient)
     return _of_picked_rows(SPARSE_SUM, data, indices, segment_ids, num_segments, name)
@@ -332,7 +344,8 @@ def sparse_segment_mean(
 ) -> Tensor:
     """Pick rows by index, then average them by sorted segment. Floats only.
 
-    >>> tf.sparse.segment_mean([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1])
+    >>> print(tf.sparse.segment_mean([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1]))
+    tf.Tensor([20. 20.], shape=(2,), dtype=float32)
     """
     unsupported("tf.sparse.segment_mean", sparse_gradient=sparse_gradient)
     return _of_picked_rows(SPARSE_MEAN, data, indices, segment_ids, num_segments, name)
@@ -348,7 +361,8 @@ def sparse_segment_sqrt_n(
 ) -> Tensor:
     """Pick rows by index, sum them by sorted segment, and divide by the root of their number.
 
-    >>> tf.sparse.segment_sqrt_n([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1])
+    >>> print(tf.sparse.segment_sqrt_n([10.0, 20.0, 30.0], indices=[0, 2, 1], segment_ids=[0, 0, 1]))
+    tf.Tensor([28.284271 20.      ], shape=(2,), dtype=float32)
     """
     unsupported("tf.sparse.segment_sqrt_n", sparse_gradient=sparse_gradient)
     return _of_picked_rows(SPARSE_SQRT_N, data, indices, segment_ids, num_segments, name)

@@ -60,6 +60,8 @@ def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Uni
     r"""The distinct values in order of first appearance, and for each element its place among them.
 
     >>> print(*tf.unique([7, 3, 7, 1]), sep="\n")
+    tf.Tensor([7 3 1], shape=(3,), dtype=int32)
+    tf.Tensor([0 1 0 2], shape=(4,), dtype=int32)
     """
     out_idx = dtypes.one_of(out_idx, INDICES, "out_idx")
     return Unique(*apply(UNIQUE, x, name=name, out_idx=out_idx, _results=2))
@@ -68,7 +70,8 @@ def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Uni
 def unique_with_counts(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> UniqueWithCounts:
     """What `unique` gives, and how often each distinct value occurs.
 
-    >>> tf.unique_with_counts([7, 3, 7, 1]).count
+    >>> print(tf.unique_with_counts([7, 3, 7, 1]).count)
+    tf.Tensor([2 1 1], shape=(3,), dtype=int32)
     """
     out_idx = dtypes.one_of(out_idx, INDICES, "out_idx")
     return UniqueWithCounts(*apply(UNIQUE_WITH_COUNTS, x, name=name, out_idx=out_idx, _results=3))
@@ -105,6 +108,8 @@ def setdiff1d(x: TensorLike, y: TensorLike, index_dtype: Any = dtypes.int32, nam
     r"""The elements of `x` that are not in `y`, repeats and order kept, and their indices in `x`.
 
     >>> print(*tf.compat.v1.setdiff1d([5, 1, 5, 2], [1]), sep="\n")
+    tf.Tensor([5 5 2], shape=(3,), dtype=int32)
+    tf.Tensor([0 2 3], shape=(3,), dtype=int32)
     """
     out_idx = dtypes.one_of(index_dtype, INDICES, "index_dtype")
     return ListDiff(*apply(LIST_DIFF, x, y, name=name, out_idx=out_idx))
@@ -131,6 +136,7 @@ INVERT_PERMUTATION = Op("InvertPermutation", _invert_permutation, dtypes=INDICES
 def invert_permutation(x: TensorLike, name: Name = None) -> Tensor:
     """The permutation that undoes this one: `y[x[i]]` is `i`.
 
-    >>> tf.math.invert_permutation([2, 0, 1])
+    >>> print(tf.math.invert_permutation([2, 0, 1]))
+    tf.Tensor([1 2 0], shape=(3,), dtype=int32)
     """
     return apply(INVERT_PERMUTATION, x, name=name)

@@ -180,6 +180,9 @@ SLICE = Op(
 def slice(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Name = None) -> Tensor:
     """Cut out a block, given its first corner and its size (not its end).
 
-    >>> tf.slice([[1, 2, 3], [4, 5, 6]], begin=[0, 1], size=[-1, 2])
+    >>> print(tf.slice([[1, 2, 3], [4, 5, 6]], begin=[0, 1], size=[-1, 2]))
+    tf.Tensor(
+    [[2 3]
+     [5 6]], shape=(2, 2), dtype=int32)
     """
     return apply(SLICE, input_, begin, size, name=name)

@@ -59,7 +59,8 @@ DET = Op(
 def det(input: TensorLike, name: Name = None) -> Tensor:
     """The determinant: the factor by which the matrix scales volumes.
 
-    >>> tf.linalg.det([[2.0, 0.0], [1.0, 3.0]])
+    >>> print(tf.linalg.det([[2.0, 0.0], [1.0, 3.0]]))
+    tf.Tensor(6.0, shape=(), dtype=float32)
     """
     return apply(DET, input, name=name)
 
@@ -88,7 +89,10 @@ def _maybe_adjoint(matrix: TensorLike, adjoint: bool) -> TensorLike:
 def inv(input: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
     """The inverse matrix. To solve a system, `solve` is quicker and more precise.
 
-    >>> tf.linalg.inv([[2.0, 0.0], [1.0, 4.0]])
+    >>> print(tf.linalg.inv([[2.0, 0.0], [1.0, 4.0]]))
+    tf.Tensor(
+    [[ 0.5    0.   ]
+     [-0.125  0.25 ]], shape=(2, 2), dtype=float32)
     """
     return apply(INV, _maybe_adjoint(input, adjoint), name=name)
 
@@ -140,7 +144,10 @@ SOLVE = Op(
 def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
     """Find the `x` for which `matrix @ x` is `rhs`.
 
-    >>> tf.linalg.solve([[2.0, 0.0], [1.0, 4.0]], [[2.0], [9.0]])
+    >>> print(tf.linalg.solve([[2.0, 0.0], [1.0, 4.0]], [[2.0], [9.0]]))
+    tf.Tensor(
+    [[1.]
+     [2.]], shape=(2, 1), dtype=float32)
     """
     return apply(SOLVE, _maybe_adjoint(matrix, adjoint), rhs, name=name)
 
@@ -176,7 +183,10 @@ def triangular_solve(
 ) -> Tensor:
     """Solve a system, reading only the lower triangle of the matrix, or only the upper.
 
-    >>> tf.linalg.triangular_solve([[2.0, 99.0], [1.0, 4.0]], [[2.0], [9.0]])
+    >>> print(tf.linalg.triangular_solve([[2.0, 99.0], [1.0, 4.0]], [[2.0], [9.0]]))
+    tf.Tensor(
+    [[1.]
+     [2.]], shape=(2, 1), dtype=float32)
     """
     return apply(
         TRIANGULAR_SOLVE, _maybe_adjoint(matrix, adjoint), rhs, name=name, lower=bool(lower) != bool(adjoint)
@@ -186,7 +196,10 @@ def triangular_solve(
 def cholesky_solve(chol: TensorLike, rhs: TensorLike, name: Name = None) -> Tensor:
     """Solve a system, given the Cholesky factor of its matrix rather than the matrix.
 
-    >>> tf.linalg.cholesky_solve(tf.linalg.cholesky([[4.0, 2.0], [2.0, 2.0]]), [[8.0], [6.0]])
+    >>> print(tf.linalg.cholesky_solve(tf.linalg.cholesky([[4.0, 2.0], [2.0, 2.0]]), [[8.0], [6.0]]))
+    tf.Tensor(
+    [[1.]
+     [2.]], shape=(2, 1), dtype=float32)
     """
     with op_scope(name, "cholesky_solve", chol, rhs) as name:
         return triangular_solve(chol, triangular_solve(chol, rhs), adjoint=True, name=name)
@@ -221,7 +234,8 @@ def lstsq(
 
     `fast=False` copes with a matrix of low rank. As in TensorFlow, it has no regularizer and no gradient.
 
-    >>> tf.linalg.lstsq([[1.0], [1.0], [1.0], [1.0]], [[1.0], [2.0], [3.0], [6.0]])
+    >>> print(tf.linalg.lstsq([[1.0], [1.0], [1.0], [1.0]], [[1.0], [2.0], [3.0], [6.0]]))
+    tf.Tensor([[3.]], shape=(1, 1), dtype=float32)
     """
     if not fast:
         return apply(SHORTEST_FIT, matrix, rhs, name=name)

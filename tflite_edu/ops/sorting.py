@@ -61,7 +61,8 @@ def _sorted_by(op: Op, values: TensorLike, axis: int, direction: str, name: Name
 def sort(values: TensorLike, axis: int = -1, direction: str = "ASCENDING", name: Name = None) -> Tensor:
     """Sort along an axis, by default the last.
 
-    >>> tf.sort([3, 1, 2], direction="DESCENDING")
+    >>> print(tf.sort([3, 1, 2], direction="DESCENDING"))
+    tf.Tensor([3 2 1], shape=(3,), dtype=int32)
     """
     return _sorted_by(SORT, values, axis, direction, name)
 
@@ -71,7 +72,8 @@ def argsort(
 ) -> Tensor:
     """The indices that would sort along an axis. Equal elements keep their order, `stable` or not.
 
-    >>> tf.argsort([30, 10, 20])
+    >>> print(tf.argsort([30, 10, 20]))
+    tf.Tensor([1 2 0], shape=(3,), dtype=int32)
     """
     return _sorted_by(ARGSORT, values, axis, direction, name)
 
@@ -116,6 +118,8 @@ def top_k(
     r"""The `k` largest along the last axis, and their indices. They come sorted even if `sorted` is false.
 
     >>> print(*tf.math.top_k([5, 9, 1, 7], k=2), sep="\n")
+    tf.Tensor([9 7], shape=(2,), dtype=int32)
+    tf.Tensor([1 3], shape=(2,), dtype=int32)
     """
     index_type = dtypes.one_of(index_type, INDICES | {dtypes.int16}, "index_type")
     return TopKV2(*apply(TOP_K, input, k, name=name, index_type=index_type))

@@ -21,7 +21,10 @@ from tflite_edu.ops.grouping import first_true
 def from_dense(tensor: TensorLike, name: Name = None) -> SparseTensor:
     """Keep only the elements that are not zero, with their indices.
 
-    >>> tf.sparse.from_dense([[0, 5], [7, 0]]).indices
+    >>> print(tf.sparse.from_dense([[0, 5], [7, 0]]).indices)
+    tf.Tensor(
+    [[0 1]
+     [1 0]], shape=(2, 2), dtype=int64)
     """
     with op_scope(name, "dense_to_sparse", tensor):
         x = convert_to_tensor(tensor)
@@ -76,7 +79,8 @@ def to_dense(
 ) -> Tensor:
     """Write a sparse tensor out in full.
 
-    >>> tf.sparse.to_dense(tf.SparseTensor([[1], [3]], [5, 7], [4]), default_value=-1)
+    >>> print(tf.sparse.to_dense(tf.SparseTensor([[1], [3]], [5, 7], [4]), default_value=-1))
+    tf.Tensor([-1  5 -1  7], shape=(4,), dtype=int32)
     """
     indices, values, shape = _parts(sp_input, "Input")
     default = creation.blank(values.dtype, 0) if default_value is None else default_value
@@ -144,7 +148,8 @@ def edit_distance(
     With `normalize`, the count is divided by the true sequence's length.
 
     >>> guess, truth = tf.sparse.from_dense([[1, 2, 3]]), tf.sparse.from_dense([[1, 3]])
-    >>> tf.edit_distance(guess, truth)
+    >>> print(tf.edit_distance(guess, truth))
+    tf.Tensor([0.5], shape=(1,), dtype=float32)
     """
     parts = _parts(hypothesis, "Hypothesis") + _parts(truth, "Truth")
     return apply(EDIT_DISTANCE, *parts, name=name, normalize=normalize)

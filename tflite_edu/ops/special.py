@@ -26,7 +26,8 @@ ERF = unary("Erf", lambda xp, x: special(xp, "erf", x), FLOATS, lambda g, y, x: 
 def erf(x: TensorLike, name: Name = None) -> Tensor:
     """The error function: the area under a bell curve from `-x` to `x`.
 
-    >>> tf.math.erf([0.0, 1.0])
+    >>> print(tf.math.erf([0.0, 1.0]))
+    tf.Tensor([0.        0.8427008], shape=(2,), dtype=float32)
     """
     return apply_to_values(ERF, x, name)
 
@@ -37,7 +38,8 @@ ERFC = unary("Erfc", lambda xp, x: special(xp, "erfc", x), FLOATS, lambda g, y, 
 def erfc(x: TensorLike, name: Name = None) -> Tensor:
     """`1 - erf(x)`, still precise far out in the tail.
 
-    >>> tf.math.erfc([0.0, 5.0])
+    >>> print(tf.math.erfc([0.0, 5.0]))
+    tf.Tensor([1.0000000e+00 1.5374598e-12], shape=(2,), dtype=float32)
     """
     return apply(ERFC, x, name=name)
 
@@ -52,7 +54,8 @@ LGAMMA = unary("Lgamma", _lgamma, FLOATS - {dtypes.bfloat16}, lambda g, y, x: g 
 def lgamma(x: TensorLike, name: Name = None) -> Tensor:
     """The logarithm of the gamma function's magnitude. `lgamma(n + 1)` is that of n factorial.
 
-    >>> tf.math.lgamma([1.0, 4.0])
+    >>> print(tf.math.lgamma([1.0, 4.0]))
+    tf.Tensor([0.        1.7917595], shape=(2,), dtype=float32)
     """
     return apply(LGAMMA, x, name=name)
 
@@ -73,7 +76,8 @@ DIGAMMA = unary(
 def digamma(x: TensorLike, name: Name = None) -> Tensor:
     """The derivative of `lgamma`.
 
-    >>> tf.math.digamma([1.0, 2.0])
+    >>> print(tf.math.digamma([1.0, 2.0]))
+    tf.Tensor([-0.5772157   0.42278433], shape=(2,), dtype=float32)
     """
     return apply(DIGAMMA, x, name=name)
 
@@ -90,7 +94,8 @@ ZETA = binary("Zeta", _zeta, WIDE_FLOATS, [None, lambda g, z, x, q: -g * x * zet
 def zeta(x: TensorLike, q: TensorLike, name: Name = None) -> Tensor:
     """The Hurwitz zeta function: the sum of `(q + n) ** -x` for n = 0, 1, 2 and so on.
 
-    >>> tf.math.zeta([2.0, 4.0], 1.0)
+    >>> print(tf.math.zeta([2.0, 4.0], 1.0))
+    tf.Tensor([1.644934  1.0823232], shape=(2,), dtype=float32)
     """
     return apply(ZETA, x, q, name=name)
 
@@ -107,7 +112,8 @@ POLYGAMMA = binary("Polygamma", _polygamma, WIDE_FLOATS, [None, lambda g, z, a, 
 def polygamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The `a`-th derivative of `digamma`.
 
-    >>> tf.math.polygamma(1.0, [1.0, 2.0])
+    >>> print(tf.math.polygamma(1.0, [1.0, 2.0]))
+    tf.Tensor([1.644934   0.64493406], shape=(2,), dtype=float32)
     """
     return apply(POLYGAMMA, a, x, name=name)
 
@@ -150,7 +156,8 @@ IGAMMAC = binary(
 def igamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The share of the gamma function's integral that lies below `x`: a gamma distribution's CDF.
 
-    >>> tf.math.igamma(1.0, [0.0, 1.0])
+    >>> print(tf.math.igamma(1.0, [0.0, 1.0]))
+    tf.Tensor([0.         0.63212055], shape=(2,), dtype=float32)
     """
     return apply(IGAMMA, a, x, name=name)
 
@@ -158,7 +165,8 @@ def igamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
 def igammac(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """`1 - igamma(a, x)`: the share that lies above `x`.
 
-    >>> tf.math.igammac(1.0, [0.0, 1.0])
+    >>> print(tf.math.igammac(1.0, [0.0, 1.0]))
+    tf.Tensor([1.         0.36787945], shape=(2,), dtype=float32)
     """
     return apply(IGAMMAC, a, x, name=name)
 
@@ -166,7 +174,8 @@ def igammac(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
 def lbeta(x: TensorLike, name: Name = None) -> Tensor:
     """The logarithm of the beta function of the numbers along the last axis.
 
-    >>> tf.math.lbeta([[1.0, 1.0], [2.0, 3.0]])
+    >>> print(tf.math.lbeta([[1.0, 1.0], [2.0, 3.0]]))
+    tf.Tensor([ 0.        -2.4849067], shape=(2,), dtype=float32)
     """
     with op_scope(name, "lbeta", x):
         x = convert_to_tensor(x, name="x")
@@ -205,6 +214,7 @@ BETAINC = Op(
 def betainc(a: TensorLike, b: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The share of the beta function's integral that lies below `x`: a beta distribution's CDF.
 
-    >>> tf.math.betainc(2.0, 2.0, [0.0, 0.25, 0.5])
+    >>> print(tf.math.betainc(2.0, 2.0, [0.0, 0.25, 0.5]))
+    tf.Tensor([0.      0.15625 0.5    ], shape=(3,), dtype=float32)
     """
     return apply(BETAINC, a, b, x, name=name)

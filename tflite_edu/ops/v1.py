@@ -562,7 +562,8 @@ def to_number(
 def to_float(x: TensorLike, name: Name = "ToFloat") -> Any:
     """Cast to float32.
 
-    >>> tf.compat.v1.to_float([1.5, 2.0])
+    >>> print(tf.compat.v1.to_float([1.5, 2.0]))
+    tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
     """
     return casting.cast(x, dtypes.float32, name)
 
@@ -570,7 +571,8 @@ def to_float(x: TensorLike, name: Name = "ToFloat") -> Any:
 def to_double(x: TensorLike, name: Name = "ToDouble") -> Any:
     """Cast to float64.
 
-    >>> tf.compat.v1.to_double([1.5, 2.0])
+    >>> print(tf.compat.v1.to_double([1.5, 2.0]))
+    tf.Tensor([1.5 2. ], shape=(2,), dtype=float64)
     """
     return casting.cast(x, dtypes.float64, name)
 
@@ -578,7 +580,8 @@ def to_double(x: TensorLike, name: Name = "ToDouble") -> Any:
 def to_int32(x: TensorLike, name: Name = "ToInt32") -> Any:
     """Cast to int32.
 
-    >>> tf.compat.v1.to_int32([1.5, 2.0])
+    >>> print(tf.compat.v1.to_int32([1.5, 2.0]))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
     return casting.cast(x, dtypes.int32, name)
 
@@ -586,7 +589,8 @@ def to_int32(x: TensorLike, name: Name = "ToInt32") -> Any:
 def to_int64(x: TensorLike, name: Name = "ToInt64") -> Any:
     """Cast to int64.
 
-    >>> tf.compat.v1.to_int64([1.5, 2.0])
+    >>> print(tf.compat.v1.to_int64([1.5, 2.0]))
+    tf.Tensor([1 2], shape=(2,), dtype=int64)
     """
     return casting.cast(x, dtypes.int64, name)
 
@@ -594,6 +598,7 @@ def to_int64(x: TensorLike, name: Name = "ToInt64") -> Any:
 def to_bfloat16(x: TensorLike, name: Name = "ToBFloat16") -> Any:
     """Cast to bfloat16.
 
-    >>> tf.compat.v1.to_bfloat16([1.5, 2.0])
+    >>> print(tf.compat.v1.to_bfloat16([1.5, 2.0]))
+    tf.Tensor([1.5 2], shape=(2,), dtype=bfloat16)
     """
     return casting.cast(x, dtypes.bfloat16, name)

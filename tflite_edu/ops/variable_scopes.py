@@ -60,6 +60,7 @@ def get_variable_scope() -> VariableScope:
 
     >>> with tf.compat.v1.variable_scope("model"):
     ...     print(tf.compat.v1.get_variable_scope().name)
+    model
     """
     return _store().scope
 
@@ -88,6 +89,7 @@ def variable_scope(
 
     >>> with tf.Graph().as_default(), tf.compat.v1.variable_scope("layer"):
     ...     print(tf.compat.v1.get_variable("w", [2]).name)
+    layer/w:0
     """
     unsupported(
         "tf.variable_scope",
@@ -146,6 +148,7 @@ def get_variable(
 
     >>> with tf.Graph().as_default(), tf.compat.v1.variable_scope("m", reuse=tf.compat.v1.AUTO_REUSE):
     ...     print(tf.compat.v1.get_variable("w", [2]) is tf.compat.v1.get_variable("w"))
+    True
     """
     unsupported(
         "tf.get_variable",

@@ -24,6 +24,7 @@ def get_logger() -> logging.Logger:
     """The logger behind `tf.logging`. The engine itself logs nothing.
 
     >>> tf.get_logger().name
+    'tensorflow'
     """
     logger = logging.getLogger("tensorflow")
     if not logger.hasHandlers():
