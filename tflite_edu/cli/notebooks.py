@@ -12,6 +12,7 @@ import nbformat
 import yaml
 
 from tflite_edu.grading import chapters
+from tflite_edu.site.reference import pages as reference
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (tflite-edu)", "language": "python"}
 
@@ -61,7 +62,7 @@ def _listed(toc: Any) -> Iterator[str]:
 
 
 def _notebook(page: Page, pages: list[Page]) -> bytes:
-    notebook = jupytext.reads(chapters.expand(page.text), fmt="md:myst")
+    notebook = jupytext.reads(reference.expand(chapters.expand(page.text)), fmt="md:myst")
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _with_notebook_links(cell.source, page, pages)

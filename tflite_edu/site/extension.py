@@ -41,6 +41,7 @@ def _list_own_files(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
+    app.setup_extension("tflite_edu.site.reference.extension")
     app.add_html_math_renderer("mathml", (mathml.visit_inline, None), (mathml.visit_block, None))
     app.add_js_file("theme.js")
     app.add_js_file("book.js", type="module")

@@ -1,0 +1,46 @@
+"""The reference's part in the Sphinx build: its pages, its names in the search, and the source files."""
+
+import html
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from docutils.nodes import make_id
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+from sphinx.application import Sphinx
+
+from tflite_edu import _names
+from tflite_edu.site.reference import pages
+from tflite_edu.site.reference.entries import source_file
+
+_STYLES = Path(__file__).with_name("reference.css")
+
+
+def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
+    for entry in pages.placed(source[0]):
+        # The search then leads from any release's name straight to the entry.
+        names = {*entry.names, *entry.old_names}
+        names |= {old for old, new in _names.ONLY_IN_0_12.items() if new in names}
+        kind = "class" if isinstance(entry.value, type) else "function"
+        for name in [entry.title] if entry.is_our_own else sorted(f"tf.{name}" for name in names):
+            app.env.domains["py"].note_object(name, kind, make_id(entry.title))
+    source[0] = pages.expand(source[0], Path(app.srcdir))
+
+
+def _source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
+    for module in sorted({entry.module for entry in pages.homes(Path(app.srcdir))}):
+        title = html.escape(f"tflite_edu/{module.replace('.', '/')}.py")
+        text = source_file(module).read_text("utf-8")
+        listing = highlight(text, PythonLexer(), HtmlFormatter(linespans="line"))
+        body = f'<h1>{title}</h1>\n<div class="source-listing">{listing}</div>'
+        yield f"{pages.SOURCES}/{module}", {"title": title, "body": body}, "page.html"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("config-inited", lambda app, config: config.html_static_path.append(str(_STYLES)))
+    app.add_css_file(_STYLES.name)
+    app.connect("source-read", _expand)
+    app.connect("html-collect-pages", _source_pages)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
