@@ -179,7 +179,6 @@ class ClipByHand(Rebuild):
     shape of `x`. Match it also where the bounds cross: if `low` is above `high`, the result is `low`.
     """
 
-    difficulty = "medium"
     forbid = ["clip_by_value", "ClipByValue"]
     hints = [
         "Two elementwise ops are enough. Each enforces one bound.",

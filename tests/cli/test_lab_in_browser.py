@@ -72,8 +72,11 @@ def run_chapter(page, title):
     expect(notebook(page).locator("h1")).to_contain_text(title, timeout=PATIENCE)
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-    expect(notebook(page).locator(".tfe-panel").last).to_be_attached(timeout=PATIENCE)
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    # The run is over when JupyterLab scrolls to the end, where the last check has left its panel.
+    last_check = notebook(page).locator(".jp-CodeCell").last.locator(".tfe-panel")
+    expect(last_check).to_be_attached(timeout=PATIENCE)
+    expect(notebook(page).get_by_role("link", name="Contents")).to_be_in_viewport(timeout=PATIENCE)
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
 
 

@@ -41,6 +41,7 @@ def test_the_samples_are_sound(name):
         "class C:\n    def __call__(self, x):\n        return x - tf.reduce_mean(x, 1, True)\ncentre = C()",
         "def centre(x):\n    print(np.log(0))\n    return x - tf.reduce_mean(x, 1, True)",
         "def centre(x):\n    return tf.Variable(x - tf.reduce_mean(x, 1, True))",
+        "@tf.function\ndef centre(x):\n    return x - tf.reduce_mean(x, 1, True)",
         "del tf\ndef centre(x):\n    return x - tf.reduce_mean(x, 1, True)",
     ],
 )
@@ -63,6 +64,7 @@ def test_a_right_answer_passes_however_it_is_written(text):
         ("sevenths", "x // 7", "integer-division"),
         ("flatten", "tf.reshape(x, [6])", "fixed-batch-size"),
         ("flatten", "tf.reshape(x, [x.shape[0] * 3])", "static-none"),
+        ("flatten", "tf.reshape(x, [len(x) * 3])", "static-none"),
         ("flatten", "np.asarray(x).ravel()", "numpy-for-tensors"),
         ("magnitude", "tf.constant(np.abs(x.numpy()))", "numpy-for-tensors"),
         ("centre", "x + 1", None),

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tflite_edu as tf
-from tflite_edu.grading import check, files, hint, progress, show_solution
+from tflite_edu.grading import catalog, check, files, hint, progress, show_solution, source
 from tflite_edu.grading.store import Store
 
 ID = "clipping.relu6"
@@ -51,6 +51,13 @@ def test_an_error_is_shown_with_the_learners_line():
         return x.no_such_thing
 
     assert "return x.no_such_thing" in repr(check(ID, broken))
+
+
+def test_an_untried_repair_shows_its_error_but_not_the_fix():
+    namespace = source.run_cell(catalog.find("clipping.clip_points").starter_text)
+    text = repr(check("clipping.clip_points", namespace["clip_points"]))
+    assert "still the starter" in text and "InvalidArgumentError" in text
+    assert "tf.maximum" not in text
 
 
 def test_the_learners_text_stays_text():

@@ -79,11 +79,13 @@ def _report(folder: Path, changes: workspace.Changes) -> None:
 
 def _configure_jupyter(folder: Path, kernel: dict[str, str]) -> None:
     """Give this JupyterLab a kernel and settings of its own, inside the workspace."""
+    from ipykernel.kernelspec import get_kernel_dict
+
     home = folder / PRIVATE_FOLDER / "jupyter"
     # -P, so that a learner's own random.py in the workspace cannot stop the kernel from starting.
     command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     command.append("--IPKernelApp.extra_extensions=tflite_edu.cli.kernel")
-    spec = {"argv": command, "display_name": kernel["display_name"], "language": kernel["language"]}
+    spec = {**get_kernel_dict(), "argv": command, "display_name": kernel["display_name"]}
     files.write_json(home / "kernels" / kernel["name"] / "kernel.json", spec)
     for plugin, settings in _FIRST_SETTINGS.items():
         if not (path := home / "settings" / f"{plugin}.jupyterlab-settings").exists():
@@ -101,6 +103,7 @@ def _configure_jupyter(folder: Path, kernel: dict[str, str]) -> None:
 
 
 def _serve(folder: Path, first_page: str, port: int, open_browser: bool) -> None:
+    from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
     from jupyterlab.labapp import LabApp
 
     if port == 0:
@@ -122,6 +125,8 @@ def _serve(folder: Path, first_page: str, port: int, open_browser: bool) -> None
         "LabApp.extension_manager": "readonly",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
+    if hasattr(MappingKernelManager, "transport_encryption"):  # Older servers lack it.
+        options["MappingKernelManager.transport_encryption"] = "auto"
     server = LabApp.initialize_server(argv=[f"--{name}={value}" for name, value in options.items()])
     print(f"\nJupyterLab is at {server.connection_url}lab/tree/{first_page}?token={token}")
     print("Leave this window open while you work. Press Ctrl+C twice to stop.", flush=True)

@@ -50,7 +50,7 @@ EXPLANATIONS = {
 
 _STATIC_NONE = re.compile(
     r"NoneType|None values|partially known|Dimension\(None\)|unknown Dimension"
-    r"|Contents: .*None|unknown TensorShape"
+    r"|len is not well defined|Contents: .*None|unknown TensorShape"
 )
 _WANTS_A_VALUE = re.compile(r"symbolic|attribute 'numpy'|array element with a sequence", re.IGNORECASE)
 
@@ -73,10 +73,10 @@ def from_symptoms(trials: list[Trial], in_graph: bool) -> Misconception | None:
     failed = [trial for trial in trials if trial.difference]
     first = failed[0]
     if first.actual.error and in_graph:
-        if _WANTS_A_VALUE.search(first.actual.error.message):
-            return general("numpy-for-tensors")
         if _STATIC_NONE.search(first.actual.error.message):
             return general("static-none")
+        if _WANTS_A_VALUE.search(first.actual.error.message):
+            return general("numpy-for-tensors")
     if first.actual.stretched and not any(trial.expected.stretched for trial in trials):
         return general("accidental-broadcast", *first.actual.stretched)
 

@@ -22,15 +22,17 @@ def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Panel:
     if verdict.misconception and not verdict.marks:
         blocks.append(panel.paragraph(verdict.misconception.explanation, "why"))
     if verdict.evidence:
-        blocks += _evidence(verdict.evidence)
+        blocks += _evidence(verdict.evidence, verdict.attempted)
     return Panel(tone, opening + verdict.summary, (*blocks, *closing))
 
 
-def _evidence(evidence: Evidence) -> list[Block]:
+def _evidence(evidence: Evidence, attempted: bool) -> list[Block]:
     blocks = []
     if error := evidence.actual.error:
+        # From its second line, an engine error gives the usual fix, which would spoil an untried repair.
+        message = error.message if attempted else error.message.partition("\n")[0]
         place = [panel.paragraph(f"in `{error.line}`", "aside")] if error.line else []
-        blocks.append(panel.labelled("Error", [*place, panel.preformatted(f"{error.name}: {error.message}")]))
+        blocks.append(panel.labelled("Error", [*place, panel.preformatted(f"{error.name}: {message}")]))
     if inputs := plain.map_leaves(_as_passed, evidence.inputs):
         blocks.append(panel.side_by_side(figure(f"Input {name}", value) for name, value in inputs.items()))
 

@@ -30,7 +30,8 @@ def _sources(events: Sequence[Any], arguments: dict[str, Any], result: Any) -> l
         if event.type in _READ_ONLY_THE_SHAPE:
             continue
         names = set().union(*(reached.get(id(tensor), ()) for tensor in event.inputs))
-        if "Assign" in event.type or "Variable" in event.type:  # Values pass through variables unseen.
+        # What is put into a variable, when it is made or later, comes out again unseen.
+        if event.called == "__init__" or "Assign" in event.type:
             stored |= names
         for tensor in event.outputs:
             reached.setdefault(id(tensor), set()).update(names)
