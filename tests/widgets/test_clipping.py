@@ -15,6 +15,7 @@ def test_only_1_8_refuses_to_broadcast(release, bounds):
     if release == "1.8" and broadcasts:
         assert "InvalidArgumentError" in text(picture, "error")
         assert "same shape as input, or a scalar" in text(picture, "error")
+        assert ".py" not in text(picture, "error") and "MATRIX" not in text(picture, "error")
         assert not cells(picture, "result") and not picture.select(".tfx-dot")
         return
     lower, upper = np.add(OFFSETS[bounds], -2), np.add(OFFSETS[bounds], 3)

@@ -1,6 +1,11 @@
 """The small pieces that pictures share: verdicts, errors, legends and rows of tensors."""
 
+import re
+
 from tflite_edu.widgets.markup import Content, Html, tag
+
+# A graph's error ends with the line that made the op. Here that is the explorer's, not the learner's.
+_ORIGIN = re.compile(r"^The op .* was made at .*(\n    .*)?", re.MULTILINE)
 
 
 def tick(ok: bool) -> Html:
@@ -18,7 +23,7 @@ def code(text: object) -> Html:
 
 def error_box(error: Exception) -> Html:
     """The engine's error: TensorFlow's own phrase, then the explanation that follows it."""
-    phrase, _, explanation = str(error).strip().partition("\n")
+    phrase, _, explanation = _ORIGIN.sub("", str(error)).strip().partition("\n")
     return tag(
         "div.error",
         tag("p.code", tag("b", type(error).__name__), ": ", phrase),
