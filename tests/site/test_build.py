@@ -41,6 +41,7 @@ def test_no_file_of_the_site_names_a_path_of_this_machine(site):
 
 def test_the_exercise_marker_becomes_cells(page):
     assert "tag_answer" in page and "tag_check" in page
+    assert "still the starter" not in page
 
 
 def test_formulas_are_mathml(page):
@@ -70,7 +71,10 @@ def test_a_failing_cell_fails_the_build_and_keeps_the_old_site(tmp_path, capfd):
 
 
 FAULTS = {
-    "warns": (cell("import warnings; warnings.warn('careful')"), "stderr was found"),
+    "warns": (
+        cell("import warnings; warnings.warn_explicit('careful', Warning, 'a', 1)"),
+        "stderr was found",
+    ),
     "calm": (cell("1 + 1", "raises-exception"), "tagged raises-exception, but shows no error"),
     "path": (cell("import tflite_edu; tflite_edu.__file__"), "shows a path of the machine"),
     "link": ("[gone](nowhere.md)", "nowhere.md"),

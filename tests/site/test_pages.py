@@ -34,7 +34,7 @@ def visit(browser, site_url):
 def test_explorers_are_readable_without_javascript_and_show_no_controls(visit):
     page = visit("chapter.html", java_script_enabled=False)
     expect(page.get_by_text("[3, 1] and [4] broadcast to [3, 4].")).to_be_visible()
-    expect(page.get_by_text("must be either of the same shape as input")).to_be_visible()
+    expect(page.locator("[data-explorer]").get_by_text("must be either of the same shape")).to_be_visible()
     expect(page.get_by_text("Point at a result")).to_be_hidden()
     assert page.locator("[data-explorer] :is(input, button, select)").count() == 0
 

@@ -4,6 +4,7 @@ so `jupyter-book build book` and `tflite-edu book build` make the same site."""
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -22,6 +23,13 @@ def _expand_exercises(app: Sphinx, docname: str, source: list[str]) -> None:
         source[0] = chapters.expand(source[0])
     except ExerciseError as error:
         logging.getLogger(__name__).warning(str(error), location=docname)
+
+
+def _drop_starters_verdicts(app: Sphinx, doctree: nodes.document) -> None:
+    """A check has run on its starter, but "edit this and check again" is no use on a printed page."""
+    for output in list(doctree.findall(nodes.container)):
+        if output.get("nb_element") == "cell_code_output" and "tag_check" in output.parent["classes"]:
+            output.parent.remove(output)
 
 
 def _read_every_page(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
@@ -50,6 +58,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", lambda app: kernel.install(Path(app.doctreedir).parent / "kernel"))
     app.connect("env-get-outdated", _read_every_page)
     app.connect("source-read", _expand_exercises)
+    app.connect("doctree-read", _drop_starters_verdicts)
     app.connect("doctree-read", checks.check_cells)
     app.connect("build-finished", checks.check_hosts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
