@@ -1,0 +1,237 @@
+"""Graphs and names"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Repair, mistake, question
+
+
+class NameTheTensor(Predict):
+    """Name the tensor
+
+    Give each name as a string, such as `"add:0"`. In these exercises `tf` is release 1.15, so every
+    function starts with an empty default graph and needs no `with` block.
+    """
+
+    release = "1.15"
+    hints = [
+        "A tensor's name is its op's name, a colon, and which output it is, counting from 0.",
+        "A name that is taken gets `_1`. A scope goes in front, with a slash.",
+    ]
+
+    @question("value", mistakes={"speed:0": "The graph cannot see Python's names."})
+    def no_name_given():
+        """With no `name=`, a constant is called `Const`."""
+        speed = tf.constant(3.0)
+        return speed.name
+
+    @question(
+        "value",
+        mistakes={
+            "x:1": "The number after the colon counts one op's outputs. These are two ops.",
+            "x:0": "That name belongs to the first constant, which is still in the graph.",
+        },
+    )
+    def name_taken():
+        """The second op is `x_1`, and this is its only output."""
+        tf.constant(1, name="x")
+        return tf.constant(2, name="x").name
+
+    @question("value", mistakes={"u_1:0": "There is only one op here, with two outputs."})
+    def second_output():
+        """Both tensors come from the op `u`, and this is output number 1."""
+        return tf.unique([5, 5, 6], name="u")[1].name
+
+    @question("value", mistakes={"inner/x_1:0": "With its prefix, this name is not taken."})
+    def in_a_scope():
+        """`inner/x` is a different name from `x`."""
+        tf.constant(1, name="x")
+        with tf.name_scope("inner"):
+            return tf.constant(2, name="x").name
+
+
+class CountTheOps(Predict):
+    """Count the ops
+
+    Each of these returns the number of ops in the default graph. Give the number.
+    """
+
+    release = "1.15"
+    hints = [
+        "Every constant is an op, and a Python number in a sum becomes a constant.",
+        "Ops are never removed or shared, and each goes into the graph that is the default at the time.",
+    ]
+
+    @question("value", mistakes={2: "Where does the 1 live?"})
+    def with_a_number():
+        """Two constants and an addition."""
+        tf.constant(5) + 1
+        return len(tf.get_default_graph().get_operations())
+
+    @question("value", mistakes={2: "Each turn of the loop writes down a new op."})
+    def in_a_loop():
+        """One constant and four multiplications."""
+        x = tf.constant(2)
+        for _ in range(4):
+            x = x * x
+        return len(tf.get_default_graph().get_operations())
+
+    @question("value", mistakes={3: "Which graph do the ops inside the `with` block go into?"})
+    def another_graph():
+        """Two of the constants went into the other graph."""
+        tf.constant(1)
+        with tf.Graph().as_default():
+            tf.constant(2)
+            tf.constant(3)
+        return len(tf.get_default_graph().get_operations())
+
+
+class FindByName(Repair):
+    """Lost, but named
+
+    The first line of this function adds an op to the graph and keeps neither of its outputs. The second
+    should look up, by name, the output that gives each value's *position* among the distinct values.
+    Repair the second line.
+    """
+
+    release = "1.15"
+    hints = [
+        "`distinct` is the name of an op. What does the name of a tensor look like?",
+        "`tf.unique` gives the values first and the positions second. Outputs are counted from 0.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.int32([7, 7, 9, 7])}
+        yield {"x": rng.integers(10, 14, 8).astype(np.int32)}
+
+    def starter(x):
+        tf.unique(x, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name("distinct")
+
+    def solution(x):
+        tf.unique(x, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name("distinct:1")
+
+    @mistake("Output 0 holds the distinct values. The positions are the next output.")
+    def first_output(x):
+        tf.unique(x, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name("distinct:0")
+
+
+class OneGraph(Repair):
+    """Strangers from two graphs
+
+    `price` is a symbolic float32 tensor in the default graph. This function should return it with 20 per
+    cent added, but TensorFlow refuses the multiplication. Repair it.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    placeholders = {"price": [None]}
+    hints = [
+        "`tf.Graph()` makes a new, empty graph each time. Is `price` in that one?",
+        "Make the constant in the graph that `price` is in. That is `price.graph`, and also the default.",
+    ]
+
+    def inputs(rng):
+        for size in [2, 4]:
+            yield {"price": rng.integers(1, 10, size).astype(np.float32) * 5}
+
+    def starter(price):
+        with tf.Graph().as_default():
+            markup = tf.constant(1.2, name="markup")
+        return tf.multiply(price, markup)
+
+    def solution(price):
+        markup = tf.constant(1.2, name="markup")
+        return tf.multiply(price, markup)
+
+    @mistake("That is the 20 per cent alone. The result should include the price as well.")
+    def only_the_extra(price):
+        return price * 0.2
+
+
+class FreePostage(BuildGraph):
+    """A choice in the graph
+
+    Postage costs 4, but is free for an order of 50 or more. `order` is a symbolic float32 tensor that stands
+    for a single number. Return a tensor for the amount to pay, postage included.
+    """
+
+    difficulty = "medium"
+    placeholders = {"order": []}
+    hints = [
+        "Python's `if` would have to decide while the graph is built, before `order` has a value.",
+        "Work out both amounts, and let `tf.where` choose between them.",
+    ]
+
+    def inputs(rng):
+        for order in [rng.integers(1, 46), rng.integers(51, 99), 50, 48]:
+            yield {"order": np.float32(order)}
+
+    def starter(order):
+        return ...
+
+    def solution(order):
+        return tf.where(order >= 50, order, order + 4)
+
+    @mistake("A Python `if` needs a value now, and `order` has none yet. Make the choice an op.")
+    def python_if(order):
+        return order if order >= 50 else order + 4
+
+    @mistake("An order of exactly 50 is free of postage too.")
+    def strictly_more(order):
+        return tf.where(order > 50, order, order + 4)
+
+    @mistake("`tf.where` gives its second argument where the condition holds. The two are swapped.")
+    def swapped(order):
+        return tf.where(order >= 50, order + 4, order)
+
+
+class WhatItNeeds(Repair):
+    """Everything that it depends on
+
+    The first lines of this function build a graph: leave them as they are. The last should return the names
+    of the ops that `result` depends on, its own op included, as a sorted list with each name once. For now it
+    lists every op in the graph. Walk back from `result` instead.
+    """
+
+    difficulty = "hard"
+    release = "1.15"
+    hints = [
+        "`result.op` is an op, `op.inputs` are tensors, and each of those has an `.op` again.",
+        "Keep a list of ops still to visit and a set of the names seen. Go on until the list is empty.",
+    ]
+
+    def inputs(rng):
+        yield {"depth": 1}
+        yield {"depth": int(rng.integers(3, 6))}
+
+    def starter(depth):
+        result = tf.constant(2.0, name="start")
+        for _ in range(depth):
+            tf.negative(result, name="unused")
+            result = tf.multiply(result, result, name="square")
+
+        return sorted(op.name for op in result.graph.get_operations())
+
+    def solution(depth):
+        result = tf.constant(2.0, name="start")
+        for _ in range(depth):
+            tf.negative(result, name="unused")
+            result = tf.multiply(result, result, name="square")
+
+        seen, waiting = set(), [result.op]
+        while waiting:
+            op = waiting.pop()
+            if op.name not in seen:
+                seen.add(op.name)
+                waiting.extend(tensor.op for tensor in op.inputs)
+        return sorted(seen)
+
+    @mistake("This goes back one step. The inputs have inputs of their own.")
+    def one_step(depth):
+        result = tf.constant(2.0, name="start")
+        for _ in range(depth):
+            result = tf.multiply(result, result, name="square")
+        return sorted({result.op.name} | {tensor.op.name for tensor in result.op.inputs})

@@ -1,0 +1,229 @@
+"""Placeholders and sessions"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+
+
+class WhatComesBack(Predict):
+    """What comes back?
+
+    Give the value that each run returns, or `"error"`. In these exercises `tf` is release 1.15:
+    `tf.placeholder` is the chapter's `tf1.placeholder`, and `tf.Session()` runs the default graph.
+    """
+
+    release = "1.15"
+    hints = [
+        "Walk back from the fetch, and stop at anything that is fed. Do you reach an unfed placeholder?",
+        "A feed lasts for one run, and must have the placeholder's shape.",
+    ]
+
+    @question("value", mistakes={"error": "Does the walk back from `a * 2` ever reach `b`?"})
+    def spare_placeholder():
+        """`b` is pruned away, so it needs no feed."""
+        a = tf.placeholder(tf.int32, [])
+        b = tf.placeholder(tf.int32, [])
+        results = [a * 2, a + b]
+        return tf.Session().run(results[0], {a: 3})
+
+    @question("value", mistakes={4: "The session does not remember a feed."})
+    def fed_before():
+        """The second run reaches `a`, and has no feed."""
+        a = tf.placeholder(tf.int32, [])
+        session = tf.Session()
+        session.run(a * 2, {a: 3})
+        return session.run(a + 1)
+
+    @question("value", mistakes={7: "A fed tensor is not computed. The fed value takes its place."})
+    def fed_in_the_middle():
+        """The feed replaces `b`, so the value of `a` is never used."""
+        a = tf.constant(3)
+        b = a * 2
+        return tf.Session().run(b + 1, {b: 10})
+
+    @question("value", mistakes={(2, 4): "How many axes does the placeholder have, and how many the feed?"})
+    def one_example():
+        """One row of two is `[[1, 2]]`. A feed is never reshaped."""
+        rows = tf.placeholder(tf.int32, [None, 2])
+        return tf.Session().run(rows * 2, {rows: [1, 2]})
+
+
+class ToFahrenheit(BuildGraph):
+    """Your own placeholder
+
+    Create a float32 placeholder with `name="celsius"`, for a vector of any length. Return the tensor of
+    the same temperatures in Fahrenheit: multiply by 1.8 and add 32. The checker will feed it and run it.
+    """
+
+    static_shape = True
+    hints = [
+        "`tf.placeholder` takes a dtype, a shape and a name.",
+        "A vector of any length has the shape `[None]`.",
+    ]
+
+    def inputs(rng):
+        yield {"celsius": np.float32([0, 100])}
+        yield {"celsius": rng.integers(-40, 40, 5).astype(np.float32)}
+
+    def starter():
+        return ...
+
+    def solution():
+        celsius = tf.placeholder(tf.float32, [None], name="celsius")
+        return celsius * 1.8 + 32
+
+    @mistake("The shape `[]` is a single number. A vector of any length is `[None]`.")
+    def scalar_placeholder():
+        return tf.placeholder(tf.float32, [], name="celsius") * 1.8 + 32
+
+    @mistake('The graph cannot see the Python name. Pass `name="celsius"`.')
+    def unnamed():
+        celsius = tf.placeholder(tf.float32, [None])
+        return celsius * 1.8 + 32
+
+
+class SquareEach(Repair):
+    """It works once
+
+    This function should run one graph on each number in the Python list `numbers`, and return the list of
+    their squares. It gets through the first number only. Repair it.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    hints = [
+        "What does the name `square` refer to when the second turn of the loop begins?",
+        "Give the fetched number a name of its own.",
+    ]
+
+    def inputs(rng):
+        for count in [2, 4]:
+            yield {"numbers": (rng.permutation(8)[:count] + 2.0).tolist()}
+
+    def starter(numbers):
+        x = tf.placeholder(tf.float32, [])
+        square = x * x
+        squares = []
+        with tf.Session() as session:
+            for number in numbers:
+                square = session.run(square, {x: number})
+                squares.append(square)
+        return squares
+
+    def solution(numbers):
+        x = tf.placeholder(tf.float32, [])
+        square = x * x
+        squares = []
+        with tf.Session() as session:
+            for number in numbers:
+                square_value = session.run(square, {x: number})
+                squares.append(square_value)
+        return squares
+
+    @mistake("Every run needs its feed: the session does not keep the last one.")
+    def feeds_once(numbers):
+        x = tf.placeholder(tf.float32, [])
+        square = x * x
+        with tf.Session() as session:
+            session.run(square, {x: numbers[0]})
+            return [session.run(square) for _ in numbers]
+
+
+class WhatIsKept(Predict):
+    """What is kept?
+
+    Give the value that each of these returns, or `"error"`.
+    """
+
+    difficulty = "medium"
+    release = "1.15"
+    hints = [
+        "An update is an op. It happens once for each run that needs it.",
+        "A variable's contents belong to one session, and begin with that session's initialiser.",
+    ]
+
+    @question("value", mistakes={6: "`assign_add` only writes an op down. Was that op ever run?"})
+    def never_run():
+        """The update is in the graph, but no run needed it."""
+        v = tf.Variable(5)
+        v.assign_add(1)
+        session = tf.Session()
+        session.run(tf.global_variables_initializer())
+        return session.run(v)
+
+    @question("value", mistakes={8: "Within one run, an op is computed once, however often it is fetched."})
+    def fetched_twice():
+        """There are two runs of the update, and each adds 1."""
+        v = tf.Variable(5)
+        step = v.assign_add(1)
+        session = tf.Session()
+        session.run(tf.global_variables_initializer())
+        session.run([step, step])
+        session.run(step)
+        return session.run(v)
+
+    @question("value", mistakes={5: "Which session was the initialiser run in?"})
+    def new_session():
+        """The second session has a box of its own, and it is empty."""
+        v = tf.Variable(5)
+        tf.Session().run(tf.global_variables_initializer())
+        return tf.Session().run(v)
+
+
+class RunningMean(Write):
+    """The mean so far
+
+    `batches` is a Python list of lists of floats, of various lengths. Build one graph, with a placeholder for
+    a batch and with variables for the total and the count so far. Feed it the batches in turn. Return a list
+    that has, for each batch, the mean of all the numbers up to and including that batch.
+
+    `tf.reduce_sum(x)` adds up a tensor, and `tf.size(x)` counts its values, as an int32.
+    """
+
+    difficulty = "hard"
+    release = "1.15"
+    require = ["assign", "assign_add"]
+    hints = [
+        "Make both variables floats, and cast the size.",
+        "`assign_add` returns the new value. A mean made from those two results runs both updates first.",
+        "Initialise once, before the loop. Then run the mean once for each batch.",
+    ]
+
+    def inputs(rng):
+        yield {"batches": [[1.0, 3.0], [8.0]]}
+        yield {"batches": [rng.integers(0, 50, size).astype(float).tolist() for size in [3, 1, 4, 2]]}
+
+    def starter(batches):
+        return ...
+
+    def solution(batches):
+        x = tf.placeholder(tf.float32, [None])
+        total = tf.Variable(0.0)
+        count = tf.Variable(0.0)
+        new_total = total.assign_add(tf.reduce_sum(x))
+        new_count = count.assign_add(tf.cast(tf.size(x), tf.float32))
+        mean = new_total / new_count
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            return [session.run(mean, {x: batch}) for batch in batches]
+
+    @mistake("Each batch starts from zero again. Use one session, and run the initialiser only once.")
+    def starts_afresh(batches):
+        x = tf.placeholder(tf.float32, [None])
+        total = tf.Variable(0.0)
+        mean = total.assign_add(tf.reduce_sum(x)) / tf.cast(tf.size(x), tf.float32)
+        means = []
+        with tf.Session() as session:
+            for batch in batches:
+                session.run(tf.global_variables_initializer())
+                means.append(session.run(mean, {x: batch}))
+        return means
+
+    @mistake("This is the mean of the batches' means, so a short batch counts as much as a long one.")
+    def mean_of_means(batches):
+        x = tf.placeholder(tf.float32, [None])
+        mean = tf.Variable(0.0).assign_add(tf.reduce_mean(x)) / tf.Variable(0.0).assign_add(1.0)
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            return [session.run(mean, {x: batch}) for batch in batches]
