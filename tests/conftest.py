@@ -19,3 +19,16 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def tensorflow():
+    """The real TensorFlow 2.21."""
+    os.environ.update(TF_CPP_MIN_LOG_LEVEL="3", TF_ENABLE_ONEDNN_OPTS="0")
+    try:
+        import tensorflow
+    except ImportError:
+        missing("TensorFlow is not installed; `pip install tensorflow-cpu==2.21.0` brings it")
+    if not tensorflow.__version__.startswith("2.21."):
+        missing(f"TensorFlow 2.21 is needed, not {tensorflow.__version__}")
+    return tensorflow

@@ -12,6 +12,7 @@ from tflite_edu.core.releases import LATEST, Release
 if TYPE_CHECKING:
     from tflite_edu.core.events import Event
     from tflite_edu.core.graph import Graph
+    from tflite_edu.core.origin import Origin
     from tflite_edu.core.session import Session
 
 
@@ -41,6 +42,7 @@ class State(threading.local):
     listeners: tuple[Callable[["Event"], None], ...] = ()
     device = ""
     eager_scope = ""
+    origin: "Origin | None" = None  # While a traced graph is replayed: where the current node was made.
     forced_eager = False  # Set while a kernel, such as a loop's, runs ops of its own.
 
 

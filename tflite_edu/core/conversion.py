@@ -180,7 +180,7 @@ def _does_not_fit(value: Any, leaves: list[Any], dtype: DType, eager: bool) -> T
         fix = "tf.strings.to_number reads a number from text."
     elif dtype is dtypes.string:
         fix = "tf.as_string writes a number as text."
-    return TypeError(f"{phrase}\n{leaf!r} is a {kind}, and {dtype.name} is needed here. {fix}")
+    return TypeError(f"{phrase}\n{leaf!r} is of type {kind}, and {dtype.name} is needed here. {fix}")
 
 
 def _unsupported(value: Any, leaf: Any, dtype: DType | None, eager: bool) -> Exception:

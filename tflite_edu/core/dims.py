@@ -147,7 +147,9 @@ def _broadcast_pair(a: Dims, b: Dims) -> Dims:
     rank = max(len(a), len(b))
     result = []
     for axis, (x, y) in enumerate(zip((1,) * (rank - len(a)) + a, (1,) * (rank - len(b)) + b)):
-        if x == 1 or (x is None and y != 1):
+        if {x, y} == {0, None}:  # It can only be 0, but TensorFlow does not draw that conclusion.
+            result.append(None)
+        elif x == 1 or (x is None and y != 1):
             result.append(y)
         elif y in (1, None, x):
             result.append(x)

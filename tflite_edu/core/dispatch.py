@@ -102,7 +102,7 @@ def _operands(op: Op, roles: Sequence[Role], inputs: Sequence[Any], eager: bool)
             if eager and role.ranks and (numbers := _plain_setting(value, role)) is not None:
                 tensors[index] = numbers
                 continue
-            name = None if eager else op.input_names(len(inputs))[index]
+            name = None if eager else op.input_names(len(inputs))[index] + f"_{index}" * role.many
             value = tensors[index] = _convert_input(value, role, dtype, name)
         if role.dtypes is not None:
             if value.dtype not in role.dtypes:
@@ -111,7 +111,7 @@ def _operands(op: Op, roles: Sequence[Role], inputs: Sequence[Any], eager: bool)
             raise mismatches.differs(op, len(inputs), index, value.dtype, dtype, eager)
         else:
             dtype = value.dtype
-    if dtype is not None and dtype not in op.dtypes:
+    if dtype is not None and dtype not in op.dtypes and (eager or not mismatches.is_admitted(op, dtype)):
         first = [role.dtypes for role in roles].index(None)
         raise mismatches.not_allowed(op, len(inputs), first, dtype, op.dtypes, eager)
     return tensors, dtype

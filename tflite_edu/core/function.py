@@ -57,8 +57,8 @@ class _Arguments:
         self.others: list[Any] = []  # Kept alive, since the key may hold their ids.
         key: list[Hashable] = []
         for name, value in bound.arguments.items():
-            key.append(nest.layout(value))
             key += [self._sort(name, leaf) for leaf in nest.flatten(value)]
+            key.append(nest.layout(value))
         self.key = tuple(key)  # Calls with one key can share a graph, if their tensors' shapes allow.
         self.shapes = [tensor.shape._dims for tensor in self.tensors]
 

@@ -4,8 +4,44 @@ from typing import Any
 
 from tflite_edu.core import dims, dtypes
 from tflite_edu.core.dtypes import DType, DTypes
-from tflite_edu.core.errors import InvalidArgumentError, Refusal
+from tflite_edu.core.errors import InvalidArgumentError, NotFoundError, Refusal
 from tflite_edu.core.op import Op
+
+
+_UNSIGNED = dtypes.INTEGERS - dtypes.SIGNED
+
+# TensorFlow's definitions of these ops admit dtypes for which it has no CPU kernel. So a graph accepts
+# them, and they are refused only when the op is to run, with another class of error.
+_WITHOUT_KERNEL = {
+    op_type: admitted
+    for op_types, admitted in {
+        "RealDiv": dtypes.INTEGERS,
+        "Reciprocal": dtypes.SIGNED,
+        "MatMul BatchMatMulV2": _UNSIGNED,
+        "Range": dtypes.INTEGERS - {dtypes.uint8},
+        "FloorDiv TruncateDiv Round ClipByValue": dtypes.COMPLEX,
+        "Igamma Igammac Rint TruncateMod MatrixTriangularSolve Lgamma Digamma Diag DiagPart": dtypes.FLOATS,
+        "Cholesky MatrixDeterminant MatrixSolve SelfAdjointEigV2 Svd Where": frozenset({dtypes.float16}),
+        "Einsum ListDiff Tile Unique UniqueWithCounts MatrixBandPart MatrixDiagV3 MatrixDiagPartV3": dtypes.ALL,
+    }.items()
+    for op_type in op_types.split()
+}
+
+
+def is_admitted(op: Op, dtype: DType) -> bool:
+    return dtype in _WITHOUT_KERNEL.get(op.type, ())
+
+
+def no_kernel(op: Op, dtype: DType) -> Refusal:
+    return Refusal(
+        f"No OpKernel was registered to support Op '{op.type}'", _advice(op, "x", dtype, op.dtypes)
+    )
+
+
+def _advice(op: Op, name: str, given: DType, allowed: DTypes) -> str:
+    usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *dtypes.listed(allowed)]
+    fix = _how_to_convert(name, given, next(dtype for dtype in usual if dtype in allowed))
+    return f"`{name}` is {given.name}, which {op.type} does not take. Convert it first: {fix}."
 
 
 def _how_to_convert(name: str, given: DType, wanted: DType) -> str:
@@ -44,9 +80,9 @@ def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager
 def not_allowed(op: Op, count: int, index: int, given: DType, allowed: DTypes, eager: bool) -> Exception:
     name = op.input_names(count)[index]
     choices = dtypes.listed(allowed)
-    usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *choices]
-    fix = _how_to_convert(name, given, next(dtype for dtype in usual if dtype in allowed))
-    why = f"`{name}` is {given.name}, which {op.type} does not take. Convert it first: {fix}."
+    why = _advice(op, name, given, allowed)
+    if eager and allowed is op.dtypes and is_admitted(op, given):
+        return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
     if eager:
         return InvalidArgumentError(
             None,

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+_DEEPEST = 100
+
 
 def _keys(mapping: dict[Any, Any]) -> list[Any]:
     return sorted(mapping, key=repr)  # So that the order in which a dict was filled does not matter.
 
 
-def flatten(structure: Any) -> list[Any]:
+def flatten(structure: Any, depth: int = 0) -> list[Any]:
     """The leaves, in order."""
     if isinstance(structure, dict):
         structure = [structure[key] for key in _keys(structure)]
     if isinstance(structure, list | tuple):
-        return [leaf for part in structure for leaf in flatten(part)]
+        if depth == _DEEPEST:
+            raise ValueError(f"The structure is nested too deeply.\nThe limit is {_DEEPEST} levels.")
+        return [leaf for part in structure for leaf in flatten(part, depth + 1)]
     return [structure]
 
 

@@ -6,6 +6,8 @@ import sys
 from types import FrameType
 from typing import NamedTuple
 
+from tflite_edu.core.context import state
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops"))
 
@@ -23,6 +25,8 @@ class Origin(NamedTuple):
 
 
 def find_origin() -> Origin:
+    if state.origin is not None:
+        return state.origin
     frame: FrameType = sys._getframe(1)
     called = ""
     while frame.f_code.co_filename.startswith(_ENGINE) and frame.f_back:

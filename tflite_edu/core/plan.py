@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core import devices
+from tflite_edu.core import devices, mismatches
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.events import Event, announce
@@ -53,6 +53,8 @@ class Step:
         self.checked: list[Any] | None = None
         try:
             self.gpu = place(node)
+            if node._dtype is not None and node._dtype not in node._op.dtypes:
+                raise mismatches.no_kernel(node._op, node._dtype)
         except Refusal as refusal:
             raise self.failure(refusal) from None
 

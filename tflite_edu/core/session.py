@@ -1,6 +1,6 @@
 """Sessions: they run graphs, and keep the values of a graph's variables between runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from typing import Any, Self
@@ -99,8 +99,9 @@ class Session:
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
                 "To fetch several tensors, put them in one list: sess.run([a, b])."
             )
-        feeds = [self._feedable(key) for key in feed_dict or ()]
-        fed = list(map(_fed_value, feeds, (feed_dict or {}).values()))
+        pairs = list(_feed_pairs(feed_dict.items())) if feed_dict else []
+        feeds = [self._feedable(key) for key, _ in pairs]
+        fed = [_fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
 
         results = iter(self._plan(feeds, elements).run(fed, self._memory))
         return nest.pack(
@@ -214,6 +215,15 @@ def _parts(fetch: Any) -> Any:
     if isinstance(fetch, SparseTensor):
         return SparseTensorValue(fetch.indices, fetch.values, fetch.dense_shape)
     return fetch
+
+
+def _feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    """A key may also be a tuple of tensors, or a sparse tensor, with a value for each part."""
+    for key, value in items:
+        if isinstance(key, tuple | SparseTensor):
+            yield from _feed_pairs(zip(_parts(key), value, strict=True))
+        else:
+            yield key, value
 
 
 def _fed_value(tensor: SymbolicTensor, value: Any) -> Any:

@@ -18,7 +18,7 @@ from tflite_edu.core.dims import Dims
 from tflite_edu.core.dispatch import apply, from_array
 from tflite_edu.core.dtypes import INEXACT, DType
 from tflite_edu.core.events import Event, listening
-from tflite_edu.core.op import ANYTHING, Op, Rule
+from tflite_edu.core.op import ANYTHING, DATA, Op, Rule
 from tflite_edu.core.plan import Memory
 from tflite_edu.core.tape import Recorder
 from tflite_edu.core.tensor import EagerTensor, Name, Tensor
@@ -43,13 +43,31 @@ class Call:
     is_gradient: bool = False
 
 
+def _zeros_for(source: Tensor) -> Tensor:
+    return from_array(np.zeros(source.shape.as_list(), source.dtype._numpy))
+
+
+# Ties a result to every input, so that the gradient for a branch not taken is zero, and not None.
+TIE = Op(
+    "Identity",
+    lambda result, *inputs: result,
+    {"result": DATA, "inputs": ANYTHING},
+    gradient=lambda g, y, result, *inputs: [
+        g,
+        *(_zeros_for(x) if x.dtype in INEXACT else None for x in inputs),
+    ],
+    checks_itself=True,
+    raw=True,
+)
+
+
 def _record(function: Rule, inputs: Sequence[Tensor], earlier: Recording | None = None) -> list[Tensor]:
     sources = [apply(ALIAS, tensor) for tensor in inputs]  # Distinct, even if one tensor is passed twice.
     recorder = Recorder()
     known = [] if earlier is None else earlier.sources + [y for step in earlier.steps for y in step.outputs]
     recorder.watched = {id(tensor): tensor for tensor in sources + known}
     with listening(recorder):
-        results = [apply(ALIAS, tensor) for tensor in function(sources)]
+        results = [apply(TIE, tensor, *sources) for tensor in function(sources)]
     if earlier is not None:  # A gradient also depends on the inputs by way of the forward steps.
         sources[1 : 1 + len(earlier.sources)] = earlier.sources
     steps = recorder.steps if earlier is None else earlier.steps + recorder.steps
@@ -92,10 +110,6 @@ def _gradient(upstream: list[Any], outputs: list[Tensor], *inputs: Tensor, _call
 
 def _declared(tensor: Tensor) -> Dims:
     return tensor._dims if tensor._variable is None else tensor._variable._dims
-
-
-def _zeros_for(source: Tensor) -> Tensor:
-    return from_array(np.zeros(source.shape.as_list(), source.dtype._numpy))
 
 
 def _declared_shapes(*_inputs: Dims, _call: Call) -> list[Dims]:

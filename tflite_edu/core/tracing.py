@@ -12,7 +12,7 @@ from tflite_edu.core import dims, mismatches, nest
 from tflite_edu.core.context import executing_eagerly, overridden, state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.dispatch import add_node, apply, convert_to_tensor
-from tflite_edu.core.dtypes import DType
+from tflite_edu.core.dtypes import ALL, DType, variant
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.op import Op, from_attr, passed_through
@@ -150,7 +150,9 @@ def _sees_traces(listener: Any) -> bool:
     return getattr(listener, "sees_traces", True)
 
 
-ALIAS = Op("Identity", lambda x: x, gradient=[passed_through], checks_itself=True, raw=True)
+ALIAS = Op(
+    "Identity", lambda x: x, dtypes=ALL | {variant}, gradient=[passed_through], checks_itself=True, raw=True
+)
 
 
 def _replay(
@@ -167,7 +169,7 @@ def _replay(
         attrs = (
             {**node._attrs, "memory": memory.setdefault(node, {})} if eager and op.remembers else node._attrs
         )
-        with overridden(device=node.device or state.device):
+        with overridden(device=node.device or state.device, origin=node._origin):
             if not eager:
                 with control_dependencies(effects[-1:]):  # Keeps the program's order in any graph.
                     copy = add_node(op, inputs, attrs, node.name)

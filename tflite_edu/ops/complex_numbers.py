@@ -58,6 +58,12 @@ MAGNITUDE = _real_valued(
 )
 
 
+def _is_complex(z: Tensor) -> bool:
+    if not z.dtype.is_numeric:
+        raise TypeError(f"Expected a numeric tensor, got dtype {z.dtype!r}.\nUse tf.cast first.")
+    return z.dtype.is_complex
+
+
 def real(input: TensorLike, name: Name = None) -> Tensor:
     """The real part. A real tensor is returned as it is.
 
@@ -65,7 +71,7 @@ def real(input: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([1. 2.], shape=(2,), dtype=float64)
     """
     z = convert_to_tensor(input, name="input")
-    return z if z.dtype in REALS else apply(REAL, z, name=name)
+    return apply(REAL, z, name=name) if _is_complex(z) else z
 
 
 def imag(input: TensorLike, name: Name = None) -> Tensor:
@@ -89,6 +95,4 @@ def conj(x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([1.-3.j 2.+4.j], shape=(2,), dtype=complex128)
     """
     z = convert_to_tensor(x, name="x")
-    if not z.dtype.is_numeric:
-        raise TypeError(f"Expected numeric or variant tensor, got dtype {z.dtype!r}.\nUse tf.cast first.")
-    return apply(CONJ, z, name=name) if z.dtype.is_complex else z
+    return apply(CONJ, z, name=name) if _is_complex(z) else z

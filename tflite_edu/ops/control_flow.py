@@ -87,6 +87,8 @@ def cond(
         raise TypeError("true_fn and false_fn must be callable.\nWrap each branch: lambda: x + 1.")
     if executing_eagerly():
         return true_fn() if pred else false_fn()
+    if isinstance(pred, bool) and not get_default_graph().building_function:
+        raise TypeError("pred must not be a Python bool\nIt is known already, so use Python's own `if`.")
     with op_scope(name, "cond", pred) as name:
         flag = _predicate(pred)
         branches = [_subgraph("true_fn"), _subgraph("false_fn")]

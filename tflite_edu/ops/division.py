@@ -39,6 +39,8 @@ def _same_dtype(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
 
 def _divide_as_floats(op: Op, x: TensorLike, y: TensorLike, name: Name) -> Tensor:
     x, y = _same_dtype(x, y)
+    if not x.dtype.is_numeric:
+        raise TypeError(f"Invalid dtype {x.dtype!r} in __truediv__.\nConvert to numbers first, with tf.cast.")
     if x.dtype.is_integer:
         dtype = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
         x, y = casting.cast(x, dtype), casting.cast(y, dtype)

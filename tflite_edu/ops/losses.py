@@ -17,15 +17,23 @@ from tflite_edu.ops.gradient_tools import broadcast_like, sum_like
 from tflite_edu.ops.grouping import first_true
 
 
+def _scalar(t: Dims) -> Dims:
+    """The result is a scalar."""
+    return ()
+
+
+L2_LOSS = Op(
+    "L2Loss", lambda xp, t: (t * t).sum() / 2, {"t": DATA}, FLOATS, _scalar, gradient=[lambda g, y, t: g * t]
+)
+
+
 def l2_loss(t: TensorLike, name: Name = None) -> Tensor:
     """Half the sum of the squares.
 
     >>> print(tf.nn.l2_loss([3.0, 4.0]))
     tf.Tensor(12.5, shape=(), dtype=float32)
     """
-    with op_scope(name, "L2Loss", t) as name:
-        t = convert_to_tensor(t, name="t")
-        return division.realdiv(reductions.reduce_sum(t * t), 2, name)
+    return apply(L2_LOSS, t, name=name)
 
 
 def _paired(labels: TensorLike, logits: TensorLike) -> tuple[Tensor, Tensor]:
@@ -86,6 +94,8 @@ def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
     """The labels and the logits broadcast together, and the axis of the classes vanishes."""
     if (shape := dims.at_least_rank(dims.broadcast(logits, labels), 1, "logits")) is None:
         return None
+    if logits and len(logits) == len(shape) > 2:  # As in TensorFlow, the logits then have the last word.
+        shape = tuple(own if size is None else size for size, own in zip(shape, logits))
     axis = dims.axis_of(axis, len(shape))
     return shape[:axis] + shape[axis + 1 :]
 

@@ -138,7 +138,7 @@ CROSS = Op(
     "Cross",
     _cross,
     {"a": DATA, "b": DATA},
-    REALS - {dtypes.uint16},
+    REALS,
     _cross_shape,
     gradient=[lambda g, y, a, b: cross(b, g), lambda g, y, a, b: cross(g, a)],
 )

@@ -57,6 +57,11 @@ def _draw(op: Op, *inputs: TensorLike, seed: int | None, name: Name = None, **at
     return apply(op, *inputs, name=name, _seeds=seeds, **attrs)
 
 
+def _as_shape(shape: TensorLike) -> Tensor:
+    is_empty = isinstance(shape, list | tuple) and not shape
+    return convert_to_tensor(shape, dtypes.int32 if is_empty else None, name="shape")
+
+
 def _reserve(xp: Any, seeds: tuple[int, int] | None, memory: Memory, steps: int) -> philox.Stream:
     start = memory.get("used", 0)
     memory["used"] = start + steps
@@ -112,6 +117,7 @@ def uniform(
             "Uniform numbers are floats, or int32 or int64 with a maxval."
         )
     with op_scope(name, "random_uniform", shape, minval, maxval) as name:
+        shape = _as_shape(shape)
         low = convert_to_tensor(minval, dtype, name="min")
         high = convert_to_tensor(1 if maxval is None else maxval, dtype, name="max")
         if dtype.is_integer:
@@ -124,6 +130,7 @@ def _bell_curve(
 ) -> Tensor:
     dtype = dtypes.one_of(dtype, FLOATS, "dtype")
     with op_scope(name, name, shape, mean, stddev) as scope:
+        shape = _as_shape(shape)
         mean = convert_to_tensor(mean, dtype, name="mean")
         stddev = convert_to_tensor(stddev, dtype, name="stddev")
         return arithmetic.add(_draw(op, shape, seed=seed, dtype=dtype) * stddev, mean, scope)

@@ -25,7 +25,8 @@ def _tiled_shape(x: Dims, multiples: list[Size] | None) -> Dims:
     if multiples is None:
         return x and dims.unknown(len(x))
     dims.sizes(multiples)
-    return tuple(dims.count(pair) for pair in zip(_one_for_each_axis(x, multiples, "multiples"), multiples))
+    pairs = zip(_one_for_each_axis(x, multiples, "multiples"), multiples)
+    return tuple(0 if 0 in pair else dims.count(pair) for pair in pairs)
 
 
 TILE = Op(

@@ -40,11 +40,20 @@ def _without_scipy(name: str, arrays: tuple[Array, ...]) -> Array:
 def _from_mpmath(name: str) -> Any:
     import mpmath
 
+    def zeta(x: float, q: float) -> Any:
+        steps = max(0, math.floor(1 - q))  # mpmath is unsure of itself unless q is positive.
+        return sum((q + n) ** -x for n in range(steps)) + mpmath.zeta(x, q + steps)
+
+    def gamma_share(a: float, low: float, high: float) -> Any:
+        if a <= 0 or min(low, high) < 0:
+            return math.nan
+        return 0 if low == high else mpmath.gammainc(a, low, high, regularized=True)
+
     return {
         "digamma": mpmath.digamma,
-        "zeta": mpmath.zeta,
-        "gammainc": lambda a, x: 1 if x == math.inf else mpmath.gammainc(a, 0, x, regularized=True),
-        "gammaincc": lambda a, x: 0 if x == math.inf else mpmath.gammainc(a, x, regularized=True),
+        "zeta": zeta,
+        "gammainc": lambda a, x: gamma_share(a, 0, x),
+        "gammaincc": lambda a, x: gamma_share(a, x, math.inf),
         "betainc": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
     }[name]
 
