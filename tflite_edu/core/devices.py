@@ -2,10 +2,12 @@
 
 import os
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from tflite_edu.core.errors import Refusal
 from tflite_edu.core.origin import find_origin
 
 _TASK = "/job:localhost/replica:0/task:0"
+_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 _DEVICE = re.compile(r"(?:device:(\w+)|(cpu|gpu|tpu))(?::(\d+|\*))?", re.IGNORECASE)
 _HOST = re.compile(r"job:\w+|replica:\d+|task:\d+|")
 
@@ -22,6 +25,21 @@ _HOST = re.compile(r"job:\w+|replica:\d+|task:\d+|")
 class PhysicalDevice(NamedTuple):
     name: str
     device_type: str
+
+
+def _why_not_to_import_cupy() -> str:
+    """Importing CuPy takes about a second, which a machine with no use for it is spared."""
+    if sys.modules.get("cupy"):
+        return ""
+    if find_spec("cupy") is None:
+        return "CuPy is not installed; the extras cuda12 and cuda13 bring it"
+    import ctypes
+
+    try:
+        ctypes.CDLL(_DRIVER)
+    except OSError:
+        return f"CuPy is installed, but NVIDIA's driver ({_DRIVER}) is not"
+    return ""
 
 
 class Machine:
@@ -35,17 +53,19 @@ class Machine:
     @cached_property
     def cupy(self) -> Any:
         """The CuPy module if there is a GPU to use, else None."""
+        self.why_no_gpu = _why_not_to_import_cupy()
+        if self.why_no_gpu:
+            return None
         try:
             import cupy
 
-            self.gpu_count = cupy.cuda.runtime.getDeviceCount()
-            self.why_no_gpu = f"CuPy finds {self.gpu_count} GPU(s)"
-        except Exception as error:  # A missing driver or library fails in many ways, and none is fatal.
-            if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
-                self.why_no_gpu = "CuPy is not installed; the extras cuda12 and cuda13 bring it"
-            else:
-                self.why_no_gpu = f"CuPy cannot reach a GPU ({' '.join(str(error).split())[:200]})"
-        return cupy if self.gpu_count else None
+            count = cupy.cuda.runtime.getDeviceCount()
+            cupy.arange(1)  # A GPU is no use without the CUDA libraries that compile its kernels.
+        except Exception as error:  # An old driver or a missing library fails in many ways; none is fatal.
+            self.why_no_gpu = f"CuPy cannot use a GPU ({' '.join(str(error).split())[:200]})"
+            return None
+        self.gpu_count, self.why_no_gpu = count, f"CuPy finds {count} GPU(s)"
+        return cupy if count else None
 
     @cached_property
     def default_gpu(self) -> int | None:
@@ -129,13 +149,26 @@ def full_name(gpu: int | None) -> str:
 
 
 def moved(array: Any, gpu: int | None) -> Any:
-    """The array on the given GPU, or on the CPU. It is copied only if it is elsewhere."""
-    if gpu_of(array) == gpu:
+    """The array on the given GPU, or on the CPU, copied only if it is elsewhere. A GPU holds no text."""
+    if gpu_of(array) == gpu or array.dtype == object:
         return array
     if gpu is None:
         return array.get()
     with machine.cupy.cuda.Device(gpu):
         return machine.cupy.asarray(array)
+
+
+@contextmanager
+def computing_on(gpu: int | None) -> Iterator[Any]:
+    """Give the array module of a device, set up to compute there."""
+    if gpu is None:
+        yield np
+        return
+    import cupyx
+
+    # Left to itself, CuPy answers a singular matrix with meaningless numbers, and no error.
+    with machine.cupy.cuda.Device(gpu), cupyx.errstate(linalg="raise"):
+        yield machine.cupy
 
 
 def export(array: Any) -> Any:
