@@ -38,23 +38,9 @@ def notebook(page):
     return page.locator(".jp-NotebookPanel").last
 
 
-def show(page, cell):
-    """JupyterLab draws only the cells that are near the view, so scroll until this one is there."""
-    view = notebook(page).locator(".jp-WindowedPanel-outer")
-    view.evaluate("view => view.scrollTop = 0")
-    for _ in range(300):
-        if cell.count() and cell.is_visible():
-            cell.scroll_into_view_if_needed()
-            return cell
-        view.evaluate("view => view.scrollTop += 500")
-        page.wait_for_timeout(100)
-    raise AssertionError(f"{cell} is not in the notebook")
-
-
 def answer(page, name, code):
     """Type the answer, run it, and run the check below it. Gives the feedback."""
     cells = notebook(page).locator(".jp-CodeCell")
-    show(page, cells.filter(has=page.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b"))))
     cells.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b")).click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(code)
@@ -73,10 +59,8 @@ def run_chapter(page, title):
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    # The run is over when JupyterLab scrolls to the end, where the last check has left its panel.
     last_check = notebook(page).locator(".jp-CodeCell").last.locator(".tfe-panel")
     expect(last_check).to_be_attached(timeout=PATIENCE)
-    expect(notebook(page).get_by_role("link", name="Contents")).to_be_in_viewport(timeout=PATIENCE)
     expect(page.get_by_text("Python 3 (tflite-edu) | Idle")).to_be_visible(timeout=PATIENCE)
 
 
@@ -94,9 +78,9 @@ def test_a_learners_first_sitting(browser, tmp_path):
             without_proxy.open(address.partition("/lab")[0] + "/api/contents")
 
         run_chapter(page, "Clipping")
-        explorer = show(page, page.locator('[data-explorer="clipping"]').first)
+        explorer = page.locator('[data-explorer="clipping"]').first
         expect(explorer.locator(".tfx-error")).to_be_visible(timeout=PATIENCE)
-        explorer.get_by_role("radio", name="1.9").check(force=True)
+        explorer.get_by_role("radio", name="1.9").press("Space")
         expect(explorer.locator(".tfx-error")).to_be_hidden(timeout=PATIENCE)
         before = explorer.locator(".tfx-verdict").inner_text()
         explorer.get_by_role("slider", name="Lower bound").press("Home")

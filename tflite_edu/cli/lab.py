@@ -16,7 +16,11 @@ from tflite_edu.grading.store import PRIVATE_FOLDER, WORKSPACE_VARIABLE
 
 LOOPBACK = "127.0.0.1"
 _NEEDED = ("jupyterlab", "jupyterlab_myst", "jupytext", "anywidget", "matplotlib")
-_FIRST_SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
+_FIRST_SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    # Chapters are short. Drawing cells only as they come into view makes the page jump under the pointer.
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
