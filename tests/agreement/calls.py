@@ -429,7 +429,8 @@ def fill(d, f):
 
 @recipe()
 def eye(d, f):
-    return f"{f}(tf.shape({d.array(d.shape(1))})[0], {d.pick(None, 2)}, {d.pick(None, [2])}, tf.{d.dtype(COMMON)})"
+    rows = f"tf.shape({d.array(d.shape(1))})[0]"
+    return f"{f}({rows}, {d.pick(None, 2)}, {d.pick(None, [2])}, tf.{d.dtype(COMMON)})"
 
 
 @recipe("unique unique_with_counts")
@@ -606,7 +607,8 @@ def in_top_k(d, f):
 
 @recipe("nn.embedding_lookup")
 def embedding_lookup(d, f):
-    return f"{f}({d.array([3, d.int(1, 3)], d.dtype(FLOATS))}, {d.indices(d.shape(0, 2), 3)}, {d.pick(None, 1.5)})"
+    table = d.array([3, d.int(1, 3)], d.dtype(FLOATS))
+    return f"{f}({table}, {d.indices(d.shape(0, 2), 3)}, {d.pick(None, 1.5)})"
 
 
 @recipe("random.uniform random.normal random.truncated_normal")

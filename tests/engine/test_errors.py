@@ -26,7 +26,7 @@ def test_a_broadcast_failure_lines_the_shapes_up_and_marks_the_axis():
     [
         (lambda: tf.constant([1]) + tf.constant([1.0]), "tf.cast(x, tf.float32)"),
         (lambda: tf.constant([1.0]) * tf.constant([1]), "tf.cast(y, tf.float32)"),
-        (lambda: tf.matmul(tf.ones([1, 1]), tf.ones([1, 1], tf.float64)), "tf.cast(a, tf.float64)"),
+        (lambda: tf.matmul(tf.ones([1, 1]), tf.ones([1, 1], tf.float64)), "tf.cast(b, tf.float32)"),
         (lambda: tf.sqrt(4), "tf.cast(x, tf.float32)"),
         (lambda: tf.constant([1]) * 0.5, "tf.cast(x, tf.float32)"),
         (lambda: tf.math.reciprocal(2), "tf.cast(x, tf.float32)"),

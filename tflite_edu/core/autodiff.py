@@ -61,7 +61,7 @@ def backpropagate(
     for step in reversed(path):
         upstream = [None if id(output) in blocked else gradients.get(id(output)) for output in step.outputs]
         if any(gradient is not None for gradient in upstream):
-            with op_scope(None, f"{step.node.name if step.node else step.type}_grad"):
+            with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
                 for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
                     if gradient is not None and id(tensor) in varying:
                         accumulate(tensor, _with_static_shape(gradient, tensor))
@@ -108,7 +108,7 @@ def as_source(source: Any) -> Tensor:
     if not isinstance(source, Operand):
         raise ValueError(
             f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or "
-            "tf.Variable.\nGradients are taken with respect to tensors and variables, not Python or NumPy values."
+            "tf.Variable.\nGradients are for tensors and variables, not for Python or NumPy values."
         )
     return source if isinstance(source, Tensor) else vars(source)["_handle"]
 

@@ -17,6 +17,7 @@ from tflite_edu.core.shapes import Dimension, TensorShape
 
 MAX_RANK = 64  # NumPy's limit.
 
+_ROOMY = {float: dtypes.WIDE_FLOATS, int: dtypes.WIDE_FLOATS | dtypes.INDICES}
 _SEQUENCES = (list, tuple, range, np.ndarray)
 _KINDS: dict[str, Any] = {
     "bool": (bool, np.bool_),
@@ -50,7 +51,7 @@ def holds_tensor(value: Any) -> bool:
 
 def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
     """A new array with the data of `value`. `eager` matters because TensorFlow has two converters."""
-    if type(value) is float and dtype in dtypes.WIDE_FLOATS and abs(value) < 1e38:
+    if dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31:  # The commonest case, and a safe one.
         return np.array(value, dtype._numpy)
     if isinstance(value, TensorShape):
         if not value.is_fully_defined():

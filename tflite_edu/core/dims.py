@@ -145,7 +145,7 @@ def _broadcast_pair(a: Dims, b: Dims) -> Dims:
     if a == b:
         return a
     rank = max(len(a), len(b))
-    result = []
+    result: list[Size] = []
     for axis, (x, y) in enumerate(zip((1,) * (rank - len(a)) + a, (1,) * (rank - len(b)) + b)):
         if {x, y} == {0, None}:  # It can only be 0, but TensorFlow does not draw that conclusion.
             result.append(None)

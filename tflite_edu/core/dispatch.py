@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core import conversion, devices, dims, dtypes, foresight, mismatches
 from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.devices import machine
 from tflite_edu.core.dtypes import DType
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.events import Event, announce
@@ -35,20 +36,20 @@ def perform(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> 
     return add_node(op, inputs, attrs, name)
 
 
+_run_quietly = np.errstate(all="ignore")(
+    run_kernel
+)  # 1 / 0 is inf in TensorFlow, and no cause for a warning.
+
+
 def _execute(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any]) -> Any:
-    roles = op.roles(len(inputs))
-    tensors, dtype = _operands(op, roles, inputs, eager=True)
-    result = op.result_dtype(dtype, attrs)
+    """Compute the result now."""
     try:
-        values = [
-            _value(op, roles, index, tensor)
-            if role.ranks or type(tensor) is not EagerTensor
-            else tensor._value
-            for index, (role, tensor) in enumerate(zip(roles, tensors))
-        ]
-        gpu = devices.choose(state.device, state.world.soft_placement)
-        with np.errstate(all="ignore"):  # 1 / 0 is inf in TensorFlow, and no cause for a warning.
-            computed = run_kernel(op, values, attrs, dtype, result, gpu)
+        tensors, values, dtype = _eager_inputs(op, inputs)
+        result = dtype if op.result is None else op.result_dtype(dtype, attrs)
+        gpu = (
+            devices.choose(state.device, state.world.soft_placement) if state.device else machine.default_gpu
+        )
+        computed = _run_quietly(op, values, attrs, dtype, result, gpu)
     except Refusal as refusal:
         raise refusal.while_running(op.type) from None
 
@@ -59,11 +60,33 @@ def _execute(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any]) -> Any
     return outputs if several else outputs[0]
 
 
-def _value(op: Op, roles: Sequence[Role], index: int, tensor: Any) -> Any:
-    """What the kernel gets for an input that is not simply an eager tensor's array."""
-    if type(tensor) is EagerTensor:
-        return read_setting(tensor._value, roles[index], op.input_names(len(roles))[index])
-    if isinstance(tensor, Tensor):
+def _eager_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Any], list[Any], Any]:
+    """The inputs as tensors, what the kernel gets for each, and the one dtype that the op computes in."""
+    roles = op.fixed_roles or op.roles(len(inputs))
+    tensors, values, dtype = list(inputs), [], None
+    for index, role in enumerate(roles):
+        x = inputs[index]
+        if type(x) is not EagerTensor:
+            if role.ranks and (numbers := _plain_setting(x, role)) is not None:
+                tensors[index] = numbers
+                values.append(numbers)
+                continue
+            x = tensors[index] = _eager_input(x, role, dtype or _first_tensors_dtype(roles, inputs))
+        if role.dtypes is not None or x.dtype is not dtype:
+            dtype = _agreed_dtype(op, len(inputs), index, role, x.dtype, dtype, True)
+        values.append(
+            read_setting(x._value, role, op.input_names(len(inputs))[index]) if role.ranks else x._value
+        )
+    if dtype not in op.dtypes and dtype is not None:
+        raise mismatches.not_allowed(op, len(inputs), None, dtype, eager=True)
+    return tensors, values, dtype
+
+
+def _eager_input(value: TensorLike, role: Role, dtype: DType | None) -> EagerTensor:
+    if type(value) in (int, float) and dtype is not None and role.dtypes is None:  # As in x * 2.
+        return EagerTensor(conversion.to_array(value, dtype, True), dtype)
+    tensor = _convert_input(value, role, dtype, None)
+    if not isinstance(tensor, EagerTensor):
         raise mismatches.out_of_scope(tensor)
     return tensor
 
@@ -72,8 +95,7 @@ def add_node(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any], name: 
     """Add a node to the graph, with the static shapes that the op's shape rule gives."""
     with op_scope(name, op.type, *inputs) as scope:
         graph = get_default_graph()
-        roles = op.roles(len(inputs))
-        tensors, dtype = _operands(op, roles, inputs, eager=False)
+        tensors, dtype = _graph_inputs(op, inputs)
         node = Operation(graph, op, scope.rstrip("/"), [graph._take(x) for x in tensors], attrs, dtype)
         try:
             shapes = op.shape(*foresight.static_inputs(node), **attrs)
@@ -85,36 +107,36 @@ def add_node(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any], name: 
     return node
 
 
-def _operands(op: Op, roles: Sequence[Role], inputs: Sequence[Any], eager: bool) -> tuple[list[Any], Any]:
-    """Make tensors of the inputs, and find the one dtype that the op computes in. Nothing is promoted."""
-    dtype = None
-    for role, value in zip(roles, inputs):
-        if role.dtypes is None:
-            if isinstance(value, Operand):
-                dtype = value.dtype.base_dtype
-                break
-            if not (eager or role.many):  # In a graph the first input decides, even if it is a Python number.
-                break
-
-    tensors = list(inputs)
-    for index, (role, value) in enumerate(zip(roles, inputs)):
-        if not isinstance(value, Tensor):
-            if eager and role.ranks and (numbers := _plain_setting(value, role)) is not None:
-                tensors[index] = numbers
-                continue
-            name = None if eager else op.input_names(len(inputs))[index] + f"_{index}" * role.many
-            value = tensors[index] = _convert_input(value, role, dtype, name)
-        if role.dtypes is not None:
-            if value.dtype not in role.dtypes:
-                raise mismatches.not_allowed(op, len(inputs), index, value.dtype, role.dtypes, eager)
-        elif dtype is not None and value.dtype is not dtype:
-            raise mismatches.differs(op, len(inputs), index, value.dtype, dtype, eager)
-        else:
-            dtype = value.dtype
-    if dtype is not None and dtype not in op.dtypes and (eager or not mismatches.is_admitted(op, dtype)):
-        first = [role.dtypes for role in roles].index(None)
-        raise mismatches.not_allowed(op, len(inputs), first, dtype, op.dtypes, eager)
+def _graph_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Tensor], Any]:
+    """The inputs as tensors, and the op's dtype. Here the first input decides it, even a Python number."""
+    roles = op.roles(len(inputs))
+    tensors, dtype = [], None
+    for index, (x, role, name) in enumerate(zip(inputs, roles, op.input_names(len(inputs)))):
+        if role.many:
+            x = _convert_input(x, role, dtype or _first_tensors_dtype(roles, inputs), f"{name}_{index}")
+        tensors.append(_convert_input(x, role, dtype, name))
+        dtype = _agreed_dtype(op, len(inputs), index, role, tensors[-1].dtype, dtype, False)
+    if dtype is not None and dtype not in op.dtypes and not mismatches.is_admitted(op, dtype):
+        raise mismatches.not_allowed(op, len(inputs), None, dtype, eager=False)
     return tensors, dtype
+
+
+def _first_tensors_dtype(roles: Sequence[Role], inputs: Sequence[TensorLike]) -> DType | None:
+    for role, x in zip(roles, inputs):
+        if role.dtypes is None and isinstance(x, Operand):
+            return x.dtype.base_dtype
+    return None
+
+
+def _agreed_dtype(op: Op, count: int, index: int, role: Role, given: DType, dtype: Any, eager: bool) -> Any:
+    """Check one more input, and give the op's dtype so far. Nothing is ever promoted."""
+    if role.dtypes is not None:
+        if given not in role.dtypes:
+            raise mismatches.not_allowed(op, count, index, given, eager)
+        return dtype
+    if dtype is not None and given is not dtype:
+        raise mismatches.differs(op, count, index, given, dtype, eager)
+    return given
 
 
 def _plain_setting(value: Any, role: Role) -> Any:

@@ -7,7 +7,6 @@ from tflite_edu.core.dtypes import DType, DTypes
 from tflite_edu.core.errors import InvalidArgumentError, NotFoundError, Refusal
 from tflite_edu.core.op import Op
 
-
 _UNSIGNED = dtypes.INTEGERS - dtypes.SIGNED
 
 # TensorFlow's definitions of these ops admit dtypes for which it has no CPU kernel. So a graph accepts
@@ -22,7 +21,8 @@ _WITHOUT_KERNEL = {
         "FloorDiv TruncateDiv Round ClipByValue": dtypes.COMPLEX,
         "Igamma Igammac Rint TruncateMod MatrixTriangularSolve Lgamma Digamma Diag DiagPart": dtypes.FLOATS,
         "Cholesky MatrixDeterminant MatrixSolve SelfAdjointEigV2 Svd Where": frozenset({dtypes.float16}),
-        "Einsum ListDiff Tile Unique UniqueWithCounts MatrixBandPart MatrixDiagV3 MatrixDiagPartV3": dtypes.ALL,
+        "Einsum ListDiff Tile Unique UniqueWithCounts": dtypes.ALL,
+        "MatrixBandPart MatrixDiagV3 MatrixDiagPartV3 MatrixSetDiagV3": dtypes.STRING,
     }.items()
     for op_type in op_types.split()
 }
@@ -50,13 +50,17 @@ def _how_to_convert(name: str, given: DType, wanted: DType) -> str:
     return f"tf.as_string({name})" if wanted is dtypes.string else f"tf.cast({name}, {wanted!r})"
 
 
+def _preference(dtype: DType) -> tuple[int, bool, int]:
+    """Advise the cast that keeps fractions; among floats, to float32, since a float64 is seldom meant."""
+    kinds = ["string", "bool", "unsigned", "signed", "float", "complex"]
+    return kinds.index(dtype._kind), dtype is dtypes.float32, dtype.size
+
+
 def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager: bool) -> Exception:
     names = op.input_names(count)
     others = [name for i, name in enumerate(names) if i != index and op.inputs[name].dtypes is None]
     name, other = names[index], others[0]
-    # Suggest the cast that loses nothing.
-    order = ["string", "bool", "unsigned", "signed", "float", "complex"]
-    if (order.index(given._kind), given.size) > (order.index(expected._kind), expected.size):
+    if _preference(given) > _preference(expected):
         fix = _how_to_convert(other, expected, given)
     else:
         fix = _how_to_convert(name, given, expected)
@@ -77,11 +81,14 @@ def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager
     )
 
 
-def not_allowed(op: Op, count: int, index: int, given: DType, allowed: DTypes, eager: bool) -> Exception:
-    name = op.input_names(count)[index]
+def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool) -> Exception:
+    """For the input at `index`, or if that is None, for the inputs that share the op's dtype."""
+    shared = (name for name, role in op.inputs.items() if role.dtypes is None)
+    name = next(shared) if index is None else op.input_names(count)[index]
+    allowed = op.inputs[name].dtypes or op.dtypes
     choices = dtypes.listed(allowed)
     why = _advice(op, name, given, allowed)
-    if eager and allowed is op.dtypes and is_admitted(op, given):
+    if eager and index is None and is_admitted(op, given):
         return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
     if eager:
         return InvalidArgumentError(

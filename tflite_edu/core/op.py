@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from tflite_edu.core import dims
@@ -38,7 +37,7 @@ NUMBER = Role(ranks=(0,))
 NO_GRADIENT: tuple[Rule | None, ...] = ()  # The result does not vary smoothly, so the gradient is None.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Op:
     """One kind of operation. It never knows whether it runs eagerly, in a graph or under a tape.
 
@@ -84,14 +83,15 @@ class Op:
 
     cpu_only: bool = False
 
-    @cached_property
-    def _fixed_roles(self) -> tuple[Role, ...] | None:
+    fixed_roles: tuple[Role, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
         roles = tuple(self.inputs.values())
-        return None if any(role.many for role in roles) else roles
+        self.fixed_roles = () if any(role.many for role in roles) else roles
 
     def roles(self, count: int) -> Sequence[Role]:
         """The role of each of `count` inputs."""
-        return self._fixed_roles or [self.inputs[name] for name in self.input_names(count)]
+        return self.fixed_roles or [self.inputs[name] for name in self.input_names(count)]
 
     def input_names(self, count: int) -> list[str]:
         extra = count - len(self.inputs)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from tflite_edu.core import devices, dims
+from tflite_edu.core.absences import NEVER_CHANGES, NO_VALUE_YET, absent, numpys, only_in_graphs
 from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.dtypes import DType
@@ -22,21 +23,6 @@ if TYPE_CHECKING:
 TensorLike = Any  # A tensor, a variable, a NumPy array, a Python number or string, or a list of these.
 Array = Any  # A NumPy or a CuPy array.
 Name = str | None
-
-_NUMPY_METHODS = {
-    "T": "tf.transpose(x)",
-    "transpose": "tf.transpose(x)",
-    "astype": "tf.cast(x, dtype)",
-    "reshape": "tf.reshape(x, shape)",
-    "flatten": "tf.reshape(x, [-1])",
-    "ravel": "tf.reshape(x, [-1])",
-    "size": "tf.size(x)",
-    "clip": "tf.clip_by_value(x, low, high)",
-    "dot": "tf.matmul(x, y)",
-    "tolist": "x.numpy().tolist()",
-    "item": "x.numpy().item()",
-    **{name: f"tf.reduce_{name}(x)" for name in ("sum", "mean", "max", "min", "prod", "all", "any")},
-}
 
 
 class Tensor(Operand):
@@ -66,16 +52,22 @@ class Tensor(Operand):
             "the values in a tf.Variable and write v[i].assign(value)."
         )
 
-    def _why_no(self, name: str) -> str:
-        if name in _NUMPY_METHODS:
-            return f"\nThat is NumPy's spelling. For a tensor, write {_NUMPY_METHODS[name]}."
-        if name in ("assign", "assign_add", "assign_sub"):
-            return "\nA tensor never changes; only a tf.Variable can. (After v = v + 1, v is a tensor.)"
-        return ""
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if hasattr(self, name)]
 
-    def __getattr__(self, name: str) -> Any:
-        kind = type(self).__name__ if state.world.release.is_v2 else "Tensor"
-        raise AttributeError(f"'{kind}' object has no attribute '{name}'{self._why_no(name)}")
+    T = numpys("tf.transpose(x)")
+    astype = numpys("tf.cast(x, dtype)")
+    reshape = numpys("tf.reshape(x, shape)")
+    flatten = numpys("tf.reshape(x, [-1])")
+    size = numpys("tf.size(x)")
+    sum = numpys("tf.reduce_sum(x)")
+    mean = numpys("tf.reduce_mean(x)")
+    max = numpys("tf.reduce_max(x)")
+    min = numpys("tf.reduce_min(x)")
+    tolist = numpys("x.numpy().tolist()")
+    assign = absent(NEVER_CHANGES)
+    assign_add = absent(NEVER_CHANGES)
+    assign_sub = absent(NEVER_CHANGES)
 
 
 class HasValue:
@@ -167,13 +159,7 @@ class EagerTensor(Tensor, HasValue):
             "This tensor was computed when it was made, so there is nothing left to run."
         )
 
-    def __getattr__(self, name: str) -> Any:
-        if name in ("graph", "op", "name", "value_index"):
-            raise AttributeError(
-                f"Tensor.{name} is undefined when eager execution is enabled.\n"
-                "An eager tensor is only a value. Tensors made in `with tf.Graph().as_default():` have one."
-            )
-        return super().__getattr__(name)
+    graph, op, name = only_in_graphs(), only_in_graphs(), only_in_graphs()
 
     def __len__(self) -> int:
         if not self._dims:
@@ -248,13 +234,7 @@ class SymbolicTensor(Tensor):
     def _lives_in_a_plain_graph(self) -> bool:
         return not self.graph.building_function
 
-    def _how_to_get_the_value(self) -> str:
-        if self.graph.building_function:
-            return "Inside a tf.function it has no value yet: return it, or show it with tf.print."
-        return "It has no value until the graph runs: sess.run(tensor) computes it."
-
-    def _why_no(self, name: str) -> str:
-        return f"\n{self._how_to_get_the_value()}" if name == "numpy" else super()._why_no(name)
+    numpy = absent(NO_VALUE_YET)
 
     def _refuse(self, use_in_v2: str, use_in_v1: str, fix: str) -> NoReturn:
         v2 = state.world.release.is_v2
@@ -287,7 +267,7 @@ class SymbolicTensor(Tensor):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NoReturn:
         raise NotImplementedError(
             f"Cannot convert a symbolic tf.Tensor ({self.name}) to a numpy array.\n"
-            f"Use TensorFlow's op in place of NumPy's function. {self._how_to_get_the_value()}"
+            f"Use TensorFlow's op in place of NumPy's function. {NO_VALUE_YET}"
         )
 
     def __str__(self) -> str:

@@ -39,8 +39,11 @@ class Cell:
 
 
 def uninitialized(cell: Cell) -> Refusal:
+    in_2_x = state.world.release.resource_variables
     return Refusal(
-        f"Attempting to use uninitialized value {cell.name}",
+        f"Could not find variable {cell.name}."
+        if in_2_x
+        else f"Attempting to use uninitialized value {cell.name}",
         "Each session starts with empty variables. Run tf.global_variables_initializer() in it first, and "
         "make that op after every variable, an optimizer's own included.",
         error=FailedPreconditionError,

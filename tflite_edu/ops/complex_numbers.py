@@ -4,7 +4,7 @@ from typing import Any
 
 from tflite_edu.core import dims, dtypes
 from tflite_edu.core.dispatch import apply, convert_to_tensor
-from tflite_edu.core.dtypes import COMPLEX, REALS, WIDE_FLOATS
+from tflite_edu.core.dtypes import COMPLEX, WIDE_FLOATS
 from tflite_edu.core.library import provided
 from tflite_edu.core.op import DATA, Op, Rule
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike

@@ -1,0 +1,49 @@
+"""Run workloads.py on this engine and on TensorFlow 2.21, back to back, and print a table of the ratios.
+
+python benchmarks/engine_speed.py
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+
+def measure(engine: str) -> dict[str, float]:
+    environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "CUDA_VISIBLE_DEVICES": "-1"}
+    environment["TFLITE_EDU_DEFAULT_DEVICE"] = "cpu"
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+
+    def run(*arguments: str) -> str:
+        done = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"{engine} could not be measured:\n{done.stderr}")
+        return done.stdout
+
+    run("-c", f"import {engine}")  # Leaves its bytecode cached.
+    return json.loads(run(str(Path(__file__).with_name("workloads.py")), engine))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1e6:.1f} us" if seconds < 1e-3 else f"{seconds * 1e3:.1f} ms"
+
+
+def main() -> None:
+    ours, theirs = measure("tflite_edu"), measure("tensorflow")
+    print("| Work | TensorFlow | tflite_edu | Times better | Time against plain NumPy or SciPy |")
+    print("| --- | --- | --- | --- | --- |")
+    for name, value in theirs.items():
+        if value is not None:
+            show = "{:.0f} MB".format if name.endswith("megabytes") else duration
+            plain = ours.get(name.replace("large/", "plain/")) if name.startswith("large/") else None
+            against = f"{ours[name] / plain:.2f}" if plain else ""
+            print(f"| {name} | {show(value)} | {show(ours[name])} | {value / ours[name]:.1f} | {against} |")
+    for kind in ("small/", "large/"):
+        mean = geometric_mean(theirs[name] / ours[name] for name in theirs if name.startswith(kind))
+        print(f"| {kind}, geometric mean | | | {mean:.1f} | |")
+
+
+if __name__ == "__main__":
+    main()
