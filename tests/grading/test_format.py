@@ -95,6 +95,23 @@ def test_verifying_finds_an_unsound_exercise(tmp_path, old, new, words):
     assert words in " ".join(verify.problems(exercise))
 
 
+def test_mistakes_that_accept_refuses_in_the_same_words_are_told_apart(tmp_path):
+    more = """
+    @mistake("Doubled.")
+    def doubled(x):
+        return x * 2
+
+    @mistake("Random.")
+    def random(x):
+        return tf.random.normal([3], dtype=x.dtype)
+
+    def accept(result, x):
+        return None if np.allclose(result, -x) else "No."
+"""
+    (exercise,) = load(tmp_path, GOOD + more).exercises
+    assert verify.problems(exercise) == []
+
+
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(ExerciseError, match="did you mean 'clipping.relu6'"):
         catalog.find("relu6")

@@ -151,8 +151,7 @@ class _FunctionKey:
     def _lookalike(self, trials: list[Trial], breach: str | None) -> Misconception | None:
         """The first wrong answer that we know of which does what this one does, on every input."""
         for misconception, text in self._wrong_answers():
-            theirs = self._outcomes_of(text)
-            if all(map(self._alike, self._trials(theirs), trials)) and self._breach(theirs) == breach:
+            if self._behaves_like(trials, text) and self._breach(self._outcomes_of(text)) == breach:
                 return misconception
         return None
 
@@ -162,12 +161,25 @@ class _FunctionKey:
         for name, text in mutants(self.solution_text):
             yield diagnose.general(name), text
 
-    def _alike(self, one: Trial, other: Trial) -> bool:
-        first, second = one.actual, other.actual
-        if first.error or second.error:
-            return bool(first.error and second.error and first.error.gist == second.error.gist)
-        if not self._rules.values and (one.difference and one.difference.text) != (
-            other.difference and other.difference.text
-        ):
+    def _behaves_like(self, trials: list[Trial], text: str) -> bool:
+        theirs = self._outcomes_of(text)
+        exact = Rules(self._rules.tolerance, self._rules.static_shape)
+        if all(_alike(outcome, trial.actual, exact) for outcome, trial in zip(theirs, trials)):
+            return True
+        if self._rules.values or all(_alike(*pair, exact) for pair in zip(theirs, self._run(text))):
             return False
-        return not difference(first.result, second.result, self._rules)
+        # Its values are random, so it is known by what `accept` says of them.
+        return all(
+            _alike(one.actual, other.actual, self._rules) and _complaint(one) == _complaint(other)
+            for one, other in zip(self._trials(theirs), trials)
+        )
+
+
+def _alike(first: Outcome, second: Outcome, rules: Rules) -> bool:
+    if first.error or second.error:
+        return bool(first.error and second.error and first.error.gist == second.error.gist)
+    return not difference(first.result, second.result, rules)
+
+
+def _complaint(trial: Trial) -> str | None:
+    return trial.difference.text if trial.difference else None
