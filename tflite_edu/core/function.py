@@ -34,6 +34,10 @@ class TensorSpec:
     def from_tensor(cls, tensor: Tensor, name: Name = None) -> Self:
         return cls(tensor.shape, tensor.dtype, name)
 
+    @classmethod
+    def from_spec(cls, spec: "TensorSpec", name: Name = None) -> Self:
+        return cls(spec.shape, spec.dtype, name or spec.name)
+
     def is_compatible_with(self, spec_or_tensor: Any) -> bool:
         return self.dtype is spec_or_tensor.dtype and self.shape.is_compatible_with(spec_or_tensor.shape)
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from tflite_edu.core import conversion, devices, dims, dtypes, nest
+from tflite_edu.core.cells import Cell, uninitialized
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import FailedPreconditionError, unsupported
 from tflite_edu.core.graph import Graph, Operation, get_default_graph
@@ -15,7 +16,6 @@ from tflite_edu.core.operators import Operand
 from tflite_edu.core.plan import Memory, Plan
 from tflite_edu.core.sparse import SparseTensor, SparseTensorValue
 from tflite_edu.core.tensor import EagerTensor, SymbolicTensor
-from tflite_edu.core.variables import Cell, uninitialized
 
 
 class ConfigProto:

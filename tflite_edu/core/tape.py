@@ -1,13 +1,13 @@
 """`GradientTape`: a listener that writes down the ops that involve what it watches."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 from tflite_edu.core import dims, nest
 from tflite_edu.core.autodiff import UnconnectedGradients, as_source, backpropagate, fill_unconnected
 from tflite_edu.core.context import state
-from tflite_edu.core.events import Event, add_listener, remove_listener
+from tflite_edu.core.events import Event, add_listener, listening, remove_listener
 from tflite_edu.core.library import library
 from tflite_edu.core.tensor import Tensor
 
@@ -146,6 +146,24 @@ class GradientTape:
                 shape = library.concat([target.shape, library.shape(column[0])], 0)
                 jacobians.append(library.reshape(library.stack(column), shape))
         return nest.pack(sources, jacobians)
+
+    def batch_jacobian(
+        self, target: Tensor, source: Tensor, unconnected_gradients: Any = UnconnectedGradients.NONE
+    ) -> Any:
+        """The jacobian of each row of `target` for the same row of `source`. Rows must not affect each other."""
+        if min(target.ndim or 0, source.ndim or 0) < 2 or target.shape[0] != source.shape[0]:
+            raise ValueError(
+                f"Need first dimension of `target` shape ({target.shape}) and `source` shape "
+                f"({source.shape}) to match.\nBoth must be batches of one length, with rank 2 or more."
+            )
+        with listening(self._recorder) if self._recorder not in state.listeners else nullcontext():
+            total = library.reduce_sum(target, 0)  # Independent rows can all be walked back at once.
+        stacked = self.jacobian(total, source, unconnected_gradients)
+        if stacked is None:
+            return None
+        batch_axis = len(total.shape)
+        others = [axis for axis in range(len(stacked.shape)) if axis != batch_axis]
+        return library.transpose(stacked, [batch_axis, *others])
 
 
 def _as_target(target: Any) -> Tensor:

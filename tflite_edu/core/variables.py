@@ -1,111 +1,21 @@
-"""Variables: the only things in TensorFlow that change.
+"""Variables: the only things in TensorFlow that change. Their values are kept in cells (see cells.py)."""
 
-The current value sits in a `Cell`. An eager variable owns its cell; for a variable of a graph, each
-session has one. Ops reach the cell through the variable's handle, a tensor whose value is the cell itself,
-so that graphs, traced functions and gradients can treat a variable as just another input.
-"""
-
-import operator
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any, NoReturn
 
-import numpy as np
-
-from tflite_edu.core import devices, dims, dtypes, tracing
+from tflite_edu.core import devices, dims, tracing
+from tflite_edu.core.cells import ASSIGN, ASSIGN_ADD, ASSIGN_SUB, READ, V1_READ, V2_VARIABLE, VARIABLE, Cell
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.dispatch import apply, convert_to_tensor
-from tflite_edu.core.errors import FailedPreconditionError, Refusal, unsupported
+from tflite_edu.core.errors import unsupported
 from tflite_edu.core.graph import GraphKeys, get_default_graph
 from tflite_edu.core.library import library
-from tflite_edu.core.op import DATA, NO_GRADIENT, Op, from_attr, passed_through
+from tflite_edu.core.op import Op
 from tflite_edu.core.operators import Operand
 from tflite_edu.core.scopes import control_dependencies, op_scope
 from tflite_edu.core.shapes import as_dims
-from tflite_edu.core.tensor import Array, EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
-
-
-class Cell:
-    """Holds a variable's current array. An update replaces the array, so earlier reads stay as they were."""
-
-    def __init__(self, name: str, array: Array = None) -> None:
-        self.name = name
-        self.array = array
-
-    @property
-    def shape(self) -> Dims:
-        return None if self.array is None else self.array.shape
-
-
-def uninitialized(cell: Cell) -> Refusal:
-    in_2_x = state.world.release.resource_variables
-    return Refusal(
-        f"Could not find variable {cell.name}."
-        if in_2_x
-        else f"Attempting to use uninitialized value {cell.name}",
-        "Each session starts with empty variables. Run tf.global_variables_initializer() in it first, and "
-        "make that op after every variable, an optimizer's own included.",
-        error=FailedPreconditionError,
-    )
-
-
-def _read(cell: Cell) -> Array:
-    if cell.array is None:
-        raise uninitialized(cell)
-    return cell.array
-
-
-def _assign(cell: Cell, value: Array, validate_shape: bool) -> Array:
-    cell.array = value if cell.array is None else devices.moved(value, devices.gpu_of(cell.array))
-    return cell.array
-
-
-def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
-    def kernel(cell: Cell, value: Array, validate_shape: bool) -> Array:
-        old = _read(cell)
-        new = change(old, devices.moved(value, devices.gpu_of(old)))
-        cell.array = np.asarray(new) if isinstance(old, np.ndarray) else new
-        return cell.array
-
-    return kernel
-
-
-def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
-    """The value must have the variable's shape; it is not broadcast."""
-    if not validate_shape or variable == value:
-        return value
-    phrase = "Cannot update variable with shape {} using a Tensor with shape {}, shapes must be equal."
-    why = "A variable keeps its shape, and the value is not broadcast. Use tf.broadcast_to or tf.reshape."
-    return dims.merge(variable, value, why, phrase.format(dims.show(variable), dims.show(value)))
-
-
-VARIABLE = Op(
-    "VariableV2",
-    lambda dtype, shape, shared_name, memory: memory.setdefault("cell", Cell(shared_name)),
-    inputs={},
-    shape=lambda shape, **_: shape,
-    result=from_attr,
-    checks_itself=True,
-    remembers=True,
-    raw=True,
-)
-READ = Op(
-    "ReadVariableOp", _read, {"resource": DATA}, gradient=[passed_through], checks_itself=True, raw=True
-)
-ASSIGN = Op(
-    "Assign",
-    _assign,
-    {"ref": DATA, "value": DATA},
-    shape=_assigned_shape,
-    gradient=NO_GRADIENT,
-    stateful=True,
-    raw=True,
-)
-ASSIGN_ADD = replace(ASSIGN, type="AssignAdd", kernel=_update(operator.add), dtypes=dtypes.NUMBERS)
-ASSIGN_SUB = replace(ASSIGN, type="AssignSub", kernel=_update(operator.sub), dtypes=dtypes.NUMBERS)
-_V1_READ = replace(READ, type="Identity")
-_V2_VARIABLE = replace(VARIABLE, type="VarHandleOp")
+from tflite_edu.core.tensor import EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
 
 
 class Variable(Operand, HasValue):
@@ -178,12 +88,12 @@ class Variable(Operand, HasValue):
         is_resource = state.world.release.resource_variables
         self.dtype = value.dtype if is_resource else value.dtype._as_ref
         attrs = {"dtype": value.dtype, "shape": self._declared, "shared_name": scope.rstrip("/")}
-        self._handle = apply(_V2_VARIABLE if is_resource else VARIABLE, name=scope, **attrs)
+        self._handle = apply(V2_VARIABLE if is_resource else VARIABLE, name=scope, **attrs)
         self._handle._variable = self
         self.name = self._handle.name
         self.initial_value = value
         self.initializer = self.assign(value, read_value=False)
-        self._snapshot = apply(READ if is_resource else _V1_READ, self._handle, name="read")
+        self._snapshot = apply(READ if is_resource else V1_READ, self._handle, name="read")
         for collection in self._collections():
             get_default_graph().add_to_collection(collection, self)
 
@@ -270,6 +180,21 @@ class Variable(Operand, HasValue):
     ) -> Any:
         """Subtract from the value."""
         return self._change(ASSIGN_SUB, delta, name, read_value, True)
+
+    def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Replace the values at some addresses."""
+        return self.assign(library.tensor_scatter_nd_update(self, indices, updates), name=name)
+
+    def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Add to the values at some addresses."""
+        return self.assign_add(self._scattered(indices, updates), name=name)
+
+    def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Subtract from the values at some addresses."""
+        return self.assign_sub(self._scattered(indices, updates), name=name)
+
+    def _scattered(self, indices: TensorLike, updates: TensorLike) -> Tensor:
+        return library.scatter_nd(indices, convert_to_tensor(updates, self.dtype), library.shape(self))
 
     def _change(self, op: Op, value: TensorLike, name: Name, read_value: bool, validate_shape: bool) -> Any:
         if not executing_eagerly():

@@ -244,14 +244,14 @@ def dropout(
             raise ValueError(f"`x.dtype` must be a floating point tensor, not {x.dtype!r}.\nUse tf.cast.")
         if not isinstance(rate, Operand) and rate == 0:
             return x
-        rate = convert_to_tensor(rate, x.dtype, name="rate")
+        kept = x / (1 - rate)
         shape: Any = reshaping.shape(x)
         if noise_shape is not None:
             listed = isinstance(noise_shape, list | tuple)
             shape = (
                 [shape[i] if n is None else n for i, n in enumerate(noise_shape)] if listed else noise_shape
             )
-        return logic.where(random.uniform(shape, dtype=x.dtype, seed=seed) >= rate, x / (1 - rate), 0, name)
+        return logic.where(random.uniform(shape, dtype=x.dtype, seed=seed) >= rate, kept, 0, name)
 
 
 def embedding_lookup(

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tflite_edu.core.cells import ASSIGN
 from tflite_edu.core.graph import GraphKeys, Operation, get_default_graph
 from tflite_edu.core.tensor import Name, TensorLike
-from tflite_edu.core.variables import ASSIGN, Variable
+from tflite_edu.core.variables import Variable
 from tflite_edu.ops import control_flow
 
 

@@ -10,6 +10,7 @@ from tflite_edu.core.dims import Dims, Known, Size
 from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import BOOL, REALS
 from tflite_edu.core.errors import Refusal, unsupported
+from tflite_edu.core.library import provided
 from tflite_edu.core.op import DATA, INDEX, INT, INTS, WIDE_INDEX, Op, Role
 from tflite_edu.core.scopes import op_scope
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
@@ -175,6 +176,7 @@ SCATTER_ND = Op(
 )
 
 
+@provided
 def scatter_nd(
     indices: TensorLike,
     updates: TensorLike,
@@ -213,6 +215,7 @@ SCATTER_UPDATE = Op(
 )
 
 
+@provided
 def tensor_scatter_nd_update(
     tensor: TensorLike, indices: TensorLike, updates: TensorLike, name: Name = None
 ) -> Tensor:

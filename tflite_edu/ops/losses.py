@@ -12,7 +12,17 @@ from tflite_edu.core.graph import GraphKeys, get_default_graph
 from tflite_edu.core.op import DATA, INDEX, Op
 from tflite_edu.core.scopes import op_scope
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
-from tflite_edu.ops import activations, arithmetic, casting, division, logic, ranges, reductions, reshaping
+from tflite_edu.ops import (
+    activations,
+    arithmetic,
+    casting,
+    division,
+    elementary,
+    logic,
+    ranges,
+    reductions,
+    reshaping,
+)
 from tflite_edu.ops.gradient_tools import broadcast_like, sum_like
 from tflite_edu.ops.grouping import first_true
 
@@ -59,7 +69,10 @@ def sigmoid_cross_entropy_with_logits(
     """
     with op_scope(name, "logistic_loss", logits, labels) as name:
         labels, logits = _paired(labels, logits)
-        return arithmetic.subtract(activations.softplus(logits), logits * labels, name)
+        # It is softplus(x) - x * label, arranged so that a small loss is not lost beside a large x.
+        positive = logits >= 0
+        remainder = elementary.log1p(elementary.exp(logic.where(positive, -logits, logits)))
+        return arithmetic.add(logic.where(positive, logits, 0) - logits * labels, remainder, name)
 
 
 def weighted_cross_entropy_with_logits(

@@ -13,7 +13,7 @@ from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import FLOATS, INDICES, DType
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.graph import get_default_graph
-from tflite_edu.core.op import DATA, INTS, Op, Role, Rule, from_attr
+from tflite_edu.core.op import DATA, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
 from tflite_edu.core.plan import Memory
 from tflite_edu.core.scopes import op_scope
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
@@ -180,7 +180,7 @@ def _shuffle(xp: Any, x: Array, _seeds: Any, memory: Memory) -> Array:
     return x[xp.asarray(order)]
 
 
-SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, stateful=True, remembers=True)
+SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, gradient=NO_GRADIENT, stateful=True, remembers=True)
 
 
 def shuffle(value: TensorLike, seed: int | None = None, name: Name = None) -> Tensor:

@@ -306,6 +306,7 @@ TRANSPOSE = Op(
 )
 
 
+@provided
 def transpose(
     a: TensorLike, perm: TensorLike = None, conjugate: bool = False, name: Name = "transpose"
 ) -> Tensor:

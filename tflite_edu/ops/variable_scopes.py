@@ -125,6 +125,7 @@ def variable_scope(
             yield store.scope
     finally:
         store.scope = outer
+        store.opened = {name for name in store.opened if not name.startswith(f"{scope.name}/")}
 
 
 def get_variable(
