@@ -150,7 +150,7 @@ class GradientTape:
     def batch_jacobian(
         self, target: Tensor, source: Tensor, unconnected_gradients: Any = UnconnectedGradients.NONE
     ) -> Any:
-        """The jacobian of each row of `target` for the same row of `source`. Rows must not affect each other."""
+        """The jacobian of each row of `target` for the same row of `source`. Rows must be independent."""
         if min(target.ndim or 0, source.ndim or 0) < 2 or target.shape[0] != source.shape[0]:
             raise ValueError(
                 f"Need first dimension of `target` shape ({target.shape}) and `source` shape "
