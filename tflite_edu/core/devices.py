@@ -27,11 +27,15 @@ class PhysicalDevice(NamedTuple):
     device_type: str
 
 
+def _has_cupy() -> bool:
+    return bool(sys.modules.get("cupy") or find_spec("cupy"))
+
+
 def _why_not_to_import_cupy() -> str:
     """Importing CuPy takes about a second, which a machine with no use for it is spared."""
     if sys.modules.get("cupy"):
         return ""
-    if find_spec("cupy") is None:
+    if not _has_cupy():
         return "CuPy is not installed; the extras cuda12 and cuda13 bring it"
     import ctypes
 
@@ -217,3 +221,31 @@ def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any =
     major, minor = min_cuda_compute_capability or (0, 0)
     capabilities = [machine.cupy.cuda.Device(index).compute_capability for index in range(machine.gpu_count)]
     return max(map(int, capabilities)) >= 10 * major + minor
+
+
+def gpu_device_name() -> str:
+    """The name of the first GPU, or "" if there is none.
+
+    >>> tf.test.gpu_device_name() in ("", "/device:GPU:0")
+    True
+    """
+    return "/device:GPU:0" if machine.has_gpu(0) else ""
+
+
+def is_built_with_cuda() -> bool:
+    """Tell whether this installation could use a GPU, which here means that it has CuPy.
+
+    >>> tf.test.is_built_with_cuda() or not tf.test.is_gpu_available()
+    True
+    """
+    return _has_cupy()
+
+
+def set_memory_growth(device: PhysicalDevice, enable: bool) -> None:
+    """Ask for GPU memory to be taken only as it is needed. This engine always does that.
+
+    >>> for gpu in tf.config.experimental.list_physical_devices("GPU"):
+    ...     tf.config.experimental.set_memory_growth(gpu, True)
+    """
+    if device not in list_physical_devices("GPU"):
+        raise ValueError(f"Unrecognized device: {device!r}\nGive one from list_physical_devices('GPU').")
