@@ -1,0 +1,235 @@
+"""Elementary and special functions"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
+
+
+class AtTheEdges(Predict):
+    """At the edges
+
+    Say what each function returns, or `"error"` if it raises one.
+    """
+
+    hints = [
+        "Rounding changes the value and never the dtype.",
+        "A value outside the domain raises nothing. An unsuitable dtype does.",
+    ]
+
+    @question("value", mistakes={-4: "`ceil` goes up, which for a negative number is towards zero."})
+    def ceiling():
+        """-3 is the first whole number above -3.7."""
+        return tf.math.ceil(tf.constant(-3.7))
+
+    @question("dtype", mistakes={"int32": "The value is whole, but only `tf.cast` changes a dtype."})
+    def floored():
+        """Floats in, floats out."""
+        return tf.floor(tf.constant(2.9))
+
+    @question("value", mistakes={"error": "Python's `math.log` would raise. TensorFlow carries on."})
+    def log_of_zero_is_nan():
+        """The logarithm of 0 is `-inf`. It takes a negative number to get `nan`."""
+        return tf.math.is_nan(tf.math.log(0.0))
+
+    @question("value", mistakes={5: "Look at the dtype of the 25."})
+    def integer_root():
+        """`tf.sqrt` refuses integers, even perfect squares."""
+        return tf.sqrt(tf.constant(25))
+
+
+class Heading(Write):
+    """Which way?
+
+    `x` and `y` are float32 vectors, with the coordinates of some points. Return the direction of each point
+    from the origin, in degrees, from 0 up to but not including 360. The point (1, 0) is at 0, (0, 1) at 90,
+    (-1, 0) at 180 and (0, -1) at 270. No point is the origin itself. `np.pi` is available.
+    """
+
+    hints = [
+        "`tf.atan2` takes `y` first, and answers in radians between -π and π.",
+        "Multiply by `180 / np.pi`. Then a remainder turns -90 into 270.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.float32([1, 0, -1, 0, -1]), "y": np.float32([0, 1, 0, -1, -1])}
+        x, y = (rng.integers(1, 9, (2, 6)) * rng.choice([-1, 1], (2, 6))).astype(np.float32)
+        yield {"x": x, "y": y}
+
+    def starter(x, y):
+        return ...
+
+    def solution(x, y):
+        return tf.atan2(y, x) * (180 / np.pi) % 360
+
+    @mistake("`y / x` is the same for opposite points. `tf.atan2(y, x)` can tell them apart.")
+    def divides_first(x, y):
+        return tf.atan(y / x) * (180 / np.pi) % 360
+
+    @mistake("`tf.atan2` takes `y` first and `x` second.")
+    def swapped(x, y):
+        return tf.atan2(x, y) * (180 / np.pi) % 360
+
+    @mistake("Points below the x axis get negative angles. Bring them round with `% 360`.")
+    def negative_angles(x, y):
+        return tf.atan2(y, x) * (180 / np.pi)
+
+    @mistake("These are radians. A half turn is π radians, and 180 degrees.")
+    def radians(x, y):
+        return tf.atan2(y, x)
+
+
+class InterestEarned(Repair):
+    """The interest that vanished
+
+    An account grows by the fraction `rate` in each of `periods` periods. Both are float32 vectors. This
+    function should return the fraction gained in all, as float32. It works for yearly rates, but says that
+    interest paid every second earns nothing. Repair it.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "What is `1 + 1e-9` in float32?",
+        "`(1 + rate) ** periods` is the exponential of `periods * log(1 + rate)`.",
+        "Use `tf.math.log1p` on the way in and `tf.math.expm1` on the way out.",
+    ]
+
+    def inputs(rng):
+        yield {"rate": np.float32([0.5, 0.1]), "periods": np.float32([2, 3])}
+        yield {"rate": np.float32([1e-9, 2e-8]), "periods": np.float32([3e7, 1e7])}
+        yield {"rate": np.float32(rng.uniform(1e-8, 1e-7, 3)), "periods": np.float32([1e6, 5e6, 1e7])}
+
+    def starter(rate, periods):
+        return (1 + rate) ** periods - 1
+
+    def solution(rate, periods):
+        return tf.math.expm1(periods * tf.math.log1p(rate))
+
+    @mistake("This is simple interest. It leaves out the interest on the interest.")
+    def simple_interest(rate, periods):
+        return rate * periods
+
+    @mistake("`log1p` adds the 1 itself. Pass it `rate` alone.")
+    def adds_one_twice(rate, periods):
+        return tf.math.expm1(periods * tf.math.log1p(1 + rate))
+
+    @mistake("This is the final balance. The gain is 1 less, which is what `expm1` gives.")
+    def whole_balance(rate, periods):
+        return tf.exp(periods * tf.math.log1p(rate))
+
+
+class Surprise(Write):
+    """How surprising?
+
+    `z` is a float32 vector of measurements, each between -10 and 10, in standard deviations from the mean
+    of a normal distribution. For each, find the chance of landing at least that far from the mean, on
+    either side. Return minus the natural logarithm of that chance, as float32. A `z` of 0 gives 0, and
+    both 2 and -2 give about 3.09.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "The chance of landing within a distance `d` of the mean is `erf(d / sqrt(2))`.",
+        "A distance is never negative. And there is a function for `1 - erf`.",
+    ]
+
+    def inputs(rng):
+        yield {"z": np.float32([0, 1, 2])}
+        yield {"z": np.float32([-2, 8, -9.5])}
+        yield {"z": np.float32(rng.uniform(-10, 10, 5))}
+
+    def starter(z):
+        return ...
+
+    def solution(z):
+        return -tf.math.log(tf.math.erfc(tf.abs(z) / 2**0.5))
+
+    @mistake("Far out, `erf` rounds to 1, so `1 - erf` is 0. `tf.math.erfc` keeps the small chance.")
+    def subtracts_from_one(z):
+        return -tf.math.log(1 - tf.math.erf(tf.abs(z) / 2**0.5))
+
+    @mistake("A negative `z` gives a chance above 1 here. Use its distance from the mean, `tf.abs(z)`.")
+    def keeps_the_sign(z):
+        return -tf.math.log(tf.math.erfc(z / 2**0.5))
+
+    @mistake("`erfc` does not count in standard deviations. Divide by the square root of 2 first.")
+    def unscaled(z):
+        return -tf.math.log(tf.math.erfc(tf.abs(z)))
+
+
+class ExactlyKHeads(Write):
+    """Exactly so many heads
+
+    A fair coin is tossed `n` times. The chance of exactly `k` heads is $n! / (k! (n - k)!)$ times $0.5^n$.
+    `n` is a float64 scalar of up to 5,000, and `k` is a float64 vector of whole numbers from 0 to `n`.
+    Return the chance of each, as float64.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Even a float64 cannot hold 171!, or 0.5 to the power of 5,000. Find the logarithm of the answer.",
+        "The logarithm of `n!` is `tf.math.lgamma(n + 1)`, and that of `0.5 ** n` is `n * np.log(0.5)`.",
+        "Add and subtract all four logarithms, and call `tf.exp` once.",
+    ]
+
+    def inputs(rng):
+        yield {"n": np.float64(4), "k": np.float64([0, 1, 2])}
+        yield {"n": np.float64(300), "k": np.float64(rng.integers(140, 160, 2))}
+        yield {"n": np.float64(5000), "k": np.float64(rng.integers(2470, 2530, 4))}
+
+    def starter(n, k):
+        return ...
+
+    def solution(n, k):
+        log_ways = tf.math.lgamma(n + 1) - tf.math.lgamma(k + 1) - tf.math.lgamma(n - k + 1)
+        return tf.exp(log_ways + n * np.log(0.5))
+
+    @mistake("The gamma function is shifted by one: the logarithm of `n!` is `lgamma(n + 1)`.")
+    def no_shift(n, k):
+        log_ways = tf.math.lgamma(n) - tf.math.lgamma(k) - tf.math.lgamma(n - k)
+        return tf.exp(log_ways + n * np.log(0.5))
+
+    @mistake("For a large `n` this is `inf` times 0. Bring `0.5 ** n` inside the logarithm too.")
+    def leaves_too_early(n, k):
+        log_ways = tf.math.lgamma(n + 1) - tf.math.lgamma(k + 1) - tf.math.lgamma(n - k + 1)
+        return tf.exp(log_ways) * 0.5**n
+
+
+class SoftplusByHand(Rebuild):
+    """A smooth corner
+
+    `tf.math.softplus(x)` is $\\log(1 + e^x)$: nearly 0 for a very negative `x`, and nearly `x` for a large
+    one. Rebuild it from other ops, for a float32 tensor with values from -10,000 to 10,000. Do not use
+    `softplus` or `reduce_logsumexp`.
+    """
+
+    difficulty = "hard"
+    forbid = ["softplus", "Softplus", "reduce_logsumexp"]
+    hints = [
+        "`tf.exp(100.0)` is already `inf`. Arrange never to take the exponential of a positive number.",
+        "For a positive `x`, `log(1 + exp(x))` equals `x + log(1 + exp(-x))`.",
+        "`tf.maximum(x, 0.0)` and `tf.abs(x)` let one formula serve both signs.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.float32([-1, 0, 2])}
+        yield {"x": np.float32([-10_000, -100, 100, 10_000])}
+        yield {"x": np.float32(rng.uniform(-6, 6, (2, 3)))}
+
+    def starter(x):
+        return ...
+
+    def solution(x):
+        return tf.maximum(x, 0.0) + tf.math.log1p(tf.exp(-tf.abs(x)))
+
+    @mistake("`exp(x)` overflows before the logarithm can bring it back. Keep its argument negative.")
+    def overflows(x):
+        return tf.math.log1p(tf.exp(x))
+
+    @mistake("This is safe for a large `x`, but now `exp(-x)` overflows for a very negative one.")
+    def overflows_on_the_left(x):
+        return x + tf.math.log1p(tf.exp(-x))
+
+    @mistake("This is right far from 0, but has a sharp corner. At 0 the result should be log(2).")
+    def sharp_corner(x):
+        return tf.maximum(x, 0.0)
