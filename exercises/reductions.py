@@ -1,0 +1,247 @@
+"""Reductions and scans"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+
+
+class WhatIsLeft(Predict):
+    """What is left?
+
+    Give each shape as a list, and each value as a number or a list.
+    """
+
+    hints = [
+        "Cross out the axes that are named. With `keepdims=True`, write 1 in their place.",
+        "`tf.argmax` does not have the default axis of `tf.reduce_max`.",
+    ]
+
+    @question("shape", mistakes={(3,): "The named axis is the one that goes, not the one that stays."})
+    def middle():
+        """Axis 1 is used up, and the other two survive."""
+        return tf.reduce_sum(tf.ones([2, 3, 4]), axis=1)
+
+    @question("shape", mistakes={(3,): "`keepdims=True` leaves a 1 for each axis that is used up."})
+    def both_ends():
+        """The first and the last axis each leave a 1 behind."""
+        return tf.reduce_max(tf.ones([2, 3, 4]), axis=[0, -1], keepdims=True)
+
+    @question("shape", mistakes={(): "That is NumPy's default. TensorFlow's `argmax` uses one axis."})
+    def no_axis():
+        """`tf.argmax` uses axis 0 unless told otherwise."""
+        return tf.argmax(tf.ones([2, 3]))
+
+    @question("value", mistakes={0.75: "The input is int32, and so is its mean."})
+    def mean_of_integers():
+        """3 / 4 loses its fraction."""
+        return tf.reduce_mean(tf.constant([1, 1, 0, 1]))
+
+    @question("value", mistakes={(2, 5, 9): "`exclusive=True` leaves each element out of its own total."})
+    def exclusive_scan():
+        """Each entry is the sum of those before it."""
+        return tf.cumsum([2, 3, 4], exclusive=True)
+
+
+class Accuracy(Repair):
+    """An accuracy of zero
+
+    `scores` is a float32 matrix with a row for each example and a column for each class. `labels` is an
+    int32 vector with each example's true class. This function should return, as a float32 scalar, the share
+    of examples whose highest score is in the true class. There are no ties. It has two bugs.
+    """
+
+    hints = [
+        "There should be one guess for each example. Which axis does `tf.argmax` use up here?",
+        "What dtype does the mean of int32 values have?",
+    ]
+
+    def inputs(rng):
+        yield {"scores": np.float32([[1, 9, 2], [0, 3, 8], [4, 5, 6]]), "labels": np.int32([1, 2, 0])}
+        for examples, classes in [(5, 3), (4, 6)]:
+            scores = rng.permutation(examples * classes).reshape(examples, classes)
+            labels = scores.argmax(axis=1)
+            labels[0] = (labels[0] + 1) % classes
+            yield {"scores": np.float32(scores), "labels": np.int32(labels)}
+
+    def starter(scores, labels):
+        guesses = tf.argmax(scores, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(guesses == labels, tf.int32))
+
+    def solution(scores, labels):
+        guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
+
+    @mistake("The guesses are right now, but the mean of int32 values loses its fraction.")
+    def integer_mean(scores, labels):
+        guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(guesses == labels, tf.int32))
+
+    @mistake("`tf.argmax` uses axis 0 by default, which finds the best example for each class.")
+    def default_axis(scores, labels):
+        guesses = tf.argmax(scores, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
+
+
+class StretchContrast(BuildGraph):
+    """Full contrast for every image
+
+    `images` is a float32 placeholder of shape `[None, None, None]`: images, rows, columns. Shift and scale
+    each image on its own, so that its lowest pixel becomes 0 and its highest 1. No image is all one value.
+    The result has the shape of the input.
+    """
+
+    difficulty = "medium"
+    placeholders = {"images": [None, None, None]}
+    hints = [
+        "For one image it is `(image - lowest) / (highest - lowest)`.",
+        "You need one minimum for each image, so the rows and the columns must both go.",
+        "Reduce with `axis=[1, 2]` and `keepdims=True`.",
+    ]
+
+    def inputs(rng):
+        yield {"images": np.float32([[[0, 1], [2, 4]], [[10, 30], [20, 50]]])}
+        for shape in [(3, 2, 4), (1, 3, 2)]:
+            yield {"images": np.float32(rng.permutation(np.prod(shape)).reshape(shape))}
+
+    def starter(images):
+        return ...
+
+    def solution(images):
+        lowest = tf.reduce_min(images, axis=[1, 2], keepdims=True)
+        highest = tf.reduce_max(images, axis=[1, 2], keepdims=True)
+        return (images - lowest) / (highest - lowest)
+
+    @mistake("With no axis, the whole batch shares one minimum and one maximum.")
+    def whole_batch(images):
+        lowest, highest = tf.reduce_min(images), tf.reduce_max(images)
+        return (images - lowest) / (highest - lowest)
+
+    @mistake("Without `keepdims=True`, the vector of minima lines up with the columns, not the images.")
+    def no_keepdims(images):
+        lowest, highest = tf.reduce_min(images, axis=[1, 2]), tf.reduce_max(images, axis=[1, 2])
+        return (images - lowest) / (highest - lowest)
+
+
+class DaysInStock(Write):
+    """How long does the stock last?
+
+    `demand` is an int32 matrix with a row for each shop and a column for each day. No entry is negative.
+    `stock` is an int32 vector with what each shop starts with, and nothing more is delivered. A shop sells
+    what it can each day. Return an int32 vector with the number of days that each shop gets through before
+    it first falls short, or the number of columns if it never does. With a stock of 5 and demands of
+    2, 3, 1, that is 2.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "A shop gets through a day if the total demand up to and including that day is at most its stock.",
+        "Compare `tf.cumsum(demand, axis=1)` with the stock as a column, and count.",
+    ]
+
+    def inputs(rng):
+        yield {"demand": np.int32([[2, 3, 1], [4, 1, 1], [1, 1, 1]]), "stock": np.int32([5, 3, 9])}
+        for shops, days in [(2, 6), (4, 3)]:
+            demand = rng.integers(0, 6, (shops, days))
+            yield {"demand": np.int32(demand), "stock": np.int32(rng.integers(0, 15, shops))}
+
+    def starter(demand, stock):
+        return ...
+
+    def solution(demand, stock):
+        served = tf.cumsum(demand, axis=1) <= stock[:, tf.newaxis]
+        return tf.reduce_sum(tf.cast(served, tf.int32), axis=1)
+
+    @mistake("`tf.cumsum` runs along axis 0 by default, which adds one shop to the next.")
+    def default_axis(demand, stock):
+        return tf.reduce_sum(tf.cast(tf.cumsum(demand) <= stock[:, tf.newaxis], tf.int32), axis=1)
+
+    @mistake("A shop that sells its very last item has still met that day's demand. Use `<=`.")
+    def strict(demand, stock):
+        return tf.reduce_sum(tf.cast(tf.cumsum(demand, axis=1) < stock[:, tf.newaxis], tf.int32), axis=1)
+
+    @mistake("The counts are right, but `count_nonzero` gives int64. Cast them, or pass `dtype=tf.int32`.")
+    def left_as_int64(demand, stock):
+        return tf.math.count_nonzero(tf.cumsum(demand, axis=1) <= stock[:, tf.newaxis], axis=1)
+
+
+class LogSumExpByHand(Rebuild):
+    """logsumexp from other ops
+
+    Rebuild `tf.reduce_logsumexp(x, axis=1)` for a float32 matrix of finite values, without it and without
+    `softmax` or `log_softmax`. One row may hold values near 1,000 and another values near -1,000.
+    """
+
+    difficulty = "hard"
+    forbid = ["reduce_logsumexp", "softmax", "log_softmax"]
+    hints = [
+        "Subtract something from each row before `tf.exp`, and add it back after the logarithm.",
+        "Use each row's own maximum. You need it as a column to subtract, and as a vector to add back.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.float32([[0, 0], [1, 3]])}
+        yield {"x": np.float32([[1000, 999, 0], [-1000, -1001, -1000]])}
+        yield {"x": np.float32(rng.integers(-5, 6, (4, 2)))}
+
+    def starter(x):
+        return ...
+
+    def solution(x):
+        largest = tf.reduce_max(x, axis=1)
+        total = tf.reduce_sum(tf.exp(x - largest[:, tf.newaxis]), axis=1)
+        return largest + tf.math.log(total)
+
+    @mistake("`exp(1000)` is `inf` and `exp(-1000)` is 0. Take out each row's maximum first.")
+    def overflows(x):
+        return tf.math.log(tf.reduce_sum(tf.exp(x), axis=1))
+
+    @mistake("One maximum for the whole matrix turns a low row into zeros. Each row needs its own.")
+    def one_maximum(x):
+        return tf.reduce_max(x) + tf.math.log(tf.reduce_sum(tf.exp(x - tf.reduce_max(x)), axis=1))
+
+    @mistake("A column of maxima plus a vector of logarithms broadcasts to a matrix.")
+    def column_plus_vector(x):
+        largest = tf.reduce_max(x, axis=1, keepdims=True)
+        return largest + tf.math.log(tf.reduce_sum(tf.exp(x - largest), axis=1))
+
+
+class ProductOfTheOthers(Write):
+    """The product of all the others
+
+    `x` is a float32 matrix. Return a matrix of the same shape, in which each entry is the product of all
+    the *other* entries in its row: the row `[2, 3, 4]` gives `[12, 8, 6]`. Rows have at least two entries,
+    and may contain zeros.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Dividing the row's product by the entry fails on a zero. Do it without dividing.",
+        "The others are those to the left and those to the right.",
+        "Multiply two exclusive scans, one of them reversed.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.float32([[2, 3, 4], [1, 5, 2], [3, 3, 1]])}
+        yield {"x": np.float32([[2, 0, 5, 3], [0, 4, 0, 1]])}
+        yield {"x": np.float32(rng.integers(-4, 5, (3, 5)))}
+
+    def starter(x):
+        return ...
+
+    def solution(x):
+        left = tf.math.cumprod(x, axis=1, exclusive=True)
+        right = tf.math.cumprod(x, axis=1, exclusive=True, reverse=True)
+        return left * right
+
+    @mistake("Where the entry is 0, this divides 0 by 0. Scans can do it without dividing.")
+    def divides(x):
+        return tf.reduce_prod(x, axis=1, keepdims=True) / x
+
+    @mistake("The others of a lone zero have a product that is not zero, and dividing cannot recover it.")
+    def hides_the_nan(x):
+        return tf.math.divide_no_nan(tf.reduce_prod(x, axis=1, keepdims=True), x)
+
+    @mistake("Each scan includes the entry itself. Pass `exclusive=True` to both.")
+    def inclusive(x):
+        return tf.math.cumprod(x, axis=1) * tf.math.cumprod(x, axis=1, reverse=True)
