@@ -1,0 +1,237 @@
+"""Segments"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+
+
+def numbers(rng, *shape):
+    return rng.integers(-9, 10, shape).astype(np.float32)
+
+
+def shuffled(rng, ids):
+    return np.int32(rng.permutation(ids))
+
+
+class WhereDoesItGo(Predict):
+    """Where does it go?
+
+    Give each value or shape as a list, or `"error"`. The code runs on a CPU.
+    """
+
+    hints = [
+        "An id is the row of the result where that value goes.",
+        "The plain ops mind about order and not about gaps. The unsorted ones leave out negative ids.",
+    ]
+
+    @question(
+        "value",
+        mistakes={
+            "error": "Ids need only be sorted.",
+            (5, 3): "The result has a row for every number from 0.",
+        },
+    )
+    def with_gaps():
+        """Rows 0 and 2 receive nothing."""
+        return tf.math.segment_sum([5, 1, 2], [1, 3, 3])
+
+    @question("value", mistakes={(1, 7): "That is what `unsorted_segment_sum` would give."})
+    def out_of_order():
+        """`segment_sum` needs sorted ids."""
+        return tf.math.segment_sum([5, 1, 2], [1, 0, 1])
+
+    @question("value", mistakes={(2, 5, 1): "An id of -1 does not count from the end."})
+    def negative_id():
+        """The 1 is left out, and there are three rows because we asked for three."""
+        return tf.math.unsorted_segment_sum([5, 1, 2], [1, -1, 0], 3)
+
+    @question("shape", mistakes={(3, 4): "Three rows are picked, and then they are combined by id."})
+    def picked():
+        """There are two segments, and each is a sum of rows of 4."""
+        return tf.sparse.segment_sum(tf.ones([10, 4]), [9, 0, 9], [0, 0, 1])
+
+
+class SpendByHour(Write):
+    """Takings by the hour
+
+    `amounts` is a float32 vector of sales. `minutes` is an int32 vector with the time of each, from 0 to
+    1439 minutes after midnight, in no particular order. Return a float32 vector of 24 totals, one for each
+    hour of the day.
+    """
+
+    hints = [
+        "The segment id of a sale is its hour.",
+        "The ids are not sorted, and the result must have 24 rows even if the shop shuts early.",
+    ]
+
+    def inputs(rng):
+        yield {"amounts": np.float32([5, 2, 4]), "minutes": np.int32([10, 59, 125])}
+        yield {"amounts": abs(numbers(rng, 9)) + 1, "minutes": np.int32([*rng.integers(0, 300, 7), 1439, 60])}
+
+    def starter(amounts, minutes):
+        return ...
+
+    def solution(amounts, minutes):
+        return tf.math.unsorted_segment_sum(amounts, minutes // 60, 24)
+
+    @mistake("`segment_sum` stops at the last id and needs sorted ids. Use the op that takes a length.")
+    def needs_sorted_ids(amounts, minutes):
+        return tf.math.segment_sum(amounts, minutes // 60)
+
+
+class SentenceMeans(Write):
+    """A vector for each sentence
+
+    `table` is an int32 matrix with a row for each word. `words` lists the words of several sentences, one
+    sentence after another, and `lengths` says how many words each sentence has (at least one). Return a
+    float32 matrix with the mean vector of each sentence.
+
+    `tf.repeat(values, counts)` may help: `tf.repeat([7, 8], [2, 1])` is `[7, 7, 8]`.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Lengths of 2 and 3 mean segment ids of 0, 0, 1, 1, 1.",
+        "Repeat `tf.range` of the number of sentences. Cast the table before you take any mean.",
+    ]
+
+    def inputs(rng):
+        table = np.int32([[1, 0], [2, 5], [0, 8]])
+        yield {"table": table, "words": np.int32([0, 1, 2]), "lengths": np.int32([2, 1])}
+        for lengths in [[1, 4, 2], [3]]:
+            words = np.int32(rng.integers(0, 6, sum(lengths)))
+            yield {"table": np.int32(numbers(rng, 6, 3)), "words": words, "lengths": np.int32(lengths)}
+
+    def starter(table, words, lengths):
+        return ...
+
+    def solution(table, words, lengths):
+        ids = tf.repeat(tf.range(tf.size(lengths)), lengths)
+        return tf.sparse.segment_mean(tf.cast(table, tf.float32), words, ids)
+
+    @mistake("The mean of integers has already lost its fraction. Cast before it, not after.")
+    def casts_too_late(table, words, lengths):
+        ids = tf.repeat(tf.range(tf.size(lengths)), lengths)
+        return tf.cast(tf.math.segment_mean(tf.gather(table, words), ids), tf.float32)
+
+    @mistake("These are the sums. Divide by the lengths, or use the op that does.")
+    def sums(table, words, lengths):
+        ids = tf.repeat(tf.range(tf.size(lengths)), lengths)
+        return tf.sparse.segment_sum(tf.cast(table, tf.float32), words, ids)
+
+
+class BestScores(Repair):
+    """A score of minus two billion
+
+    `scores` is an int32 vector of scores, which may be negative. `players` says who made each, as a number
+    below the Python integer `count`. This function should return each player's best score as int32, and 0
+    for anyone who did not play. Repair it.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Count each player's games, to find out who did not play.",
+        "Cast `games > 0` to int32 and multiply by it.",
+    ]
+
+    def inputs(rng):
+        yield {"scores": np.int32([3, 8, 5]), "players": np.int32([2, 0, 2]), "count": 3}
+        yield {"scores": np.int32([-3, -8, 4, -4]), "players": np.int32([1, 1, 0, 0]), "count": 4}
+        yield {"scores": np.int32(numbers(rng, 6)), "players": shuffled(rng, [1, 1, 2, 4, 4, 4]), "count": 5}
+
+    def starter(scores, players, count):
+        return tf.math.unsorted_segment_max(scores, players, count)
+
+    def solution(scores, players, count):
+        best = tf.math.unsorted_segment_max(scores, players, count)
+        games = tf.math.unsorted_segment_sum(tf.ones_like(scores), players, count)
+        return best * tf.cast(games > 0, tf.int32)
+
+    @mistake("This also gives 0 to a player whose best score really is negative.")
+    def never_negative(scores, players, count):
+        return tf.maximum(tf.math.unsorted_segment_max(scores, players, count), 0)
+
+
+class SegmentSumByHand(Rebuild):
+    """A segment sum is a matrix product
+
+    Rebuild `tf.math.unsorted_segment_sum(data, ids, count)` without any segment or scatter op. `data` is a
+    float32 matrix, `ids` is an int32 vector, and `count` is a Python integer. Every id is below `count`,
+    and a row with a negative id is left out.
+    """
+
+    difficulty = "hard"
+    forbid = [
+        "UnsortedSegmentSum",
+        "UnsortedSegmentMax",
+        "UnsortedSegmentMin",
+        "SegmentSum",
+        "SegmentMean",
+        "SparseSegmentSum",
+        "SparseSegmentMean",
+        "ScatterNd",
+    ]
+    hints = [
+        "Make a matrix with a row for each segment and a column for each row of `data`: 1 where it belongs.",
+        "Compare `tf.range(count)`, as a column, with `ids`. Cast the result, and multiply it by `data`.",
+    ]
+
+    def inputs(rng):
+        yield {"data": np.float32([[1, 2], [3, 4], [5, 6]]), "ids": np.int32([1, 0, 1]), "count": 3}
+        yield {"data": numbers(rng, 5, 3), "ids": shuffled(rng, [0, 2, 2, -1, 3]), "count": 4}
+        yield {"data": numbers(rng, 4, 1), "ids": shuffled(rng, [0, 0, 1, 1]), "count": 2}
+
+    def starter(data, ids, count):
+        return ...
+
+    def solution(data, ids, count):
+        belongs = tf.range(count)[:, tf.newaxis] == ids
+        return tf.cast(belongs, tf.float32) @ data
+
+    @mistake("This matrix has a row for each row of `data`, so it gathers. It needs a row for each segment.")
+    def gathers(data, ids, count):
+        return tf.cast(ids[:, tf.newaxis] == tf.range(count), tf.float32) @ data
+
+
+class SoftmaxByGroup(BuildGraph):
+    """Softmax within each group
+
+    `scores` (float32) and `ids` (int32) are placeholders of shape `[None]`. The ids say which race each
+    runner is in. They are not negative and not sorted, and the number of races changes from run to run.
+    Return each runner's chance of winning: the exponential of their score, divided by the sum of those in
+    their race. Scores may be near 1,000 in one race and near -1,000 in another.
+    """
+
+    difficulty = "hard"
+    placeholders = {"scores": [None], "ids": [None]}
+    hints = [
+        "`num_segments` can be a tensor, such as `tf.reduce_max(ids) + 1`.",
+        "Combine, then gather by the same ids, to give each runner their own race's total.",
+        "Make the same round trip with the maximum first, and subtract it before `tf.exp`.",
+    ]
+
+    def inputs(rng):
+        yield {"scores": np.float32([0, 5, 0]), "ids": np.int32([1, 0, 1])}
+        yield {"scores": np.float32([1000, -1000, 999, -1002]), "ids": np.int32([0, 2, 0, 2])}
+        yield {"scores": numbers(rng, 7) / 4, "ids": shuffled(rng, [0, 0, 1, 1, 1, 12, 12])}
+
+    def starter(scores, ids):
+        return ...
+
+    def solution(scores, ids):
+        races = tf.reduce_max(ids) + 1
+        best = tf.math.unsorted_segment_max(scores, ids, races)
+        powers = tf.exp(scores - tf.gather(best, ids))
+        totals = tf.math.unsorted_segment_sum(powers, ids, races)
+        return powers / tf.gather(totals, ids)
+
+    @mistake("`exp(1000)` overflows. Subtract each race's best score first.")
+    def overflows(scores, ids):
+        totals = tf.math.unsorted_segment_sum(tf.exp(scores), ids, tf.reduce_max(ids) + 1)
+        return tf.exp(scores) / tf.gather(totals, ids)
+
+    @mistake("Subtracting the best score of all turns a low race into 0 / 0. Each race needs its own.")
+    def one_maximum(scores, ids):
+        powers = tf.exp(scores - tf.reduce_max(scores))
+        return powers / tf.gather(tf.math.unsorted_segment_sum(powers, ids, tf.reduce_max(ids) + 1), ids)
