@@ -1,0 +1,235 @@
+"""Indexing and comparing sequences"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+
+
+class PositionsAndValues(Predict):
+    """Positions and values
+
+    Give each shape or value as a list.
+    """
+
+    hints = [
+        "`tf.where` with one argument gives a row for each hit and a column for each axis.",
+        "`tf.unique` does not sort. An inverse says at which position each of 0, 1, 2 stands.",
+    ]
+
+    @question("shape", mistakes={(3,): "Even for a vector, each hit is a row of coordinates."})
+    def hits():
+        """There are three hits, with one coordinate each."""
+        return tf.where([True, False, True, True])
+
+    @question("value", mistakes={(2, 5, 8): "NumPy sorts them. TensorFlow does not."})
+    def distinct():
+        """The values come in order of first appearance."""
+        return tf.unique([8, 2, 8, 5])[0]
+
+    @question("value", mistakes={(0, 1, 3): "There is an id for every element of the input."})
+    def ids():
+        """Each element gets its position in `[8, 2, 5]`."""
+        return tf.unique([8, 2, 8, 5])[1]
+
+    @question("value", mistakes={(1, 0, 2): "Inverting is not reversing. Where does the 0 stand?"})
+    def inverse():
+        """0 stands at position 1, 1 at position 2, and 2 at position 0."""
+        return tf.math.invert_permutation([2, 0, 1])
+
+
+class BlankRows(Repair):
+    """It worked in 1.x
+
+    `x` is a float32 matrix, and `valid` is a boolean vector with an entry for each of its rows. This function
+    should return `x` with every invalid row replaced by zeros. Those rows may hold `nan`. It was right in
+    1.x. Repair it for 2.x.
+    """
+
+    hints = [
+        "In 2.x the condition broadcasts. With which axis does a vector line up?",
+        "Make `valid` a column.",
+    ]
+
+    def inputs(rng):
+        yield {"x": np.float32([[1, 2], [3, 4]]), "valid": np.array([True, False])}
+        x = np.float32(rng.integers(1, 10, (4, 3)))
+        valid = rng.permutation([True, True, False, False])
+        x[~valid, 1] = np.nan
+        yield {"x": x, "valid": valid}
+
+    def starter(x, valid):
+        return tf.where(valid, x, tf.zeros_like(x))
+
+    def solution(x, valid):
+        return tf.where(valid[:, tf.newaxis], x, tf.zeros_like(x))
+
+    @mistake("Zero times `nan` is still `nan`. `tf.where` discards the value altogether.")
+    def multiplies(x, valid):
+        return x * tf.cast(valid[:, tf.newaxis], tf.float32)
+
+    @mistake("This removes the invalid rows. They should stay, as zeros.")
+    def drops_rows(x, valid):
+        return tf.boolean_mask(x, valid)
+
+
+class FindPeaks(BuildGraph):
+    """Find the peaks
+
+    `heights` is a float32 placeholder of shape `[None]`, with at least three entries. A peak is an entry that
+    is strictly higher than both its neighbours, so the first and the last never count. Return the positions
+    of the peaks, in rising order, as an int64 vector.
+    """
+
+    difficulty = "medium"
+    placeholders = {"heights": [None]}
+    hints = [
+        "`heights[1:-1]` are the candidates. Which two slices hold their left and right neighbours?",
+        "Join two comparisons with `&`, and pass the result to `tf.where`.",
+        "`tf.where` gives a column, and counts from the start of the slice.",
+    ]
+
+    def inputs(rng):
+        yield {"heights": np.float32([1, 5, 2, 3, 7, 0])}
+        yield {"heights": np.float32([9, 1, 4, 4, 2, 6, 3, 8])}
+        yield {"heights": np.float32([1, 2, 3])}
+        yield {"heights": np.float32(rng.permutation(10))}
+
+    def starter(heights):
+        return ...
+
+    def solution(heights):
+        middle = heights[1:-1]
+        is_peak = (middle > heights[:-2]) & (middle > heights[2:])
+        return tf.where(is_peak)[:, 0] + 1
+
+    @mistake("These are positions in the slice, which starts at 1. Add that back.")
+    def counts_from_the_slice(heights):
+        return tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:]))[:, 0]
+
+    @mistake("`tf.where` gives a row of coordinates for each hit. Take its only column with `[:, 0]`.")
+    def still_a_column(heights):
+        return tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:])) + 1
+
+    @mistake("An entry that only equals its neighbour is not a peak.")
+    def counts_plateaus(heights):
+        return tf.where((heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:]))[:, 0] + 1
+
+
+class WordErrorRate(Write):
+    """One error rate for the whole test
+
+    `heard` and `said` are int32 matrices with a sentence in each row. Words are numbered from 1, and zeros
+    fill the end of each short row. The two may differ in width, and no sentence is empty. Return the total
+    number of edits that turn the heard sentences into the said ones, divided by the total number of words
+    said, as a float32 scalar.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "`tf.sparse.from_dense` leaves out the zeros, which is just what you want.",
+        "A mean of rates would give a short sentence the weight of a long one. Ask for plain counts.",
+    ]
+
+    def inputs(rng):
+        yield {"heard": np.int32([[2, 3, 4], [5, 0, 0]]), "said": np.int32([[1, 2, 3, 4], [6, 0, 0, 0]])}
+        heard, said = np.int32(rng.integers(1, 4, (3, 5))), np.int32(rng.integers(1, 4, (3, 4)))
+        heard[0, 2:] = said[1, 1:] = 0
+        yield {"heard": heard, "said": said}
+
+    def starter(heard, said):
+        return ...
+
+    def solution(heard, said):
+        edits = tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said), normalize=False)
+        return tf.reduce_sum(edits) / tf.math.count_nonzero(said, dtype=tf.float32)
+
+    @mistake("This is the mean of each sentence's own rate. Add up the counts first, and divide once.")
+    def mean_of_rates(heard, said):
+        return tf.reduce_mean(tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said)))
+
+    @mistake("By default each distance is already divided by a length. Pass `normalize=False`.")
+    def divides_twice(heard, said):
+        rates = tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said))
+        return tf.reduce_sum(rates) / tf.math.count_nonzero(said, dtype=tf.float32)
+
+    @mistake("The zeros at the ends of the rows are not words. Count only the others.")
+    def counts_the_padding(heard, said):
+        edits = tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said), normalize=False)
+        return tf.reduce_sum(edits) / tf.cast(tf.size(said), tf.float32)
+
+
+class InvertByHand(Rebuild):
+    """An inverse without sorting
+
+    Rebuild `tf.math.invert_permutation(order)` for an int32 permutation, without it and without `argsort`,
+    `sort` or `top_k`. The result is int32.
+    """
+
+    difficulty = "hard"
+    forbid = ["invert_permutation", "InvertPermutation", "argsort", "sort", "top_k", "TopKV2"]
+    hints = [
+        "The number `i` has to end up at position `order[i]`. Which ops send values to a chosen row?",
+        "Use `order` as segment ids. Or compare it with a column of all the positions, and find the hits.",
+    ]
+
+    def inputs(rng):
+        yield {"order": np.int32([2, 0, 1])}
+        for size in [1, 5, 8]:
+            yield {"order": np.int32(rng.permutation(size))}
+
+    def starter(order):
+        return ...
+
+    def solution(order):
+        size = tf.size(order)
+        return tf.math.unsorted_segment_sum(tf.range(size), order, size)
+
+    @mistake("Gathering by `order` applies the permutation again. The inverse sends values the other way.")
+    def applies_it_twice(order):
+        return tf.gather(order, order)
+
+    @mistake("Reading a permutation backwards does not undo it.")
+    def reverses(order):
+        return order[::-1]
+
+
+class QueueTimes(Write):
+    """Shortest job first
+
+    `minutes` is an int32 vector with the length of each job in a queue, and no two are equal. A printer does
+    the jobs one after another, shortest first, starting at time 0. Return an int32 vector with the time at
+    which each job starts, in the order of the input. `[5, 1, 3]` gives `[4, 0, 1]`.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Sort, do the work on the sorted jobs, and put the results back.",
+        "An exclusive `tf.cumsum` turns lengths into starting times.",
+        "To put them back, gather by the inverse of the permutation that sorted them.",
+    ]
+
+    def inputs(rng):
+        yield {"minutes": np.int32([5, 1, 3])}
+        for jobs in [6, 1, 9]:
+            yield {"minutes": np.int32(rng.permutation(30)[:jobs] + 1)}
+
+    def starter(minutes):
+        return ...
+
+    def solution(minutes):
+        order = tf.argsort(minutes)
+        starts = tf.cumsum(tf.gather(minutes, order), exclusive=True)
+        return tf.gather(starts, tf.math.invert_permutation(order))
+
+    @mistake("These times are in the printer's order. Put each back in its job's own position.")
+    def left_sorted(minutes):
+        return tf.cumsum(tf.sort(minutes), exclusive=True)
+
+    @mistake("Gathering by `order` again does not undo the sort. Gather by its inverse.")
+    def same_permutation(minutes):
+        return tf.gather(tf.cumsum(tf.sort(minutes), exclusive=True), tf.argsort(minutes))
+
+    @mistake("These are the times at which the jobs end. Leave each job out of its own total.")
+    def ends(minutes):
+        return tf.gather(tf.cumsum(tf.sort(minutes)), tf.math.invert_permutation(tf.argsort(minutes)))
