@@ -12,6 +12,7 @@ from tflite_edu.cli import CommandError
 COMMANDS = {
     "lab": "lay the course out in a workspace and open it in JupyterLab",
     "book": "build the book as a website, or serve it",
+    "run": "run a TensorFlow script, unchanged, on this engine",
     "exercises": "list the exercises",
     "progress": "show which exercises you have solved",
 }
