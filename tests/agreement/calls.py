@@ -230,6 +230,8 @@ def sparse_segment(d, f):
 @recipe()
 def clip_by_value(d, f):
     shape, dtype = d.shape(), d.dtype()
+    if not d.smooth and d.flag():
+        return f"{f}({d.array(shape, dtype, edges=True)}, {d.int(0, 2)}, {d.int(0, 3)})"
     bounds = [d.array(d.partner(shape), dtype, low=low, high=low + 3) for low in (-2, 0)]
     return f"{f}({d.array(shape, dtype, edges=True)}, {', '.join(bounds)})"
 

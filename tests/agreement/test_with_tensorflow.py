@@ -17,7 +17,7 @@ pytestmark = pytest.mark.tensorflow
 REFUSE_OTHERWISE = """argmax argmin nn.softmax nn.log_softmax nn.leaky_relu math.l2_normalize math.reduce_std
     math.reduce_variance repeat tile slice einsum truncatediv truncatemod reduce_all reduce_any"""
 # Here the static shape knows more, or less, than TensorFlow's.
-INFER_OTHERWISE = """linspace repeat norm linalg.cross linalg.diag nn.in_top_k
+INFER_OTHERWISE = """linspace repeat norm linalg.cross linalg.diag nn.in_top_k gather_nd
     nn.softmax_cross_entropy_with_logits nn.sparse_softmax_cross_entropy_with_logits"""
 
 
@@ -27,7 +27,9 @@ def is_a_tensorflow_fault(name, call, theirs):
         return True
     if name in ("reduce_mean", "math.reduce_std", "math.reduce_variance"):
         return arrays[0].dtype.kind == "c" and not arrays[0].size
-    if name in ("tile", "reverse", "repeat") and not theirs.error:  # With nothing to do, it checks nothing.
+    if name == "repeat" and arrays[0].dtype == "uint16":
+        return True
+    if name in ("tile", "reverse") and not theirs.error:  # With nothing to do, it checks nothing.
         result = theirs.values[0]
         return not result.size or (result.dtype == "uint16" and result.shape == arrays[0].shape)
     faults = ("Unhandled input dimensions", "Subshape must have computed start", "= MatrixSetDiagV3[")

@@ -9,12 +9,11 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from tflite_edu.core import devices, dims, dtypes
 from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.errors import FailedPreconditionError, Refusal
+from tflite_edu.core.kernels import out_of_memory
 from tflite_edu.core.op import DATA, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.tensor import Array
 
@@ -22,9 +21,10 @@ from tflite_edu.core.tensor import Array
 class Cell:
     """Holds a variable's current array. An update replaces the array, so earlier reads stay as they were."""
 
-    def __init__(self, name: str, array: Array = None) -> None:
+    def __init__(self, name: str, array: Array = None, gpu: int | None = None) -> None:
         self.name = name
         self.array = array
+        self.gpu = gpu if array is None else devices.gpu_of(array)  # Where it stays.
 
     @property
     def shape(self) -> Dims:
@@ -50,15 +50,20 @@ def _read(cell: Cell) -> Array:
 
 
 def _assign(cell: Cell, value: Array, validate_shape: bool) -> Array:
-    cell.array = value if cell.array is None else devices.moved(value, devices.gpu_of(cell.array))
+    try:
+        cell.array = devices.moved(value, cell.gpu)
+    except MemoryError:
+        raise out_of_memory(value.shape) from None
     return cell.array
 
 
 def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
     def kernel(cell: Cell, value: Array, validate_shape: bool) -> Array:
-        old = _read(cell)
-        new = change(old, devices.moved(value, devices.gpu_of(old)))
-        cell.array = np.asarray(new) if isinstance(old, np.ndarray) else new
+        try:
+            with devices.computing_on(cell.gpu) as xp:
+                cell.array = xp.asarray(change(_read(cell), devices.moved(value, cell.gpu)))
+        except MemoryError:
+            raise out_of_memory(value.shape) from None
         return cell.array
 
     return kernel
@@ -75,7 +80,7 @@ def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
 
 VARIABLE = Op(
     "VariableV2",
-    lambda dtype, shape, shared_name, memory: memory.setdefault("cell", Cell(shared_name)),
+    lambda dtype, shape, shared_name, memory: memory.setdefault("cell", Cell(shared_name, gpu=memory["gpu"])),
     inputs={},
     shape=lambda shape, **_: shape,
     result=from_attr,

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from tflite_edu.core import dims, dtypes, nest
-from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.context import executing_eagerly, overridden, state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.dispatch import convert_to_tensor
 from tflite_edu.core.errors import unsupported
@@ -109,7 +109,8 @@ class ConcreteFunction:
             TensorSpec.from_tensor(x, x.op.name) for x in self.graph.arguments
         )
         call = arguments.with_tensors(self.graph.arguments)
-        self.graph.trace(lambda: function(*call.args, **call.kwargs))
+        with overridden(device=""):  # Each call brings its own device.
+            self.graph.trace(lambda: function(*call.args, **call.kwargs))
         self.graph._examples.clear()
         self.inputs, self.outputs = self.graph.inputs, self.graph.outputs
         self.structured_input_signature = (self._specs.args, self._specs.kwargs)
@@ -133,7 +134,8 @@ class ConcreteFunction:
     def _run(self, tensors: list[Any]) -> Any:
         inputs = [*tensors, *self.graph.captured]
         memory = state.world.function_memory.setdefault(self, {})
-        if state.listeners or not executing_eagerly() or not all(type(x) is EagerTensor for x in inputs):
+        is_plain = executing_eagerly() and not (state.listeners or state.device)
+        if not (is_plain and all(type(x) is EagerTensor for x in inputs)):
             return self.graph.pack_outputs(self.graph.replay(inputs, memory))
         arrays = self.graph.run([tensor._value for tensor in inputs], memory)
         return self.graph.pack_outputs(map(EagerTensor, arrays, (x.dtype for x in self.outputs)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from tflite_edu.core import devices
 from tflite_edu.core.devices import machine
-from tflite_edu.core.dtypes import NARROW_FLOATS, DType, string
+from tflite_edu.core.dtypes import NARROW_FLOATS, DType, float16, string
 from tflite_edu.core.errors import Refusal, ResourceExhaustedError
 from tflite_edu.core.op import Op, Role
 from tflite_edu.core.tensor import Array
@@ -51,7 +51,8 @@ def check_shapes(op: Op, values: Sequence[Any], attrs: dict[str, Any]) -> Any:
 
 
 def _compute(xp: Any, op: Op, values: Sequence[Any], attrs: dict[str, Any], dtype: Any, result: Any) -> Any:
-    if dtype in NARROW_FLOATS:  # As in TensorFlow, 16-bit floats are for storage; the sums are done in 32.
+    # As in TensorFlow, 16-bit floats are for storage; the sums are done in 32.
+    if dtype in NARROW_FLOATS and not (op.rounds_as_float16 and dtype is float16):
         narrow = dtype._numpy
         values = [v.astype(np.float32) if hasattr(v, "dtype") and v.dtype == narrow else v for v in values]
     computed = op.kernel(xp, *values, **attrs)
@@ -67,10 +68,8 @@ def _compute_with_a_gpu_present(
     if op.cpu_only or dtype is string or result is string:
         gpu = None
     values = [devices.moved(value, gpu) if hasattr(value, "dtype") else value for value in values]
-    if gpu is None:
-        return _compute(np, op, values, attrs, dtype, result)
-    with machine.cupy.cuda.Device(gpu):
-        return _compute(machine.cupy, op, values, attrs, dtype, result)
+    with devices.computing_on(gpu) as xp:
+        return _compute(xp, op, values, attrs, dtype, result)
 
 
 def read_setting(array: Array, role: Role, name: str) -> Any:

@@ -18,7 +18,7 @@ _WITHOUT_KERNEL = {
         "Reciprocal": dtypes.SIGNED,
         "MatMul BatchMatMulV2": _UNSIGNED,
         "Range": dtypes.INTEGERS - {dtypes.uint8},
-        "FloorDiv TruncateDiv Round ClipByValue": dtypes.COMPLEX,
+        "FloorDiv TruncateDiv Round": dtypes.COMPLEX,
         "Igamma Igammac Rint TruncateMod MatrixTriangularSolve Lgamma Digamma Diag DiagPart": dtypes.FLOATS,
         "Cholesky MatrixDeterminant MatrixSolve SelfAdjointEigV2 Svd Where": frozenset({dtypes.float16}),
         "Einsum ListDiff Tile Unique UniqueWithCounts": dtypes.ALL,

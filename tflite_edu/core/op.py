@@ -81,6 +81,9 @@ class Op:
     raw: bool = False
     """The kernel moves the engine's own objects about: it gets no `xp`, and nothing is copied or cast."""
 
+    rounds_as_float16: bool = False
+    """The result hinges on how float16 rounds a step on the way, so the kernel must not get float32."""
+
     cpu_only: bool = False
 
     fixed_roles: tuple[Role, ...] = field(init=False)

@@ -62,7 +62,7 @@ class Step:
         node = self.node
         op, attrs = node._op, node._attrs
         if op.remembers:
-            attrs = {**attrs, "memory": memory.setdefault(node, {})}
+            attrs = {**attrs, "memory": memory.setdefault(node, {"gpu": self.gpu})}
         try:
             for index, role, name in self.settings:
                 inputs[index] = read_setting(inputs[index], role, name)

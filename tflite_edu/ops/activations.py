@@ -1,5 +1,7 @@
 """The functions that give a neural network its bends, and the small layers around them."""
 
+import re
+from numbers import Real
 from typing import Any
 
 from tflite_edu.core import dims, dtypes
@@ -211,9 +213,9 @@ def bias_add(
     [[11 22]
      [13 24]], shape=(2, 2), dtype=int32)
     """
-    if data_format is None or (data_format.startswith("N") and data_format.endswith("C")):
+    if data_format is None or re.fullmatch("N.*C", str(data_format)):
         return apply(BIAS_ADD, value, bias, name=name)
-    if not data_format.startswith("NC"):
+    if not str(data_format).startswith("NC"):
         raise ValueError(f"`data_format` must be of the form `N...C` or `NC...`. Received: {data_format}")
     value = convert_to_tensor(value)
     last = list(range(2, reshaping.known_rank(value, "to find its channels")))
@@ -233,7 +235,7 @@ def dropout(
     >>> print(tf.nn.dropout(tf.ones([6]), rate=0.5))
     tf.Tensor([0. 2. 2. 0. 0. 2.], shape=(6,), dtype=float32)
     """
-    if not isinstance(rate, Operand) and not 0 <= rate < 1:
+    if not isinstance(rate, Operand) and not (isinstance(rate, Real) and 0 <= float(rate) < 1):
         raise ValueError(
             f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}\n"
             "It is the share to drop. 1.x's keep_prob was the share to keep."

@@ -13,6 +13,7 @@ from tflite_edu.core.op import DATA, NO_GRADIENT, Op, from_attr
 from tflite_edu.core.scopes import op_scope
 from tflite_edu.core.sparse import SparseTensor
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops import reshaping
 
 
 def _cast(xp: Any, x: Array, DstT: DType) -> Array:
@@ -34,7 +35,9 @@ def _float_to_integer(xp: Any, x: Array, dtype: DType) -> Array:
     through = dtypes.int32 if dtype.size < 4 or dtype is dtypes.int32 else dtypes.int64
     fits = xp.abs(x) < -float(through.min)
     whole = xp.where(fits, x, float(through.min)).astype(through._numpy).astype(dtype._numpy)
-    return xp.where(x >= 2.0**63, x.astype(np.uint64), whole) if dtype is dtypes.uint64 else whole
+    if dtype is dtypes.uint64:
+        return xp.where(x >= 2.0**63, xp.where(x < 2.0**64, x, 0).astype(np.uint64), whole)
+    return whole
 
 
 def _foresee_cast(node: Any, known: list[Any]) -> Any:
@@ -140,5 +143,6 @@ def as_string(
     >>> print(tf.as_string([3.14159, 2.0], precision=2))
     tf.Tensor([b'3.14' b'2.00'], shape=(2,), dtype=string)
     """
+    precision, width = reshaping.as_int(precision, "precision"), reshaping.as_int(width, "width")
     style = {"scientific": scientific, "shortest": shortest, "width": width, "fill": fill}
     return apply(AS_STRING, input, name=name, precision=precision, **style)

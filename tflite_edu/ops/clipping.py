@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.core import dims
-from tflite_edu.core.context import state
+from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import REALS
 from tflite_edu.core.errors import Refusal
@@ -24,7 +24,7 @@ def _fused_clip(xp: Any, t: Array, low: Array, high: Array) -> Array:
             "Release 1.8 alone does not broadcast the bounds. tf.maximum(tf.minimum(t, high), low) does, "
             "in every release.",
         )
-    return xp.maximum(xp.minimum(t, high), low)
+    return xp.clip(t, low, xp.maximum(low, high))  # If the bounds cross, NumPy would let the upper win.
 
 
 FUSED_CLIP = Op(
@@ -62,7 +62,10 @@ def clip_by_value(
      [4 3]], shape=(2, 2), dtype=int32)
     """
     with op_scope(name, "clip_by_value", t, clip_value_min, clip_value_max) as name:
-        if state.world.release.fused_clip:
+        # With two plain numbers as bounds and nobody to see the steps, one pass does the work of two.
+        unobserved = executing_eagerly() and not state.listeners
+        are_numbers = isinstance(clip_value_min, int | float) and isinstance(clip_value_max, int | float)
+        if state.world.release.fused_clip or (unobserved and are_numbers):
             return apply(FUSED_CLIP, t, clip_value_min, clip_value_max, name=name)
         t = convert_to_tensor(t, name="t")
         capped = arithmetic.minimum(t, clip_value_max)

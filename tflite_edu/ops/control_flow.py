@@ -124,7 +124,7 @@ def only_element(result: Any, strict: bool) -> Any:
     return result[0] if not strict and isinstance(result, list | tuple) and len(result) == 1 else result
 
 
-def _at_most_one(flags: Array) -> list[Array]:
+def _at_most_one(xp: Any, flags: Array) -> list[Array]:
     if (count := int(flags.sum())) > 1:
         raise Refusal(
             "assertion failed: [Input error: exclusive=True: more than 1 conditions evaluated as True]",
@@ -133,9 +133,7 @@ def _at_most_one(flags: Array) -> list[Array]:
     return []
 
 
-AT_MOST_ONE = Op(
-    "Assert", _at_most_one, shape=lambda flags: [], result=lambda dtype: [], stateful=True, raw=True
-)
+AT_MOST_ONE = Op("Assert", _at_most_one, shape=lambda flags: [], result=lambda dtype: [], stateful=True)
 
 
 def case(

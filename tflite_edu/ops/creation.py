@@ -31,9 +31,12 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Con
     [[1. 2.]
      [3. 4.]], shape=(2, 2), dtype=float32)
     """
+    is_one_already = isinstance(value, EagerTensor) and dtype in (None, value.dtype)
+    if is_one_already and shape is None and executing_eagerly():
+        return value
     array = constant_data(value, dtype)
     if shape is None:
-        return value if isinstance(value, EagerTensor) and executing_eagerly() else from_array(array, name)
+        return from_array(array, name)
     wanted = full_shape(shape)
     if array.size not in (1, math.prod(wanted)):
         raise TypeError(

@@ -1,5 +1,6 @@
 """The kinds of division. They differ in what integers give, and in which way they round."""
 
+from dataclasses import replace
 from typing import Any
 
 from tflite_edu.core import dtypes
@@ -132,15 +133,24 @@ def _floored_quotient(xp: Any, x: Array, y: Array) -> Array:
 
 
 def _floored_remainder(xp: Any, x: Array, y: Array) -> Array:
+    if x.dtype.kind != "f":
+        return x % y
     left = xp.fmod(x, y)
     return xp.where((left != 0) & ((left < 0) != (y < 0)), left + y, left)
 
 
+def _truncated_remainder(xp: Any, x: Array, y: Array) -> Array:
+    if x.dtype.kind == "f":
+        return xp.fmod(x, y)
+    left = x % y  # CuPy's fmod would take integers through float64, and lose the low bits of large ones.
+    return xp.where((left != 0) & ((x < 0) != (y < 0)), left - y, left)
+
+
 def truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
-    return xp.trunc(x / y) if x.dtype.kind == "f" else (x - xp.fmod(x, y)) // y
+    return xp.trunc(x / y) if x.dtype.kind == "f" else (x - _truncated_remainder(xp, x, y)) // y
 
 
-FLOOR_DIV = binary("FloorDiv", _guarded(_floored_quotient), REALS)
+FLOOR_DIV = replace(binary("FloorDiv", _guarded(_floored_quotient), REALS), rounds_as_float16=True)
 
 
 @provided
@@ -177,7 +187,7 @@ def floormod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(FLOOR_MOD, x, y, name=name)
 
 
-TRUNCATE_DIV = binary("TruncateDiv", _guarded(truncated_quotient), REALS)
+TRUNCATE_DIV = replace(binary("TruncateDiv", _guarded(truncated_quotient), REALS), rounds_as_float16=True)
 
 
 def truncatediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
@@ -189,7 +199,7 @@ def truncatediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(TRUNCATE_DIV, x, y, name=name)
 
 
-TRUNCATE_MOD = binary("TruncateMod", _guarded(lambda xp, x, y: xp.fmod(x, y)), INDICES | WIDE_FLOATS, None)
+TRUNCATE_MOD = binary("TruncateMod", _guarded(_truncated_remainder), INDICES | WIDE_FLOATS, None)
 
 
 def truncatemod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:

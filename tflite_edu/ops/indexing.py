@@ -23,7 +23,8 @@ def _shared_batch(params: Known, indices: Known, batch_dims: int) -> Known:
     why = f"`params` is {params} and `indices` is {indices}; their first {batch_dims} sizes must be the same."
     if not 0 <= batch_dims <= min(len(indices), len(params)):
         raise Refusal(f"batch_dims ({batch_dims}) is out of range", why)
-    return dims.merge(params[:batch_dims], indices[:batch_dims], why) or ()
+    dims.merge(params[:batch_dims], indices[:batch_dims], why)
+    return params[:batch_dims]
 
 
 def _gather_shape(params: Dims, indices: Dims, axis: Size, batch_dims: int) -> Dims:

@@ -120,9 +120,11 @@ def stack(values: Sequence[TensorLike], axis: int = 0, name: Name = "stack") -> 
      [2 4]], shape=(2, 2), dtype=int32)
     """
     axis = reshaping.as_int(axis)
-    if axis == 0 and not (isinstance(values, list | tuple) and values):
+    if axis == 0 and not (isinstance(values, list | tuple) and any(hasattr(x, "dtype") for x in values)):
         return convert_to_tensor(values, name=name)
-    if len(values) and isinstance(values[0], Operand) and values[0]._dims is not None:
+    if not (values := list(values)):
+        raise ValueError("List argument 'values' to 'Pack' Op is empty.\nThere is nothing to join.")
+    if isinstance(values[0], Operand) and values[0]._dims is not None:
         _check_axis(axis, len(values[0]._dims) + 1)
     return apply(PACK, *values, name=name, axis=axis)
 
@@ -264,4 +266,4 @@ def split(
         num = num or (sizes._dims[0] if sizes._dims else None)
         if num is None:
             raise ValueError(f"Cannot infer argument `num` from shape {sizes.shape}\nSay how many pieces.")
-        return apply(SPLIT_V, value, sizes, axis, name=name, num=num)
+        return apply(SPLIT_V, value, sizes, axis, name=name, num=reshaping.as_int(num, "num"))

@@ -267,7 +267,8 @@ def _select_rows_shape(condition: Dims, t: Dims, e: Dims) -> Dims:
     if not condition:
         return shape
     if len(condition) == 1 and shape != ():
-        return shape and dims.merge(condition + shape[1:], shape, why, phrase)
+        dims.merge(condition, shape and shape[:1], why, phrase)
+        return shape
     return dims.merge(condition, shape, why, phrase)
 
 

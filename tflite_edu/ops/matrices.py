@@ -70,6 +70,7 @@ def _band_places(rows: int, columns: int, low: int, high: int, align: str) -> It
 
 def _diag_part_shape(x: Dims, padding: Dims, low: int, high: int, align: str) -> Dims:
     """The last two axes become one, the diagonal; or for several diagonals, their number and length."""
+    dims.with_rank(padding, 0, "padding_value")
     x = as_matrices(x)
     return x and x[:-2] + _band_shape(x[-2], x[-1], low, high)
 
@@ -103,6 +104,7 @@ def _diag_shape(
     diagonals: Dims, rows: Size, columns: Size, padding: Dims, low: int, high: int, align: str
 ) -> Dims:
     """The last axis becomes two: the smallest square that holds the diagonal, unless a size is given."""
+    dims.with_rank(padding, 0, "padding_value")
     own = 1 if low == high else 2
     if (diagonals := dims.at_least_rank(diagonals, own, "diagonal")) is None:
         return None

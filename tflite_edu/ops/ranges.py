@@ -154,7 +154,8 @@ def one_hot(
             raise TypeError(f"on_value, off_value and dtype do not match.\nAll must be {dtype.name}.")
         on = convert_to_tensor(1 if on_value is None else given[0], dtype, name="on_value")
         off = convert_to_tensor(0 if off_value is None else given[-1], dtype, name="off_value")
-        return apply(ONE_HOT, indices, depth, on, off, name=name, axis=-1 if axis is None else axis)
+        axis = -1 if axis is None else reshaping.as_int(axis)
+        return apply(ONE_HOT, indices, depth, on, off, name=name, axis=axis)
 
 
 def sequence_mask(

@@ -67,8 +67,7 @@ REPEAT = Op(
     "Repeat",
     lambda xp, x, repeats, axis: xp.repeat(x, repeats[0] if len(repeats) == 1 else repeats, axis),
     {"input": DATA, "repeats": INT_OR_INTS},
-    TILE.dtypes,
-    _repeated_shape,
+    shape=_repeated_shape,
     gradient=[traced_back(lambda x, repeats, axis: repeat(x, repeats, axis))],
 )
 

@@ -145,13 +145,21 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
             f"Only one input size may be -1, not both {free[0]} and {free[1]}",
             "One size can be worked out from the others, but not two. Take one from tf.shape(x).",
         )
-    fixed = dims.sizes([size for size in wanted if size != -1]) or ()
-    have, need = dims.count(x), dims.count(fixed)
-    if have is None or need is None:
-        return tuple(None if size == -1 else size for size in wanted)
+    dims.sizes([size for size in wanted if size != -1])
+    result = tuple(None if size == -1 else size for size in wanted)
+    if x is None or result.count(None) > 1:
+        return result
+    have, need = (math.prod(size for size in shape if size is not None) for shape in (x, result))
+    if None in x and have:
+        if x.count(None) == 1 and None not in result and need % have:  # No batch size could make it fit.
+            raise Refusal(
+                f"Dimension size must be evenly divisible by {have} but is {need}",
+                f"A tensor of shape {x} has a multiple of {have} elements, and {wanted} holds {need}.",
+            )
+        return result
     phrase = f"Input to reshape is a tensor with {have} values, but the requested shape"
     why = f"A tensor of shape {x} has {have} elements, and reshape can neither add nor drop any."
-    if not free:
+    if None not in result:
         if have != need:
             building = f"Cannot reshape a tensor with {have} elements to shape {dims.show(wanted)}"
             raise Refusal(
@@ -159,16 +167,18 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
                 f"{why} Write -1 for one size to have it worked out.",
                 building=f"{building} ({need} elements)",
             )
-        return fixed
-    if need == have == 0:  # Any size would fit. TensorFlow goes by the sizes that are not zero.
-        have, need = (math.prod(filter(None, shape)) for shape in (x or (), fixed))
+        return result
+    if need == have == 0:  # Any size would fit. When it runs, TensorFlow goes by the sizes that are not zero.
+        if None in x or not free:
+            return result
+        have, need = (math.prod(filter(None, shape)) for shape in (x, result))
     elif need == 0 or have % need:
         raise Refusal(
             f"{phrase} requires a multiple of {need}",
-            f"{why} No whole number in place of the -1 in {wanted} gives that many.",
+            f"{why} No whole number for the open size in {wanted} gives that many.",
             building=f"Dimension size must be evenly divisible by {need} but is {have}",
         )
-    return tuple(have // need if size == -1 else size for size in wanted)
+    return tuple(have // need if size is None else size for size in result)
 
 
 RESHAPE = Op(
@@ -252,7 +262,11 @@ def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
     >>> print(tf.squeeze([[1], [2]]))
     tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
-    axes = () if axis is None else tuple(map(as_int, axis if np.ndim(axis) else [axis]))
+    axes = (
+        ()
+        if axis is None
+        else tuple(map(as_int, axis if isinstance(axis, list | tuple) or np.ndim(axis) else [axis]))
+    )
     return apply(SQUEEZE, input, name=name, squeeze_dims=axes)
 
 

@@ -290,6 +290,7 @@ def _picked(type: str, accepted: DTypes, power: float) -> Op:
     """Gather rows, sum them by sorted segment, and divide by the segment's size raised to `power`."""
 
     def kernel(xp: Any, data: Array, indices: Array, ids: Array) -> Array:
+        indexing.row_numbers(xp, indices[:, None], data.shape)  # Checks them, even if the rows are empty.
         totals = SEGMENT_SUM.kernel(xp, indexing.GATHER.kernel(xp, data, indices, 0, batch_dims=0), ids)
         return totals / xp.maximum(_sizes(xp, data, ids, len(totals)), 1) ** power if power else totals
 
