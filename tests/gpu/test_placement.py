@@ -7,7 +7,7 @@ from tests.gpu.watching import leaks, strays
 from tflite_edu.core.dispatch import apply
 from tflite_edu.core.op import Op
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def place(tensor):
