@@ -17,7 +17,9 @@ from tflite_edu import (
     sparse,
     strings,
     test,
+    version,
 )
+from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu._releases import release, use_release
 from tflite_edu.compat.v1.logging import get_logger
@@ -143,7 +145,7 @@ newaxis = None
 __all__ = [
     "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "Tensor", "TensorShape", "TensorSpec",
     "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax", "argmin", "argsort",
-    "as_dtype", "as_string", "asin", "atan", "atan2", "bfloat16", "bool", "boolean_mask",
+    "as_dtype", "as_string", "as_tensorflow", "asin", "atan", "atan2", "bfloat16", "bool", "boolean_mask",
     "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
     "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
     "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
@@ -161,8 +163,8 @@ __all__ = [
     "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient",
     "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile",
     "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
-    "unique_with_counts", "unstack", "use_release", "where", "while_loop", "zeros", "zeros_initializer",
-    "zeros_like",
+    "unique_with_counts", "unstack", "use_release", "version", "where", "while_loop", "zeros",
+    "zeros_initializer", "zeros_like",
 ]  # fmt: skip
 
 __getattr__ = _explain_missing(__name__)

@@ -11,7 +11,8 @@ from tflite_edu.core.releases import RELEASES
 # Every name of compat.v1 is in every old release, unless it or its module is listed here.
 _ADDED_IN = {
     "1.6": """AUTO_REUSE atan2 broadcast_dynamic_shape broadcast_static_shape cosh expm1 linalg losses norm qr
-        glorot_uniform_initializer nn.leaky_relu nn.softmax_cross_entropy_with_logits_v2 sinh tensordot
+        glorot_uniform_initializer nn.leaky_relu nn.selu
+        nn.softmax_cross_entropy_with_logits_v2 sinh tensordot
         uint32 uint64 unsorted_segment_max""",
     "1.7": """custom_gradient enable_eager_execution executing_eagerly unsorted_segment_min
         unsorted_segment_prod unsorted_segment_sqrt_n""",
@@ -21,7 +22,7 @@ _ADDED_IN = {
         disable_v2_behavior enable_v2_behavior ensure_shape function get_logger is_tensor linalg.cross
         linalg.global_norm linalg.l2_normalize linalg.matmul linalg.matrix_transpose linalg.tensor_diag
         linalg.tensor_diag_part math random repeat roll signal sort sparse strings
-        tensor_scatter_nd_update where_v2""",
+        tensor_scatter_nd_update version where_v2""",
     "2.21": "config.list_physical_devices",
 }
 FIRST_RELEASE = {name: release for release, names in _ADDED_IN.items() for name in names.split()}

@@ -22,6 +22,8 @@ def _old_module(source: Any, chosen: Release, prefix: str = "") -> ModuleType:
     for name, value in names.items():
         if isinstance(value, ModuleType) and name != "compat":
             names[name] = _old_module(value, chosen, f"{prefix}{name}.")
+    if prefix == "version.":
+        names.update(VERSION=chosen.version)
     if not prefix:
         names.update(__version__=chosen.version, VERSION=chosen.version)
         if chosen.name == "0.12":

@@ -11,6 +11,7 @@ from tflite_edu.ops.activations import (
     moments,
     relu,
     relu6,
+    selu,
     sigmoid,
     softmax,
     softplus,
@@ -30,9 +31,9 @@ from tflite_edu.ops.sorting import top_k
 
 __all__ = [
     "bias_add", "dropout", "elu", "embedding_lookup", "in_top_k", "l2_loss", "l2_normalize", "leaky_relu",
-    "log_softmax", "moments", "relu", "relu6", "sigmoid", "sigmoid_cross_entropy_with_logits", "softmax",
-    "softmax_cross_entropy_with_logits", "softplus", "softsign", "sparse_softmax_cross_entropy_with_logits",
-    "tanh", "top_k", "weighted_cross_entropy_with_logits",
+    "log_softmax", "moments", "relu", "relu6", "selu", "sigmoid", "sigmoid_cross_entropy_with_logits",
+    "softmax", "softmax_cross_entropy_with_logits", "softplus", "softsign",
+    "sparse_softmax_cross_entropy_with_logits", "tanh", "top_k", "weighted_cross_entropy_with_logits",
 ]  # fmt: skip
 
 __getattr__ = _explain_missing(__name__)

@@ -9,8 +9,6 @@ from tflite_edu.ops.segments import (
 )
 from tflite_edu.ops.sparse import from_dense, to_dense
 
-__all__ = [
-    "SparseTensor", "from_dense", "segment_mean", "segment_sqrt_n", "segment_sum", "to_dense",
-]  # fmt: skip
+__all__ = ["SparseTensor", "from_dense", "segment_mean", "segment_sqrt_n", "segment_sum", "to_dense"]
 
 __getattr__ = _explain_missing(__name__)

@@ -91,6 +91,15 @@ VARIABLE = Op(
 READ = Op(
     "ReadVariableOp", _read, {"resource": DATA}, gradient=[passed_through], checks_itself=True, raw=True
 )
+READ_IF_SET = Op(
+    "InitializedValue",
+    lambda cell, initial: initial if cell.array is None else cell.array,
+    {"ref": DATA, "initial_value": DATA},
+    shape=lambda variable, initial: variable,
+    gradient=[passed_through],
+    checks_itself=True,
+    raw=True,
+)
 ASSIGN = Op(
     "Assign",
     _assign,

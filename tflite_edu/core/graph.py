@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from tflite_edu.core import mismatches
+from tflite_edu.core import devices, mismatches
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.dtypes import DType
 from tflite_edu.core.events import Event
@@ -123,6 +123,10 @@ class Graph:
         """Add the ops made in a `with` block to this graph."""
         with overridden(graphs=(*state.graphs, self)):
             yield self
+
+    def device(self, device_name: str | None) -> AbstractContextManager[None]:
+        """The same as `tf.device`."""
+        return devices.device(device_name)
 
     def finalize(self) -> None:
         """Refuse all further ops, which catches a loop that grows the graph by mistake."""

@@ -1,58 +1,19 @@
 """Sessions: they run graphs, and keep the values of a graph's variables between runs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
-from tflite_edu.core import conversion, devices, dims, dtypes, nest
-from tflite_edu.core.cells import Cell, uninitialized
+from tflite_edu.core import devices, nest
 from tflite_edu.core.context import overridden, state
-from tflite_edu.core.errors import FailedPreconditionError, unsupported
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.feeds import fed_value, feed_pairs, fetched_value, parts_of
 from tflite_edu.core.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.operators import Operand
 from tflite_edu.core.plan import Memory, Plan
-from tflite_edu.core.sparse import SparseTensor, SparseTensorValue
-from tflite_edu.core.tensor import EagerTensor, SymbolicTensor
-
-
-class ConfigProto:
-    """A session's options. Those about threads and GPU memory tune TensorFlow, and change no result.
-
-    >>> tf.compat.v1.ConfigProto(allow_soft_placement=True).allow_soft_placement
-    True
-    """
-
-    def __init__(
-        self,
-        *,
-        allow_soft_placement: bool | None = None,
-        log_device_placement: bool = False,
-        device_count: dict[str, int] | None = None,
-        gpu_options: Any = None,
-        intra_op_parallelism_threads: int = 0,
-        inter_op_parallelism_threads: int = 0,
-    ) -> None:
-        self.allow_soft_placement = allow_soft_placement
-        self.log_device_placement = log_device_placement
-        self.device_count = device_count or {}
-        self.gpu_options = gpu_options or GPUOptions()
-        self.intra_op_parallelism_threads = intra_op_parallelism_threads
-        self.inter_op_parallelism_threads = inter_op_parallelism_threads
-
-
-class GPUOptions(SimpleNamespace):
-    """How TensorFlow is to reserve GPU memory. This engine always takes it as it needs it.
-
-    >>> tf.compat.v1.GPUOptions(allow_growth=True).allow_growth
-    True
-    """
-
-    def __init__(self, *, allow_growth: bool = False, per_process_gpu_memory_fraction: float = 0.0) -> None:
-        self.allow_growth = allow_growth
-        self.per_process_gpu_memory_fraction = per_process_gpu_memory_fraction
+from tflite_edu.core.session_config import ConfigProto
+from tflite_edu.core.tensor import SymbolicTensor
 
 
 class Session:
@@ -92,21 +53,24 @@ class Session:
                 "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() first, "
                 "or build inside `with graph.as_default():`."
             )
-        wanted = nest.map_leaves(_parts, fetches)
+        wanted = nest.map_leaves(parts_of, fetches)
         elements = [self._fetchable(each) for each in nest.flatten(wanted)]
         if feed_dict is not None and not hasattr(feed_dict, "items"):
             raise TypeError(
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
                 "To fetch several tensors, put them in one list: sess.run([a, b])."
             )
-        pairs = list(_feed_pairs(feed_dict.items())) if feed_dict else []
+        pairs = list(feed_pairs(feed_dict.items())) if feed_dict else []
         feeds = [self._feedable(key) for key, _ in pairs]
-        fed = [_fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
+        fed = [fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
 
         results = iter(self._plan(feeds, elements).run(fed, self._memory))
-        return nest.pack(
-            wanted, [None if isinstance(e, Operation) else _export(next(results)) for e in elements]
-        )
+        found = [None if isinstance(e, Operation) else fetched_value(next(results)) for e in elements]
+        for tensor, (_, value) in zip(feeds, pairs):
+            for index, element in enumerate(elements):
+                if element is tensor:  # It never entered the graph: a str stays a str, and a scalar an array.
+                    found[index] = np.array(value, tensor.dtype._numpy)
+        return nest.pack(wanted, found)
 
     def _plan(self, feeds: list[SymbolicTensor], elements: list[Any]) -> Plan:
         key = (tuple(map(id, feeds)), tuple(map(id, elements)))
@@ -209,53 +173,3 @@ def get_default_session() -> Session | None:
     None
     """
     return state.sessions[-1] if state.sessions else None
-
-
-def _parts(fetch: Any) -> Any:
-    if isinstance(fetch, SparseTensor):
-        return SparseTensorValue(fetch.indices, fetch.values, fetch.dense_shape)
-    return fetch
-
-
-def _feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
-    """A key may also be a tuple of tensors, or a sparse tensor, with a value for each part."""
-    for key, value in items:
-        if isinstance(key, tuple | SparseTensor):
-            yield from _feed_pairs(zip(_parts(key), value, strict=True))
-        else:
-            yield key, value
-
-
-def _fed_value(tensor: SymbolicTensor, value: Any) -> Any:
-    """Feeding is more lenient than converting: the value is cast to the tensor's dtype, whatever it is."""
-    if isinstance(value, Operand) and not isinstance(value, EagerTensor):
-        raise TypeError(
-            "The value of a feed cannot be a tf.Tensor object.\n"
-            f"Feed {tensor.name} numbers, lists or NumPy arrays. sess.run(value) gives those of a tensor."
-        )
-    try:
-        if tensor.dtype is dtypes.string:
-            array = conversion.to_array(value, dtypes.string, eager=False)
-        else:
-            with np.errstate(all="ignore"):
-                array = np.array(value, tensor.dtype._numpy)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise (ValueError if isinstance(error, ValueError) else TypeError)(
-            f"{str(error).splitlines()[0]}\n"
-            f"The value fed to {tensor.name} must be rectangular, with elements that fit {tensor.dtype.name}."
-        ) from None
-    if not dims.compatible(array.shape, tensor._dims):
-        raise ValueError(
-            f"Cannot feed value of shape {array.shape} for Tensor '{tensor.name}', which has shape "
-            f"'{tensor.shape}'\nA fed value is not broadcast: the rank and every known size must match. "
-            "Reshape the value; one example is a batch of one, [example]."
-        )
-    return array if tensor._variable is None else Cell(tensor.op.name, array)
-
-
-def _export(value: Any) -> Any:
-    if isinstance(value, Cell):  # Read only now, so that fetching [train_step, w] gives w after the step.
-        if value.array is None:
-            raise FailedPreconditionError(None, None, str(uninitialized(value)))
-        value = value.array
-    return devices.export(value)

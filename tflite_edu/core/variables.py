@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from tflite_edu.core import devices, dims, tracing
-from tflite_edu.core.cells import ASSIGN, ASSIGN_ADD, ASSIGN_SUB, READ, V1_READ, V2_VARIABLE, VARIABLE, Cell
+from tflite_edu.core.cells import (
+    ASSIGN,
+    ASSIGN_ADD,
+    ASSIGN_SUB,
+    READ,
+    READ_IF_SET,
+    V1_READ,
+    V2_VARIABLE,
+    VARIABLE,
+    Cell,
+)
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dims import Dims
 from tflite_edu.core.dispatch import apply, convert_to_tensor
@@ -136,8 +146,10 @@ class Variable(Operand, HasValue):
     _as_tensor = value
 
     def initialized_value(self) -> Tensor:
-        """The value, for use in another variable's initial value."""
-        return self.value()  # Initializers run in the order in which the variables were made.
+        """The value, or the initial value if it has none yet: for use in another variable's initial value."""
+        if self._snapshot is None:
+            return self.value()
+        return apply(READ_IF_SET, self._handle, self.initial_value)
 
     def numpy(self) -> Any:
         if not (executing_eagerly() and isinstance(self._handle, EagerTensor)):

@@ -90,6 +90,17 @@ def elu(features: TensorLike, name: Name = None) -> Tensor:
     return apply(ELU, features, name=name)
 
 
+def selu(features: TensorLike, name: Name = None) -> Tensor:
+    """`elu`, scaled so that inputs of mean 0 and variance 1 give outputs of the same.
+
+    >>> print(tf.nn.selu([-1.0, 1.0]))
+    tf.Tensor([-1.1113307  1.050701 ], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "Selu", features) as name:
+        y = elu(features)
+        return logic.where(y < 0, y * 1.7580993408473768, y * 1.0507009873554805, name)
+
+
 SOFTPLUS = unary("Softplus", lambda xp, x: xp.logaddexp(x, 0), FLOATS, lambda g, y, x: g * sigmoid(x))
 
 

@@ -122,6 +122,16 @@ def trainable_variables(scope: str | None = None) -> list[Variable]:
     return get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
 
 
+def local_variables(scope: str | None = None) -> list[Variable]:
+    """The variables of the default graph that joined the collection "local_variables".
+
+    >>> with tf.Graph().as_default():
+    ...     print(tf.compat.v1.local_variables())
+    []
+    """
+    return get_collection(GraphKeys.LOCAL_VARIABLES, scope)
+
+
 def variables_initializer(var_list: Sequence[Variable], name: Name = "init") -> Operation | None:
     """The op that gives some variables their initial values.
 
@@ -151,4 +161,4 @@ def local_variables_initializer() -> Operation | None:
     ...     print(tf.compat.v1.local_variables_initializer().name)
     init
     """
-    return variables_initializer(get_collection(GraphKeys.LOCAL_VARIABLES))
+    return variables_initializer(local_variables())

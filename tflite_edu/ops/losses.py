@@ -16,6 +16,7 @@ from tflite_edu.ops import (
     activations,
     arithmetic,
     casting,
+    custom_gradients,
     division,
     elementary,
     logic,
@@ -23,7 +24,7 @@ from tflite_edu.ops import (
     reductions,
     reshaping,
 )
-from tflite_edu.ops.gradient_tools import broadcast_like, sum_like
+from tflite_edu.ops.gradient_tools import broadcast_like, reshape_like, sum_like
 from tflite_edu.ops.grouping import first_true
 
 
@@ -100,6 +101,8 @@ def softmax_cross_entropy_with_logits(
     with op_scope(name, "softmax_cross_entropy_with_logits", logits, labels) as name:
         logits = convert_to_tensor(logits, name="logits")
         labels = casting.cast(labels, logits.dtype)
+        if logits._dims and len(labels._dims or ()) > len(logits._dims):
+            labels = reshape_like(labels, logits)  # TensorFlow flattens both into rows, and so allows this.
         return apply(SOFTMAX_LOSS, logits, labels, name=name, axis=reshaping.as_int(axis))
 
 
@@ -224,13 +227,72 @@ def mean_squared_error_v1(
     tf.Tensor(2.0, shape=(), dtype=float32)
     """
     with op_scope(scope, "mean_squared_error", predictions, labels, weights) as name:
-        labels, predictions, weights = (
-            casting.cast(x, dtypes.float32) for x in (labels, predictions, weights)
-        )
+        labels, predictions = (casting.cast(x, dtypes.float32) for x in (labels, predictions))
         predictions.shape.assert_is_compatible_with(labels.shape)
-        errors = arithmetic.squared_difference(predictions, labels) * weights
-        counted = reductions.count_nonzero(broadcast_like(weights, errors), dtype=dtypes.float32)
-        loss = division.divide_no_nan(reductions.reduce_sum(errors), counted, name)
-        if not executing_eagerly():
-            get_default_graph().add_to_collection(GraphKeys.LOSSES, loss)
-        return loss
+        return _weighted_mean(arithmetic.squared_difference(predictions, labels), weights, name)
+
+
+def _weighted_mean(errors: Tensor, weights: TensorLike, name: Name) -> Tensor:
+    """How each of 1.x's `tf.losses` ends: an element whose weight is zero does not count."""
+    weights = casting.cast(weights, errors.dtype)
+    errors *= weights
+    counted = reductions.count_nonzero(broadcast_like(weights, errors), dtype=errors.dtype)
+    loss = division.divide_no_nan(reductions.reduce_sum(errors), counted, name)
+    if not executing_eagerly():
+        get_default_graph().add_to_collection(GraphKeys.LOSSES, loss)
+    return loss
+
+
+def sigmoid_cross_entropy(
+    multi_class_labels: TensorLike,
+    logits: TensorLike,
+    weights: TensorLike = 1.0,
+    label_smoothing: float = 0,
+    scope: Name = None,
+) -> Tensor:
+    """The mean loss of some yes-or-no choices. `label_smoothing` moves the labels towards one half.
+
+    >>> print(tf.compat.v1.losses.sigmoid_cross_entropy([1, 0], [0.0, 0.0]))
+    tf.Tensor(0.6931472, shape=(), dtype=float32)
+    """
+    with op_scope(scope, "sigmoid_cross_entropy_loss", logits, multi_class_labels, weights) as name:
+        logits = convert_to_tensor(logits)
+        labels = casting.cast(multi_class_labels, logits.dtype) * (1 - label_smoothing) + label_smoothing / 2
+        return _weighted_mean(sigmoid_cross_entropy_with_logits(labels, logits), weights, name)
+
+
+def softmax_cross_entropy(
+    onehot_labels: TensorLike,
+    logits: TensorLike,
+    weights: TensorLike = 1.0,
+    label_smoothing: float = 0,
+    scope: Name = None,
+) -> Tensor:
+    """The mean loss of some choices among classes. `label_smoothing` shares part of each label among all.
+
+    >>> print(tf.compat.v1.losses.softmax_cross_entropy([[0, 1]], [[0.0, 0.0]]))
+    tf.Tensor(0.6931472, shape=(), dtype=float32)
+    """
+    with op_scope(scope, "softmax_cross_entropy_loss", logits, onehot_labels, weights) as name:
+        labels, logits = _paired(onehot_labels, logits)
+        classes = casting.cast(reshaping.shape(logits)[-1], logits.dtype)
+        labels = casting.cast(labels, logits.dtype) * (1 - label_smoothing) + label_smoothing / classes
+        errors = softmax_cross_entropy_with_logits(custom_gradients.stop_gradient(labels), logits)
+        return _weighted_mean(errors, weights, name)
+
+
+def sparse_softmax_cross_entropy(
+    labels: TensorLike, logits: TensorLike, weights: TensorLike = 1.0, scope: Name = None
+) -> Tensor:
+    """The mean loss of some choices among classes, given the number of each right class.
+
+    >>> print(tf.compat.v1.losses.sparse_softmax_cross_entropy([1], [[0.0, 0.0]]))
+    tf.Tensor(0.6931472, shape=(), dtype=float32)
+    """
+    with op_scope(scope, "sparse_softmax_cross_entropy_loss", logits, labels, weights) as name:
+        logits = convert_to_tensor(logits)
+        labels, weights = (  # Either may be a column.
+            reshaping.squeeze(x, -1) if x._dims and len(x._dims) == logits.shape.rank else x
+            for x in map(convert_to_tensor, (labels, weights))
+        )
+        return _weighted_mean(sparse_softmax_cross_entropy_with_logits(labels, logits), weights, name)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core import dims, dtypes, foresight
+from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims, Size
 from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import INDICES, INEXACT, REALS
@@ -110,7 +111,7 @@ def matmul(
         )
     with op_scope(name, "MatMul", a, b) as name:
         a = convert_to_tensor(a, name="a")
-        b = convert_to_tensor(b, dtype_hint=a.dtype, name="b")
+        b = convert_to_tensor(b, dtype_hint=a.dtype if state.world.release.is_v2 else None, name="b")
         if output_type is not None:
             unsupported("tf.matmul", output_type=output_type != a.dtype)
         a, b = complex_numbers.conj(a) if adjoint_a else a, complex_numbers.conj(b) if adjoint_b else b

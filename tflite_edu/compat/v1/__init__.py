@@ -1,6 +1,6 @@
 """1.15's names and signatures, as in `tensorflow.compat.v1`. `disable_v2_behavior()` turns on graphs."""
 
-from tflite_edu import compat
+from tflite_edu import compat, version
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
     config,
@@ -52,7 +52,8 @@ from tflite_edu.core.modes import (
     enable_v2_behavior,
 )
 from tflite_edu.core.scopes import control_dependencies
-from tflite_edu.core.session import ConfigProto, GPUOptions, InteractiveSession, Session, get_default_session
+from tflite_edu.core.session import InteractiveSession, Session, get_default_session
+from tflite_edu.core.session_config import ConfigProto, GPUOptions
 from tflite_edu.core.shapes import Dimension, TensorShape
 from tflite_edu.core.sparse import SparseTensor, SparseTensorValue, is_tensor
 from tflite_edu.core.tape import GradientTape
@@ -135,9 +136,11 @@ from tflite_edu.ops.graph_variables import (
     global_variables as all_variables,
     global_variables_initializer,
     global_variables_initializer as initialize_all_variables,
+    local_variables,
     local_variables_initializer,
     trainable_variables,
     variables_initializer,
+    variables_initializer as initialize_variables,
 )
 from tflite_edu.ops.indexing import tensor_scatter_nd_update
 from tflite_edu.ops.initializers import (
@@ -188,7 +191,7 @@ from tflite_edu.ops.random import (
     truncated_normal,
     uniform as random_uniform,
 )
-from tflite_edu.ops.ranges import linspace, meshgrid, one_hot, range, sequence_mask
+from tflite_edu.ops.ranges import linspace, linspace as lin_space, meshgrid, one_hot, range, sequence_mask
 from tflite_edu.ops.rearranging import repeat, reverse, roll, tile
 from tflite_edu.ops.reshaping import ensure_shape, identity, rank, reshape
 from tflite_edu.ops.scans import cumprod, cumsum
@@ -300,22 +303,22 @@ __all__ = [
     "get_logger", "get_variable", "get_variable_scope", "global_norm", "global_variables",
     "global_variables_initializer", "glorot_uniform_initializer", "gradients", "greater", "greater_equal",
     "group", "half", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
-    "initialize_all_variables", "int16", "int32", "int64", "int8", "invert_permutation", "is_finite",
-    "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal", "lgamma", "linalg", "linspace",
-    "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not", "logical_or",
-    "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag",
-    "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
-    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
-    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
-    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
-    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle",
-    "random_uniform", "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal",
-    "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
-    "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll",
-    "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean", "segment_min",
-    "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
-    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
-    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
+    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
+    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
+    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
+    "log1p", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses", "math",
+    "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part", "matrix_inverse",
+    "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_transpose", "matrix_triangular_solve",
+    "maximum", "meshgrid", "minimum", "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op",
+    "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "placeholder",
+    "placeholder_with_default", "polygamma", "pow", "print", "qr", "random", "random_normal",
+    "random_normal_initializer", "random_shuffle", "random_uniform", "random_uniform_initializer", "range",
+    "rank", "real", "realdiv", "reciprocal", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max",
+    "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape",
+    "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean",
+    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals",
+    "sequence_mask", "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh",
+    "size", "slice", "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
     "sparse_tensor_to_dense", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
     "stop_gradient", "string", "string_to_number", "strings", "subtract", "svd", "tan", "tanh",
     "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float",
@@ -323,8 +326,8 @@ __all__ = [
     "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32",
     "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max", "unsorted_segment_mean",
     "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
-    "unstack", "variable_scope", "variables_initializer", "where", "where_v2", "while_loop", "zeros",
-    "zeros_initializer", "zeros_like", "zeta",
+    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
+    "zeros", "zeros_initializer", "zeros_like", "zeta",
 ]  # fmt: skip
 
 __getattr__ = _explain_missing(__name__)

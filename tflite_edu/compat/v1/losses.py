@@ -1,10 +1,15 @@
 """`tf.losses` as 1.x had it: loss functions."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.losses import mean_squared_error_v1 as mean_squared_error
+from tflite_edu.ops.losses import (
+    mean_squared_error_v1 as mean_squared_error,
+    sigmoid_cross_entropy,
+    softmax_cross_entropy,
+    sparse_softmax_cross_entropy,
+)
 
 __all__ = [
-    "mean_squared_error",
+    "mean_squared_error", "sigmoid_cross_entropy", "softmax_cross_entropy", "sparse_softmax_cross_entropy",
 ]  # fmt: skip
 
 __getattr__ = _explain_missing(__name__)

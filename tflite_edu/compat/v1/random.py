@@ -3,8 +3,6 @@
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.random import normal, set_seed as set_random_seed, shuffle, truncated_normal, uniform
 
-__all__ = [
-    "normal", "set_random_seed", "shuffle", "truncated_normal", "uniform",
-]  # fmt: skip
+__all__ = ["normal", "set_random_seed", "shuffle", "truncated_normal", "uniform"]
 
 __getattr__ = _explain_missing(__name__)

@@ -9,8 +9,6 @@ from tflite_edu.ops.v1 import (
     sparse_segment_sum as segment_sum,
 )
 
-__all__ = [
-    "SparseTensor", "from_dense", "segment_mean", "segment_sqrt_n", "segment_sum", "to_dense",
-]  # fmt: skip
+__all__ = ["SparseTensor", "from_dense", "segment_mean", "segment_sqrt_n", "segment_sum", "to_dense"]
 
 __getattr__ = _explain_missing(__name__)

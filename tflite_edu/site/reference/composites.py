@@ -5,6 +5,7 @@ _BROADCAST = "The inputs are lined up from the right; on each axis the sizes mus
 _REDUCED = "The reduced axes vanish, or with `keepdims` stay with size 1."
 _ASKED_FOR = "The result has the shape that is asked for."
 _SEGMENTS = "The leading axes, which the ids cover, become one of size `num_segments`. The others stay."
+_MEAN_LOSS = "The result is a scalar."
 _PER_ELEMENT = "The labels and the logits have one shape, and so has the result."
 
 SHAPE_RULES = {
@@ -41,9 +42,13 @@ SHAPE_RULES = {
     "reduce_std": _REDUCED,
     "reduce_variance": _REDUCED,
     "repeat": "The size along `axis` becomes the total of the repeats. No axis gives a vector.",
+    "selu": _SAME,
     "sequence_mask": "The shape of `lengths`, with a last axis of size `maxlen`.",
+    "sigmoid_cross_entropy": _MEAN_LOSS,
     "sigmoid_cross_entropy_with_logits": _PER_ELEMENT,
+    "softmax_cross_entropy": _MEAN_LOSS,
     "sort": _SAME,
+    "sparse_softmax_cross_entropy": _MEAN_LOSS,
     "sparse_softmax_cross_entropy_with_logits": "The shape of the logits, without the axis of the classes.",
     "to_float": _SAME,
     "trace": "The last two axes vanish.",

@@ -31,7 +31,7 @@ class Entry:
     @property
     def is_our_own(self) -> bool:
         """TensorFlow has no such name."""
-        return self.value in (tflite_edu.release, tflite_edu.use_release)
+        return self.value in (tflite_edu.release, tflite_edu.use_release, tflite_edu.as_tensorflow)
 
     @property
     def title(self) -> str:
