@@ -13,7 +13,7 @@ _ADDED_IN = {
     "1.6": """AUTO_REUSE atan2 broadcast_dynamic_shape broadcast_static_shape cosh expm1 linalg losses norm qr
         glorot_uniform_initializer nn.leaky_relu nn.selu
         nn.softmax_cross_entropy_with_logits_v2 sinh tensordot
-        uint32 uint64 unsorted_segment_max""",
+        train.get_or_create_global_step uint32 uint64 unsorted_segment_max""",
     "1.7": """custom_gradient enable_eager_execution executing_eagerly unsorted_segment_min
         unsorted_segment_prod unsorted_segment_sqrt_n""",
     "1.8": "GradientTape unsorted_segment_mean",

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 import tflite_edu
+from tflite_edu.core.cells import READ
 from tflite_edu.core.context import state
 from tflite_edu.core.events import listening
-from tflite_edu.core.variables import READ
 
 _OPS = os.path.join(os.path.dirname(tflite_edu.__file__), "ops", "")
 _NOT_AN_ARRAY = ("string", "variant")

@@ -51,7 +51,7 @@ def holds_tensor(value: Any) -> bool:
 
 def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
     """A new array with the data of `value`. `eager` matters because TensorFlow has two converters."""
-    if dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31:  # The commonest case, and a safe one.
+    if dtype and dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31:  # Common, and cannot overflow.
         return np.array(value, dtype._numpy)
     if isinstance(value, TensorShape):
         if not value.is_fully_defined():

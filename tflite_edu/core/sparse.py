@@ -56,8 +56,8 @@ class SparseTensor:
         return SparseTensor(self.indices, new_values, self.dense_shape)
 
     def eval(self, feed_dict: Any = None, session: Any = None) -> SparseTensorValue:
-        node = self.values.op
-        return node._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
+        values: Any = self.values
+        return values.op._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
 
     def __repr__(self) -> str:
         parts = (f"{name}={getattr(self, name)!s}" for name in SparseTensorValue._fields)

@@ -7,13 +7,19 @@ from tflite_edu.core import dtypes
 from tflite_edu.core.dtypes import DType
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.tensor import Tensor
-from tflite_edu.ops import creation, random, v1
+from tflite_edu.ops import creation, philox, random, v1
 
 
 class Initializer:
     """Makes a tensor of any shape on request."""
 
     dtype: Any = dtypes.float32
+    seed: int | None = None
+    _is_1_x = False
+
+    def _seed(self) -> Any:
+        """In 2.x a seeded initializer gives the same numbers every time, whatever the global seed is."""
+        return self.seed if self._is_1_x or self.seed is None else philox.FixedSeeds.scrambled(self.seed)
 
     def __call__(self, shape: Any, dtype: Any = None, partition_info: Any = None) -> Tensor:
         unsupported("an initializer", partition_info=partition_info)
@@ -71,7 +77,7 @@ class RandomNormal(Initializer):
         self.mean, self.stddev, self.seed = mean, stddev, seed
 
     def _make(self, shape: tuple[int, ...], dtype: DType) -> Tensor:
-        return random.normal(shape, self.mean, self.stddev, dtype, self.seed)
+        return random.normal(shape, self.mean, self.stddev, dtype, self._seed())
 
 
 class RandomUniform(Initializer):
@@ -85,7 +91,7 @@ class RandomUniform(Initializer):
         self.minval, self.maxval, self.seed = minval, maxval, seed
 
     def _make(self, shape: tuple[int, ...], dtype: DType) -> Tensor:
-        return random.uniform(shape, self.minval, self.maxval, dtype, self.seed)
+        return random.uniform(shape, self.minval, self.maxval, dtype, self._seed())
 
 
 class ConstantV1(Constant):
@@ -117,6 +123,8 @@ class OnesV1(Ones):
 class RandomNormalV1(RandomNormal):
     """1.x's `random_normal_initializer`, whose default spread is 1, not 0.05."""
 
+    _is_1_x = True
+
     def __init__(
         self, mean: float = 0.0, stddev: float = 1.0, seed: int | None = None, dtype: Any = dtypes.float32
     ) -> None:
@@ -126,6 +134,8 @@ class RandomNormalV1(RandomNormal):
 
 class RandomUniformV1(RandomUniform):
     """1.x's `random_uniform_initializer`, whose default range is from 0 to 1."""
+
+    _is_1_x = True
 
     def __init__(
         self,

@@ -1,14 +1,15 @@
 """1.x's optimizers. Each is one update rule, written in ordinary ops on a variable and its slots."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
-from tflite_edu.core import autodiff, nest, tracing
+from tflite_edu.core import autodiff, dtypes, nest, tracing
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch import convert_to_tensor
-from tflite_edu.core.graph import Operation, get_default_graph
+from tflite_edu.core.graph import Graph, GraphKeys, Operation, get_default_graph
 from tflite_edu.core.scopes import control_dependencies, op_scope
 from tflite_edu.core.tape import GradientTape
 from tflite_edu.core.tensor import Name, Tensor, TensorLike
@@ -326,3 +327,17 @@ def exponential_decay(
             return arithmetic.multiply(rate, shrunk, scope)
 
     return current if executing_eagerly() else current()
+
+
+def get_or_create_global_step(graph: Graph | None = None) -> Variable:
+    """The graph's counter of training steps, to pass to `minimize`.
+
+    >>> with tf.Graph().as_default():
+    ...     print(tf.compat.v1.train.get_or_create_global_step())
+    <tf.Variable 'global_step:0' shape=() dtype=int64>
+    """
+    with graph.as_default() if graph else nullcontext(), get_default_graph().name_scope(None):
+        kept = get_default_graph().get_collection_ref(GraphKeys.GLOBAL_STEP)
+        if not kept:
+            kept.append(VariableV1(0, trainable=False, name="global_step", dtype=dtypes.int64))
+        return kept[0]

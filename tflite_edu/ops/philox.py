@@ -5,7 +5,7 @@ the stream can be computed directly, and the same seeds give the same numbers on
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,18 @@ class Stream:
             if (inside.sum(axis=1) >= group).all():
                 return candidates[inside & (inside.cumsum(axis=1) <= group)][:count]
             length *= 2
+
+
+class FixedSeeds(NamedTuple):
+    """The seeds of a stream that starts afresh on every call, as 2.x's initializers use."""
+
+    key: int
+    second: int
+
+    @classmethod
+    def scrambled(cls, seed: int) -> "FixedSeeds":
+        words = Stream(np, (0x02461E293EC8F720, 0), seed % 2**64).words(4).tolist()
+        return cls(words[0] | words[1] << 32, words[2] | words[3] << 32)
 
 
 def _words_in(dtype: DType) -> int:

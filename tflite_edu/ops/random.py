@@ -37,7 +37,9 @@ def set_seed(seed: int | None) -> None:
         get_default_graph().seed = seed
 
 
-def _seeds(op_seed: int | None) -> tuple[int, int] | None:
+def _seeds(op_seed: Any) -> tuple[int, int] | None:
+    if isinstance(op_seed, philox.FixedSeeds):
+        return op_seed
     graph = None if executing_eagerly() else get_default_graph()
     global_seed = state.world.seed if graph is None else graph.seed
     if op_seed is None:
@@ -63,7 +65,7 @@ def _as_shape(shape: TensorLike) -> Tensor:
 
 
 def _reserve(xp: Any, seeds: tuple[int, int] | None, memory: Memory, steps: int) -> philox.Stream:
-    start = memory.get("used", 0)
+    start = 0 if isinstance(seeds, philox.FixedSeeds) else memory.get("used", 0)
     memory["used"] = start + steps
     return philox.Stream(xp, seeds or (int.from_bytes(os.urandom(8)), 0), start)
 

@@ -9,11 +9,12 @@ from tflite_edu.ops.optimizers import (
     Optimizer,
     RMSPropOptimizer,
     exponential_decay,
+    get_or_create_global_step,
 )
 
 __all__ = [
     "AdagradOptimizer", "AdamOptimizer", "GradientDescentOptimizer", "MomentumOptimizer", "Optimizer",
-    "RMSPropOptimizer", "exponential_decay",
+    "RMSPropOptimizer", "exponential_decay", "get_or_create_global_step",
 ]  # fmt: skip
 
 __getattr__ = _explain_missing(__name__)
