@@ -37,8 +37,12 @@ sphinx:
       - sphinx_book_theme
       - sphinx.ext.githubpages
       - tflite_edu.site.extension
+      - tflite_edu.cli.book_notebooks
     language: en
     myst_heading_anchors: 3
+    nb_code_prompt_show: Show the {type}
+    nb_code_prompt_hide: Hide the {type}
+    copybutton_selector: div.highlight pre:not(.cell_output pre)
     nb_merge_streams: true
     nb_ipywidgets_js: {}
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]

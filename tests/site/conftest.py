@@ -1,10 +1,8 @@
-import threading
-
 import pytest
 
+from tests.site.browsing import served
 from tests.site.tiny import write_book
 from tflite_edu.site.build import build
-from tflite_edu.site.serve import Server
 
 CHAPTER = r"""
 The square root is $\sqrt{x}$, and
@@ -56,7 +54,5 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site_url(site):
     """The site's address, under a sub-path."""
-    with Server(site.parent) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"{server.url}site/"
-        server.shutdown()
+    with served(site) as url:
+        yield url

@@ -102,7 +102,8 @@ def test_each_fault_alone_fails_the_build(tmp_path, fault, capfd):
     assert errors.count("WARNING") == 1 and FAULTS[fault][1] in errors
 
 
-def test_plain_jupyter_book_is_as_strict_and_spares_other_files(tmp_path):
+def test_plain_jupyter_book_is_as_strict_and_spares_other_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFLITE_EDU_READ_ONLY", "1")
     source = write_book(tmp_path / "book", faulty=FAULTS["link"][0])
     (tmp_path / "_config.yml").write_bytes(_paths.BOOK_CONFIG.read_bytes())
     out = tmp_path / "_build" / "html"

@@ -1,34 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.site.browsing import Visitor
+
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
 def visit(browser, site_url):
-    """Open a page. The test fails if it asks for anything outside the site, or logs an error."""
-    problems, contexts = [], []
-
-    def allow_only_the_site(route):
-        if route.request.url.startswith(site_url):
-            route.continue_()
-        else:
-            problems.append(route.request.url)
-            route.abort()
-
-    def open_page(name, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.route("**/*", allow_only_the_site)
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.goto(site_url + name)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert problems == []
+    with Visitor(browser, site_url) as visitor:
+        yield visitor.open
 
 
 def test_explorers_are_readable_without_javascript_and_show_no_controls(visit):

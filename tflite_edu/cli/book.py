@@ -26,18 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action.add_argument(
             "--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help="the site's folder (%(default)s)"
         )
-    building.add_argument(
-        "--read-only",
-        action="store_true",
-        help="a site that runs no Python in the page and needs no npm (at present, every build is one)",
-    )
+        action.add_argument(
+            "--read-only", action="store_true", help="build a site that runs no Python and needs no npm"
+        )
     serving.add_argument("--port", type=_port, help=f"{DEFAULT_PORT} if it is free; 0 takes any free port")
 
 
-def _build(out: Path) -> None:
+def _build(out: Path, live: bool) -> None:
     print("Running every chapter and building the book...", flush=True)
     try:
-        build(out)
+        build(out, live=live)
     except SiteError as error:
         raise CommandError(str(error)) from None
     print(f"The book is in {out.resolve()}")
@@ -57,7 +55,7 @@ def _listen(site: Path, port: int | None) -> Server:
 def run(args: argparse.Namespace) -> None:
     out = args.out.expanduser()
     if args.action == "build" or not (out / "index.html").is_file():
-        _build(out)
+        _build(out, live=not args.read_only)
     if args.action == "serve":
         with _listen(out, args.port) as server:
             print(f"The book is at {server.url} (Ctrl+C stops the server)", flush=True)

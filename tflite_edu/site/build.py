@@ -9,12 +9,15 @@ from pathlib import Path
 
 from tflite_edu import _paths
 from tflite_edu.site import SiteError, manifest
+from tflite_edu.site.live import READ_ONLY_VARIABLE, runtime
 
 # Import names. None is imported here: the build has a process of its own.
 _NEEDED = ("jupyter_book", "latex2mathml", "matplotlib")
 
 
-def build(out: Path, source: Path = _paths.BOOK, config: Path = _paths.BOOK_CONFIG) -> None:
+def build(
+    out: Path, source: Path = _paths.BOOK, config: Path = _paths.BOOK_CONFIG, *, live: bool = False
+) -> None:
     """Build the book whose `_toc.yml` is in `source`. A failure leaves `out` as it was."""
     absent = [name for name in _NEEDED if importlib.util.find_spec(name) is None]
     if absent:
@@ -23,12 +26,14 @@ def build(out: Path, source: Path = _paths.BOOK, config: Path = _paths.BOOK_CONF
             'in a checkout, pip install ".[book]"'
         )
     manifest.check_destination(out)
+    if live:
+        runtime.fetch()  # First, so that a missing npm is reported at once and in plain words.
     with tempfile.TemporaryDirectory(prefix="tflite-edu-book-", ignore_cleanup_errors=True) as scratch:
         command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()", "build"]
         command += [str(source.resolve()), "--config", str(config.resolve()), "--path-output", scratch]
         command += ["--all", "--warningiserror", "--keep-going", "--quiet"]
         # Problems go to stderr. Jupyter Book's stdout would only send the reader to the scratch folder.
-        environment = {**os.environ, "PYTHONUTF8": "1"}
+        environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
         if subprocess.run(command, stdout=subprocess.DEVNULL, env=environment).returncode:
             raise SiteError(f"the book did not build, for the reasons above. {out} was not changed.")
         manifest.publish(Path(scratch, "_build", "html"), out)

@@ -1,6 +1,7 @@
 """The Sphinx extension that `_config.yml` loads. It holds all that is special about the book's build,
 so `jupyter-book build book` and `tflite-edu book build` make the same site."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,11 @@ from sphinx.util import logging
 from tflite_edu.grading import chapters
 from tflite_edu.grading.format import ExerciseError
 from tflite_edu.site import checks, kernel, manifest, mathml
+from tflite_edu.site.live import READ_ONLY_VARIABLE
 from tflite_edu.widgets.still import SCRIPT
 
 _STATIC = Path(__file__).parent / "static"
+_STAND_IN = Path(__file__).with_name("blocked-storage.js").read_text(encoding="utf-8")
 
 
 def _expand_exercises(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -41,6 +44,11 @@ def _add_static_files(app: Sphinx, config: Config) -> None:
     config.html_static_path += [str(_STATIC), str(SCRIPT)]
 
 
+def _survive_blocked_storage(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """The theme's first script is inline, and only the meta tags come before it."""
+    context["metatags"] = f"{context.get('metatags', '')}\n<script>{_STAND_IN}</script>"
+
+
 def _list_own_files(app: Sphinx) -> None:
     site = Path(app.outdir)
     foreign = manifest.files_in(site) - manifest.read(site)
@@ -50,6 +58,8 @@ def _list_own_files(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
     app.setup_extension("tflite_edu.site.reference.extension")
+    if not os.environ.get(READ_ONLY_VARIABLE):
+        app.setup_extension("tflite_edu.site.live.extension")
     app.add_html_math_renderer("mathml", (mathml.visit_inline, None), (mathml.visit_block, None))
     app.add_js_file("theme.js")
     app.add_js_file("book.js", type="module")
@@ -60,5 +70,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", _expand_exercises)
     app.connect("doctree-read", _drop_starters_verdicts)
     app.connect("doctree-read", checks.check_cells)
+    app.connect("html-page-context", _survive_blocked_storage)
     app.connect("build-finished", checks.check_hosts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -27,9 +28,14 @@ class _Handler(SimpleHTTPRequestHandler):
 
 class Server(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # On Windows this would let two servers share a port.
+    request_queue_size = 64  # A page asks for its scripts all at once.
 
     def __init__(self, site: Path, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), functools.partial(_Handler, directory=str(site)))
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # A reader may leave during a download.
+            super().handle_error(request, client_address)
 
     @property
     def url(self) -> str:

@@ -2,4 +2,7 @@
 
 import { linkCells } from "./explorer.js";
 
-for (const explorer of document.querySelectorAll("[data-explorer]")) linkCells(explorer);
+// A live book replaces the still pictures with explorers that link their own cells.
+if (!document.getElementById("live-book")) {
+  for (const explorer of document.querySelectorAll("[data-explorer]")) linkCells(explorer);
+}

@@ -1,0 +1,48 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.live.sample import write_sample
+from tests.needs import missing
+from tests.site.browsing import Visitor, served
+from tflite_edu.site.build import build
+from tflite_edu.site.live import runtime
+
+
+@pytest.fixture(scope="session")
+def npm():
+    if shutil.which("npm") is None:
+        missing("npm is not on PATH; it comes with Node.js")
+
+
+@pytest.fixture(scope="session")
+def axe(npm, tmp_path_factory):
+    modules = runtime.npm_install(Path(__file__).with_name("axe"), tmp_path_factory.mktemp("axe"))
+    return (modules / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def live_site(npm, tmp_path_factory):
+    root = tmp_path_factory.mktemp("live")
+    build(root / "my böok", write_sample(root / "source"), live=True)
+    return root / "my böok"
+
+
+@pytest.fixture(scope="session")
+def live_url(live_site):
+    with served(live_site) as url:
+        yield url
+
+
+@pytest.fixture
+def visitor(browser, live_url):
+    with Visitor(browser, live_url) as visitor:
+        yield visitor
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser, live_url):
+    """One page for a whole file of tests, so that Python starts once."""
+    with Visitor(browser, live_url) as visitor:
+        yield visitor.open("chapter.html")

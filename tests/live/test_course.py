@@ -1,0 +1,56 @@
+"""The whole course as published. TFLITE_EDU_SITE may name a live build of it, which saves making one."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.live.reading import broken_links, cells, move, run, serious_findings
+from tests.live.test_python import CHAPTERS
+from tests.site.browsing import Visitor, served
+from tflite_edu.site.build import build
+
+BUILT = os.environ.get("TFLITE_EDU_SITE")
+PAGES = [name.replace(".ipynb", ".html") for name in CHAPTERS if name != "index.ipynb"]
+
+
+@pytest.fixture(scope="module")
+def course(npm, tmp_path_factory):
+    if BUILT:
+        return Path(BUILT).resolve()
+    site = tmp_path_factory.mktemp("course") / "site"
+    build(site, live=True)
+    return site
+
+
+@pytest.fixture
+def visit(browser, course):
+    with served(course) as url, Visitor(browser, url) as visitor:
+        yield visitor.open
+
+
+@(pytest.mark.browser if BUILT else pytest.mark.slow)
+def test_no_link_is_broken(course):
+    assert broken_links(course) == []
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+@pytest.mark.parametrize("name", PAGES)
+def test_a_chapter_runs_from_its_last_cell_and_its_explorers_respond(visit, name):
+    page = visit(name)
+    for explorer in page.locator("[data-explorer]").all():
+        move(explorer)
+    run(cells(page).last)
+    assert page.locator(".live-cell[data-state=failed]:not(.tag_raises-exception)").all_inner_texts() == []
+    assert page.locator(".live-cell[data-state=idle]:not(.tag_check)").count() == 0
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize("name", ["index.html", "search.html", "reference/arithmetic.html", *PAGES])
+def test_a_page_fits_and_has_no_serious_accessibility_finding(visit, axe, name, scheme, width):
+    page = visit(name, color_scheme=scheme, viewport={"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert serious_findings(page, axe) == []

@@ -1,0 +1,96 @@
+"""The live book's part in the Sphinx build. Everything that it adds is under _static/live."""
+
+import functools
+import hashlib
+import io
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
+
+from tflite_edu import _paths
+from tflite_edu.site import SiteError
+from tflite_edu.site.live import pages, runtime
+from tflite_edu.widgets.still import STYLE
+
+FOLDER = "live"
+_STATIC = Path(__file__).with_name("static")
+_PACKAGE = Path(__file__).parents[2]
+_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/shell.py", "live/tracebacks.py"]
+
+
+@functools.cache
+def course_archive() -> bytes:
+    """The engine, the explorers, the checker and the exercises, laid out as in an installed package."""
+    paths = [
+        path
+        for path in _PACKAGE.rglob("*")
+        if path.suffix in (".py", ".css")
+        and path.relative_to(_PACKAGE).parts[0] not in ("cli", "site", "_course")
+    ]
+    paths += [_PACKAGE / "site" / name for name in _SITE_MODULES]
+    files = {path.relative_to(_PACKAGE).as_posix(): path for path in paths}
+    files |= {f"_course/exercises/{path.name}": path for path in _paths.EXERCISES.glob("*.py")}
+    archive = io.BytesIO()
+    runtime.write_zip(archive, {f"tflite_edu/{name}": path.read_bytes() for name, path in files.items()})
+    return archive.getvalue()
+
+
+def _add_files(app: Sphinx) -> None:
+    try:
+        cached = runtime.fetch()
+    except SiteError as error:
+        raise ExtensionError(str(error)) from None
+    folder = Path(app.outdir, "_static", FOLDER)
+    for source, target in [(_STATIC, folder), (cached, folder / "runtime")]:
+        shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    shutil.copyfile(STYLE, folder / STYLE.name)
+    (folder / "course.zip").write_bytes(course_archive())
+
+    downloads = {
+        path.name: _describe(path, folder)
+        for path in [folder / "course.zip", *(folder / "runtime" / name for name in runtime.PYTHON_FILES)]
+    }
+    app.connect("html-page-context", functools.partial(_add_to_page, downloads))
+
+
+def _describe(path: Path, folder: Path) -> dict[str, Any]:
+    contents = path.read_bytes()
+    fingerprint = hashlib.sha256(contents).hexdigest()[:8]  # Keeps a browser from mixing two builds' files.
+    return {"url": f"{path.relative_to(folder).as_posix()}?v={fingerprint}", "size": len(contents)}
+
+
+def _note_cells(app: Sphinx, doctree: nodes.document) -> None:
+    app.env.metadata[app.env.docname]["live_cells"] = pages.mark_cells(doctree)
+
+
+def _add_to_page(
+    downloads: dict[str, Any], app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any
+) -> None:
+    cells = {page: app.env.metadata[page].get("live_cells", []) for page in sorted(app.env.found_docs)}
+    chapters = {
+        page: [cell["exercise"] for cell in found if cell["role"] == "answer"]
+        for page, found in cells.items()
+        if found
+    }
+    book: dict[str, Any] = {"page": name, "chapters": chapters}
+    if name in chapters:
+        book |= {"cells": cells[name], "explorers": pages.live_explorers(context["body"])}
+        book |= {"downloads": downloads}
+        app.add_css_file(f"{FOLDER}/{STYLE.name}")
+        app.add_js_file(f"{FOLDER}/chapter.js", type="module")
+    app.add_js_file(f"{FOLDER}/contents.js", type="module")
+    app.add_js_file(
+        None, body=json.dumps(book).replace("<", "\\u003c"), type="application/json", id="live-book"
+    )
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_css_file(f"{FOLDER}/live.css")
+    app.connect("builder-inited", lambda app: app.builder.format == "html" and _add_files(app))
+    app.connect("doctree-read", _note_cells)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,166 @@
+"""What IPython does for a notebook, done inside the page's worker. Only Pyodide imports this module.
+
+Requests and replies are JSON. Output is sent as it arises, since a cell may never finish.
+"""
+
+import base64
+import builtins
+import io
+import json
+import linecache
+import os
+import pprint
+import sys
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pyodide.code import eval_code
+
+from tflite_edu.grading.store import PRIVATE_FOLDER, Store
+from tflite_edu.site.live import tracebacks
+from tflite_edu.widgets.explorers import respond
+from tflite_edu.widgets.still import Still
+
+Send = Callable[[str], None]
+
+_MOST_PIECES = 2000
+_MOST_TEXT = 200_000
+_MOST_MARKUP = 2_000_000
+
+
+class _Outputs:
+    """One cell's way to the page. It closes once the cell has said more than a page can draw."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.begin()
+
+    def begin(self) -> None:
+        self._pieces, self._text, self._markup = _MOST_PIECES, _MOST_TEXT, _MOST_MARKUP
+        self.closed = False
+
+    def add(self, kind: str, text: str = "", html: str = "") -> None:
+        if self.closed:
+            return
+        if len(html) <= self._markup:
+            self.force(kind, text[: self._text], html)
+        self._pieces -= 1
+        self._text -= len(text)
+        self._markup -= len(html)
+        if min(self._pieces, self._text, self._markup) < 0:
+            self.closed = True
+            self.force("notice", "This cell's output is too long, so the rest is not shown.")
+
+    def force(self, kind: str, text: str, html: str = "") -> None:
+        self._send(json.dumps({"kind": kind, "text": text, "html": html}))
+
+
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, kind: str, outputs: _Outputs) -> None:
+        self._kind, self._outputs, self._waiting = kind, outputs, ""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        self._waiting += text
+        if "\n" in text or len(self._waiting) > 1000:
+            self.flush()
+        return len(text)
+
+    def flush(self) -> None:
+        text, self._waiting = self._waiting, ""
+        if text:
+            self._outputs.add(self._kind, text)
+
+
+def _no_input(prompt: object = "") -> str:
+    raise RuntimeError("input() cannot ask anything in this page. Assign the value in the cell instead.")
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, type) and type(value).__repr__ is type.__repr__:
+        return f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
+    if isinstance(value, list | tuple | dict | set):
+        return pprint.pformat(value, width=79, sort_dicts=False)
+    return repr(value)
+
+
+def _rich(value: Any) -> str | None:
+    """HTML from the methods through which Jupyter asks an object to draw itself."""
+    for form, mime in [
+        ("html", None),
+        ("svg", "image/svg+xml"),
+        ("png", "image/png"),
+        ("jpeg", "image/jpeg"),
+    ]:
+        method = getattr(type(value), f"_repr_{form}_", None)
+        if not isinstance(data := method and method(value), str | bytes):
+            continue
+        if mime is None:
+            return str(data)
+        encoded = base64.b64encode(data.encode() if isinstance(data, str) else data).decode()
+        return f'<img alt="The cell\'s picture" src="data:{mime};base64,{encoded}">'
+    return None
+
+
+class Shell:
+    def __init__(self, send: Send) -> None:
+        self._outputs = _Outputs(send)
+        self._streams = _Stream("stdout", self._outputs), _Stream("stderr", self._outputs)
+        self._count = 0
+        sys.stdout, sys.stderr = self._streams
+        sys.modules["__main__"] = self._main = types.ModuleType("__main__")
+        vars(builtins).update(display=self.display, input=_no_input)
+
+        # The checker finds a workspace here, so it keeps progress just as it does in JupyterLab.
+        workspace = Path.home()
+        (workspace / PRIVATE_FOLDER).mkdir()
+        os.chdir(workspace)
+        self._progress = Path(Store(workspace).path or "")
+
+    def answer(self, request: str) -> str:
+        arguments = json.loads(request)
+        action: Any = {"run": self.run, "explore": self.explore}[arguments.pop("action")]
+        return json.dumps(action(**arguments))
+
+    def run(self, source: str, progress: str) -> dict[str, Any]:
+        """Run a cell, given the text of the progress file. The reply has that text if the cell changed it."""
+        self._count += 1
+        name = tracebacks.cell_name(self._count)
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        self._progress.write_text(progress, "utf-8")
+        self._outputs.begin()
+        failure = ""
+        try:
+            if (value := eval_code(source, vars(self._main), filename=name)) is not None:
+                self.display(value)
+        except BaseException as error:  # Even SystemExit ends only the cell.
+            failure = tracebacks.render(error)
+        self._flush()
+        if failure:
+            self._outputs.force("error", failure)
+        after = self._progress.read_text("utf-8", "replace") if self._progress.is_file() else progress
+        return {"failed": bool(failure), "progress": None if after == progress else after}
+
+    def explore(self, name: str, state: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+        state, html = respond(name, state, changes)
+        return {"state": state, "html": html}
+
+    def display(self, *values: Any) -> None:
+        self._flush()
+        for value in values:
+            if isinstance(value, Still):
+                self._outputs.add("explorer", html=respond(value.name, value.state, {})[1])
+            elif (html := _rich(value)) is not None:
+                self._outputs.add("html", html=html)
+            else:
+                self._outputs.add("result", _plain(value))
+
+    def _flush(self) -> None:
+        for stream in self._streams:
+            stream.flush()

@@ -1,0 +1,61 @@
+// The workspace's progress.json (see grading/store.py). An export adds "edits", which a workspace ignores.
+
+const VERSION = 1;
+const BLANK = { solved: false, attempts: 0, hints: 0, solution_seen: false };
+
+export class NewerFormat extends Error {}
+
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Text from bytes in any encoding that Notepad or PowerShell saves. */
+export function decode(bytes) {
+  const [first, second] = new Uint8Array(bytes);
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[`${first},${second}`] ?? "utf-8";
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+function readEntry(id, fields) {
+  const entry = Object.entries(BLANK).map(([name, blank]) => {
+    const value = isObject(fields) ? (name in fields ? fields[name] : blank) : null;
+    const valid = blank === false ? typeof value === "boolean" : Number.isSafeInteger(value) && value >= 0;
+    if (!valid || /\p{C}|(?! )\p{Z}/u.test(id)) throw new Error(`the entry "${id.slice(0, 60)}" is not valid`);
+    return [name, value];
+  });
+  return Object.fromEntries(entry);
+}
+
+/** Maps of exercises and of edits. Throws an error that says what is wrong with the text. */
+export function parse(text) {
+  let data;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    throw new Error("it is not JSON");
+  }
+  if (typeof data?.version === "number" && data.version > VERSION) {
+    throw new NewerFormat(`it was written by a newer tflite-edu (format ${data.version}; this book reads ${VERSION})`);
+  }
+  if (data?.version !== VERSION) throw new Error("it has no version");
+  if (!isObject(data.exercises)) throw new Error("it lists no exercises");
+  const edits = data.edits ?? {};
+  if (!isObject(edits) || Object.values(edits).some((source) => typeof source !== "string")) {
+    throw new Error("its edits are not text");
+  }
+  return {
+    exercises: new Map(Object.entries(data.exercises).map(([id, fields]) => [id, readEntry(id, fields)])),
+    edits: new Map(Object.entries(edits)),
+  };
+}
+
+export function write({ exercises, edits }, indent = 0) {
+  const data = { version: VERSION, exercises: Object.fromEntries(exercises) };
+  if (edits?.size) data.edits = Object.fromEntries(edits);
+  return JSON.stringify(data, null, indent);
+}
+
+/** The further of two records of one exercise, field by field. */
+export function furthest(ours = BLANK, theirs = BLANK) {
+  return Object.fromEntries(
+    Object.keys(BLANK).map((name) => [name, theirs[name] > ours[name] ? theirs[name] : ours[name]]),
+  );
+}

@@ -1,0 +1,92 @@
+// The page's side of the worker: start it when it is first wanted, ask it one thing at a time, and stop it.
+
+import { book, button, element } from "./book.js";
+import { dismiss, notify } from "./notices.js";
+
+/** The worker has gone, and its variables with it. The message is for the reader. */
+export class Interrupted extends Error {}
+export class Stopped extends Interrupted {}
+
+/** Fires "ready", "ended" and "retry". */
+export const events = new EventTarget();
+
+let session = null;
+
+class Session {
+  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #requests = []; // The first is with the worker, once that is ready.
+  #bar = element("progress", { value: 0, ariaLabel: "Loading Python" });
+  ready = false;
+
+  constructor() {
+    notify("python", "Loading Python…", { extras: [this.#bar] });
+    this.#worker.onmessage = ({ data }) => this.#hear(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#fail(event.message ?? "its script could not be fetched");
+    };
+    this.#worker.postMessage(book.downloads);
+  }
+
+  ask(message, onOutput) {
+    return new Promise((resolve, reject) => {
+      this.#requests.push({ message, onOutput, resolve, reject });
+      if (this.ready && this.#requests.length === 1) this.#sendNext();
+    });
+  }
+
+  end(reason) {
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+    session = null;
+    dismiss("python");
+    events.dispatchEvent(new Event("ended"));
+    for (const request of this.#requests) request.reject(reason);
+  }
+
+  #sendNext() {
+    if (this.#requests.length) this.#worker.postMessage(JSON.stringify(this.#requests[0].message));
+  }
+
+  #hear({ loaded, ready, output, reply, failure }) {
+    if (output) {
+      this.#requests[0]?.onOutput?.(JSON.parse(output));
+    } else if (reply) {
+      this.#requests.shift().resolve(JSON.parse(reply));
+      this.#sendNext();
+    } else if (loaded < 1) {
+      this.#bar.value = loaded;
+    } else if (loaded) {
+      this.#bar.removeAttribute("value"); // How long it takes to start cannot be known.
+    } else if (ready) {
+      this.ready = true;
+      dismiss("python");
+      this.#sendNext();
+      events.dispatchEvent(new Event("ready"));
+    } else {
+      this.#fail(failure);
+    }
+  }
+
+  #fail(reason) {
+    const what = this.ready ? "Python crashed" : "Python did not load";
+    this.end(new Interrupted(`${what}.`));
+    const retry = button("Retry", () => {
+      load();
+      events.dispatchEvent(new Event("retry"));
+    });
+    notify("python", `${what}: ${reason}.`, { problem: true, extras: [retry] });
+  }
+}
+
+export const isReady = () => Boolean(session?.ready);
+export const load = () => (session ??= new Session());
+export const ask = (message, onOutput) => load().ask(message, onOutput);
+export const stop = () => session?.end(new Stopped("Stopped."));
+
+/** Start loading while the reader types. Only once, or every key would repeat a failure. */
+let anticipated = false;
+export function loadAhead() {
+  if (!anticipated) load();
+  anticipated = true;
+}

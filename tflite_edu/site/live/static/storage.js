@@ -1,0 +1,92 @@
+// The reader's progress and edits, kept in localStorage as one progress file. Changes that cannot be
+// stored last as long as the page does, and can still be exported.
+
+import { button, root, saveFile } from "./book.js";
+import { dismiss, notify } from "./notices.js";
+import { NewerFormat, furthest, parse, write } from "./progress-file.js";
+
+const KEY = `tflite-edu:${root.pathname}`; // Two books on one host keep apart.
+const unsaved = { exercises: new Map(), edits: new Map() }; // An edit of null is one that was removed.
+const listeners = [];
+let trouble = "";
+
+function report(reason) {
+  if (reason === trouble) return;
+  trouble = reason;
+  if (!reason) return dismiss("storage");
+  notify("storage", `Your work is not being saved: ${reason}. Export it before you leave this page.`, {
+    problem: true,
+    extras: [button("Export", exportFile)],
+  });
+}
+
+function stored() {
+  if (localStorage.blocked) throw new Error("blocked"); // See ../../blocked-storage.js.
+  const text = localStorage.getItem(KEY);
+  try {
+    if (text !== null) return parse(text);
+  } catch (error) {
+    if (error instanceof NewerFormat) throw error;
+    localStorage.setItem(`${KEY}:damaged:${Date.now()}`, text);
+    localStorage.removeItem(KEY);
+    notify("damage", `Your saved work was damaged (${error.message}), and has been set aside.`, { problem: true });
+  }
+  return { exercises: new Map(), edits: new Map() };
+}
+
+function explain(error) {
+  if (error instanceof NewerFormat) return `what this browser holds cannot be read, because ${error.message}`;
+  return `this browser's storage is ${error.name === "QuotaExceededError" ? "full" : "blocked"}`;
+}
+
+function withUnsaved({ exercises, edits }) {
+  for (const [id, entry] of unsaved.exercises) exercises.set(id, furthest(exercises.get(id), entry));
+  for (const [key, source] of unsaved.edits) {
+    if (source === null) edits.delete(key);
+    else edits.set(key, source);
+  }
+  return { exercises, edits };
+}
+
+/** Read afresh each time, because another tab may have written. */
+export function read() {
+  try {
+    return withUnsaved(stored());
+  } catch (error) {
+    report(explain(error));
+    return withUnsaved({ exercises: new Map(), edits: new Map() });
+  }
+}
+
+/** Add progress, which never goes backwards, and set or remove edits. */
+export function update({ exercises = [], edits = [] }) {
+  for (const [id, entry] of exercises) unsaved.exercises.set(id, furthest(unsaved.exercises.get(id), entry));
+  for (const [key, source] of edits) unsaved.edits.set(key, source);
+  try {
+    localStorage.setItem(KEY, write(withUnsaved(stored())));
+    unsaved.exercises.clear();
+    unsaved.edits.clear();
+    report("");
+  } catch (error) {
+    report(explain(error));
+  }
+  announce();
+}
+
+function announce() {
+  const work = read();
+  for (const listener of listeners) listener(work);
+}
+
+/** Call `listener` with the reader's work, now and after each change. */
+export function watch(listener) {
+  listeners.push(listener);
+  listener(read());
+}
+
+export function exportFile() {
+  saveFile("progress.json", `${write(read(), 1)}\n`);
+}
+
+addEventListener("storage", ({ key }) => (key === KEY || key === null) && announce());
+addEventListener("pageshow", ({ persisted }) => persisted && announce());

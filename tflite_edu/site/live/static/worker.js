@@ -1,0 +1,63 @@
+// Python's own thread. It is first sent the files to download, and after that requests for shell.py.
+
+async function download(files) {
+  const total = Object.values(files).reduce((sum, file) => sum + file.size, 0);
+  let arrived = 0;
+  const fetchOne = async ([name, { url }]) => {
+    const response = await fetch(url).catch(() => {
+      throw new Error(`${name} could not be fetched`);
+    });
+    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+    const counter = new TransformStream({
+      transform(chunk, stream) {
+        postMessage({ loaded: (arrived += chunk.length) / total });
+        stream.enqueue(chunk);
+      },
+    });
+    const bytes = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
+    if (name.endsWith(".wasm") && !WebAssembly.validate(bytes)) {
+      throw new Error(`${name} is damaged, or this browser is too old for it`);
+    }
+    return [name, bytes];
+  };
+  const binary = Object.entries(files).filter(([name]) => !name.endsWith(".js"));
+  const scripts = ["pyodide.js", "pyodide.asm.js"].map(async (name) => {
+    const module = await import(`./${files[name].url}`);
+    arrived += files[name].size;
+    return module;
+  });
+  const [contents, ...modules] = await Promise.all([Promise.all(binary.map(fetchOne)), ...scripts]);
+  return [Object.fromEntries(contents), ...modules];
+}
+
+async function start(files) {
+  const [contents, { loadPyodide }, { default: createPyodideModule }] = await download(files);
+  postMessage({ loaded: 1 });
+  // Pyodide would fetch these itself, without progress, and wait for ever if one failed.
+  // Nothing else is fetched from here, so its package loader cannot call its own host either.
+  self.fetch = async (url) => {
+    const name = String(url).split("/").pop();
+    if (!Object.hasOwn(contents, name)) throw new TypeError("the book's Python makes no requests");
+    return new Response(contents[name], { headers: { "Content-Type": "application/wasm" } });
+  };
+  const indexURL = new URL("runtime/", import.meta.url).href;
+  const ignore = () => {};
+  const pyodide = await loadPyodide({ indexURL, createPyodideModule, stdout: ignore, stderr: ignore });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const name of ["packages.zip", "course.zip"]) pyodide.unpackArchive(contents[name], "zip", { extractDir });
+  for (const name of Object.keys(contents)) delete contents[name];
+  return pyodide.pyimport("tflite_edu.site.live.shell").Shell((output) => postMessage({ output }));
+}
+
+let shell;
+onmessage = async ({ data }) => {
+  try {
+    if (shell) return postMessage({ reply: shell.answer(data) });
+    shell = await start(data);
+    postMessage({ ready: true });
+  } catch (error) {
+    postMessage({ failure: String(error?.message ?? error).trim().split("\n").pop() });
+  }
+};
+// Pyodide reports an interpreter that died in this way as well as by the error caught above.
+onunhandledrejection = (event) => event.preventDefault();

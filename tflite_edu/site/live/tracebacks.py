@@ -1,0 +1,70 @@
+"""An error in a cell, laid out as the workspace's JupyterLab does: the reader's lines, not the engine's."""
+
+import itertools
+import linecache
+import re
+import traceback
+
+_CELL = re.compile(r"<cell (\d+)>")
+_LONGEST_MESSAGE = 10_000
+_MOST_FRAMES = 12
+_ONLY_IN_THE_LAB = "Download this chapter as a notebook, or run `tflite-edu lab`, to use it."
+_ABSENT = {
+    "tensorflow": "In this course, write `import tflite_edu as tf`.",
+    "ml_dtypes": f"bfloat16 is not available in the page. {_ONLY_IN_THE_LAB}",
+    "matplotlib": f"matplotlib is not available in the page. {_ONLY_IN_THE_LAB}",
+}
+
+
+def cell_name(number: int) -> str:
+    return f"<cell {number}>"
+
+
+def render(error: BaseException) -> str:
+    parts, seen = [_one(error)], {id(error)}
+    while (earlier := _cause(error)) and id(earlier) not in seen and _places(earlier) and len(seen) < 5:
+        seen.add(id(earlier))
+        parts[:0] = [_one(earlier), "While that error was being handled, another arose:"]
+        error = earlier
+    return "\n\n".join(parts)
+
+
+def _cause(error: BaseException) -> BaseException | None:
+    return error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+
+
+def _places(error: BaseException) -> list[tuple[str, int, str]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in frames]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno or 1, "<module>"))
+    return [place for place, _ in itertools.groupby(places) if _CELL.fullmatch(place[0])]
+
+
+def _one(error: BaseException) -> str:
+    excerpts = [_excerpt(*place) for place in _places(error)[-_MOST_FRAMES:]]
+    heading = ["Traceback (most recent call last)"] if excerpts else []
+    return "\n\n".join([*heading, *excerpts, _message(error)])
+
+
+def _excerpt(name: str, line: int, function: str) -> str:
+    title = _CELL.sub(r"Cell In[\1]", name) + f", line {line}" + f", in {function}" * (function != "<module>")
+    lines = [
+        f"{f'----> {number}' if number == line else number:>8} {text.rstrip()[:500]}"
+        for number in range(max(1, line - 2), line + 2)
+        if (text := linecache.getline(name, number))
+    ]
+    return "\n".join([title, *lines])
+
+
+def _message(error: BaseException) -> str:
+    try:
+        text = error.msg if isinstance(error, SyntaxError) else str(error).strip()
+    except Exception:
+        text = "(its message could not be written)"
+    lines = [": ".join(filter(None, [type(error).__name__, text])), *getattr(error, "__notes__", [])]
+    if isinstance(error, ModuleNotFoundError):  # Pyodide's own note advises an installer that is not here.
+        lines[1:] = [_ABSENT.get(error.name or "", "The page has NumPy, mpmath and Python's own library.")]
+    elif isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
+        lines.append("IPython's % and ! commands work in JupyterLab, but not in the page.")
+    return "\n".join(map(str, lines))[:_LONGEST_MESSAGE]
