@@ -13,6 +13,10 @@ chapters:
   - file: slicing-and-joining
   - file: arithmetic-and-broadcasting
   - file: clipping
+  - file: gradients
+  - file: tf-function
+  - file: training-a-model
+  - file: inside-the-engine
   - file: names
   - file: reference
     sections:

@@ -1,0 +1,314 @@
+"""Inside the engine"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+
+
+class HalfAnOp(Predict):
+    """What the dispatcher believes
+
+    Each of these ops is defined carelessly. What comes of it?
+    """
+
+    engine_only = True
+    hints = [
+        "While a graph is built, no kernel runs. The default shape rule says that the shape is unchanged.",
+        "The engine cannot see inside a kernel. It knows only what the other parts tell it.",
+    ]
+
+    @question("shape", release="1.15", mistakes={(2,): "The kernel would give that, but it has not run."})
+    def no_shape_rule():
+        """The default rule repeats the input's shape, so the static shape is wrong."""
+        from tflite_edu import extend
+
+        first_two = extend.Op("FirstTwo", lambda xp, x: x[:2])
+        return extend.apply(first_two, tf.placeholder(tf.float32, [5]))
+
+    @question("error", mistakes={"no error": "Who would know the slope of this kernel?"})
+    def no_gradient_rule():
+        """The backward pass reaches an op that has no rule."""
+        from tflite_edu import extend
+
+        triple = extend.Op("Triple", lambda xp, x: 3 * x)
+        x = tf.Variable(1.0)
+        with tf.GradientTape() as tape:
+            y = extend.apply(triple, x)
+        return tape.gradient(y, x)
+
+    @question("value", mistakes={30: "That is the true slope. But the tape asks the rule, and believes it."})
+    def wrong_gradient_rule():
+        """The upstream gradient is 10, and the rule doubles it. Nothing compares a rule with its kernel."""
+        from tflite_edu import extend
+
+        rules = [lambda g, y, x: 2 * g]
+        triple = extend.Op("Triple", lambda xp, x: 3 * x, gradient=rules)
+        x = tf.Variable(1.0)
+        with tf.GradientTape() as tape:
+            y = 10 * extend.apply(triple, x)
+        return tape.gradient(y, x)
+
+
+class MendTheRule(Repair):
+    """A rule that passed its only test
+
+    This function defines an op for `sinh`, whose slope is `cosh`, and returns the gradient of
+    `weights * sinh(x)` with respect to `x`. It was tested with weights of 1. Repair the gradient rule.
+    """
+
+    engine_only = True
+    require = ["MySinh"]
+    hints = [
+        "How does the rule learn what happened after the op?",
+        "A rule returns the upstream gradient `g` times the op's own slope.",
+    ]
+
+    def inputs(rng):
+        for count in [2, 5]:
+            x = rng.uniform(-2, 2, count).round(1).astype(np.float32)
+            yield {"x": x, "weights": rng.integers(2, 9, count).astype(np.float32)}
+
+    def starter(x, weights):
+        from tflite_edu import extend
+
+        def rule(g, y, x):
+            return tf.cosh(x)
+
+        op = extend.Op("MySinh", lambda xp, x: xp.sinh(x), gradient=[rule])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            result = weights * extend.apply(op, x)
+        return tape.gradient(result, x)
+
+    def solution(x, weights):
+        from tflite_edu import extend
+
+        def rule(g, y, x):
+            return g * tf.cosh(x)
+
+        op = extend.Op("MySinh", lambda xp, x: xp.sinh(x), gradient=[rule])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            result = weights * extend.apply(op, x)
+        return tape.gradient(result, x)
+
+    @mistake("`y` is the op's result. The slope is `cosh` of its input, `x`.")
+    def slope_at_the_result(x, weights):
+        from tflite_edu import extend
+
+        op = extend.Op("MySinh", lambda xp, x: xp.sinh(x), gradient=[lambda g, y, x: g * tf.cosh(y)])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            result = weights * extend.apply(op, x)
+        return tape.gradient(result, x)
+
+
+class PowerOfTwo(Write):
+    """An op of your own
+
+    Define an op of type `"Exp2"` that computes $2^x$ for floats; its kernel can call `xp.exp2`. Give it a
+    gradient rule: the slope of $2^x$ is $2^x \\ln 2$. Then put it to work in place of the `...`, so that the
+    function returns `y` and the gradient of its sine.
+    """
+
+    difficulty = "medium"
+    engine_only = True
+    require = ["Exp2"]
+    hints = [
+        "`extend.Op(type, kernel, gradient=[rule])` defines it, and `extend.apply(op, x)` runs it.",
+        "The kernel takes `xp, x`. The rule takes `g, y, x`, and `y` is already the power.",
+        "The rule is `g * y * np.log(2)`.",
+    ]
+
+    def inputs(rng):
+        yield {"x": rng.permutation(np.float32([-1, 0, 3]))}
+        yield {"x": rng.uniform(-2, 2, (2, 3))}
+
+    def starter(x):
+        from tflite_edu import extend  # noqa: F401
+
+        # Define the op here.
+
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = ...
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+    def solution(x):
+        from tflite_edu import extend
+
+        op = extend.Op(
+            "Exp2",
+            lambda xp, x: xp.exp2(x),
+            dtypes=extend.FLOATS,
+            gradient=[lambda g, y, x: g * y * np.log(2)],
+        )
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = extend.apply(op, x)
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+    @mistake("The rule leaves out the upstream gradient `g`, so the sine is forgotten.")
+    def no_upstream(x):
+        from tflite_edu import extend
+
+        op = extend.Op("Exp2", lambda xp, x: xp.exp2(x), gradient=[lambda g, y, x: y * np.log(2)])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = extend.apply(op, x)
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+    @mistake("Only `exp` is its own slope. With a base of 2, there is a factor of `np.log(2)`.")
+    def no_logarithm(x):
+        from tflite_edu import extend
+
+        op = extend.Op("Exp2", lambda xp, x: xp.exp2(x), gradient=[lambda g, y, x: g * y])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = extend.apply(op, x)
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+
+class RoundThrough(Repair):
+    """A useful lie
+
+    To train a model whose weights will be stored as whole numbers, people round them, but *pretend* in the
+    backward pass that rounding has a slope of 1. This function returns the loss and its gradient, which is
+    `None`. Change `rounded` so that it gives the same values, and hands its upstream gradient on unchanged.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Decorate `rounded` with `@tf.custom_gradient`, and return a gradient rule beside the result.",
+        "The rule takes only the upstream gradient, and here it has nothing to do to it.",
+    ]
+
+    def inputs(rng):
+        for shape in [(3,), (2, 2)]:
+            w = rng.integers(-4, 5, shape) + rng.choice([-0.25, 0.25], shape)
+            yield {"w": w.astype(np.float32), "target": rng.integers(5, 9, shape).astype(np.float32)}
+
+    def starter(w, target):
+        def rounded(w):
+            return tf.round(w)
+
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            loss = tf.reduce_sum(tf.square(rounded(w) - target))
+        return loss, tape.gradient(loss, w)
+
+    def solution(w, target):
+        @tf.custom_gradient
+        def rounded(w):
+            return tf.round(w), lambda g: g
+
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            loss = tf.reduce_sum(tf.square(rounded(w) - target))
+        return loss, tape.gradient(loss, w)
+
+    @mistake("A slope of 1 means that the rule returns `g` times 1. Returning ones forgets the loss.")
+    def returns_ones(w, target):
+        rounded = tf.custom_gradient(lambda w: (tf.round(w), tf.ones_like))
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            loss = tf.reduce_sum(tf.square(rounded(w) - target))
+        return loss, tape.gradient(loss, w)
+
+
+class EveryOther(BuildGraph):
+    """A shape rule
+
+    The op below keeps rows 0, 2, 4 and so on of a matrix. Its kernel is right, but its shape rule is not.
+    Write the rule, so that each result's static shape says all that can be known. The three placeholders are
+    matrices, of shapes `[5, None]`, `[4, 3]` and `[None, 2]`.
+    """
+
+    difficulty = "medium"
+    engine_only = True
+    static_shape = True
+    require = ["EveryOther"]
+    placeholders = {"a": [5, None], "b": [4, 3], "c": [None, 2]}
+    hints = [
+        "`shape` is a tuple of two sizes, and so is your result. Five rows leave three, and four leave two.",
+        "If the number of rows is `None`, so is the result's. The columns never change.",
+    ]
+
+    def inputs(rng):
+        for size in [3, 2]:
+            shapes = {"a": (5, size), "b": (4, 3), "c": (size, 2)}
+            yield {name: rng.integers(0, 9, shape).astype(np.float32) for name, shape in shapes.items()}
+
+    def starter(a, b, c):
+        from tflite_edu import extend
+
+        def rule(shape):
+            return shape
+
+        op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=rule)
+        return [extend.apply(op, x) for x in (a, b, c)]
+
+    def solution(a, b, c):
+        from tflite_edu import extend
+
+        def rule(shape):
+            rows, columns = shape
+            return (None if rows is None else (rows + 1) // 2, columns)
+
+        op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=rule)
+        return [extend.apply(op, x) for x in (a, b, c)]
+
+    @mistake("Rows 0, 2 and 4 of five are three rows. Round up, not down.")
+    def rounds_down(a, b, c):
+        from tflite_edu import extend
+
+        op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=lambda s: (s[0] and s[0] // 2, s[1]))
+        return [extend.apply(op, x) for x in (a, b, c)]
+
+    @mistake(
+        "That is never wrong, but it says too little. If the input's rows are known, so are the result's."
+    )
+    def gives_up(a, b, c):
+        from tflite_edu import extend
+
+        op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=lambda s: (None, s[1]))
+        return [extend.apply(op, x) for x in (a, b, c)]
+
+
+class Unbroadcast(Write):
+    """The gradient rule of `+`
+
+    In `z = x + y`, the slope is 1, so the gradient of `x` is just the upstream gradient `g`, unless `x` was
+    broadcast. Then each of its elements was used several times, and gets the sum of their gradients. `g` has
+    the shape of `z`, and `shape` is the shape of `x`, as a Python list. Return the gradient of `x`.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Broadcasting does two things: it adds axes on the left, and it stretches axes of size 1.",
+        "Sum over the added axes, so that they vanish. Sum over the stretched axes with `keepdims=True`.",
+        "There are `len(g.shape) - len(shape)` added axes. `axis=[]` sums over nothing.",
+    ]
+
+    def inputs(rng):
+        pairs = [([2, 3], [3]), ([3, 3], [3, 1]), ([2, 3, 4], [3, 1]), ([2, 2], [2, 2]), ([2, 3], [])]
+        for full, shape in [*pairs, ([2, 3, 2], [1, 3, 1])]:
+            yield {"g": rng.integers(1, 9, full).astype(np.float32), "shape": shape}
+
+    def starter(g, shape):
+        return ...
+
+    def solution(g, shape):
+        added = list(range(len(g.shape) - len(shape)))
+        stretched = [axis for axis, size in enumerate(shape) if size == 1]
+        g = tf.reduce_sum(g, axis=added)
+        return tf.reduce_sum(g, axis=stretched, keepdims=True)
+
+    @mistake("This undoes the axes that were added on the left. An axis of size 1 is stretched as well.")
+    def only_added_axes(g, shape):
+        return tf.reduce_sum(g, axis=list(range(len(g.shape) - len(shape))))

@@ -1,0 +1,311 @@
+"""tf.function"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+
+
+class WhatIsFrozen(Predict):
+    """Python or op?
+
+    Give the value of the last line of each.
+    """
+
+    hints = [
+        "Python's lines run only while the function is traced. Ops run on every call.",
+        "A Python value that the trace reads becomes a constant in the graph.",
+    ]
+
+    @question("value", mistakes={20: "The graph was built while `settings` said 2. Does it look again?"})
+    def setting():
+        """The 2 was frozen into the graph by the first call."""
+        settings = {"scale": 2}
+        scaled = tf.function(lambda x: x * settings["scale"])
+        scaled(tf.constant(1))
+        settings["scale"] = 5
+        return scaled(tf.constant(4))
+
+    @question("value", mistakes={8: "This time `x` has another shape. Can the first trace serve it?"})
+    def setting_and_new_shape():
+        """The new shape causes a new trace, which reads the new setting."""
+        settings = {"scale": 2}
+        scaled = tf.function(lambda x: x * settings["scale"])
+        scaled(tf.constant([1, 1]))
+        settings["scale"] = 5
+        return scaled(tf.constant(4))
+
+    @question(
+        "value",
+        mistakes={(3, 3): "`append` is not an op.", (1, 1): "`assign_add` is an op, so it is in the graph."},
+    )
+    def two_counters():
+        """The list grows once, during the trace. The variable grows on every call."""
+        notes, calls = [], tf.Variable(0)
+
+        @tf.function
+        def visit():
+            notes.append("here")
+            calls.assign_add(1)
+
+        for _ in range(3):
+            visit()
+        return [len(notes), int(calls)]
+
+
+class CountTheTraces(Predict):
+    """Count the traces
+
+    `traces` gains one entry each time that the function is traced. How long is it at the end?
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Tensors share a trace if they have the same dtype and shape.",
+        "Python numbers share a trace only if they have the same value.",
+    ]
+
+    @question("value", mistakes={1: "Each is a Python value.", 4: "A value that comes again is remembered."})
+    def python_numbers():
+        """One trace for each different value: 1, 2 and 3."""
+        traces = []
+        note = tf.function(lambda x: traces.append(x))
+        for n in [1, 2, 1, 3]:
+            note(n)
+        return len(traces)
+
+    @question("value", mistakes={3: "The value of a tensor plays no part in choosing a trace."})
+    def tensors():
+        """All four are int32 scalars."""
+        traces = []
+        note = tf.function(lambda x: traces.append(x))
+        for n in [1, 2, 1, 3]:
+            note(tf.constant(n))
+        return len(traces)
+
+    @question("value", mistakes={1: "The last batch is shorter.", 3: "The first two have one shape."})
+    def batches():
+        """Ten rows make batches of 4, 4 and 2, which is two shapes."""
+        traces = []
+        note = tf.function(lambda x: traces.append(x))
+        data = tf.zeros([10, 3])
+        for start in range(0, 10, 4):
+            note(data[start : start + 4])
+        return len(traces)
+
+
+class RunningTotals(Repair):
+    """A total that forgets
+
+    `amounts` is a float32 vector. This function should return a list of scalar tensors: the running total
+    after each amount. It works without the decorator. Repair it so that it works with it, and keep `add`
+    a `tf.function`.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "What was in `state` when `add` was traced? That is what the graph adds to, for ever.",
+        "Keep the total in a `tf.Variable`, made outside `add`, and change it with `assign_add`.",
+    ]
+
+    def inputs(rng):
+        for count in [3, 1, 5]:
+            yield {"amounts": rng.integers(1, 9, count).astype(np.float32)}
+
+    def starter(amounts):
+        state = {"total": 0.0}
+
+        @tf.function
+        def add(amount):
+            state["total"] = state["total"] + amount
+            return state["total"]
+
+        return [add(amount) for amount in amounts]
+
+    def solution(amounts):
+        total = tf.Variable(0.0)
+
+        @tf.function
+        def add(amount):
+            return total.assign_add(amount)
+
+        return [add(amount) for amount in amounts]
+
+    @mistake("Each call still starts from 0. `total + amount` makes a new tensor; `assign_add` stores it.")
+    def never_assigned(amounts):
+        total = tf.Variable(0.0)
+        add = tf.function(lambda amount: total + amount)
+        return [add(amount) for amount in amounts]
+
+    @mistake("A variable cannot be made afresh on each call. Make it once, outside `add`.")
+    def variable_inside(amounts):
+        @tf.function
+        def add(amount):
+            return tf.Variable(0.0).assign_add(amount)
+
+        return [add(amount) for amount in amounts]
+
+
+class TraceOnce(Repair):
+    """One trace for every batch
+
+    `batches` is a list of float32 matrices with 3 columns and any number of rows. This function returns the
+    mean row of each batch, and the number of times that `mean_row` was traced. The means are right. Change
+    `mean_row` and its decorator so that it is traced only once. Keep the lines that use `traces`.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Give `tf.function` an `input_signature`: a list with a `tf.TensorSpec` for each argument.",
+        "With `None` for the number of rows, `batch.shape[0]` is `None`. Which op knows the real number?",
+    ]
+
+    def inputs(rng):
+        for sizes in [(2, 1), (3, 4, 3, 2, 5)]:
+            yield {"batches": [rng.integers(0, 9, (rows, 3)).astype(np.float32) for rows in sizes]}
+
+    def starter(batches):
+        traces = []
+
+        @tf.function
+        def mean_row(batch):
+            traces.append(batch.shape)
+            return tf.reduce_sum(batch, axis=0) / batch.shape[0]
+
+        return [mean_row(batch) for batch in batches], len(traces)
+
+    def solution(batches):
+        traces = []
+
+        @tf.function(input_signature=[tf.TensorSpec([None, 3], tf.float32)])
+        def mean_row(batch):
+            traces.append(batch.shape)
+            return tf.reduce_mean(batch, axis=0)
+
+        return [mean_row(batch) for batch in batches], len(traces)
+
+    @mistake("The signature is right, but now `batch.shape[0]` is `None`. Use `tf.shape`, or `reduce_mean`.")
+    def static_count(batches):
+        @tf.function(input_signature=[tf.TensorSpec([None, 3], tf.float32)])
+        def mean_row(batch):
+            return tf.reduce_sum(batch, axis=0) / batch.shape[0]
+
+        return [mean_row(batch) for batch in batches], 1
+
+    @mistake(
+        "`reduce_retracing` relaxes a shape only after it has seen it change, which takes a second trace."
+    )
+    def relaxes_late(batches):
+        traces = []
+
+        @tf.function(reduce_retracing=True)
+        def mean_row(batch):
+            traces.append(batch.shape)
+            return tf.reduce_mean(batch, axis=0)
+
+        return [mean_row(batch) for batch in batches], len(traces)
+
+
+class LastOrDefault(BuildGraph):
+    """A branch that must not run
+
+    `readings` is a float32 placeholder of shape `[None]`, and `default` is a float32 scalar tensor. Return
+    the last reading, or `default` if the vector that is fed is empty. This is a graph, as the body of a
+    `tf.function` would be, so Python cannot see the length.
+    """
+
+    difficulty = "medium"
+    placeholders = {"readings": [None]}
+    hints = [
+        "`tf.size(readings) > 0` is a tensor, so the choice has to be an op.",
+        "`readings[-1]` fails on an empty vector. Which op runs only the branch that it chooses?",
+        "Only the ops that are made inside the functions given to `tf.cond` belong to a branch.",
+    ]
+
+    def inputs(rng):
+        for count in [3, 0, 1]:
+            yield {
+                "readings": rng.integers(1, 9, count).astype(np.float32),
+                "default": np.float32(-count - 1),
+            }
+
+    def starter(readings, default):
+        return ...
+
+    def solution(readings, default):
+        return tf.cond(
+            tf.size(readings) > 0,
+            lambda: readings[-1],
+            lambda: default,
+        )
+
+    @mistake(
+        "`readings[-1]` runs even when the vector is empty. `tf.where` computes both sides, and `tf.cond` "
+        "skips only the ops that are made inside its functions."
+    )
+    def computes_both(readings, default):
+        return tf.where(tf.size(readings) > 0, readings[-1], default)
+
+    @mistake("Python's `if` runs while the graph is built, when the size is not known. Use `tf.cond`.")
+    def python_if(readings, default):
+        return readings[-1] if tf.size(readings) > 0 else default
+
+
+class CollatzSteps(Write):
+    """A loop inside the graph
+
+    Halve a number if it is even; otherwise triple it and add 1. From 6 this goes 3, 10, 5, 16, 8, 4, 2, 1,
+    which is 8 steps. Fill in `count_steps`, so that it gives the number of steps from `n` to 1 as an int32
+    scalar: 0 if `n` is 1 already. `n` is a positive int32 scalar. Keep the decorator.
+    """
+
+    difficulty = "hard"
+    require = ["while_loop"]
+    hints = [
+        "Two values change in the loop: the number, and the count of steps.",
+        "`tf.while_loop(test, body, (n, tf.constant(0)))` returns both of them at the end.",
+        "In the body, choose with `tf.where` or `tf.cond`. `n // 2` stays an integer, and `n / 2` does not.",
+    ]
+
+    def inputs(rng):
+        for start in [6, 1, rng.integers(7, 27)]:
+            yield {"start": np.int32(start)}
+
+    def starter(start):
+        @tf.function(autograph=False)
+        def count_steps(n):
+            return tf.constant(-1)  # Replace this.
+
+        return count_steps(start)
+
+    def solution(start):
+        @tf.function(autograph=False)
+        def count_steps(n):
+            def body(n, steps):
+                return tf.where(n % 2 == 0, n // 2, 3 * n + 1), steps + 1
+
+            _, steps = tf.while_loop(lambda n, steps: n > 1, body, (n, 0))
+            return steps
+
+        return count_steps(start)
+
+    @mistake("Python's `while` needs a value, and while tracing there is none. Use `tf.while_loop`.")
+    def python_while(start):
+        @tf.function(autograph=False)
+        def count_steps(n):
+            while n > 1:
+                n = n // 2
+            return n
+
+        return count_steps(start)
+
+    @mistake("`tf.while_loop` returns all the loop's values. Return only the count.")
+    def returns_both(start):
+        @tf.function(autograph=False)
+        def count_steps(n):
+            def body(n, steps):
+                return tf.where(n % 2 == 0, n // 2, 3 * n + 1), steps + 1
+
+            return tf.while_loop(lambda n, steps: n > 1, body, (n, 0))
+
+        return count_steps(start)

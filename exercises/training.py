@@ -1,0 +1,306 @@
+"""Training a model"""
+
+import numpy as np
+
+import tflite_edu as tf
+from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+
+
+class StepByHand(Predict):
+    """Steps by hand
+
+    The loss is `w * w`, whose gradient is `2 * w`, and whose lowest point is at 0. Where does `w` end up?
+    """
+
+    hints = [
+        "Each step subtracts the learning rate times the gradient.",
+        "The second step uses the gradient at the new value of `w`.",
+    ]
+
+    @question(
+        "value", mistakes={2: "That is after one step.", 0: "The slope is gentler after the first step."}
+    )
+    def two_steps():
+        """From 4 to 4 - 0.25 * 8 = 2, and then to 2 - 0.25 * 4 = 1."""
+        w = tf.Variable(4.0)
+        for _ in range(2):
+            with tf.GradientTape() as tape:
+                loss = w * w
+            w.assign_sub(0.25 * tape.gradient(loss, w))
+        return w
+
+    @question("value", mistakes={0: "Nothing stops a step at the bottom.", -8: "That is after one step."})
+    def long_steps():
+        """Each step overshoots and lands twice as far away: 4, -8, 16."""
+        w = tf.Variable(4.0)
+        for _ in range(2):
+            with tf.GradientTape() as tape:
+                loss = w * w
+            w.assign_sub(1.5 * tape.gradient(loss, w))
+        return w
+
+    @question("value", release="1.15", mistakes={2: "Which op did the session run? Is the step part of it?"})
+    def only_the_loss():
+        """`minimize` only builds the step. Fetching the loss does not run it."""
+        w = tf.Variable(4.0)
+        loss = w * w
+        tf.train.GradientDescentOptimizer(0.25).minimize(loss)
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            session.run(loss)
+            return session.run(w)
+
+
+class BatchAccuracy(BuildGraph):
+    """How many are right?
+
+    `logits` is a placeholder of shape `[None, 3]`, and `labels` is an **int32** placeholder of shape `[None]`
+    that holds each row's true class. Return a float32 scalar: the fraction of rows whose largest logit is
+    that of the true class. There are no ties.
+    """
+
+    placeholders = {"logits": [None, 3], "labels": [None]}
+    hints = [
+        "`tf.argmax` along axis 1 gives each row's answer, as an int64. Compare with `tf.equal`.",
+        "Cast the booleans to float32 before you take their mean.",
+    ]
+
+    def inputs(rng):
+        for batch in [4, 3, 7]:
+            logits = rng.permutation(batch * 3).reshape(batch, 3).astype(np.float32)
+            labels = (logits.argmax(1) + (np.arange(batch) % 3 == 1)) % 3
+            yield {"logits": logits, "labels": labels.astype(np.int32)}
+
+    def starter(logits, labels):
+        return ...
+
+    def solution(logits, labels):
+        answers = tf.argmax(logits, axis=1, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(tf.equal(answers, labels), tf.float32))
+
+    @mistake("`argmax` gives int64, and the labels are int32. Cast one, or pass `output_type`.")
+    def mixed_integers(logits, labels):
+        return tf.reduce_mean(tf.cast(tf.equal(tf.argmax(logits, axis=1), labels), tf.float32))
+
+    @mistake("In 1.x, `==` asks whether two tensors are the same object. Compare elements with `tf.equal`.")
+    def python_equality(logits, labels):
+        answers = tf.argmax(logits, axis=1, output_type=tf.int32)
+        return tf.reduce_mean(tf.cast(answers == labels, tf.float32))
+
+
+class FitLine(Write):
+    """The four steps
+
+    `x` and `y` are float32 vectors of one length. Fit `w * x + b` to `y`: start `w` and `b` at 0, and take
+    exactly `steps` steps of gradient descent on the mean squared error over all the data, with the given
+    `learning_rate`. Return the pair `w, b`, as float32 scalar variables or tensors.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "Make the two variables before the loop, and a new tape inside it.",
+        "Ask for both gradients at once, then `assign_sub` the learning rate times each.",
+    ]
+
+    def inputs(rng):
+        for count, learning_rate, steps in [(2, 0.125, 1), (4, 0.05, 3), (6, 0.1, 10)]:
+            x = rng.permutation(np.arange(-1, count - 1, dtype=np.float32) + 2) / 2
+            y = x * int(rng.integers(2, 5)) + int(rng.integers(1, 4))
+            yield {"x": x, "y": y, "learning_rate": learning_rate, "steps": steps}
+
+    def starter(x, y, learning_rate, steps):
+        return ...
+
+    def solution(x, y, learning_rate, steps):
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean(tf.square(w * x + b - y))
+            dw, db = tape.gradient(loss, [w, b])
+            w.assign_sub(learning_rate * dw)
+            b.assign_sub(learning_rate * db)
+        return w, b
+
+    @mistake("The gradient points uphill. Subtract it.")
+    def climbs(x, y, learning_rate, steps):
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean(tf.square(w * x + b - y))
+            dw, db = tape.gradient(loss, [w, b])
+            w.assign_add(learning_rate * dw)
+            b.assign_add(learning_rate * db)
+        return w, b
+
+    @mistake("`w = w - ...` turns `w` into a plain tensor, so its next gradient is `None`. Use `assign_sub`.")
+    def replaces_the_variables(x, y, learning_rate, steps):
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean(tf.square(w * x + b - y))
+            dw, db = tape.gradient(loss, [w, b])
+            w, b = w - learning_rate * dw, b - learning_rate * db
+        return w, b
+
+    @mistake(
+        "This follows the sum of the squared errors. Their mean gives a step that suits any amount of data."
+    )
+    def summed(x, y, learning_rate, steps):
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_sum(tf.square(w * x + b - y))
+            dw, db = tape.gradient(loss, [w, b])
+            w.assign_sub(learning_rate * dw)
+            b.assign_sub(learning_rate * db)
+        return w, b
+
+
+class FitPrices(Repair):
+    """It trains, but learns nothing
+
+    `features` has shape `[houses, 2]`, and `prices` has shape `[houses]`. This function should take 20 steps
+    on the mean squared error between each house's prediction and its own price, and return the weights, of
+    shape `[2, 1]`. There is no error and the loss falls, but the weights are wrong. Repair the loss.
+    """
+
+    difficulty = "medium"
+    hints = [
+        "What is the shape of `predicted`? And of `predicted - prices`?",
+        "A column minus a vector compares every house with every price. Give the two the same shape.",
+    ]
+
+    def inputs(rng):
+        for houses in [3, 6]:
+            features = rng.uniform(-2, 2, (houses, 2)).round(1).astype(np.float32)
+            yield {"features": features, "prices": features @ np.float32([3, -1])}
+
+    def starter(features, prices):
+        weights = tf.Variable(tf.zeros([2, 1]))
+        for _ in range(20):
+            with tf.GradientTape() as tape:
+                predicted = tf.matmul(features, weights)
+                loss = tf.reduce_mean(tf.square(predicted - prices))
+            weights.assign_sub(0.1 * tape.gradient(loss, weights))
+        return weights
+
+    def solution(features, prices):
+        weights = tf.Variable(tf.zeros([2, 1]))
+        for _ in range(20):
+            with tf.GradientTape() as tape:
+                predicted = tf.matmul(features, weights)
+                loss = tf.reduce_mean(tf.square(predicted[:, 0] - prices))
+            weights.assign_sub(0.1 * tape.gradient(loss, weights))
+        return weights
+
+    @mistake("Every prediction is still compared with every price. Transposing a vector changes nothing.")
+    def transposes_a_vector(features, prices):
+        weights = tf.Variable(tf.zeros([2, 1]))
+        for _ in range(20):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean(tf.square(tf.matmul(features, weights) - tf.transpose(prices)))
+            weights.assign_sub(0.1 * tape.gradient(loss, weights))
+        return weights
+
+
+class CrossEntropy(Rebuild):
+    """Cross-entropy by hand
+
+    `logits` has shape `[batch, classes]`, and the integer vector `labels` holds each row's true class.
+    Return the vector of each row's loss: minus the logarithm of the softmax probability of its true class.
+    The result must be right even for logits in the thousands.
+
+    `tf.one_hot(labels, classes)` gives a row for each label, with 1.0 at that place and 0.0 elsewhere.
+    """
+
+    difficulty = "hard"
+    forbid = ["sparse_softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits", "log_softmax"]
+    hints = [
+        "The probability is `exp(true logit) / sum(exp(logits))`. Take its logarithm on paper.",
+        "That leaves `log(sum(exp(logits))) - true logit`. One reduction does the first part safely.",
+        "`tf.reduce_sum(logits * tf.one_hot(labels, classes), axis=1)` picks each row's true logit.",
+    ]
+
+    def inputs(rng):
+        for batch, classes, scale in [(2, 2, 1), (4, 3, 1), (3, 5, 1000)]:
+            logits = rng.permutation(batch * classes).reshape(batch, classes).astype(np.float32) * scale
+            labels = rng.integers(0, classes, batch, np.int32)
+            labels[:2] = logits[0].argmax(), logits[1].argmin()  # One is sure and right, one sure and wrong.
+            yield {"logits": logits, "labels": labels}
+
+    def starter(logits, labels):
+        return ...
+
+    def solution(logits, labels):
+        chosen = tf.one_hot(labels, tf.shape(logits)[1])
+        true_logits = tf.reduce_sum(logits * chosen, axis=1)
+        return tf.reduce_logsumexp(logits, axis=1) - true_logits
+
+    @mistake("A very small probability rounds to 0, whose logarithm is `-inf`. Never form the probability.")
+    def log_of_softmax(logits, labels):
+        chosen = tf.one_hot(labels, tf.shape(logits)[1])
+        return -tf.math.log(tf.reduce_sum(tf.nn.softmax(logits) * chosen, axis=1))
+
+    @mistake("`exp` of a large logit overflows. `tf.reduce_logsumexp` avoids that.")
+    def overflows(logits, labels):
+        true_logits = tf.reduce_sum(logits * tf.one_hot(labels, tf.shape(logits)[1]), axis=1)
+        return tf.math.log(tf.reduce_sum(tf.exp(logits), axis=1)) - true_logits
+
+
+def quadrant_class(points):
+    return (points[:, 0] * points[:, 1] > 0).astype(np.int64)
+
+
+class LearnTheRule(Write):
+    """Train your own network
+
+    `points` has shape `[200, 2]`, and the int64 vector `labels` gives each point's class, 0 or 1. No
+    straight line separates the classes. Train a model on them, and return its answers for `new_points`, which
+    follow the same rule: an int64 vector of 0s and 1s. At least 90% must be right.
+
+    The design is yours. A network like the chapter's needs about 200 steps on all the points at once.
+    """
+
+    difficulty = "hard"
+    hints = [
+        "Make four variables: two matrices with random values, and two biases of zeros.",
+        "Try 16 hidden values, `tf.tanh`, the mean cross-entropy, and a learning rate of 0.5.",
+        "After training, the answers are `tf.argmax(logits, axis=1)` for `new_points`.",
+    ]
+
+    def inputs(rng):
+        points = (rng.uniform(0.3, 2, (260, 2)) * rng.choice([-1, 1], (260, 2))).astype(np.float32)
+        yield {"points": points[:200], "labels": quadrant_class(points[:200]), "new_points": points[200:]}
+
+    def accept(result, points, labels, new_points):
+        right = np.mean(result == quadrant_class(new_points))
+        if right >= 0.9:
+            return None
+        if len(set(result.tolist())) == 1:
+            return "Your model gives every point the same class. Do its weights start from random values?"
+        return f"Only {right:.0%} of the answers are right. Is there an activation, and does the loss fall?"
+
+    def starter(points, labels, new_points):
+        return ...
+
+    def solution(points, labels, new_points):
+        draw = np.random.default_rng(0).normal
+        w1 = tf.Variable(draw(size=(2, 16)), dtype=tf.float32)
+        w2 = tf.Variable(draw(size=(16, 2)), dtype=tf.float32)
+        b1, b2 = tf.Variable(tf.zeros([16])), tf.Variable(tf.zeros([2]))
+        weights = [w1, b1, w2, b2]
+
+        def network(x):
+            return tf.tanh(x @ w1 + b1) @ w2 + b2
+
+        @tf.function
+        def step():
+            with tf.GradientTape() as tape:
+                losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels, network(points))
+                loss = tf.reduce_mean(losses)
+            for weight, gradient in zip(weights, tape.gradient(loss, weights)):
+                weight.assign_sub(0.5 * gradient)
+
+        for _ in range(200):
+            step()
+        return tf.argmax(network(new_points), axis=1)
