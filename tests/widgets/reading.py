@@ -2,10 +2,12 @@
 
 from bs4 import BeautifulSoup
 
+from tflite_edu import widgets
 from tflite_edu.widgets.explorers import respond
 
 
-def draw(name, **state):
+def draw(name, *given, **arguments):
+    state = getattr(widgets, name)(*given, **arguments).state
     return BeautifulSoup(respond(name, state, {})[1], "html.parser")
 
 
@@ -20,6 +22,10 @@ def cells(picture, tensor):
 
 def value(cell):
     return float(cell.contents[0])
+
+
+def values(picture, tensor):
+    return [value(cell) for cell in cells(picture, tensor)]
 
 
 def linked(picture, cell):

@@ -50,6 +50,14 @@ def test_an_explorer_neither_sees_nor_touches_the_learners_state(name, release):
         assert tf.constant(1).graph is graph and tf.__version__ == version
 
 
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_each_example_is_accepted_and_draws_something_new(name):
+    state = getattr(widgets, name)().state
+    answers = [respond(name, state, changes)[1] for changes in EXPLORERS[name].examples.values()]
+    assert len(set(answers)) == len(answers)
+    assert not any(text(BeautifulSoup(html, "html.parser"), "problem") for html in answers)
+
+
 def test_the_page_and_python_both_change_the_state():
     widget = widgets.clipping(release="1.7", bounds="row")
     widget.request = {"id": "first", "changes": {"release": "1.8"}}
@@ -84,6 +92,16 @@ def test_a_tensors_own_shape_is_accepted():
         ("clipping", {"bounds": "rows"}, "choose one of 'scalar'"),
         ("clipping", {"low": 10}, "from -9 to 9"),
         ("clipping", {"high": float("nan")}, "from -9 to 9"),
+        ("reductions", {"op": "sum"}, "choose one of 'reduce_sum'"),
+        ("reductions", {"axis": 0.5}, "whole numbers"),
+        ("reductions", {"axis": True}, "whole numbers"),
+        ("reductions", {"keepdims": "yes"}, "True or False"),
+        ("segments", {"ids": None}, "whole numbers"),
+        ("segments", {"ids": [0] * 11}, "at most 10 numbers"),
+        ("segments", {"ids": [10**9]}, "from -9 to 9"),
+        ("matmul", {"equation": 3}, "it is text"),
+        ("matmul", {"b": None}, "only an equation with one operand"),
+        ("reshaping", {"new_shape": [None, 2]}, "whole numbers"),
     ],
 )
 def test_absurd_arguments_are_refused(name, arguments, reason):

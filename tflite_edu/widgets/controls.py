@@ -6,11 +6,14 @@ import operator
 import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
 from tflite_edu.widgets.markup import Html, tag
+
+LONGEST_TEXT = 80
 
 
 class Refusal(ValueError):
@@ -23,10 +26,19 @@ def _whole_number(value: Any) -> int:
     return operator.index(value)
 
 
+def _whole_numbers(value: Any) -> list[int]:
+    if not isinstance(value, str):
+        return [_whole_number(each) for each in value]
+    # The full-width comma and brackets are what a Chinese keyboard types.
+    return [int(word) for word in re.split(r"[\s,，x×]+", value.strip(" [](){}（）【】")) if word]
+
+
 @dataclass(frozen=True)
 class Control(ABC):
     name: str
     label: str
+    # Given the whole state: whether this control has any effect. If not, it is hidden.
+    when: Callable[[Mapping[str, Any]], bool] = field(default=lambda state: True, kw_only=True)
 
     @abstractmethod
     def read(self, value: Any) -> Any:
@@ -68,6 +80,28 @@ class Choice(Control):
 
 
 @dataclass(frozen=True)
+class Menu(Choice):
+    """A choice among more options than fit in a row."""
+
+    def draw(self, value: str) -> Html:
+        options = (tag("option", option, selected=option == value) for option in self.options)
+        menu = tag("select", options, name=self.name, aria_label=self.label)
+        return tag("label.control", tag("span.label", self.label), menu)
+
+
+@dataclass(frozen=True)
+class Switch(Control):
+    def read(self, value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise self.refuse(value, "it is True or False")
+        return value
+
+    def draw(self, value: bool) -> Html:
+        box = tag("input", type="checkbox", name=self.name, checked=value)
+        return tag("label.control.switch", box, tag("span.code", self.label))
+
+
+@dataclass(frozen=True)
 class Slider(Control):
     least: int
     most: int
@@ -90,7 +124,64 @@ class Slider(Control):
 
 
 @dataclass(frozen=True)
-class ShapeField(Control):
+class Field(Control):
+    """A line of text. Left blank, it is None."""
+
+    blank: str = field(default="", kw_only=True)  # What None means, shown in the empty field.
+
+    def read(self, value: Any) -> Any:
+        if value is not None and not (isinstance(value, str) and len(value) <= LONGEST_TEXT):
+            raise self.refuse(value, f"it is text of at most {LONGEST_TEXT} characters")
+        return (value or "").strip() or None
+
+    def draw(self, value: Any) -> Html:
+        line = tag(
+            "input",
+            type="text",
+            name=self.name,
+            value="" if value is None else str(value),
+            placeholder=self.blank or None,
+            spellcheck="false",
+            autocapitalize="off",
+            maxlength=LONGEST_TEXT,
+        )
+        return tag("label.control", tag("span.label", self.label), line)
+
+
+@dataclass(frozen=True)
+class NumbersField(Field):
+    """Whole numbers that an op is to judge, such as a `perm`. It may be None if it has a `blank`."""
+
+    most: int = 6
+    largest: int = 99
+
+    def read(self, value: Any) -> Any:
+        if self.blank and (value is None or (isinstance(value, str) and value.strip() in ("", "None"))):
+            return None
+        try:
+            numbers = _whole_numbers(value)
+        except (TypeError, ValueError):
+            raise self.refuse(value, "write whole numbers, such as [1, 0]") from None
+        if len(numbers) > self.most:
+            raise self.refuse(value, f"this explorer takes at most {self.most} numbers")
+        if any(abs(number) > self.largest for number in numbers):
+            raise self.refuse(
+                value, f"this explorer takes numbers from {-self.largest:,} to {self.largest:,}"
+            )
+        return numbers
+
+
+@dataclass(frozen=True)
+class AxisField(NumbersField):
+    """One axis, which is kept as a number, or a list of several."""
+
+    def read(self, value: Any) -> Any:
+        axes = super().read([value] if isinstance(value, Integral) else value)
+        return axes[0] if axes and len(axes) == 1 else axes
+
+
+@dataclass(frozen=True)
+class ShapeField(Field):
     """A shape, given as a sequence or typed as `[3, 1]`, `(3, 1)`, `3 1` or `3x1`."""
 
     max_rank: int = 6
@@ -98,7 +189,7 @@ class ShapeField(Control):
 
     def read(self, value: Any) -> list[int]:
         try:
-            sizes = self._parse(value) if isinstance(value, str) else [_whole_number(size) for size in value]
+            sizes = _whole_numbers(value)
         except (TypeError, ValueError):
             raise self.refuse(value, "write whole numbers, such as [3, 1], or [] for a scalar") from None
         if any(size < 0 for size in sizes):
@@ -108,15 +199,6 @@ class ShapeField(Control):
         if math.prod(max(size, 1) for size in sizes) > self.max_elements:
             raise self.refuse(value, f"this explorer takes at most {self.max_elements:,} elements")
         return sizes
-
-    @staticmethod
-    def _parse(text: str) -> list[int]:
-        # The full-width comma and brackets are what a Chinese keyboard types.
-        return [int(word) for word in re.split(r"[\s,，x×]+", text.strip(" [](){}（）【】")) if word]
-
-    def draw(self, value: list[int]) -> Html:
-        field = tag("input", type="text", name=self.name, value=value, spellcheck="false", maxlength=80)
-        return tag("label.control", tag("span.label", self.label), field)
 
 
 def draw_examples(examples: Mapping[str, Mapping[str, Any]]) -> Html:

@@ -23,18 +23,26 @@ class Explorer:
     picture: Callable[..., Content]  # Takes each control's value by name.
     examples: Mapping[str, State] = field(default_factory=dict)
 
+    def controls_for(self, state: Mapping[str, Any]) -> Sequence[Control]:
+        """The controls. A subclass may let their limits depend on the state."""
+        return self.controls
+
     def read(self, values: Mapping[str, Any]) -> State:
         """A checked state, fit for JSON, from a value for each control."""
         names = [control.name for control in self.controls]
         if set(values) != set(names):
             raise Refusal(f"The {self.name} explorer takes {names}, not {list(values)}.")
-        return {control.name: control.read(values[control.name]) for control in self.controls}
+        return {control.name: control.read(values[control.name]) for control in self.controls_for(values)}
 
     def live(self, state: State, problem: str = "") -> Html:
         """The picture under its controls."""
+        absent = tag("span", hidden=True)  # Keeps the others in their places, and so keeps the focus.
         controls = tag(
             "form.controls",
-            (control.draw(state[control.name]) for control in self.controls),
+            (
+                each.draw(state[each.name]) if each.when(state) else absent
+                for each in self.controls_for(state)
+            ),
             draw_examples(self.examples) if self.examples else None,
             tag("p.problem", problem, role="alert"),
             autocomplete="off",
@@ -43,9 +51,10 @@ class Explorer:
 
     def still(self, state: State) -> Html:
         """The picture for a page without Python: its settings are words, not dead controls."""
+        shown = [each for each in self.controls_for(state) if each.when(state)]
         settings = tag(
             "p.settings",
-            (tag("span", each.label, " ", tag("b", str(state[each.name])), " ") for each in self.controls),
+            (tag("span", each.label, " ", tag("b", str(state[each.name])), " ") for each in shown),
         )
         command = tag("span.code", "tflite-edu lab")
         return self._frame(state, settings, tag("p.footnote", "To change these settings, run ", command, "."))

@@ -1,5 +1,6 @@
 """Draw a tensor as a grid of cells, which may point at the cells that made them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from tflite_edu.widgets.markup import Content, Html, tag
 
 Index = tuple[int, ...]
+MOST_CELLS = 100  # Of a larger tensor, only the shape is shown.
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Cell:
     """How one element is drawn, besides its value."""
 
     key: str | None = None  # The name by which other cells link to this one.
-    copy: bool = False  # Made by broadcasting: drawn dashed.
+    copy: bool = False  # Made by broadcasting, or from nothing: drawn dashed.
     mark: str = ""  # A symbol beside the value, so that colour never stands alone.
     says: str | None = None  # Makes the cell pickable; the readout shows this sentence.
     links: Sequence[str] = ()  # Keys of the cells and plot marks to light while it is picked.
@@ -23,7 +25,13 @@ class Cell:
 
 
 def number(value: np.generic | float) -> str:
-    return f"{value:.4g}" if isinstance(value, float | np.floating) else str(value)
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    return f"{value:.0f}" if 1e4 <= abs(float(value)) < 1e7 else f"{value:.4g}"
+
+
+def drawable(shape: Sequence[int], longest_axis: int = 24) -> bool:
+    return math.prod(shape) <= MOST_CELLS and max(shape, default=0) <= longest_axis
 
 
 def subscript(name: str, index: Sequence[int]) -> str:

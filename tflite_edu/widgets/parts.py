@@ -1,6 +1,7 @@
 """The small pieces that pictures share: verdicts, errors, legends and rows of tensors."""
 
 import re
+from collections.abc import Sequence
 
 from tflite_edu.widgets.markup import Content, Html, tag
 
@@ -23,10 +24,18 @@ def code(text: object) -> Html:
 
 def error_box(error: Exception) -> Html:
     """The engine's error: TensorFlow's own phrase, then the explanation that follows it."""
-    phrase, _, explanation = _ORIGIN.sub("", str(error)).strip().partition("\n")
+    return message_box(type(error).__name__, message_of(error))
+
+
+def message_of(error: Exception) -> str:
+    return _ORIGIN.sub("", str(error)).strip()
+
+
+def message_box(kind: str, message: str) -> Html:
+    phrase, _, explanation = message.partition("\n")
     return tag(
         "div.error",
-        tag("p.code", tag("b", type(error).__name__), ": ", phrase),
+        tag("p.code", tag("b", kind), ": ", phrase),
         tag("p.explanation", explanation.strip()) if explanation.strip() else None,
     )
 
@@ -41,9 +50,35 @@ def after(symbol: str, tensor: Html) -> Html:
     return tag("div.term", tag("span.operator", symbol), tensor)
 
 
-def readout(sentence: str) -> Html:
+def size(shown: Content, note: str = "", kind: str = "") -> Html:
+    """A cell of an `axis_table`. `kind` is "copy" (dashed), "clash" or "gap" (not drawn)."""
+    return tag(f"span.size.{kind}", tag("b", shown), tag("small", note) if note else None, role="cell")
+
+
+def axis_table(description: str, axes: Sequence[Content], *rows: tuple[str, str, Content]) -> Html:
+    """Shapes with a column for each axis. A row is a tone, a name, and a `size` for each column."""
+    headings = (tag("span.heading", axis, role="columnheader") for axis in axes)
+    table = tag(
+        "div.alignment",
+        (
+            tag(f"div.row.{tone}", tag("span.heading", name, role="rowheader"), cells, role="row")
+            for tone, name, cells in [("plain", "axis", headings), *rows]
+        ),
+        role="table",
+        aria_label=description,
+        style=f"--tfx-axes: {len(axes)}",
+    )
+    return tag("div.scroll", table)
+
+
+def notes(*sentences: Content) -> Html:
+    """Sentences to stand beside a table."""
+    return tag("div.steps", (tag("p", sentence) for sentence in sentences if sentence))
+
+
+def readout(sentence: str, pickable: str = "a result") -> Html:
     """Where the picked cell's sentence appears."""
-    hint = tag("span.hint", "Point at a result, or Tab to one and use the arrow keys.")
+    hint = tag("span.hint", f"Point at {pickable}, or Tab to one and use the arrow keys.")
     return tag("p.readout", tag("span.code.says", sentence, aria_live="polite"), " ", hint)
 
 
@@ -51,4 +86,5 @@ def legend(*entries: tuple[Content, str]) -> Html:
     return tag("p.legend", (tag("span", sample, " ", meaning, " ") for sample, meaning in entries))
 
 
+TOO_LARGE = tag("p.empty", "These tensors are too large to draw, but the rule is the same.")
 COPY_LEGEND = (tag("span.swatch.copy"), "repeated by broadcasting")

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from tflite_edu.widgets.controls import Refusal
-from tflite_edu.widgets.explorer import State
-from tflite_edu.widgets.explorers import broadcasting, clipping
+from tflite_edu.widgets.explorer import Explorer, State
+from tflite_edu.widgets.explorers import broadcasting, clipping, matmul, reductions, reshaping, segments
 
-EXPLORERS = {explorer.name: explorer for explorer in (broadcasting.EXPLORER, clipping.EXPLORER)}
+_MODULES = (broadcasting, clipping, matmul, reductions, reshaping, segments)
+EXPLORERS: dict[str, Explorer] = {module.EXPLORER.name: module.EXPLORER for module in _MODULES}
 
 
 def respond(name: str, state: State, changes: Mapping[str, Any]) -> tuple[State, str]:

@@ -10,11 +10,11 @@ import tflite_edu
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import ShapeField
 from tflite_edu.widgets.explorer import Explorer
-from tflite_edu.widgets.grids import Cell, Index, grid, stretched_cells, subscript
+from tflite_edu.widgets.grids import Cell, Index, drawable, grid, stretched_cells, subscript
 from tflite_edu.widgets.markup import Content, Html, tag
 
 RELEASE = "2.21"
-MOST_CELLS, LONGEST_AXIS = 100, 10  # Beyond these, only the shapes are shown.
+LONGEST_AXIS = 10  # Three tensors of one shape stand in a row.
 
 
 @dataclass(frozen=True)
@@ -46,30 +46,17 @@ def _align(tf: Any, a: list[int], b: list[int]) -> list[Axis]:
 def _alignment(axes: list[Axis]) -> Html:
     def size_cell(axis: Axis, size: int | None) -> Html:
         if axis.result is None:
-            other = axis.b if size == axis.a else axis.a
-            return tag("span.size.clash", tag("b", size), tag("small", f"≠ {other}"), role="cell")
-        shown = tag("b", size) if size is not None else tag("b.absent", "(1)")
-        if axis.stretches(size):
-            return tag("span.size.copy", shown, tag("small", f"→ {axis.result}"), role="cell")
-        return tag("span.size", shown, role="cell")
+            return parts.size(size, f"≠ {axis.b if size == axis.a else axis.a}", "clash")
+        shown = size if size is not None else tag("span.absent", "(1)")
+        return parts.size(shown, f"→ {axis.result}", "copy") if axis.stretches(size) else parts.size(shown)
 
-    def row(tone: str, name: str, cells: Content) -> Html:
-        return tag(f"div.row.{tone}", tag("span.heading", name, role="rowheader"), cells, role="row")
-
-    results = (
-        tag("span.size", tag("b", "clash" if x.result is None else x.result), role="cell") for x in axes
+    return parts.axis_table(
+        "The shapes, aligned from the right",
+        [axis.position for axis in axes],
+        ("first", "a", (size_cell(axis, axis.a) for axis in axes)),
+        ("second", "b", (size_cell(axis, axis.b) for axis in axes)),
+        ("result", "a + b", (parts.size("clash" if axis.result is None else axis.result) for axis in axes)),
     )
-    table = tag(
-        "div.alignment",
-        row("plain", "axis", (tag("span.heading", axis.position, role="columnheader") for axis in axes)),
-        row("first", "a", (size_cell(axis, axis.a) for axis in axes)),
-        row("second", "b", (size_cell(axis, axis.b) for axis in axes)),
-        row("result", "a + b", results),
-        role="table",
-        aria_label="The shapes, aligned from the right",
-        style=f"--tfx-axes: {len(axes)}",
-    )
-    return tag("div.scroll", table)
 
 
 def _explain(axis: Axis) -> str:
@@ -85,7 +72,7 @@ def _explain(axis: Axis) -> str:
 
 
 def _drawable(shape: list[int]) -> bool:
-    return math.prod(shape) <= MOST_CELLS and max(shape, default=0) <= LONGEST_AXIS
+    return drawable(shape, LONGEST_AXIS)
 
 
 def _elements(tf: Any, a: list[int], b: list[int]) -> Content:

@@ -78,7 +78,9 @@ function patch(old, fresh, keepInput) {
         present.value = node.value;
         present.checked = node.checked;
       }
+      const chosen = node.value; // Read first: patching a menu may take its options away.
       patch(present, node, keepInput);
+      if (node.nodeName === "SELECT" && !keepInput(present)) present.value = chosen;
     }
   });
 }
@@ -125,7 +127,8 @@ export function connect(root, ask) {
   }
 
   root.addEventListener("input", ({ target }) => {
-    change({ [target.name]: target.type === "range" ? target.valueAsNumber : target.value });
+    const value = { range: target.valueAsNumber, checkbox: target.checked }[target.type] ?? target.value;
+    change({ [target.name]: value });
   });
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-changes]");

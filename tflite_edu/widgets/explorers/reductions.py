@@ -1,0 +1,158 @@
+"""Which elements a reduction or a scan combines, and what becomes of each axis."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import tflite_edu
+from tflite_edu.widgets import parts, trials
+from tflite_edu.widgets.controls import AxisField, Menu, ShapeField, Switch
+from tflite_edu.widgets.explorer import Explorer
+from tflite_edu.widgets.formulas import formula
+from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
+from tflite_edu.widgets.markup import Content, Html, tag
+
+REDUCTIONS = ("reduce_sum", "reduce_prod", "reduce_mean", "reduce_max", "reduce_min")
+SCANS = ("cumsum", "cumprod")
+
+
+@dataclass(frozen=True)
+class Call:
+    op: str
+    axis: int | list[int] | None
+    flags: dict[str, bool]  # Those that the op takes, and that are on.
+
+    def __str__(self) -> str:
+        axis = [] if self.axis is None else [f"axis={self.axis}"]
+        return f"{self.op}({', '.join(['x', *axis, *(f'{flag}=True' for flag in self.flags)])})"
+
+    def apply(self, tf: Any, x: Any) -> Any:
+        axis = {} if self.axis is None else {"axis": self.axis}
+        return getattr(tf.math, self.op)(x, **axis, **self.flags)
+
+    def axes(self, rank: int) -> list[int]:
+        """The axes that an accepted call works along, counted from 0."""
+        if self.axis is None:
+            return list(range(rank)) if self.op in REDUCTIONS else [0]
+        return sorted({int(axis) % rank for axis in np.ravel(self.axis)})
+
+
+def _members(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> np.ndarray:
+    """For each result, a 1 for each element of x that went into it: the same call on one-hot vectors."""
+    one_hot = tf.reshape(tf.eye(x.size), [*x.shape, x.size])
+    axes = call.axes(x.ndim)
+    summed = tf.cumsum(one_hot, axes[0], **call.flags) if call.op in SCANS else tf.reduce_sum(one_hot, axes)
+    return np.asarray(summed).reshape(*result.shape, x.size)
+
+
+def _elements(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> Content:
+    members = _members(tf, call, x, result)
+    picked = max(np.ndindex(result.shape), key=lambda index: members[index].sum(), default=None)
+    how = call.op.removeprefix("reduce_").removeprefix("cum")
+
+    def says(index: Index) -> str:
+        terms = [number(value) for value in x.ravel()[members[index] > 0]]
+        return f"{subscript('result', index)} = {formula(how, terms, number(result[index]))}"
+
+    def source_cell(index: Index) -> Cell:
+        place = np.ravel_multi_index(index, x.shape) if index else 0
+        return Cell(key=f"x{place}", lit=picked is not None and bool(members[picked][place]))
+
+    def result_cell(index: Index) -> Cell:
+        links = [f"x{place}" for place in np.flatnonzero(members[index])]
+        return Cell(says=says(index), links=links, lit=index == picked, copy=not links)
+
+    tensors = parts.side_by_side(
+        grid("x", x, source_cell, tone="first"),
+        parts.after("→", grid("result", result, result_cell, tone="result")),
+    )
+    if picked is None:
+        return tensors
+    legend = parts.legend((tag("span.swatch.copy"), "made from no elements"))
+    return tensors, parts.readout(says(picked)), None if members.any(axis=-1).all() else legend
+
+
+def _axis_table(call: Call, shape: list[int], result: list[int]) -> Html:
+    worked, left = call.axes(len(shape)), iter(result)
+    removes = len(result) < len(shape)
+    after = [
+        parts.size("", "gone", "copy") if removes and axis in worked else parts.size(next(left))
+        for axis in range(len(shape))
+    ]
+    arrows = {len(shape) - 2: " ↓", len(shape) - 1: " →"}  # The way in which each axis is drawn.
+    return parts.axis_table(
+        "What becomes of each axis",
+        [f"{axis}{arrows.get(axis, '')}" for axis in range(len(shape))],
+        ("first", "x", map(parts.size, shape)),
+        ("result", "result", after),
+    )
+
+
+def _notes(call: Call, rank: int) -> Html:
+    axes = call.axes(rank)
+    if not axes:
+        return parts.notes("An empty list names no axis, so nothing is combined. None would name them all.")
+    along = f"axis {axes[0]}" if len(axes) == 1 else f"axes {', '.join(map(str, axes))}"
+    default = f"With no axis given, {call.op} takes {'every axis' if call.op in REDUCTIONS else 'axis 0'}."
+    if call.op in SCANS:
+        side = "after" if "reverse" in call.flags else "before"
+        itself = "but not the element itself" if "exclusive" in call.flags else "and the element itself"
+        effect = f"A scan keeps the shape. Each result combines what lies {side} it on {along}, {itself}."
+    elif call.op == "argmax":
+        effect = f"Each result is a position on {along}, which goes. Of equal values, the first wins."
+    else:
+        stays = "keepdims leaves size 1 there, so the result broadcasts against x."
+        fate = stays if call.flags else "What is combined disappears from the shape."
+        effect = f"Elements that differ only on {along} are combined. {fate}"
+    return parts.notes(default if call.axis is None else None, effect)
+
+
+def picture(op: str, shape: list[int], axis: int | list[int] | None, **switches: bool) -> Content:
+    taken = [each.name for each in SWITCHES if each.when({"op": op})]
+    call = Call(op, axis, {flag: True for flag in taken if switches[flag]})
+    with tflite_edu.release(trials.RELEASE) as tf:
+        trial = trials.attempt(tf, lambda x: call.apply(tf, x), shape)
+        if trial.error:
+            return (
+                parts.verdict(False, parts.code(call), " fails for the shape ", parts.code(shape), "."),
+                [grid("x", x, tone="first") for x in trial.inputs],
+                parts.error_box(trial.error),
+            )
+        elements = (
+            parts.TOO_LARGE if trial.result is None else _elements(tf, call, trial.inputs[0], trial.result)
+        )
+    shapes = (" turns ", parts.code(shape), " into ", parts.code(trial.shape), ".")
+    axes = (
+        parts.side_by_side(_axis_table(call, shape, trial.shape), _notes(call, len(shape))) if shape else None
+    )
+    return parts.verdict(True, parts.code(call), shapes), axes, elements
+
+
+def _example(op: str, shape: list[int], axis: Any, *on: str) -> dict[str, Any]:
+    return {"op": op, "shape": shape, "axis": axis, **{each.name: each.name in on for each in SWITCHES}}
+
+
+SWITCHES = [
+    Switch("keepdims", "keepdims", when=lambda state: state["op"] in REDUCTIONS),
+    Switch("exclusive", "exclusive", when=lambda state: state["op"] in SCANS),
+    Switch("reverse", "reverse", when=lambda state: state["op"] in SCANS),
+]
+EXPLORER = Explorer(
+    name="reductions",
+    title="Reduction and scan explorer",
+    controls=[
+        Menu("op", "Op", (*REDUCTIONS, "argmax", *SCANS)),
+        ShapeField("shape", "Shape of x"),
+        AxisField("axis", "Axis", blank="None"),
+        *SWITCHES,
+    ],
+    picture=picture,
+    examples={
+        "column sums": _example("reduce_sum", [2, 3], 0),
+        "row means, kept": _example("reduce_mean", [2, 3], 1, "keepdims"),
+        "two axes": _example("reduce_max", [2, 2, 3], [0, 2]),
+        "running total": _example("cumsum", [5], 0),
+        "all that follows": _example("cumsum", [2, 4], 1, "exclusive", "reverse"),
+    },
+)

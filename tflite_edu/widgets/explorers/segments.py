@@ -1,0 +1,115 @@
+"""How segment ids send the rows of a matrix to the rows of a result."""
+
+from typing import Any
+
+import numpy as np
+
+import tflite_edu
+from tflite_edu.widgets import parts, trials
+from tflite_edu.widgets.controls import Menu, NumbersField, Slider
+from tflite_edu.widgets.explorer import Explorer
+from tflite_edu.widgets.formulas import formula
+from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
+from tflite_edu.widgets.markup import Content, Html, tag
+
+OPS = [f"{kind}segment_{how}" for kind in ("", "unsorted_") for how in ("sum", "prod", "mean", "max", "min")]
+COLUMNS = 2
+DROPPED, EMPTY = "✕", "∅"
+
+
+def _is_unsorted(op: str) -> bool:
+    return op.startswith("unsorted")
+
+
+def _listed(noun: str, numbers: Any) -> str:
+    return f"{noun}{'s' * (len(numbers) != 1)} {', '.join(map(str, numbers))}"
+
+
+def _inputs(data: np.ndarray, ids: list[int], dropped: Any = (), lit: Any = ()) -> Html:
+    """The ids as a column, each beside its row."""
+
+    def id_cell(index: Index) -> Cell:
+        row = index[0]
+        return Cell(key=f"id{row}", lit=row in lit, copy=row in dropped, mark=DROPPED * (row in dropped))
+
+    def data_cell(index: Index) -> Cell:
+        row, column = index
+        return Cell(key=f"data{row}-{column}", lit=row in lit and column == 0, copy=row in dropped)
+
+    return tag(
+        "div.together",
+        grid("ids", np.reshape(ids, (-1, 1)), id_cell, tone="second", note=str([len(ids)])),
+        grid("data", data, data_cell, tone="first"),
+    )
+
+
+def _grouped(op: str, data: np.ndarray, ids: list[int], result: np.ndarray, members: np.ndarray) -> Content:
+    """`members[segment, row]` is 1 where the engine put that row in that segment."""
+    rows = [np.flatnonzero(segment).tolist() for segment in members]
+    dropped = np.flatnonzero(members.sum(axis=0) == 0).tolist()
+    empty = [segment for segment, found in enumerate(rows) if not found]
+
+    def says(index: Index) -> str:
+        segment, column = index
+        terms = [number(value) for value in data[rows[segment], column]]
+        whose = _listed("row", rows[segment]) if terms else "no row"
+        found = formula(op.rpartition("_")[2], terms, number(result[index]))
+        return f"Id {segment} is on {whose}, so {subscript('result', index)} = {found}"
+
+    def result_cell(index: Index) -> Cell:
+        segment, column = index
+        links = [key for row in rows[segment] for key in (f"id{row}", f"data{row}-{column}")]
+        return Cell(
+            says=says(index), links=links, lit=index == (0, 0), copy=not links, mark=EMPTY * (not links)
+        )
+
+    count = "num_segments sets" if _is_unsorted(op) else "The largest id, plus one, is"
+    notes = parts.notes(
+        f"The rows with id i make row i of the result. {count} the number of rows there.",
+        f"{EMPTY} No row goes to {_listed('segment', empty)}, which the op fills in." if empty else None,
+        f"{DROPPED} A negative id drops {_listed('row', dropped)}." if dropped else None,
+    )
+    return (
+        parts.side_by_side(
+            _inputs(data, ids, dropped, rows[0] if rows else ()),
+            parts.after("→", grid("result", result, result_cell, tone="result")),
+            notes,
+        ),
+        parts.readout(says((0, 0))) if result.size else None,
+    )
+
+
+def picture(op: str, ids: list[int], num_segments: int) -> Content:
+    count = [num_segments] if _is_unsorted(op) else []
+    call = parts.code(f"{op}({', '.join(map(str, ['data', 'ids', *count]))})")
+    with tflite_edu.release(trials.RELEASE) as tf:
+        id_tensor = tf.constant(ids, tf.int32)
+        trial = trials.attempt(tf, lambda x: getattr(tf.math, op)(x, id_tensor, *count), [len(ids), COLUMNS])
+        [data] = trial.inputs
+        if trial.error:
+            verdict = parts.verdict(False, call, " refuses the ids ", parts.code(ids), ".")
+            return verdict, _inputs(data, ids), parts.error_box(trial.error)
+        assert trial.result is not None  # The controls allow nothing too large to draw.
+        members = tf.math.unsorted_segment_sum(tf.eye(len(ids)), id_tensor, len(trial.result))
+    shapes = (" turns ", parts.code(list(data.shape)), " into ", parts.code(trial.shape), ".")
+    return parts.verdict(True, call, shapes), _grouped(op, data, ids, trial.result, np.asarray(members))
+
+
+EXPLORER = Explorer(
+    name="segments",
+    title="Segment explorer",
+    controls=[
+        Menu("op", "Op", OPS),
+        NumbersField("ids", "Segment ids", most=10, largest=9),
+        Slider("num_segments", "num_segments", 0, 10, when=lambda state: _is_unsorted(state["op"])),
+    ],
+    picture=picture,
+    examples={
+        "sorted": {"op": "segment_sum", "ids": [0, 0, 1, 2, 2]},
+        "a skipped id": {"op": "segment_prod", "ids": [0, 0, 2, 2]},
+        "out of order": {"op": "segment_sum", "ids": [1, 0, 1, 0]},
+        "unsorted": {"op": "unsorted_segment_sum", "ids": [1, 0, 1, 0], "num_segments": 2},
+        "a dropped row": {"op": "unsorted_segment_mean", "ids": [0, -1, 0, 1], "num_segments": 2},
+        "an empty maximum": {"op": "unsorted_segment_max", "ids": [2, 0, 2], "num_segments": 3},
+    },
+)
