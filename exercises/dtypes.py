@@ -21,6 +21,7 @@ class NameTheDtype(Predict):
         "dtype",
         mistakes={
             "float64": "That is NumPy's default. These are Python numbers, and get TensorFlow's.",
+            "int32": "One dtype has to cover every value. Look at the last one.",
             "error": "The list is not a tensor yet, so one dtype is chosen that suits all of it.",
         },
     )
@@ -101,7 +102,9 @@ class WhatSurvives(Predict):
         """The fraction is dropped, so both move towards zero."""
         return tf.cast(tf.constant([-2.9, 2.9]), tf.int32)
 
-    @question("value", mistakes={(4, 5): "Halves do not always go up."})
+    @question(
+        "value", mistakes={(4, 5): "Halves do not always go up.", (3, 4): "Halves do not always go down."}
+    )
     def halves():
         """Each half goes to the even number beside it."""
         return tf.round(tf.constant([3.5, 4.5]))
@@ -158,6 +161,10 @@ class Accuracy(Write):
     @mistake("This is the number of right guesses. The fraction is their mean.")
     def count(guesses, labels):
         return tf.reduce_sum(tf.cast(guesses == labels, tf.float32))
+
+    @mistake("The value is right, but dividing int32 tensors gives float64. Cast to float32 first.")
+    def left_as_float64(guesses, labels):
+        return tf.reduce_sum(tf.cast(guesses == labels, tf.int32)) / len(labels)
 
 
 class MinutesBetween(Repair):
@@ -232,6 +239,10 @@ class BlendImages(Write):
     def left_as_float(a, b):
         return (tf.cast(a, tf.float32) + tf.cast(b, tf.float32)) / 2
 
+    @mistake("`tf.round` sends some halves up. A cast to an integer dtype drops them all.")
+    def rounds(a, b):
+        return tf.cast(tf.round((tf.cast(a, tf.float32) + tf.cast(b, tf.float32)) / 2), tf.uint8)
+
 
 class RoundLikeSchool(Write):
     """Rounding as taught at school
@@ -251,6 +262,7 @@ class RoundLikeSchool(Write):
         yield {"x": np.float32([0.25, 0.5, 1.5, 2.5, 2.75])}
         yield {"x": np.float32([-2.75, -2.5, -1.5, -0.5, -0.25, 0, -3])}
         yield {"x": (rng.integers(-80, 81, (3, 4)) / 8).astype(np.float32)}
+        yield {"x": np.float32([2.4999, -2.4999, 4000.25, -4000.5])}
 
     def starter(x):
         return ...
