@@ -11,7 +11,7 @@ UPDATES = ["assign", "assign_add", "assign_sub"]
 class FollowTheBox(Predict):
     """Follow the box
 
-    Give the value that each of these returns.
+    Give the value of the last line of each. For a variable, give what it holds.
     """
 
     hints = [
@@ -130,6 +130,13 @@ class LostUpdates(Repair):
             weight.assign(step)
         return weight
 
+    @mistake("The number is right, but the model now holds a plain tensor. Its variable was never updated.")
+    def replaces_the_variable(start, steps):
+        model = {"weight": tf.Variable(start)}
+        for step in steps:
+            model["weight"] = model["weight"] - step
+        return model["weight"]
+
 
 class BankStatement(Repair):
     """A statement with no history
@@ -173,6 +180,16 @@ class BankStatement(Repair):
             balance.assign_add(payment)
         return statement
 
+    @mistake("Every entry is still the variable itself, which is also what `assign_add` returns.")
+    def keeps_the_update(payments):
+        balance = tf.Variable(0.0)
+        return [balance.assign_add(payment) for payment in payments]
+
+    @mistake("`.numpy()` does take a snapshot, but this list should hold tensors. Which op makes a copy?")
+    def numpy_snapshots(payments):
+        balance = tf.Variable(0.0)
+        return [balance.assign_add(payment).numpy() for payment in payments]
+
 
 class SwapContents(Repair):
     """Swap two variables
@@ -213,6 +230,19 @@ class SwapContents(Repair):
         spare = tf.identity(b)
         b.assign(a)
         b.assign(spare)
+        return a, b
+
+    @mistake("This swaps the two names. Each variable still holds what it held.")
+    def swaps_the_names(first, second):
+        a, b = tf.Variable(first), tf.Variable(second)
+        a, b = b, a
+        return a, b
+
+    @mistake("By the time that `b` is assigned, the old contents of `a` are gone. Save them as a tensor.")
+    def no_snapshot(first, second):
+        a, b = tf.Variable(first), tf.Variable(second)
+        a.assign(b)
+        b.assign(a)
         return a, b
 
 
@@ -264,4 +294,13 @@ class Momentum(Write):
         for push in pushes:
             velocity.assign(0.9 * velocity + push)
             position.assign_add(velocity)
+        return position
+
+    @mistake("The numbers are right, but `=` moves a name to a plain tensor. Neither variable has changed.")
+    def moves_the_names(start, pushes):
+        position = tf.Variable(start)
+        velocity = tf.Variable(start * 0)
+        for push in pushes:
+            velocity = 0.9 * velocity + push
+            position = position + velocity
         return position
