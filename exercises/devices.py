@@ -117,10 +117,14 @@ class StayOnTheDevice(Repair):
     This function scales a float32 signal so that its loudest value, positive or negative, has size 1. Its
     answer is right, but on a GPU it would copy the whole of `x` to the CPU. Rewrite it with TensorFlow's ops
     alone. `tf.abs(t)` drops the signs, and `tf.reduce_max(t)` gives the largest value.
+
+    So that no trip goes unnoticed, the checker passes a tensor that ops can use but Python cannot read:
+    `.numpy()` and `float` raise an error. The next chapter explains such tensors.
     """
 
     difficulty = "medium"
-    require = ["reduce_max"]
+    release = "1.15"
+    placeholders = {"x": None}
     hints = [
         "`.numpy()` is the copy. Each NumPy function after it has a TensorFlow twin.",
         "`tf.reduce_max` returns a tensor that is a single number. Divide by it just as it is.",
@@ -142,6 +146,14 @@ class StayOnTheDevice(Repair):
     def keeps_the_signs(x):
         return x / tf.reduce_max(x)
 
+    @mistake("`float` is a trip to the CPU too, if a short one. Divide by the tensor itself.")
+    def fetches_the_maximum(x):
+        return x / float(tf.reduce_max(tf.abs(x)))
+
+    @mistake("`.numpy()` is the copy. TensorFlow's ops take `x` just as it is.")
+    def still_copies(x):
+        return x / tf.reduce_max(tf.abs(x.numpy()))
+
 
 class LargestBatch(Write):
     """How many fit?
@@ -158,7 +170,7 @@ class LargestBatch(Write):
     ]
 
     def inputs(rng):
-        yield {"image": np.zeros([2, 5], np.uint8), "free": 1020}
+        yield {"image": np.zeros([2, 5], np.uint8), "free": 1040}
         yield {"image": np.zeros([4, 4, 3], np.uint16), "free": int(rng.integers(10_000, 90_000))}
 
     def starter(image, free):
@@ -175,3 +187,11 @@ class LargestBatch(Write):
     @mistake("A cast does not replace its input. The originals need room as well.")
     def copies_only(image, free):
         return free // (int(tf.size(image)) * 4)
+
+    @mistake("A uint16 takes two bytes. Ask `image.dtype` for the size of the originals.")
+    def assumes_uint8(image, free):
+        return free // (int(tf.size(image)) * 5)
+
+    @mistake("Rounding up counts an image that does not quite fit. `//` always goes down.")
+    def rounds(image, free):
+        return round(free / (int(tf.size(image)) * (image.dtype.size + 4)))
