@@ -5,12 +5,14 @@ import numpy as np
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, mistake, question
 
+OP_NOT_TENSOR = "That is the name of the op. A tensor's name also says which output it is."
+
 
 class NameTheTensor(Predict):
     """Name the tensor
 
-    Give each name as a string, such as `"add:0"`. In these exercises `tf` is release 1.15, so every
-    function starts with an empty default graph and needs no `with` block.
+    Give each name as a string, such as `"add:0"`. In these exercises `tf` is release 1.15, so each
+    piece of code starts with an empty default graph and needs no `as_default()` block.
     """
 
     release = "1.15"
@@ -19,7 +21,7 @@ class NameTheTensor(Predict):
         "A name that is taken gets `_1`. A scope goes in front, with a slash.",
     ]
 
-    @question("value", mistakes={"speed:0": "The graph cannot see Python's names."})
+    @question("value", mistakes={"speed:0": "The graph cannot see Python's names.", "Const": OP_NOT_TENSOR})
     def no_name_given():
         """With no `name=`, a constant is called `Const`."""
         speed = tf.constant(3.0)
@@ -29,6 +31,7 @@ class NameTheTensor(Predict):
         "value",
         mistakes={
             "x:1": "The number after the colon counts one op's outputs. These are two ops.",
+            "x_1": OP_NOT_TENSOR,
             "x:0": "That name belongs to the first constant, which is still in the graph.",
         },
     )
@@ -42,12 +45,16 @@ class NameTheTensor(Predict):
         """Both tensors come from the op `u`, and this is output number 1."""
         return tf.unique([5, 5, 6], name="u")[1].name
 
-    @question("value", mistakes={"inner/x_1:0": "With its prefix, this name is not taken."})
+    @question(
+        "value",
+        mistakes={"inner/x_1:0": "With its prefix, this name is not taken.", "inner/x": OP_NOT_TENSOR},
+    )
     def in_a_scope():
         """`inner/x` is a different name from `x`."""
         tf.constant(1, name="x")
         with tf.name_scope("inner"):
-            return tf.constant(2, name="x").name
+            second = tf.constant(2, name="x")
+        return second.name
 
 
 class CountTheOps(Predict):
@@ -89,33 +96,40 @@ class CountTheOps(Predict):
 class FindByName(Repair):
     """Lost, but named
 
-    The first line of this function adds an op to the graph and keeps neither of its outputs. The second
-    should look up, by name, the output that gives each value's *position* among the distinct values.
-    Repair the second line.
+    The loop adds three ops to the graph and keeps none of their outputs: leave it as it is. `op_name` is the
+    name of one of them, such as `"distinct_1"`. The last line should look up the output of that op which
+    gives each value's *position* among the distinct values. Repair it.
     """
 
     release = "1.15"
     hints = [
-        "`distinct` is the name of an op. What does the name of a tensor look like?",
+        "`op_name` is the name of an op. What does the name of a tensor look like?",
         "`tf.unique` gives the values first and the positions second. Outputs are counted from 0.",
     ]
 
     def inputs(rng):
-        yield {"x": np.int32([7, 7, 9, 7])}
-        yield {"x": rng.integers(10, 14, 8).astype(np.int32)}
+        for op_name in ["distinct", "distinct_1", "distinct_2"]:
+            yield {"x": rng.permutation(np.int32([11, 11, 12, 25, 130])), "op_name": op_name}
 
-    def starter(x):
-        tf.unique(x, name="distinct")
-        return tf.get_default_graph().get_tensor_by_name("distinct")
+    def starter(x, op_name):
+        for unit in [1, 10, 100]:
+            tf.unique(x // unit, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name(op_name)
 
-    def solution(x):
-        tf.unique(x, name="distinct")
-        return tf.get_default_graph().get_tensor_by_name("distinct:1")
+    def solution(x, op_name):
+        for unit in [1, 10, 100]:
+            tf.unique(x // unit, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name(op_name + ":1")
 
     @mistake("Output 0 holds the distinct values. The positions are the next output.")
-    def first_output(x):
-        tf.unique(x, name="distinct")
-        return tf.get_default_graph().get_tensor_by_name("distinct:0")
+    def first_output(x, op_name):
+        for unit in [1, 10, 100]:
+            tf.unique(x // unit, name="distinct")
+        return tf.get_default_graph().get_tensor_by_name(op_name + ":0")
+
+    @mistake("These are the positions that the first op gives, whichever op `op_name` asks for.")
+    def ignores_the_name(x, op_name):
+        return tf.unique(x)[1]
 
 
 class OneGraph(Repair):
@@ -191,9 +205,9 @@ class FreePostage(BuildGraph):
 class WhatItNeeds(Repair):
     """Everything that it depends on
 
-    The first lines of this function build a graph: leave them as they are. The last should return the names
-    of the ops that `result` depends on, its own op included, as a sorted list with each name once. For now it
-    lists every op in the graph. Walk back from `result` instead.
+    The first lines of this function build a graph of sums, some of which lead nowhere: leave those lines as
+    they are. The last should return the names of the ops that `result` depends on, its own op included, as a
+    sorted list with each name once. For now it lists every op in the graph. Walk back from `result` instead.
     """
 
     difficulty = "hard"
@@ -204,22 +218,23 @@ class WhatItNeeds(Repair):
     ]
 
     def inputs(rng):
-        yield {"depth": 1}
-        yield {"depth": int(rng.integers(3, 6))}
+        yield {"pairs": [[0, 0], [0, 0], [1, 1]]}
+        yield {"pairs": [[0, 0], [0, 0], [1, 2], [0, 1], [2, 3], [0, 5]]}
+        yield {"pairs": [rng.integers(0, made, 2).tolist() for made in range(1, 9)]}
 
-    def starter(depth):
-        result = tf.constant(2.0, name="start")
-        for _ in range(depth):
-            tf.negative(result, name="unused")
-            result = tf.multiply(result, result, name="square")
+    def starter(pairs):
+        tensors = [tf.constant(1.0, name="start")]
+        for left, right in pairs:
+            tensors.append(tf.add(tensors[left], tensors[right], name="sum"))
+        result = tensors[-1]
 
         return sorted(op.name for op in result.graph.get_operations())
 
-    def solution(depth):
-        result = tf.constant(2.0, name="start")
-        for _ in range(depth):
-            tf.negative(result, name="unused")
-            result = tf.multiply(result, result, name="square")
+    def solution(pairs):
+        tensors = [tf.constant(1.0, name="start")]
+        for left, right in pairs:
+            tensors.append(tf.add(tensors[left], tensors[right], name="sum"))
+        result = tensors[-1]
 
         seen, waiting = set(), [result.op]
         while waiting:
@@ -230,8 +245,9 @@ class WhatItNeeds(Repair):
         return sorted(seen)
 
     @mistake("This goes back one step. The inputs have inputs of their own.")
-    def one_step(depth):
-        result = tf.constant(2.0, name="start")
-        for _ in range(depth):
-            result = tf.multiply(result, result, name="square")
+    def one_step(pairs):
+        tensors = [tf.constant(1.0, name="start")]
+        for left, right in pairs:
+            tensors.append(tf.add(tensors[left], tensors[right], name="sum"))
+        result = tensors[-1]
         return sorted({result.op.name} | {tensor.op.name for tensor in result.op.inputs})
