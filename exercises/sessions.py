@@ -42,7 +42,13 @@ class WhatComesBack(Predict):
         b = a * 2
         return tf.Session().run(b + 1, {b: 10})
 
-    @question("value", mistakes={(2, 4): "How many axes does the placeholder have, and how many the feed?"})
+    @question(
+        "value",
+        mistakes={
+            (2, 4): "What rank does the placeholder have, and what rank the feed?",
+            ((2, 4),): "Would a session add the missing brackets for you?",
+        },
+    )
     def one_example():
         """One row of two is `[[1, 2]]`. A feed is never reshaped."""
         rows = tf.placeholder(tf.int32, [None, 2])
@@ -87,19 +93,21 @@ class SquareEach(Repair):
     """It works once
 
     This function should run one graph on each number in the Python list `numbers`, and return the list of
-    their squares. It gets through the first number only. Repair it.
+    their squares. It gets through the first number only. Repair the loop, so that every square comes from
+    running the graph that the first two lines build.
     """
 
     difficulty = "medium"
     release = "1.15"
+    require = ["placeholder"]
     hints = [
         "What does the name `square` refer to when the second turn of the loop begins?",
         "Give the fetched number a name of its own.",
     ]
 
     def inputs(rng):
-        for count in [2, 4]:
-            yield {"numbers": (rng.permutation(8)[:count] + 2.0).tolist()}
+        yield {"numbers": [2.0, 3.0]}
+        yield {"numbers": ((rng.permutation(8)[:4] * 10 + 11) / 10).tolist()}
 
     def starter(numbers):
         x = tf.placeholder(tf.float32, [])
@@ -120,6 +128,17 @@ class SquareEach(Repair):
                 square_value = session.run(square, {x: number})
                 squares.append(square_value)
         return squares
+
+    def accept(result, numbers):
+        squares = np.float32(numbers) ** 2
+        if np.shape(result) != squares.shape or not np.allclose(result, squares):
+            return "The list should hold the square of each number, in order."
+        # Python would square 1.1 in 64 bits, which gives other last digits than the graph's 32.
+        if not np.array_equal(np.float64(result), squares):
+            return (
+                "These are not quite the float32 values that the graph gives. Fetch each with `session.run`."
+            )
+        return None
 
     @mistake("Every run needs its feed: the session does not keep the last one.")
     def feeds_once(numbers):
@@ -227,3 +246,20 @@ class RunningMean(Write):
         with tf.Session() as session:
             session.run(tf.global_variables_initializer())
             return [session.run(mean, {x: batch}) for batch in batches]
+
+    @mistake(
+        "The mean is read before the updates happen. No arrow leads from them to it, so nothing fixes the "
+        "order. Divide the values that `assign_add` returns."
+    )
+    def reads_too_early(batches):
+        x = tf.placeholder(tf.float32, [None])
+        total, count = tf.Variable(0.0), tf.Variable(0.0)
+        updates = [total.assign_add(tf.reduce_sum(x)), count.assign_add(tf.cast(tf.size(x), tf.float32))]
+        mean = total / count
+        means = []
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            for batch in batches:
+                means.append(session.run(mean))
+                session.run(updates, {x: batch})
+        return means
