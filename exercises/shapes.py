@@ -226,7 +226,7 @@ class OnlyPoints(Repair):
     ]
 
     def inputs(rng):
-        for shape in [(2, 3), (3, 2), (5, 3), (6,), (1, 2, 3)]:
+        for shape in [(2, 3), (3, 2), (5, 3), (6,), (1, 2, 3), (2, 3, 1)]:
             yield {"data": distinct(rng, shape)}
 
     def starter(data):
@@ -240,6 +240,18 @@ class OnlyPoints(Repair):
         points = tf.identity(data)
         points.set_shape([None, 3])
         return points
+
+    @mistake(
+        "This changes the placeholder itself, so the session refuses the feed. That protects nothing that "
+        "is computed inside a graph. Add an op that checks."
+    )
+    def narrows_the_placeholder(data):
+        data.set_shape([None, 3])
+        return data
+
+    @mistake("A reshape only counts the values, so data with a spare axis of size 1 still gets through.")
+    def keeps_the_rows(data):
+        return tf.reshape(data, [tf.shape(data)[0], 3])
 
 
 class AddBorder(BuildGraph):
