@@ -17,7 +17,13 @@ class ReadTheRecipe(Predict):
         "`tf.range` stops before its end, and `tf.fill` takes its dtype from the value.",
     ]
 
-    @question("value", mistakes={(3,): "The list is a shape, not the values."})
+    @question(
+        "value",
+        mistakes={
+            (3,): "The list is a shape, not the values.",
+            (1,): "That would be the answer if the list were a tensor to imitate.",
+        },
+    )
     def ones():
         """A vector of length 3."""
         return tf.ones([3])
@@ -61,6 +67,14 @@ class FencePosts(Write):
     @mistake("`tf.linspace` counts the posts, and there is one more post than there are panels.")
     def a_post_short(length, panels):
         return tf.linspace(0.0, length, panels)
+
+    @mistake("The `0` makes this an int32 op, and `length` is a float. Start from `0.0`.")
+    def integer_start(length, panels):
+        return tf.linspace(0, length, panels + 1)
+
+    @mistake("`tf.range` stops before its end, so the last post is missing.")
+    def stops_early(length, panels):
+        return tf.range(0.0, length, length / panels)
 
 
 class AllSevens(BuildGraph):
@@ -130,6 +144,8 @@ class RollDice(Write):
         # A fair die is out by a quarter less than once in a hundred million tries.
         if np.abs(times * sides / count - 1).max() > 0.25:
             return "Some faces come up more often than others. Rounding floats cheats the two end faces."
+        if not 0.5 < np.mean(np.diff(result) == 0) * sides < 1.5:
+            return "The faces come in a pattern. Each roll should be random, whatever the one before it was."
         return None
 
 
@@ -206,6 +222,8 @@ class MatchingPair(Repair):
         noisy, noise = result
         if np.ptp(noise) == 0:
             return "The noise should still be random."
+        if np.allclose(np.subtract(noise, noisy), signal, atol=1e-4):
+            return "The two match now, but they have changed places. Return the noisy signal first."
         if not np.allclose(np.subtract(noisy, noise), signal, atol=1e-4):
             return "`noisy - noise` is not `signal`, so the two come from different draws."
         return None
