@@ -22,12 +22,24 @@ class WhatIsLeft(Predict):
         "Each pair of brackets starts again at axis 0.",
     ]
 
-    @question("shape", mistakes={(1, 5, 1): "One of these entries is an index, and the other a slice."})
+    @question(
+        "shape",
+        mistakes={
+            (1, 5, 1): "One of these entries is an index, and the other a slice.",
+            (5,): "A slice keeps its axis, even with only one position left.",
+        },
+    )
     def index_and_slice():
         """The index drops axis 0, and the slice keeps the last axis with size 1."""
         return tf.zeros([4, 5, 3])[0, :, :1]
 
-    @question("shape", mistakes={(5, 3): "The `...` takes up the first axes. Which axis is indexed?"})
+    @question(
+        "shape",
+        mistakes={
+            (5, 3): "The `...` takes up the first axes. Which axis is indexed?",
+            (4, 5, 1): "`-1` is an index, not a slice.",
+        },
+    )
     def last_channel():
         """The index applies to the last axis."""
         return tf.zeros([4, 5, 3])[..., -1]
@@ -77,6 +89,10 @@ class CropAndMirror(Write):
     @mistake("Axis 0 is the batch, so this throws away the first and the last image.")
     def crops_the_batch(images):
         return images[1:-1, 1:-1][:, :, ::-1]
+
+    @mistake("With a step of -1, a slice must start on the right, so `1:-1:-1` is empty. Crop, then mirror.")
+    def steps_the_wrong_way(images):
+        return images[:, 1:-1, 1:-1:-1]
 
 
 class JoinThem(Predict):
