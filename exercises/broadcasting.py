@@ -162,6 +162,11 @@ class WeightedError(Repair):
         squared = (predicted - actual) ** 2
         return tf.reduce_sum(weights[:, tf.newaxis] * squared)
 
+    @mistake("The products are right, but this divides by the total weight. Their mean divides by `n`.")
+    def divides_by_the_weights(predicted, actual, weights):
+        squared = (predicted - actual) ** 2
+        return tf.reduce_sum(weights[:, tf.newaxis] * squared) / tf.reduce_sum(weights)
+
 
 class VoteShares(Write):
     """Shares of the vote
@@ -211,13 +216,17 @@ class VoteShares(Write):
     def left_as_float64(votes):
         return votes / tf.reduce_sum(votes, axis=1, keepdims=True)
 
+    @mistake("The shares are right, but dividing int32 tensors gives float64. Cast to float32 first.")
+    def safe_but_float64(votes):
+        return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1, keepdims=True))
+
 
 class TruncateByHand(Rebuild):
     """Truncating division from other ops
 
-    Rebuild `tf.truncatediv(a, b)` for int32 tensors, without `tf.truncatediv` or `tf.truncatemod`. Either
-    side may be negative, `b` is never 0, and the shapes broadcast. The result must be exact even for numbers
-    of nine digits. `tf.sign(x)`, which gives -1, 0 or 1, may be of use.
+    Rebuild `tf.truncatediv(a, b)` for int32 tensors. Either side may be negative, `b` is never 0, and the
+    shapes broadcast. The result must be exact even for numbers of nine digits. `tf.sign(x)`, which gives -1,
+    0 or 1, may be of use.
     """
 
     difficulty = "hard"
@@ -230,7 +239,7 @@ class TruncateByHand(Rebuild):
     def inputs(rng):
         yield {"a": np.int32([7, -7, -6, 0]), "b": np.int32(2)}
         yield {"a": rng.integers(-30, 31, (3, 1)).astype(np.int32), "b": np.int32([4, -4, -1])}
-        yield {"a": np.int32([999_999_999, -123_456_789]), "b": np.int32([2, -5])}
+        yield {"a": np.int32([999_999_999, -123_456_789]), "b": np.int32([3, -5])}
 
     def starter(a, b):
         return ...
@@ -249,6 +258,14 @@ class TruncateByHand(Rebuild):
     @mistake("A cast does truncate, but float32 keeps only about seven digits on the way.")
     def through_float32(a, b):
         return tf.cast(tf.cast(a, tf.float32) / tf.cast(b, tf.float32), tf.int32)
+
+    @mistake("`a * b` can overflow an int32, and come out with the wrong sign. Multiply the two signs.")
+    def overflows(a, b):
+        return tf.sign(a * b) * (tf.abs(a) // tf.abs(b))
+
+    @mistake("A negative quotient needs the extra 1 only when something is left over: -6 and 2 give -3.")
+    def always_corrects(a, b):
+        return a // b + tf.cast(a // b < 0, tf.int32)
 
 
 class AllDistances(Write):
@@ -296,3 +313,7 @@ class AllDistances(Write):
     @mistake("These are the squares of the distances. Take the square root.")
     def no_root(homes, shops):
         return tf.reduce_sum((homes[:, tf.newaxis, :] - shops) ** 2, axis=2)
+
+    @mistake("This adds the differences, as if walking along streets. Square them, add, and take the root.")
+    def along_the_streets(homes, shops):
+        return tf.reduce_sum(tf.abs(homes[:, tf.newaxis, :] - shops), axis=2)
