@@ -56,6 +56,38 @@ class Relu6(Write):
         return tf.clip_by_value(tf.cast(x, tf.float32), 0, 6)
 
 
+class SafeLog(Repair):
+    """A logarithm that stays finite
+
+    A loss takes the logarithm of probabilities `p`, and a probability of exactly 0 gives `-inf`. This
+    function should treat anything below `floor` as `floor`, and anything above 1 as 1, and return the
+    logarithm. It returns nonsense. Repair it.
+    """
+
+    hints = [
+        "`floor` and 1 are bounds on probabilities. What is being compared with them?",
+        "Clip first, and take the logarithm of the result.",
+    ]
+
+    def inputs(rng):
+        yield {"p": rng.permutation(np.float32([0, 0.25, 0.5, 1.5])), "floor": 0.001}
+        yield {"p": rng.uniform(0, 1, (3, 4)).astype(np.float32), "floor": 0.2}
+
+    def starter(p, floor):
+        return tf.clip_by_value(tf.math.log(p), floor, 1.0)
+
+    def solution(p, floor):
+        return tf.math.log(tf.clip_by_value(p, floor, 1.0))
+
+    @mistake("Adding `floor` moves every probability. Clipping moves only those that are out of range.")
+    def adds_the_floor(p, floor):
+        return tf.math.log(p + floor)
+
+    @mistake("The logarithm is finite now, but values above 1 still have to be lowered to 1.")
+    def no_upper_bound(p, floor):
+        return tf.math.log(tf.maximum(p, floor))
+
+
 class WhichBoundsFit(Predict):
     """Which bounds fit?
 
@@ -94,45 +126,13 @@ class WhichBoundsFit(Predict):
         "value",
         mistakes={
             "error": "TensorFlow never checks that the lower bound is below the upper one.",
-            (2, 2, 2): "The upper bound is applied first, so it does not have the last word.",
-            (2, 4, 6): "TensorFlow does not put the bounds in order for you.",
+            (3, 3, 3): "The upper bound is applied first, so it does not have the last word.",
+            (3, 4, 7): "TensorFlow does not put the bounds in order for you.",
         },
     )
     def crossed_bounds():
-        """Everything is lowered to at most 2, then raised to at least 6."""
-        return tf.clip_by_value(tf.constant([1, 4, 9]), 6, 2)
-
-
-class SafeLog(Repair):
-    """A logarithm that stays finite
-
-    A loss takes the logarithm of probabilities `p`, and a probability of exactly 0 gives `-inf`. This
-    function should treat anything below `floor` as `floor`, and anything above 1 as 1, and return the
-    logarithm. It returns nonsense. Repair it.
-    """
-
-    hints = [
-        "`floor` and 1 are bounds on probabilities. What is being compared with them?",
-        "Clip first, and take the logarithm of the result.",
-    ]
-
-    def inputs(rng):
-        yield {"p": rng.permutation(np.float32([0, 0.25, 0.5, 1.5])), "floor": 0.001}
-        yield {"p": rng.uniform(0, 1, (3, 4)).astype(np.float32), "floor": 0.2}
-
-    def starter(p, floor):
-        return tf.clip_by_value(tf.math.log(p), floor, 1.0)
-
-    def solution(p, floor):
-        return tf.math.log(tf.clip_by_value(p, floor, 1.0))
-
-    @mistake("Adding `floor` moves every probability. Clipping moves only those that are out of range.")
-    def adds_the_floor(p, floor):
-        return tf.math.log(p + floor)
-
-    @mistake("The logarithm is finite now, but values above 1 still have to be lowered to 1.")
-    def no_upper_bound(p, floor):
-        return tf.math.log(tf.maximum(p, floor))
+        """Everything is lowered to at most 3, then raised to at least 7."""
+        return tf.clip_by_value(tf.constant([1, 4, 9]), 7, 3)
 
 
 class ClipRows(Write):
@@ -173,17 +173,20 @@ class ClipRows(Write):
 
 
 class ClipByHand(Rebuild):
-    """Clipping from smaller ops
+    """Clipping by choosing
 
-    Rebuild `tf.clip_by_value(x, low, high)` from other ops. The bounds are tensors that broadcast to the
-    shape of `x`. Match it also where the bounds cross: if `low` is above `high`, the result is `low`.
+    The chapter built `tf.clip_by_value(x, low, high)` from a minimum and a maximum. Build it again from
+    comparisons and `tf.where(condition, a, b)`, which broadcasts all three of its arguments. The bounds are
+    tensors that broadcast to the shape of `x`. Match the real function in its odd cases too: bounds that
+    cross, infinities and `nan`.
     """
 
-    forbid = ["clip_by_value", "ClipByValue"]
+    difficulty = "medium"
+    forbid = ["clip_by_value", "minimum", "maximum", "ClipByValue", "Minimum", "Maximum"]
     hints = [
-        "Two elementwise ops are enough. Each enforces one bound.",
-        "`tf.minimum(x, high)` is never above `high`. Which op is never below `low`?",
-        "Where the bounds cross, the op that runs last wins.",
+        "Take two steps, each of which replaces the values that are beyond one bound.",
+        "Where the bounds cross, the last step wins. It has to look at the result of the first, not at `x`.",
+        "`nan > high` and `nan < high` are both false. Put `x` on the side that a false condition chooses.",
     ]
 
     def inputs(rng):
@@ -191,20 +194,31 @@ class ClipByHand(Rebuild):
         low = rng.integers(-4, 0, 3).astype(np.int32)
         yield {"x": spread(rng, [2, 3], np.int32), "low": low, "high": low + 5}
         yield {"x": spread(rng, [4]), "low": np.float32(4), "high": np.float32(1)}
+        yield {"x": np.float32([np.inf, -np.inf, np.nan]), "low": np.float32(0), "high": np.float32(1)}
 
     def starter(x, low, high):
         return ...
 
     def solution(x, low, high):
-        return tf.maximum(tf.minimum(x, high), low)
+        lowered = tf.where(x > high, high, x)
+        return tf.where(lowered < low, low, lowered)
 
-    @mistake("This is right until the bounds cross. Then the op that runs last wins, and `low` should win.")
+    @mistake("This is right until the bounds cross. Then the step that runs last wins, and `low` should win.")
     def upper_bound_last(x, low, high):
-        return tf.minimum(tf.maximum(x, low), high)
+        raised = tf.where(x < low, low, x)
+        return tf.where(raised > high, high, raised)
 
-    @mistake("It is `maximum` that enforces a minimum: `tf.maximum(x, low)` is never below `low`.")
-    def swapped_ops(x, low, high):
-        return tf.minimum(tf.maximum(x, high), low)
+    @mistake(
+        "This is right until the bounds cross. Then a value that was lowered to `high` is below `low`, and "
+        "has to be raised. Compare the result of the first step, not `x`."
+    )
+    def compares_x_twice(x, low, high):
+        return tf.where(x < low, low, tf.where(x > high, high, x))
+
+    @mistake("`nan` is neither above nor below anything, so it gets what a false condition chooses: a bound.")
+    def loses_nan(x, low, high):
+        lowered = tf.where(x < high, x, high)
+        return tf.where(lowered > low, lowered, low)
 
 
 class ShareClipped(BuildGraph):
@@ -214,8 +228,8 @@ class ShareClipped(BuildGraph):
     batch of shape `[None, 4]`, and `limit` is a Python float. Return a float32 scalar: the fraction of the
     elements of `x` that clipping to the range from `-limit` to `limit` would change.
 
-    `tf.not_equal(a, b)` compares element by element, and `tf.reduce_sum(t)` and `tf.reduce_mean(t)` give
-    the sum and the mean of all the elements of `t`.
+    To compare two tensors element by element, use `tf.not_equal(a, b)`. In 1.x, `a != b` asks only whether
+    they are different Python objects.
     """
 
     difficulty = "medium"
@@ -253,21 +267,28 @@ class ShareClipped(BuildGraph):
     def counts_only(x, limit):
         return tf.reduce_sum(tf.cast(tf.abs(x) > limit, tf.float32))
 
+    @mistake("In 1.x, `!=` between two tensors gives a single Python `True`. Use `tf.not_equal`.")
+    def compares_the_objects(x, limit):
+        return tf.reduce_mean(tf.cast(x != tf.clip_by_value(x, -limit, limit), tf.float32))
+
 
 class ClipPoints(Repair):
     """Working code that release 1.8 broke
 
     This function keeps a batch of 3-D points inside a box. `points` is a placeholder of shape `[None, 3]`,
     and `low` and `high` are the box's corners, of shape `[3]`. It works in releases 1.7 and 1.9, but your
-    lab's server has 1.8. Make it work there, for any number of points.
+    lab's server has 1.8. Make it work there, for any number of points. Keep the call of `tf.clip_by_value`,
+    and give it bounds that 1.8 accepts.
     """
 
     difficulty = "hard"
     release = "1.8"
+    require = ["clip_by_value"]
+    forbid = ["minimum", "maximum"]
     placeholders = {"points": [None, 3]}
     hints = [
         "In 1.8, a bound of `clip_by_value` is a scalar or has exactly the shape of the tensor.",
-        "Other ops still broadcast in 1.8. Use them to stretch the bounds, or to do the clipping itself.",
+        "Other ops still broadcast in 1.8. Which sum would stretch a bound without changing its values?",
         "`tf.zeros_like(points) + low` has the shape of `points`, whatever the batch size.",
     ]
 
@@ -280,7 +301,8 @@ class ClipPoints(Repair):
         return tf.clip_by_value(points, low, high)
 
     def solution(points, low, high):
-        return tf.maximum(tf.minimum(points, high), low)
+        zeros = tf.zeros_like(points)
+        return tf.clip_by_value(points, zeros + low, zeros + high)
 
     @mistake("Scalar bounds are accepted, but then x, y and z share one range, and the box becomes a cube.")
     def one_range_for_all(points, low, high):
