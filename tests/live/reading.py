@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from playwright.sync_api import Expect
 
 expect = Expect()
-expect.set_options(timeout=40_000)  # Python takes seconds to start, and far longer on a busy machine.
+expect.set_options(timeout=60_000)  # Python takes seconds to start, and far longer on a busy machine.
 SETTLED = re.compile("done|failed|stopped")
 
 
@@ -62,24 +62,29 @@ def in_worker(page, source):
 def move(explorer):
     """Change an explorer through its own controls, and wait for Python's answer."""
     before = explorer.get_attribute("data-state")
-    slider, radio = explorer.get_by_role("slider"), explorer.locator("label:has([type=radio]:not(:checked))")
+    slider = explorer.get_by_role("slider")
     if slider.count():
         at_the_end = slider.first.input_value() == slider.first.get_attribute("max")
         slider.first.press("ArrowLeft" if at_the_end else "ArrowRight")
     else:
-        (radio if radio.count() else explorer.locator("[data-changes]")).last.click()
+        state = json.loads(before)
+        examples = explorer.locator("[data-changes]").all()
+        next(
+            each for each in examples if state | json.loads(each.get_attribute("data-changes")) != state
+        ).click()
     expect(explorer).not_to_have_attribute("data-state", before)
 
 
-def serious_findings(page, axe):
+def assert_accessible(page, axe):
     page.evaluate(axe)
     violations = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-    return [
+    findings = "\n".join(
         f"{each['id']}: {node['target']}: {node['failureSummary']}"
         for each in violations
         if each["impact"] in ("serious", "critical")
         for node in each["nodes"][:3]
-    ]
+    )
+    assert not findings, findings
 
 
 class _Links(HTMLParser):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.live.reading import broken_links, cells, move, run, serious_findings
+from tests.live.reading import assert_accessible, broken_links, cells, move, run
 from tests.live.test_python import CHAPTERS
 from tests.site.browsing import Visitor, served
 from tflite_edu.site.build import build
@@ -53,4 +53,4 @@ def test_a_chapter_runs_from_its_last_cell_and_its_explorers_respond(visit, name
 def test_a_page_fits_and_has_no_serious_accessibility_finding(visit, axe, name, scheme, width):
     page = visit(name, color_scheme=scheme, viewport={"width": width, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert serious_findings(page, axe) == []
+    assert_accessible(page, axe)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.live.reading import broken_links, cells, expect, notices, press, run, serious_findings
+from tests.live.reading import assert_accessible, broken_links, cells, expect, notices, press, run
 from tflite_edu import _paths
 from tflite_edu.site import manifest
 
@@ -53,9 +53,9 @@ def test_pages_fit_and_have_no_serious_accessibility_finding(visitor, axe, schem
         run(cells(page).nth(5), "def relu6(x): return x")
         run(cells(page).last)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert serious_findings(page, axe) == []
+    assert_accessible(page, axe)
     page.goto(visitor.url + "explorers.html")
-    assert serious_findings(page, axe) == []
+    assert_accessible(page, axe)
 
 
 def test_no_link_is_broken(live_site):

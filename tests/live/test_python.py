@@ -4,6 +4,7 @@ import inspect
 import json
 
 import nbformat
+import numpy as np
 import pytest
 
 from tests.conformance import replay
@@ -11,6 +12,7 @@ from tests.live.reading import in_worker
 from tflite_edu import _paths
 from tflite_edu.cli.notebooks import course_files
 from tflite_edu.grading import catalog
+from tflite_edu.grading.judge import Judge
 from tflite_edu.site.live.pages import CANNOT_RUN
 
 pytestmark = pytest.mark.browser
@@ -45,6 +47,29 @@ def test_this_is_the_browsers_python(python):
     assert python(source) == "emscripten None\n"
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "np.array([[1], [2]])",
+        "np.array([1], np.int32)",
+        "np.array([np.int32(1)])",
+        "np.array([True])",
+        "np.array([1.5], dtype=int)",
+        "np.asarray(range(2))",
+        "np.asarray(np.zeros(2, np.int32))",
+        "np.arange(1, 5, 2)",
+        "np.arange(3, dtype=np.int32)",
+        "np.full(2, 7)",
+        "np.full(2, np.int32(7))",
+        "np.prod([100_000, 100_000])",
+        "np.sum([1, 2], dtype=np.int32)",
+        "np.arange(4)[np.array([0, 3])]",
+    ],
+)
+def test_numpy_makes_the_integers_that_it_does_on_a_desktop(python, expression):
+    assert python(f"import numpy as np\n{expression}") == repr(eval(expression, {"np": np}))
+
+
 @pytest.mark.parametrize("name", replay.names())
 def test_the_engine_does_what_tensorflow_did(python, name):
     cases = [case for case in replay.load(name) if "bfloat16" not in case["code"]]
@@ -57,17 +82,21 @@ def test_the_engine_does_what_tensorflow_did(python, name):
         "        wrong[case['id']] = f\"{case['code']} gave {got}, not {case['expect']}\"\n"
         "print(json.dumps(wrong))"
     )
-    assert cases and json.loads(text) == {}
+    wrong = json.loads(text)
+    assert cases and not wrong, "\n".join(wrong.values())
 
 
 @pytest.mark.parametrize("name", catalog.set_names())
 def test_each_solution_passes_and_each_starter_and_mistake_fails(python, name):
+    """The solutions are this machine's, so a prediction whose truth differs in the browser fails."""
+    solutions = {each.id: Judge(each).solution_text for each in catalog.load_set(name).exercises}
     text = python(
-        "from tflite_edu.grading import catalog, verify\n"
+        "from tflite_edu.grading import catalog, check, verify\n"
         f"for exercise in catalog.load_set({name!r}).exercises:\n"
-        "    print(exercise.id, verify.problems(exercise, verify.SEEDS[:1]))"
+        f"    exec('import numpy as np, tflite_edu as tf\\n' + {solutions!r}[exercise.id])\n"
+        "    print(exercise.id, check(exercise.id).passed, verify.problems(exercise, verify.SEEDS[:1]))"
     )
-    assert text.splitlines() == [f"{exercise.id} []" for exercise in catalog.load_set(name).exercises]
+    assert text.splitlines() == [f"{exercise} True []" for exercise in solutions]
 
 
 @pytest.mark.parametrize("name", CHAPTERS)

@@ -20,7 +20,7 @@ from tflite_edu.widgets.still import STYLE
 FOLDER = "live"
 _STATIC = Path(__file__).with_name("static")
 _PACKAGE = Path(__file__).parents[2]
-_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/shell.py", "live/tracebacks.py"]
+_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
 
 
 @functools.cache
@@ -41,6 +41,8 @@ def course_archive() -> bytes:
 
 
 def _add_files(app: Sphinx) -> None:
+    if app.builder.format != "html":
+        return
     try:
         cached = runtime.fetch()
     except SiteError as error:
@@ -91,6 +93,6 @@ def _add_to_page(
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file(f"{FOLDER}/live.css")
-    app.connect("builder-inited", lambda app: app.builder.format == "html" and _add_files(app))
+    app.connect("builder-inited", _add_files)
     app.connect("doctree-read", _note_cells)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -124,7 +124,7 @@ def _add_scripts(scratch: Path, runtime: Path) -> None:
 def _add_wheels(scratch: Path, runtime: Path) -> None:
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", *_BROWSER]
     _run("pip", [*command, "--require-hashes", "-r", str(_PINS / "wheels.txt"), "--dest", "wheels"], scratch)
-    needed = {}
+    needed: dict[str, bytes] = {}
     for path in sorted((scratch / "wheels").glob("*.whl")):
         with zipfile.ZipFile(path) as wheel:
             names = [entry.filename for entry in wheel.infolist() if not entry.is_dir()]

@@ -19,7 +19,7 @@ from typing import Any
 from pyodide.code import eval_code
 
 from tflite_edu.grading.store import PRIVATE_FOLDER, Store
-from tflite_edu.site.live import tracebacks
+from tflite_edu.site.live import integers, tracebacks
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import Still
 
@@ -115,6 +115,7 @@ class Shell:
         self._count = 0
         sys.stdout, sys.stderr = self._streams
         sys.modules["__main__"] = self._main = types.ModuleType("__main__")
+        integers.widen()
         vars(builtins).update(display=self.display, input=_no_input)
 
         # The checker finds a workspace here, so it keeps progress just as it does in JupyterLab.

@@ -6,3 +6,11 @@ import { linkCells } from "./explorer.js";
 if (!document.getElementById("live-book")) {
   for (const explorer of document.querySelectorAll("[data-explorer]")) linkCells(explorer);
 }
+
+// The theme names these controls with words other than those on show, so voice control cannot find them.
+for (const control of document.querySelectorAll(".search-button-field, .theme-switch-button, .hide > summary")) {
+  if (control.matches(".theme-switch-button")) {
+    control.prepend(Object.assign(document.createElement("span"), { className: "visually-hidden", textContent: "Colours:" }));
+  }
+  control.removeAttribute("aria-label");
+}
