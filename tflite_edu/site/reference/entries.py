@@ -98,7 +98,7 @@ def members(cls: type) -> dict[str, Any]:
     return {
         name: getattr(cls, name)
         for name in sorted(found)
-        if not name.startswith("_") and hasattr(found[name], "__get__")
+        if not name.startswith("_") and hasattr(found[name], "__get__") and hasattr(cls, name)
     }
 
 
