@@ -1,0 +1,47 @@
+"""The course covers its source articles."""
+
+import inspect
+import re
+import sys
+from pathlib import Path
+
+import tflite_edu
+from tests.course.cells import CHAPTERS, cells_of, run
+from tflite_edu import _names
+from tflite_edu.site.reference.entries import entries
+
+LISTED = Path(__file__).with_name("article_ops.txt").read_text("utf-8")
+ARTICLE_OPS = re.sub(r"#.*", "", LISTED).split()
+
+
+def code_behind(name):
+    """The code of the function that an article names, in its 1.x and its 2.x form."""
+    name = _names.ONLY_IN_0_12.get(name, name)
+    (entry,) = [each for each in entries() if name in each.old_names]
+    forms = [entry.value, *entry.old_names.values()]
+    return {inspect.unwrap(form.__init__ if isinstance(form, type) else form).__code__ for form in forms}
+
+
+def called_by(cells):
+    """The code that the cells call themselves. What the engine calls on their behalf teaches nothing."""
+    files, called = {cell.file for cell in cells}, set()
+
+    def note(frame, event, _):
+        caller = frame.f_back
+        if event == "call" and caller.f_code.co_name == "__enter__":  # As for `with tf.device(...)`.
+            caller = caller.f_back
+        if event == "call" and caller.f_code.co_filename in files:
+            called.add(frame.f_code)
+
+    with tflite_edu.release("2.21"):
+        sys.setprofile(note)
+        try:
+            run(cells)
+        finally:
+            sys.setprofile(None)
+    return called
+
+
+def test_each_op_of_the_articles_is_run_by_some_chapter():
+    called = set().union(*(called_by(cells_of(chapter)) for chapter in CHAPTERS))
+    assert [name for name in ARTICLE_OPS if called.isdisjoint(code_behind(name))] == []
