@@ -2,12 +2,24 @@
 
 from bs4 import BeautifulSoup
 
+import tflite_edu
 from tflite_edu import widgets
 from tflite_edu.widgets.explorers import respond
 
 
+def opened(name, *given, **arguments):
+    """An explorer's widget. The stepper, which has no graph of its own, is lent a chain of 30 nodes."""
+    if name != "graph_stepper":
+        return getattr(widgets, name)(*given, **arguments)
+    with tflite_edu.release("1.15") as tf:
+        x = y = tf.placeholder(tf.float32, [None, 2], name="a_long_name" * 5)
+        for _ in range(30):
+            y = y + x
+        return widgets.graph_stepper(y, {x: [[1, 2]]})
+
+
 def draw(name, *given, **arguments):
-    state = getattr(widgets, name)(*given, **arguments).state
+    state = opened(name, *given, **arguments).state
     return BeautifulSoup(respond(name, state, {})[1], "html.parser")
 
 

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import tflite_edu
-from tests.widgets.reading import cells, linked, text
+from tests.widgets.reading import cells, linked, opened, text
 from tflite_edu import widgets
 from tflite_edu.widgets.explorers import EXPLORERS, respond
 from tflite_edu.widgets.markup import tag
@@ -30,7 +30,7 @@ assert "ipywidgets" not in sys.modules
 
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_an_explorer_is_a_widget_that_also_has_a_still_form(name):
-    widget = getattr(widgets, name)()
+    widget = opened(name)
     assert isinstance(widget, ipywidgets.DOMWidget) and "<input" in widget.answer["html"]
     bundle, _ = widget._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
@@ -42,17 +42,17 @@ def test_an_explorer_is_a_widget_that_also_has_a_still_form(name):
 @pytest.mark.parametrize("release", ["0.12", "1.8", "2.21"])
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_an_explorer_neither_sees_nor_touches_the_learners_state(name, release):
-    expected = getattr(widgets, name)().answer
+    expected = opened(name).answer
     with tflite_edu.release(release) as tf, tf.Graph().as_default() as graph:
         version = tf.__version__
-        assert getattr(widgets, name)().answer == expected
+        assert opened(name).answer == expected
         assert graph.get_operations() == []
         assert tf.constant(1).graph is graph and tf.__version__ == version
 
 
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_each_example_is_accepted_and_draws_something_new(name):
-    state = getattr(widgets, name)().state
+    state = opened(name).state
     answers = [respond(name, state, changes)[1] for changes in EXPLORERS[name].examples.values()]
     assert len(set(answers)) == len(answers)
     assert not any(text(BeautifulSoup(html, "html.parser"), "problem") for html in answers)

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tflite_edu import widgets
+from tests.widgets.reading import opened
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import SCRIPT, STYLE
 
@@ -24,7 +24,7 @@ def explore(browser):
     page.asked = []
 
     def open_explorer(name, **arguments):
-        state = getattr(widgets, name)(**arguments).state
+        state = opened(name, **arguments).state
 
         def python(changes):
             nonlocal state
@@ -84,12 +84,40 @@ def test_a_busy_python_is_shown_and_then_gets_only_the_latest_value(explore):
     assert json.loads(page.locator("[data-state]").get_attribute("data-state"))["low"] == -4
 
 
+def test_a_menu_and_a_switch_work_by_keyboard_and_follow_an_example(explore):
+    page = explore("reductions")
+    for key in ["Tab", "ArrowDown", "Tab", "Tab", "Tab", "Space"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_contain_text("reduce_prod(x, axis=0, keepdims=True)")
+    page.get_by_role("button", name="all that follows").click()
+    expect(page.get_by_role("combobox", name="Op")).to_have_value("cumsum")
+    expect(page.get_by_role("checkbox", name="reverse")).to_be_checked()
+
+
+def test_the_stepper_works_by_keyboard_and_keeps_its_node_in_view(explore):
+    page = explore("graph_stepper")
+    current = page.locator("[aria-current]")
+    expect(current).to_be_in_viewport()
+    for key in ["Tab", "Home", "ArrowRight"]:
+        page.keyboard.press(key)
+    expect(page.locator(".tfx-detail")).to_contain_text("Step 1: add ")
+    page.get_by_role("button", name="Next").press("Enter")
+    expect(current).to_contain_text("add_1")
+    expect(current).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Next")).to_be_focused()
+
+
 @pytest.mark.parametrize(
     "name, arguments",
     [
         ("clipping", {"bounds": "full", "low": -9, "high": 9}),
         ("broadcasting", {"a": [10, 1], "b": [10]}),
         ("broadcasting", {"a": [2, 3, 4, 5, 6, 7], "b": [1000, 1000]}),
+        ("reductions", {"op": "cumprod", "shape": [2, 24]}),
+        ("segments", {"op": "unsorted_segment_max", "ids": [0] * 10}),
+        ("matmul", {"a": [2, 2, 12], "b": [12, 2]}),
+        ("reshaping", {"shape": [4, 6], "new_shape": [-1]}),
+        ("graph_stepper", {}),
     ],
 )
 def test_nothing_spills_from_a_small_phone(explore, name, arguments):

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.widgets.display import show as _show
+from tflite_edu.widgets.stepper.recorder import record as _record
 
-__all__ = ["broadcasting", "clipping", "matmul", "reductions", "reshaping", "segments"]
+__all__ = ["broadcasting", "clipping", "graph_stepper", "matmul", "reductions", "reshaping", "segments"]
 
 
 def broadcasting(a: Sequence[int] | str = (3, 1), b: Sequence[int] | str = (4,)) -> Any:
@@ -75,3 +76,15 @@ def reshaping(
 ) -> Any:
     """Explore where each element goes in `reshape(x, new_shape)` and in `transpose(x, perm)`."""
     return _show("reshaping", shape=shape, new_shape=new_shape, perm=perm)
+
+
+def graph_stepper(
+    fetches: Any, feed_dict: Any = None, *, session: Any = None, gradients_of: Any = None
+) -> Any:
+    """Step through `Session.run(fetches, feed_dict)`. It runs on a copy, so nothing of yours changes.
+
+    Variables start as they are in `session` or the default session, or else from their initial values.
+    `gradients_of` lists tensors or variables, and adds the backward pass from the first fetch to them.
+    """
+    run = _record(fetches, feed_dict, session, gradients_of)
+    return _show("graph_stepper", run=run, step=len(run["steps"]))

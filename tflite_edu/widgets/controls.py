@@ -201,10 +201,12 @@ class ShapeField(Field):
         return sizes
 
 
-def draw_examples(examples: Mapping[str, Mapping[str, Any]]) -> Html:
+def draw_examples(
+    examples: Mapping[str, Mapping[str, Any]], label: str = "Try", group: str = "Examples"
+) -> Html:
     """Buttons that each set several parameters at once."""
     buttons = (
-        tag("button", label, type="button", data_changes=json.dumps(changes))
-        for label, changes in examples.items()
+        tag("button", text, type="button", data_changes=json.dumps(changes))
+        for text, changes in examples.items()
     )
-    return tag("div.control.examples", tag("span.label", "Try"), buttons, role="group", aria_label="Examples")
+    return tag("div.control.examples", tag("span.label", label), buttons, role="group", aria_label=group)

@@ -34,6 +34,10 @@ class Explorer:
             raise Refusal(f"The {self.name} explorer takes {names}, not {list(values)}.")
         return {control.name: control.read(values[control.name]) for control in self.controls_for(values)}
 
+    def summary(self, state: State) -> str:
+        """What stands for the picture where only text can be shown."""
+        return f"widgets.{self.name}({', '.join(f'{key}={value!r}' for key, value in state.items())})"
+
     def live(self, state: State, problem: str = "") -> Html:
         """The picture under its controls."""
         absent = tag("span", hidden=True)  # Keeps the others in their places, and so keeps the focus.

@@ -16,8 +16,7 @@ class Still:
     state: State
 
     def __repr__(self) -> str:
-        arguments = ", ".join(f"{key}={value!r}" for key, value in self.state.items())
-        return f"widgets.{self.name}({arguments})"
+        return EXPLORERS[self.name].summary(self.state)
 
     def _repr_html_(self) -> str:
         return f"<style>{STYLE.read_text(encoding='utf-8')}</style>{EXPLORERS[self.name].still(self.state)}"

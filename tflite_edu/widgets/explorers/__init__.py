@@ -6,8 +6,9 @@ from typing import Any
 from tflite_edu.widgets.controls import Refusal
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.explorers import broadcasting, clipping, matmul, reductions, reshaping, segments
+from tflite_edu.widgets.stepper import view as stepper
 
-_MODULES = (broadcasting, clipping, matmul, reductions, reshaping, segments)
+_MODULES = (broadcasting, clipping, matmul, reductions, reshaping, segments, stepper)
 EXPLORERS: dict[str, Explorer] = {module.EXPLORER.name: module.EXPLORER for module in _MODULES}
 
 

@@ -51,6 +51,13 @@ export function linkCells(root) {
     const kept = all.length === picked.among ? all[picked.position] : null;
     const cell = kept ?? root.querySelector(`${PICKABLE}.tfx-lit`) ?? all[0];
     if (cell) pick(root, cell);
+    // Keep the stepper's current node in view, without scrolling the page.
+    const current = root.querySelector(".tfx-nodes [aria-current]");
+    if (current) {
+      const list = current.parentElement;
+      const lowest = current.offsetTop + 2 * current.offsetHeight - list.clientHeight;
+      list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), current.offsetTop - current.offsetHeight);
+    }
     // The keyboard can scroll only what it can focus.
     for (const box of root.querySelectorAll(".tfx-slices, .tfx-scroll")) {
       if (box.scrollWidth > box.clientWidth && !box.querySelector(PICKABLE)) box.tabIndex = 0;

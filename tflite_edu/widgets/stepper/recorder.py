@@ -1,0 +1,227 @@
+"""Run a private copy of the learner's graph once, and write down all that the stepper will show."""
+
+import linecache
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import autodiff, devices, dtypes, nest
+from tflite_edu.core.context import overridden
+from tflite_edu.core.errors import OpError
+from tflite_edu.core.events import Event
+from tflite_edu.core.feeds import fed_value, feed_pairs, parts_of
+from tflite_edu.core.graph import Graph, Operation, get_default_graph
+from tflite_edu.core.operators import Operand
+from tflite_edu.core.plan import needed_nodes
+from tflite_edu.core.session import Session, get_default_session
+from tflite_edu.core.tensor import SymbolicTensor
+from tflite_edu.core.variables import Cell
+from tflite_edu.widgets import parts
+from tflite_edu.widgets.controls import Refusal
+from tflite_edu.widgets.stepper.copying import copy_graph, copy_memory
+from tflite_edu.widgets.stepper.recording import VERSION, Edge, Failure, Node, Recording, Step
+from tflite_edu.widgets.stepper.unknowns import Unknowns
+
+MOST_NODES, MOST_PRUNED, LONGEST_VALUE = 200, 12, 400
+
+
+def _edge(tensor: SymbolicTensor, value: Any = None, unknowns: Any = ()) -> Edge:
+    array, actual, text = value.array if isinstance(value, Cell) else value, "", ""
+    if array is not None and tensor.dtype is not dtypes.variant:
+        actual = str(list(array.shape))
+        text = np.array2string(np.asarray(devices.moved(array, None)), 60, 4, True, threshold=30, edgeitems=2)
+    return Edge(
+        name=tensor.name,
+        dtype=tensor.dtype.name,
+        static="unknown" if tensor._dims is None else str(list(tensor._dims)),
+        actual=actual,
+        value=text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE),
+        unknowns=list(unknowns),
+    )
+
+
+def _node_of(element: Any) -> Operation:
+    return element if isinstance(element, Operation) else element.op
+
+
+def _graph_of(fetches: list[Any], session: Session | None) -> Graph:
+    for fetch in fetches:
+        if isinstance(fetch, Operand) and not hasattr(getattr(fetch, "_handle", fetch), "graph"):
+            raise Refusal(
+                "The stepper needs tensors of a graph, and an eager tensor is only a value.\n"
+                "Build the computation inside `with tf.Graph().as_default():`."
+            )
+    if session is not None:
+        return session.graph
+    return next((each.graph for each in fetches if hasattr(each, "graph")), None) or get_default_graph()
+
+
+def _initialised(graph: Graph, wanted: list[Any], feeds: dict[Any, Any]) -> Session:
+    """A new session with the variables that `wanted` needs, and those that their initial values need."""
+    variables: dict[str, Any] = {}
+    while wanted:
+        found = (y._variable for node in needed_nodes(wanted) for y in node.outputs)
+        fresh = {each.name: each for each in found if each is not None and each.name not in variables}
+        variables.update(fresh)
+        wanted = [each.initializer for each in fresh.values()]
+    session = Session(graph=graph)
+    for variable in sorted(variables.values(), key=lambda each: each.op._position):
+        with suppress(OpError, TypeError, ValueError):  # The run itself will then fail, at its own node.
+            session.run(variable.initializer, {x: value for x, value in feeds.items() if x._variable is None})
+    return session
+
+
+class Recorder:
+    """Nodes are known by name, which a node shares with its copy."""
+
+    def __init__(
+        self, session: Session, wanted: list[Any], feeds: dict[Any, Any], sources: list[Any]
+    ) -> None:
+        self.wanted, self.feeds, self.sources = wanted, feeds, sources
+        self.running = needed_nodes(wanted, feeds)
+        if len(self.running) + len(feeds) > MOST_NODES:
+            raise Refusal(
+                f"These fetches need {len(self.running) + len(feeds):,} nodes, and the stepper draws at most "
+                f"{MOST_NODES}.\nFetch an earlier tensor, or feed one from the middle of the graph."
+            )
+        self.roles: dict[Operation, Any] = {x.op: "fed" for x in feeds} | dict.fromkeys(self.running, "runs")
+        self.pruned = [node for node in session.graph.get_operations() if node not in self.roles]
+        shown = {*self.roles, *self.pruned[:MOST_PRUNED], *(x.op for x in sources)}
+        self.shown = sorted(shown, key=lambda node: node._position)
+        self.rows = {node.name: row for row, node in enumerate(self.shown)}
+
+        copied = needed_nodes([*wanted, *feeds, *sources])
+        self.session = Session(graph=copy_graph(session.graph, copied), config=session._config)
+        for node in session._memory.keys() & set(copied):
+            self.session._memory[self.session.graph.as_graph_element(node.name)] = copy_memory(
+                session._memory[node]
+            )
+        self.edges: dict[str, Edge] = {}
+        self.steps: list[Step] = []
+        self.failure: Failure | None = None
+        self.unknowns = Unknowns()
+
+    def run(self) -> None:
+        for tensor, value in self.feeds.items():
+            try:
+                self.edges[tensor.name] = _edge(
+                    tensor, fed_value(tensor, value), self.unknowns.of_fed(tensor)
+                )
+            except (TypeError, ValueError) as error:
+                return self._fail(tensor.op.name, error)
+        gradients = self._add_gradients() if self.sources else {}
+        fetches = (
+            [each.name for each in self.wanted],
+            [each for each in gradients.values() if each is not None],
+        )
+        try:
+            with overridden(listeners=(self._note,)):
+                self.session.run(fetches, {tensor.name: value for tensor, value in self.feeds.items()})
+        except OpError as error:
+            return self._fail(self._culprit(error), error)
+        for tensor, gradient in gradients.items():
+            self._step_back(tensor, gradient, gradients)
+
+    def _note(self, event: Event) -> None:
+        node = event.node
+        if node is None or node.graph is not self.session.graph:  # From inside a branch or a loop.
+            return
+        inputs, is_shown = [x._value for x in event.inputs], node.name in self.rows
+        for tensor, output in zip(node.outputs, event.outputs):
+            why = self.unknowns.of_computed(tensor, inputs) if is_shown else ()
+            self.edges.setdefault(tensor.name, _edge(tensor, output._value, why))
+        if is_shown:
+            self.steps.append(Step(row=self.rows[node.name], gradient=None, says=""))
+
+    def _culprit(self, error: OpError) -> str:
+        if error.op is not None and error.op.graph is self.session.graph and error.op.name in self.rows:
+            return error.op.name
+        done = {step["row"] for step in self.steps}
+        waiting = [node.name for node in self.running if self.rows[node.name] not in done]
+        empty = [x.op.name for x in self.wanted if x.name in self.edges and not self.edges[x.name]["actual"]]
+        return [*waiting, *empty, _node_of(self.wanted[0]).name][0]
+
+    def _fail(self, name: str, error: Exception) -> None:
+        self.steps.append(Step(row=self.rows[name], gradient=None, says=""))
+        self.failure = Failure(
+            row=self.rows[name], kind=type(error).__name__, message=parts.message_of(error)
+        )
+
+    def _add_gradients(self) -> dict[SymbolicTensor, Any]:
+        """The gradient of the first fetch for every tensor between it and a source, from last to first."""
+        between = dict.fromkeys(self.sources)
+        for node in needed_nodes(self.wanted[:1], self.feeds):
+            if any(x in between for x in node.inputs):
+                between.update(dict.fromkeys(y for y in node.outputs if y.dtype is not dtypes.variant))
+        tensors = sorted(between, key=lambda tensor: -tensor.op._position)
+        with self.session.graph.as_default() as twin:
+            target, *copies = (twin.get_tensor_by_name(x.name) for x in [self.wanted[0], *tensors])
+            return dict(zip(tensors, autodiff.gradients(target, copies)))
+
+    def _step_back(self, tensor: SymbolicTensor, gradient: Any, gradients: dict[SymbolicTensor, Any]) -> None:
+        reached = {x.op: None for x, found in gradients.items() if found is not None}
+        users = [node.name for node in reached for x in node.inputs if x is tensor]
+        target, edge = self.wanted[0], _edge(tensor)
+        if gradient is None:
+            says = f"The gradient is None: no differentiable path leads from here to {target.op.name}."
+            if tensor.dtype not in dtypes.INEXACT:
+                says = f"The gradient is None: {tensor.dtype.name} tensors carry none."
+        else:
+            edge = self.edges.get(gradient.name, edge)
+            if tensor is target:
+                says = "The backward pass starts here, with ones."
+            elif len(users) > 1:
+                says = (
+                    f"It is used {len(users)} times, so what comes back from {', '.join(users)} is added up."
+                )
+            else:
+                says = f"The gradient comes back through {users[0] if users else 'a node that was pruned'}."
+        name = f"∂{target.op.name}/∂{tensor.name.removesuffix(':0')}"
+        self.steps.append(Step(row=self.rows[tensor.op.name], gradient={**edge, "name": name}, says=says))
+
+    def describe(self, node: Operation) -> Node:
+        outputs = [y for y in node.outputs if y.dtype is not dtypes.variant]
+        return Node(
+            name=node.name,
+            type=node.type,
+            role=self.roles.get(node, "pruned"),
+            fetched=any(_node_of(each) is node for each in self.wanted),
+            inputs=[[self.rows[x.op.name], x.value_index] for x in node.inputs if x.op.name in self.rows],
+            waits_for=[self.rows[each.name] for each in node.control_inputs if each.name in self.rows],
+            outputs=[self.edges.get(y.name) or _edge(y) for y in outputs],
+            code=linecache.getline(node._origin.file, node._origin.line).strip()[:LONGEST_VALUE],
+        )
+
+
+def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: Any) -> Recording:
+    leaves = nest.flatten(nest.map_leaves(parts_of, fetches))
+    if not leaves:
+        raise Refusal("There is nothing to step through: give at least one tensor or op to fetch.")
+    if feed_dict is not None and not hasattr(feed_dict, "items"):
+        raise Refusal("feed_dict must be a dict. To fetch several tensors, put them in one list.")
+    if session is not None and (not isinstance(session, Session) or session._closed):
+        raise Refusal("session must be an open Session. One that a `with` block made has closed with it.")
+    graph = _graph_of(leaves, session)
+    if session is None and (default := get_default_session()) and default.graph is graph:
+        session = default
+    finder = Session(graph=graph)
+    wanted = [finder._fetchable(each) for each in leaves]
+    feeds = {finder._feedable(key): value for key, value in feed_pairs((feed_dict or {}).items())}
+    sources = [] if gradients_of is None else [finder._fetchable(each) for each in nest.flatten(gradients_of)]
+    if sources and any(isinstance(each, Operation) for each in [wanted[0], *sources]):
+        raise Refusal("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
+
+    with overridden(listeners=()):  # The learner's tapes and observers are not to hear of this run.
+        recorder = Recorder(session or _initialised(graph, wanted, feeds), wanted, feeds, sources)
+        recorder.run()
+    start = "the session's values, which stay as they are" if session else "their initial values"
+    has_variables = any(y._variable is not None for node in recorder.running for y in node.outputs)
+    return Recording(
+        version=VERSION,
+        nodes=[recorder.describe(node) for node in recorder.shown],
+        steps=recorder.steps,
+        failure=recorder.failure,
+        pruned=len(recorder.pruned),
+        variables=f"Variables start from {start}." if has_variables else "",
+    )

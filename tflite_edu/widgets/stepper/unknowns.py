@@ -1,0 +1,80 @@
+"""Why a static shape has gaps. An op's own shape rule is asked again, with one input unknown at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tflite_edu.core import devices, foresight
+from tflite_edu.core.graph import Operation
+from tflite_edu.core.kernels import read_setting
+from tflite_edu.core.tensor import SymbolicTensor
+
+Gap = int | None  # An axis of unknown size, or None for an unknown rank.
+
+
+def _gaps(shape: Any) -> list[Gap]:
+    return [None] if shape is None else [axis for axis, size in enumerate(shape) if size is None]
+
+
+def _named(gap: Gap) -> str:
+    return "the rank" if gap is None else f"axis {gap}"
+
+
+def _doubts(node: Operation, values: Sequence[Any]) -> Iterator[tuple[int, Gap, list[Any]]]:
+    """For each gap in an input: the shape rule's arguments as in this run, but for that one gap."""
+    roles = node._op.roles(len(values))
+    actual = [
+        read_setting(devices.moved(value, None), role, "") if role.ranks else getattr(value, "shape", ())
+        for value, role in zip(values, roles)
+    ]
+    for index, (static, known) in enumerate(zip(foresight.static_inputs(node), actual)):
+        if static == known:
+            continue
+        for gap in [None] if roles[index].ranks or known is None else _gaps(static):
+            doubted = static if gap is None else (*known[:gap], None, *known[gap + 1 :])
+            yield index, gap, [*actual[:index], doubted, *actual[index + 1 :]]
+    yield -1, None, actual
+
+
+class Unknowns:
+    """Explains tensors in the order in which they run, and so can follow a gap back to where it began."""
+
+    def __init__(self) -> None:
+        self._roots: dict[tuple[str, Gap], str] = {}
+
+    def of_fed(self, tensor: SymbolicTensor) -> list[str]:
+        how = "declared without it, so each feed decides" if "shape" in tensor.op._attrs else "fed"
+        return [self._begins(tensor, gap, f"{tensor.op.name} is {how}") for gap in _gaps(tensor._dims)]
+
+    def of_computed(self, tensor: SymbolicTensor, inputs: Sequence[Any]) -> list[str]:
+        return [self._explain(tensor, gap, inputs) for gap in _gaps(tensor._dims)]
+
+    def _begins(self, tensor: SymbolicTensor, gap: Gap, reason: str) -> str:
+        self._roots[tensor.name, gap] = reason
+        return f"{_named(gap).capitalize()} is unknown because {reason}."
+
+    def _explain(self, tensor: SymbolicTensor, gap: Gap, inputs: Sequence[Any]) -> str:
+        node = tensor.op
+
+        def stays_unknown(arguments: list[Any]) -> bool:
+            shapes = node._op.shape(*arguments, **node._attrs)
+            shape = shapes[tensor.value_index] if type(node._result) is list else shapes
+            return shape is None or gap in _gaps(shape)
+
+        if "shape" in node._attrs:
+            return self._begins(tensor, gap, f"{node.name} is declared without it")
+        if node._op.expand:
+            return self._begins(tensor, gap, f"the branches or rounds inside {node.name} do not fix it")
+        *doubts, (_, _, certain) = _doubts(node, inputs)
+        if stays_unknown(certain):
+            return self._begins(tensor, gap, f"in {node.name} it depends on values, and not only on shapes")
+        if not doubts:
+            return self._begins(tensor, gap, f"{node.name} was made before its inputs' shapes were set")
+        # If no gap is enough alone, as when two inputs must agree, then all of them share the blame.
+        index, cause, _ = next((doubt for doubt in doubts if stays_unknown(doubt[2])), doubts[0])
+        source = node.inputs[index]
+        if node._op.roles(len(inputs))[index].ranks:
+            reason = f"{node.name} takes it from the value of {source.name}, which only a run computes"
+            return self._begins(tensor, gap, reason)
+        root = self._roots.get((source.name, cause), f"{source.name} lacks it")
+        self._roots[tensor.name, gap] = root
+        return f"{_named(gap).capitalize()} depends on {_named(cause)} of {source.name}. At the root, {root}."

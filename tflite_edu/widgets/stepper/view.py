@@ -1,0 +1,158 @@
+"""Draw one step of a recorded run: the graph as a list of nodes, and what happens at the current one."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tflite_edu.widgets import parts
+from tflite_edu.widgets.controls import Control, Refusal, Slider, draw_examples
+from tflite_edu.widgets.explorer import Explorer, State
+from tflite_edu.widgets.markup import Content, Html, join, tag
+from tflite_edu.widgets.stepper.rails import rails
+from tflite_edu.widgets.stepper.recording import VERSION, Edge, Node, Recording
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _shapes(edge: Edge, has_value: bool) -> Html:
+    actual = (" → ", tag("b", edge["actual"])) if has_value and edge["actual"] else None
+    return tag("span.shapes", edge["static"], actual, " ")
+
+
+def _graph(run: Recording, step: int) -> Html:
+    nodes, steps = run["nodes"], run["steps"]
+    current = steps[step - 1]["row"] if step else None
+    forward = {each["row"]: at for at, each in enumerate(steps, 1) if each["gradient"] is None}
+    backward = {each["row"]: each["gradient"] for each in steps[:step] if each["gradient"]}
+    failed = run["failure"]["row"] if run["failure"] and step == len(steps) else None
+
+    def draw(row: int, node: Node, rail: Html) -> Html:
+        has_run = forward.get(row, step + 1) <= step
+        status = node["role"] if node["role"] != "runs" else f"{'✓' * has_run} {forward.get(row, '–')}"
+        gradient = backward.get(row)
+        return tag(
+            f"div.node.{node['role']}.{'ran' * has_run}.{'failed' * (row == failed)}",
+            rail,
+            tag(
+                "p.about",
+                tag("span", tag("b", node["name"]), " ", tag("small", node["type"]), " "),
+                tag("span.badge", "fetched") if node["fetched"] else None,
+                (_shapes(edge, has_run or node["role"] == "fed") for edge in node["outputs"][:4]),
+                tag("span.badge.back", "↑ ∂ ", gradient["actual"] or "None") if gradient else None,
+            ),
+            tag("span.status", "✕ failed" if row == failed else status),
+            role="listitem",
+            aria_current="step" if row == current else None,
+            data_changes=json.dumps({"step": forward.get(row, 0)}) if node["role"] != "pruned" else None,
+        )
+
+    sources = [[row for row, _ in node["inputs"]] + node["waits_for"] for node in nodes]
+    tracks = rails(sources, [node["role"] != "runs" for node in nodes], current)
+    rows = map(draw, range(len(nodes)), nodes, tracks)
+    return tag("div.nodes", rows, role="list", aria_label="The nodes, in order", tabindex=0)
+
+
+def _tensor(label: str, edge: Edge, explained: bool = True) -> Html:
+    actual = (", actual ", tag("b", edge["actual"])) if edge["actual"] else None
+    return tag(
+        "div.edge",
+        tag("p", tag("span.label", label), " ", tag("b.code", edge["name"]), " ", parts.code(edge["dtype"])),
+        tag("p.code", "static ", edge["static"], actual),
+        tag("p.value", edge["value"]) if edge["value"] else None,
+        (tag("p.why", sentence) for sentence in edge["unknowns"] if explained),
+    )
+
+
+def _before(run: Recording) -> Content:
+    fed = [edge for node in run["nodes"] if node["role"] == "fed" for edge in node["outputs"]]
+    return (
+        tag(
+            "p", tag("b", "Before the run."), " The session walks back from the fetches, and stops at feeds."
+        ),
+        tag("p", "It prunes every node that it does not reach.") if run["pruned"] else None,
+        [_tensor("Fed", edge) for edge in fed],
+    )
+
+
+def _detail(run: Recording, step: int) -> Content:
+    nodes, this, failure = run["nodes"], run["steps"][step - 1], run["failure"]
+    node, gradient = nodes[this["row"]], this["gradient"]
+    heading = tag("b", f"Step {step}: {'back to ' * bool(gradient)}{node['name']}")
+    if gradient:
+        found = _tensor("Gradient", gradient, explained=False) if gradient["actual"] else None
+        return tag("p", heading), tag("p", this["says"]), found
+    inputs = [edge for row, index in node["inputs"] for edge in nodes[row]["outputs"][index : index + 1]]
+    waits = ", ".join(nodes[row]["name"] for row in node["waits_for"])
+    has_failed = failure is not None and step == len(run["steps"])
+    return (
+        tag("p", heading, " ", tag("span.label", node["type"])),
+        tag("p.value", node["code"]) if node["code"] else None,
+        parts.message_box(failure["kind"], failure["message"]) if failure and has_failed else None,
+        tag("p", f"It waits for {waits}.") if waits else None,
+        [_tensor("In", edge, explained=has_failed) for edge in inputs],
+        [_tensor("Out", edge) for edge in node["outputs"] if not has_failed],
+    )
+
+
+def _verdict(run: Recording) -> Html:
+    if failure := run["failure"]:
+        return parts.verdict(
+            False, "The run fails at ", parts.code(run["nodes"][failure["row"]]["name"]), "."
+        )
+    roles = [node["role"] for node in run["nodes"]]
+    back = sum(step["gradient"] is not None for step in run["steps"])
+    counts = f"{roles.count('fed')} fed and {run['pruned']:,} pruned"
+    then = f" The backward pass then takes {_count(back, 'step')}." if back else ""
+    return parts.verdict(
+        True, f"The session runs {_count(roles.count('runs'), 'node')}, with {counts}.{then}"
+    )
+
+
+def picture(run: Recording, step: int) -> Content:
+    undrawn = run["pruned"] - sum(node["role"] == "pruned" for node in run["nodes"])
+    key = "Each node shows the shape on its outgoing edge: static → actual. Nothing flows on a dotted edge."
+    more = f"Not drawn: {_count(undrawn, 'more pruned node')}." if undrawn else ""
+    detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite", tabindex=0)
+    return (
+        _verdict(run),
+        tag("div.stepper", _graph(run, step), detail),
+        tag("p.legend", f"{key} {run['variables']} {more}"),
+    )
+
+
+@dataclass(frozen=True)
+class Recorded(Control):
+    """Part of the state that no control changes."""
+
+    def read(self, value: Any) -> Any:
+        if not isinstance(value, dict) or value.get("version") != VERSION:
+            raise Refusal("This run was recorded by another version of tflite_edu. Run its cell again.")
+        return value
+
+    def draw(self, value: Any) -> Html:
+        return join()
+
+
+@dataclass(frozen=True)
+class StepSlider(Slider):
+    def draw(self, value: int) -> Html:
+        moves = {"Start": 0, "Back": max(value - 1, 0), "Next": min(value + 1, self.most), "End": self.most}
+        buttons = draw_examples({label: {self.name: to} for label, to in moves.items()}, "Go to", "Moves")
+        return join(super().draw(value), buttons)
+
+
+RUN = Recorded("run", "Run", when=lambda state: False)
+
+
+class Stepper(Explorer):
+    def controls_for(self, state: Mapping[str, Any]) -> Sequence[Control]:
+        return [RUN, StepSlider("step", "Step", 0, len(RUN.read(state["run"])["steps"]))]
+
+    def summary(self, state: State) -> str:
+        return f"<graph stepper at step {state['step']} of {len(state['run']['steps'])}>"
+
+
+EXPLORER = Stepper("graph_stepper", "Graph stepper", [RUN, Slider("step", "Step", 0, 0)], picture)
