@@ -1,7 +1,8 @@
 """Reach a verdict from an attempt's plain data. No code of the learner's runs here."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from tflite_edu.grading import diagnose, outcomes, plain, predictions, runner
@@ -21,55 +22,111 @@ class Judge:
 
     def __init__(self, exercise: Exercise, seeds: Sequence[int] = PRACTICE_SEEDS, backend: Backend = ENGINE):
         self.task = runner.task_for(exercise, seeds)
-        self._name = exercise.name
-        self._key: predictions.Key | _FunctionKey
+        self._key: predictions.Key | FunctionKey
         if isinstance(exercise, Predict):
             self._key = predictions.Key(exercise, backend)
         else:
             assert isinstance(exercise, FunctionExercise)
-            self._key = _FunctionKey(exercise, self.task, backend)
+            self._key = _function_key(exercise, self.task, backend)
 
     @property
     def solution_text(self) -> str:
         return self._key.solution_text
 
     def verdict(self, attempt: Any) -> Verdict:
-        try:
-            match attempt:
-                case {"missing": True}:
-                    summary = f"Nothing is named `{self._name}` yet. Run the cell with your answer first."
-                    return Verdict("missing", summary)
-                case {"value": data}:
-                    answer = plain.decode(data)
-                case {"outcomes": list(data)} if len(data) == len(self.task["cases"] or ()) > 0:
-                    answer = [outcomes.read(outcome) for outcome in data]
-                case _:
-                    raise ValueError("not an attempt")
-        except (ValueError, RecursionError):
-            return Verdict("unreadable", "The record of what this answer did cannot be read.")
-
-        if isinstance(self._key, predictions.Key):
-            return self._key.verdict(answer)
-        if "value" in attempt:
-            return Verdict("wrong", f"`{self._name}` should be a function, but it is {describe(answer)}.")
-        return self._key.verdict(answer, attempt.get("fingerprint"))
+        return verdict(self.task, self._key, attempt)
 
 
-class _FunctionKey:
-    def __init__(self, exercise: FunctionExercise, task: runner.Data, backend: Backend) -> None:
-        self._exercise, self._task, self._backend = exercise, task, backend
+def verdict(task: runner.Data, key: "predictions.Key | FunctionKey", attempt: Any) -> Verdict:
+    name = task["name"]
+    try:
+        match attempt:
+            case {"missing": True}:
+                summary = f"Nothing is named `{name}` yet. Run the cell with your answer first."
+                return Verdict("missing", summary)
+            case {"value": data}:
+                answer = plain.decode(data)
+            case {"outcomes": list(data)} if len(data) == len(task["cases"] or ()) > 0:
+                answer = [outcomes.read(outcome) for outcome in data]
+            case _:
+                raise ValueError("not an attempt")
+    except (ValueError, RecursionError):
+        return Verdict("unreadable", "The record of what this answer did cannot be read.")
+
+    if isinstance(key, predictions.Key):
+        return key.verdict(answer)
+    if "value" in attempt:
+        return Verdict("wrong", f"`{name}` should be a function, but it is {describe(answer)}.")
+    return key.verdict(answer, attempt.get("fingerprint"))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What judging a function needs to know of its exercise, other than what the solution does."""
+
+    name: str
+    release: str
+    starter_text: str
+    rules: Rules
+    raises: Sequence[str]
+    forbid: Sequence[str]
+    require: Sequence[str]
+    through_ops: bool
+    accept: Callable[..., str | None] | None = None
+
+    @classmethod
+    def of(cls, exercise: FunctionExercise) -> "Terms":
+        return cls(
+            exercise.name,
+            exercise.release,
+            exercise.starter_text,
+            Rules(exercise.tolerance, exercise.static_shape, values=exercise.accept is None),
+            exercise.raises,
+            exercise.forbid,
+            exercise.require,
+            isinstance(exercise, Rebuild),
+            exercise.accept,
+        )
+
+
+def _function_key(exercise: FunctionExercise, task: runner.Data, backend: Backend) -> "FunctionKey":
+    def run(text: str) -> list[Outcome]:
+        return [outcomes.read(data) for data in runner.run_text(task, text, backend)["outcomes"]]
+
+    solution = exercise.text_of(exercise.solution)
+
+    @functools.cache
+    def wrong_answers() -> list[tuple[Misconception, str]]:
+        known = [
+            (Misconception(name, mistake.explanation), exercise.text_of(mistake.function))
+            for name, mistake in exercise.mistakes.items()
+        ]
+        return known + [(diagnose.general(name), text) for name, text in mutants(solution)]
+
+    key = FunctionKey(Terms.of(exercise), task, run, solution, wrong_answers)
+    for outcome in key.expected:
+        if (error := outcome.error) and not set(error.classes) & set(exercise.raises):
+            raise ExerciseError(f"{exercise.id}: its solution raises {error.name}: {error.message}")
+    return key
+
+
+class FunctionKey:
+    """Compares outcomes with the solution's. `run` gives those of the solution or of a wrong answer."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        task: runner.Data,
+        run: Callable[[str], list[Outcome]],
+        solution_text: str,
+        wrong_answers: Callable[[], Iterable[tuple[Misconception, str]]],
+    ) -> None:
+        self._terms, self._rules, self._run, self._wrong_answers = terms, terms.rules, run, wrong_answers
         self._cases = [plain.decode(case) for case in task["cases"]]
-        self._rules = Rules(exercise.tolerance, exercise.static_shape, values=exercise.accept is None)
-        self._outcomes_of = functools.cache(self._run)
-        self._starter = runner.run_text({**task, "cases": []}, exercise.starter_text, backend)["fingerprint"]
-        self.solution_text = exercise.text_of(exercise.solution)
-        self._expected = self._outcomes_of(self.solution_text)
-        for outcome in self._expected:
-            if (error := outcome.error) and not set(error.classes) & set(exercise.raises):
-                raise ExerciseError(f"{exercise.id}: its solution raises {error.name}: {error.message}")
-
-    def _run(self, text: str) -> list[Outcome]:
-        return [outcomes.read(data) for data in runner.run_text(self._task, text, self._backend)["outcomes"]]
+        self._outcomes_of = functools.cache(run)
+        self._starter = runner.run_text({**task, "cases": []}, terms.starter_text)["fingerprint"]
+        self.solution_text = solution_text
+        self.expected = self._outcomes_of(solution_text)
 
     def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
         trials = self._trials(actual)
@@ -80,7 +137,7 @@ class _FunctionKey:
             inputs = f" on all {len(trials)} inputs" if self._cases[0] else ""
             return Verdict("passed", f"Your answer gives the right result{inputs}.", note)
 
-        name = self._exercise.name
+        name = self._terms.name
         empty = all(not outcome.error and outcome.result in (None, plain.BLANK) for outcome in actual)
         evidence = None
         if failure:
@@ -98,54 +155,52 @@ class _FunctionKey:
                 misconception = diagnose.general("numpy-for-tensors")
             return Verdict("wrong", breach, misconception)
         assert failure is not None and failure.difference is not None
-        misconception = misconception or diagnose.from_symptoms(trials, self._exercise.release != LATEST)
+        misconception = misconception or diagnose.from_symptoms(trials, self._terms.release != LATEST)
         status: Status = "raised" if failure.actual.error else "wrong"
         return Verdict(status, failure.difference.text, misconception, evidence)
 
     def _trials(self, actual: list[Outcome]) -> list[Trial]:
         return [
             Trial(case, expected, outcome, self._difference(case, expected, outcome))
-            for case, expected, outcome in zip(self._cases, self._expected, actual)
+            for case, expected, outcome in zip(self._cases, self.expected, actual)
         ]
 
     def _difference(self, case: dict[str, Any], expected: Outcome, actual: Outcome) -> Difference | None:
         if expected.error:
             if actual.error and set(actual.error.classes) & set(expected.error.classes) & set(
-                self._exercise.raises
+                self._terms.raises
             ):
                 return None
             return Difference("error", f"This input should raise `{expected.error.name}`.")
         if actual.error:
             return Difference("error", f"Your answer raised `{actual.error.name}`.")
         found = difference(expected.result, actual.result, self._rules)
-        if found or self._exercise.accept is None:
+        if found or self._terms.accept is None:
             return found
         try:
-            problem = self._exercise.accept(plain.to_numpy(actual.result), **plain.to_numpy(case))
+            problem = self._terms.accept(plain.to_numpy(actual.result), **plain.to_numpy(case))
         except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a solver that meets NaN.
             problem = "Your result does not have the form that the prompt asks for."
         return Difference("value", problem) if problem else None
 
     def _breach(self, actual: list[Outcome]) -> str | None:
         """The rule about ops that the answer broke, if any."""
-        if self._expected[0].used is None:
+        if self.expected[0].used is None:
             return None
-        exercise = self._exercise
+        terms = self._terms
         used = set().union(*(outcome.used or () for outcome in actual))
-        if shortcuts := [name for name in exercise.forbid if name in used]:
+        if shortcuts := [name for name in terms.forbid if name in used]:
             return f"Your answer uses `{shortcuts[0]}`, which this exercise does not allow."
-        if exercise.require and not used & set(exercise.require):
-            return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in exercise.require)}."
-        bypassed = isinstance(exercise, Rebuild) and self._bypasses_ops(actual)
+        if terms.require and not used & set(terms.require):
+            return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in terms.require)}."
+        bypassed = terms.through_ops and self._bypasses_ops(actual)
         if bypassed and not any(trial.difference for trial in self._trials(actual)):
             return "The values are right, but they have to come from the input through TensorFlow's ops."
         return None
 
     def _bypasses_ops(self, actual: list[Outcome]) -> bool:
         """Whether the main input never reaches the result through ops, although it does in the solution."""
-        pairs = [
-            (wanted.sources[0], given) for wanted, given in zip(self._expected, actual) if wanted.sources
-        ]
+        pairs = [(wanted.sources[0], given) for wanted, given in zip(self.expected, actual) if wanted.sources]
         return bool(pairs) and not any(name in given.sources for name, given in pairs)
 
     def _lookalike(self, trials: list[Trial], breach: str | None) -> Misconception | None:
@@ -154,12 +209,6 @@ class _FunctionKey:
             if self._behaves_like(trials, text) and self._breach(self._outcomes_of(text)) == breach:
                 return misconception
         return None
-
-    def _wrong_answers(self) -> Iterator[tuple[Misconception, str]]:
-        for name, known in self._exercise.mistakes.items():
-            yield Misconception(name, known.explanation), self._exercise.text_of(known.function)
-        for name, text in mutants(self.solution_text):
-            yield diagnose.general(name), text
 
     def _behaves_like(self, trials: list[Trial], text: str) -> bool:
         theirs = self._outcomes_of(text)

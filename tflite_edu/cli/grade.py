@@ -1,0 +1,94 @@
+"""`tflite-edu grade`: grade a class's submissions."""
+
+import argparse
+import dataclasses
+import statistics
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from tflite_edu.cli import CommandError, assign
+from tflite_edu.grading.classroom import assignment as stored, batch
+from tflite_edu.grading.classroom.gradesheet import Grade
+
+_BAR = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="the folder that `tflite-edu assign` wrote")
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
+    add("--out", required=True, type=Path, help="the folder for grades, feedback and the report")
+    add("--roster", type=Path, metavar="FILE", help="the class list, to add those who sent nothing")
+    add("--gradebook", type=Path, metavar="CSV", help="your Canvas or Moodle sheet, to fill in a copy of")
+    add("--column", metavar="NAME", help="the sheet's column to fill in, if that is not clear")
+    add("--due", type=_moment, metavar="WHEN", help="flag files dated later, as in '2027-03-01 17:00'")
+    assign.add_limits(parser)
+    add("--jobs", type=int, metavar="N", help="submissions at a time (default: the cores, up to 8)")
+    add(
+        "--sandbox",
+        choices=["auto", "require", "off"],
+        default="auto",
+        help="isolate students' code with bubblewrap (default: where it works)",
+    )
+    add(
+        "--no-fork",
+        dest="fork",
+        action="store_false",
+        help="start Python anew for each answer, as on Windows",
+    )
+    add("--fresh", action="store_true", help="run every answer again, even those already marked")
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(f"{text} 23:59:59" if len(text) == len("2027-03-01") else text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write {text!r} as 2027-03-01 or '2027-03-01 17:00'") from None
+    return moment.astimezone().replace(tzinfo=None)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.jobs is not None and args.jobs < 1:
+        raise CommandError("--jobs must be 1 or more")
+    if args.column and not args.gradebook:
+        raise CommandError("--column needs --gradebook")
+    options = batch.Options(
+        **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.Options)}
+    )
+    try:
+        assignment = assign.with_limits(stored.load(args.folder), args)
+        grades = batch.run(assignment, options, print, _show_progress)
+    except assign.PROBLEMS as error:
+        raise CommandError(str(error)) from error
+    except KeyboardInterrupt:
+        print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
+        return 130
+    _summarise(grades, assignment.max_score)
+    print(f"\nGrades     {args.out / 'grades.csv'}")
+    if args.gradebook:
+        print(f"To upload  {args.out / 'gradebook.csv'}")
+    print(f"Feedback   {args.out / 'feedback'}\nReport     {args.out / 'report.html'}")
+    return 0
+
+
+def _show_progress(done: int, total: int) -> None:
+    line = f"Grading [{'#' * (_BAR * done // total):.<{_BAR}}] {done}/{total}"
+    if sys.stderr.isatty():
+        print(f"\r{line}", end="\n" * (done == total), file=sys.stderr, flush=True)
+    elif done and 4 * done // total > 4 * (done - 1) // total:  # A log gets four lines.
+        print(line, file=sys.stderr, flush=True)
+
+
+def _summarise(grades: list[Grade], max_score: float) -> None:
+    scores = [grade.score or 0 for grade in grades if grade.status == "graded"]
+    resumed = sum(grade.resumed for grade in grades)
+    mean = f", with a mean of {statistics.mean(scores):.1f} out of {max_score:g}" if scores else ""
+    print(
+        f"Graded {len(scores)} of {len(grades)}{mean}." + f" {resumed} were already marked." * (resumed > 1)
+    )
+    for grade in grades:
+        problem = {"error": f"not graded: {grade.reason}", "missing": grade.reason}.get(grade.status)
+        strange = [note for note in grade.notes if note == batch.STRANGER]
+        if remarks := list(filter(None, [problem, "late" * grade.late, *strange, *grade.flags])):
+            print(f"  {grade.student}: {'; '.join(remarks)}")

@@ -1,0 +1,144 @@
+"""Read a notebook or a script as cells of Python, with IPython's own syntax taken out."""
+
+import ast
+import contextlib
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tflite_edu.grading.classroom import decoding
+from tflite_edu.grading.classroom.errors import Ungradable
+
+LONGEST_CODE = 2_000_000  # Characters.
+_WRAPS_PYTHON = {"time", "timeit", "capture", "prun"}
+_TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")
+_IPYTHON_LINE = re.compile(
+    r"(\s*)(?:(?:[\w, ]+=\s*)?[%!]|\?|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|mkdir) +[\w.~/-])"
+)
+_STARTS_A_STATEMENT = re.compile(r"^(?=[\w@%!])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    is_code: bool = True
+    answers: str = ""  # The id of the exercise that its metadata says it answers.
+
+
+def read(name: str, data: bytes) -> list[Cell]:
+    """Raises Ungradable. What the file holds counts for more than what it is called."""
+    text = decoding.decode(data)
+    suffixes = name.lower().split(".")[1:]
+    if not text.strip():
+        raise Ungradable("the file is empty")
+    if text.lstrip().startswith("{"):
+        cells = _notebook(text)
+    elif "py" in suffixes and "\0" not in text:
+        cells = [Cell(_unwrapped(piece)) for piece in _pieces(_tidy(text[: LONGEST_CODE + 1]))]
+    elif suffixes[-1:] == ["ipynb"]:
+        kind = "a web page" if text.lstrip().startswith("<") else "not JSON"
+        raise Ungradable(f"the file is named as a notebook, but it is {kind}")
+    else:
+        raise Ungradable("the file is neither a notebook nor a .py file")
+    if sum(len(cell.text) for cell in cells if cell.is_code) > LONGEST_CODE:
+        raise Ungradable(f"the file has more than {LONGEST_CODE:,} characters of code")
+    return cells
+
+
+def _notebook(text: str) -> list[Cell]:
+    try:
+        document, _ = json.JSONDecoder(strict=False).raw_decode(text.lstrip())
+    except (ValueError, RecursionError) as error:
+        raise Ungradable(f"the notebook is damaged or cut short ({error})") from None
+    match document:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    raise Ungradable("the file is JSON, but not a notebook: it has no cells")
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = cell.get("source") or cell.get("input") or ""
+    text = _tidy("".join(map(str, source)) if isinstance(source, list) else str(source))
+    is_code = cell.get("cell_type", "code") == "code"
+    if not is_code and (fenced := re.fullmatch(r"\s*```\w*\n(.*)```\s*", text, re.DOTALL)):
+        text = fenced[1]
+    match cell.get("metadata"):
+        case {"tags": list(tags), "exercise": str(exercise)} if "answer" in tags:
+            return Cell(text, is_code, exercise)
+    return Cell(text, is_code)
+
+
+def _tidy(text: str) -> str:
+    """No-break spaces come with code that was pasted from a web page."""
+    text = text.encode("utf-8", "replace").decode()
+    return re.sub(r"\r+\n|\r", "\n", text).replace("\xa0", " ").replace("\ufeff", "").rstrip("\x1a")
+
+
+def _pieces(script: str) -> Iterator[str]:
+    """A script's top-level statements, found so that a syntax error spoils only its own."""
+    parts = _STARTS_A_STATEMENT.split(script)
+    start = 0
+    while start < len(parts):
+        ends = range(start + 1, min(start + 200, len(parts)) + 1)
+        end = start + 1
+        for candidate in ends:  # A decorator, a bracket or a string can go on at the margin.
+            try:
+                parse("".join(parts[start:candidate]))
+            except SyntaxError as error:
+                if parts[candidate - 1].startswith("@") or re.search("never closed|triple-quoted", error.msg):
+                    continue
+            else:
+                end = candidate
+            break
+        yield "".join(parts[start:end])
+        start = end
+
+
+def _unwrapped(piece: str) -> str:
+    """Jupyter exports a cell that starts with `%%time` as one call, with the cell's text in a string."""
+    if piece.startswith("get_ipython().run_cell_magic("):
+        with contextlib.suppress(SyntaxError):
+            match parse(piece)[1].body:
+                case [ast.Expr(ast.Call(args=[ast.Constant(str(magic)), _, ast.Constant(str(body))]))]:
+                    return _tidy(f"%%{magic}\n{body}")
+    return piece
+
+
+def parse(text: str) -> tuple[str, ast.Module]:
+    """The cell as plain Python, and its tree. Raises SyntaxError."""
+    lines = text.split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    if magic := re.match(r"\s*%%(\w+)", lines[first]):
+        lines = lines[first + 1 :] if magic[1] in _WRAPS_PYTHON else []
+    elif indent := re.match(r"[ \t]+(?=[^\s#])", lines[first]):  # IPython forgives an indented cell.
+        lines = [line.removeprefix(indent[0]) for line in lines]
+    # Only lines that Python refuses are changed, so `% 2` in a bracket and `!` in a string are safe.
+    for _ in range(500):
+        text = "\n".join(lines)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(text)
+                compile(tree, "<cell>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+            return text, tree
+        except SyntaxError as error:
+            if not _drop_ipython(lines, min(error.lineno or 1, len(lines)) - 1):
+                raise
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(f"Python cannot read this cell: {error}") from None
+    raise SyntaxError("this cell has too many magics")
+
+
+def _drop_ipython(lines: list[str], at: int) -> bool:
+    line = lines[at]
+    if _TIMED.match(line):
+        lines[at] = _TIMED.sub(r"\1", line)
+    elif found := _IPYTHON_LINE.match(line):
+        while lines[at].endswith("\\") and at + 1 < len(lines):
+            del lines[at]
+        lines[at] = f"{found[1]}pass"
+    else:
+        return False
+    return True

@@ -1,0 +1,97 @@
+"""A process with the engine loaded, which forks a child for each job. Linux only.
+
+Jobs and results travel as open files that are handed to the child, so no student's work is ever in this
+process's memory, where a later child could find it. In a sandbox this is process 1, which its children cannot
+signal. If one leaves a process or a file behind, it ends, and the kernel discards the whole sandbox.
+"""
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import os
+import shutil
+import signal
+import socket
+import sys
+import time
+
+from tflite_edu._aliasing import as_tensorflow
+from tflite_edu.core import releases
+from tflite_edu.grading import plain, runner
+from tflite_edu.grading.classroom import child
+
+_PR_SET_DUMPABLE = 4
+
+
+def main(scratch: str, modules: list[str]) -> None:
+    os.chdir(scratch)
+    for name in modules:
+        importlib.import_module(name)
+    _warm_up()
+    ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # Children cannot trace this process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+    grader = socket.socket(fileno=0)
+    grader.sendall(b"ready")
+    while True:
+        seconds, handles, _, _ = socket.recv_fds(grader, 64, 2)
+        if not seconds:
+            return
+        if (pid := os.fork()) == 0:
+            os.setsid()
+            for standard, handle in enumerate(handles):  # This also closes the child's copy of the socket.
+                os.dup2(handle, standard)
+                os.close(handle)
+            child.main()
+        for handle in handles:
+            os.close(handle)
+        ending = b"ended" if _wait(pid, float(seconds)) else b"time"
+        is_clean = _clean_up()
+        grader.sendall(ending if is_clean else ending + b" last")
+        if not is_clean:
+            return
+
+
+def _warm_up() -> None:
+    """Do once what every child would otherwise do first."""
+    import numpy.random  # noqa: F401
+
+    case = plain.encode({"x": plain.array([1.0, 2.0])})
+    for release in releases.RELEASES:
+        as_tensorflow(release)
+        task = {"name": "f", "release": release, "parameters": ["x"], "placeholders": {}, "cases": [case]}
+        runner.run_text(task, "def f(x): return tf.reduce_sum(x * 2)")
+    gc.freeze()  # Collecting would touch, and so copy, every page in every child.
+
+
+def _wait(pid: int, seconds: float) -> bool:
+    """Whether the child ended in time. Either way, it and its process group are gone afterwards."""
+    deadline = time.monotonic() + seconds
+    while not (ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
+        if (left := deadline - time.monotonic()) <= 0:
+            break
+        signal.sigtimedwait([signal.SIGCHLD], left)
+    for kill in (os.killpg, os.kill):
+        with contextlib.suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    return bool(ended)
+
+
+def _clean_up() -> bool:
+    """Empty the scratch folder, and say whether the next child can start afresh."""
+    try:
+        for entry in os.scandir():
+            (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+    except (OSError, RecursionError):
+        return False
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return os.access(".", os.R_OK | os.W_OK | os.X_OK)
+    return False
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])

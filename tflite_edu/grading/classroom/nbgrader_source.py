@@ -1,0 +1,51 @@
+"""Export an assignment as a source notebook for nbgrader."""
+
+from typing import Any
+
+from tflite_edu.grading.classroom import handout, selfcheck
+from tflite_edu.grading.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.grading.judge import Judge
+
+_TEST = '''\
+display(check("{name}"))
+### BEGIN HIDDEN TESTS
+from tflite_edu.grading.classroom import hidden_test
+
+hidden_test("""
+{stored}""")
+### END HIDDEN TESTS'''
+
+
+def notebook(assignment: Assignment) -> bytes:
+    cells = handout.opening(assignment)
+    for number, cell in enumerate(cells[1:], 1):
+        cell["metadata"]["nbgrader"] = _metadata(f"setup-{number}", locked=True)
+    for number, exercise in enumerate(assignment.exercises, 1):
+        # nbgrader replaces a solution with its own stub, so the starter has to stand in the question.
+        starter = f"Start from this:\n\n```python\n{exercise.starter_text}\n```"
+        answer = f"### BEGIN SOLUTION\n{Judge(exercise, PUBLIC_SEEDS).solution_text}\n### END SOLUTION"
+        hidden = {
+            "id": exercise.id,
+            "source": assignment.sources[exercise.set_name].decode("latin-1"),
+            "seeds": assignment.seeds(
+                exercise, "nbgrader"
+            ),  # Its feedback shows them, so they are their own.
+            "points": exercise.points,
+        }
+        label = f"exercise-{number}"
+        cells += [
+            handout.markdown(f"{handout.question(number, exercise)}\n\n{starter}"),
+            handout.code(
+                answer, tags=["answer"], exercise=exercise.id, nbgrader=_metadata(label, solution=True)
+            ),
+            handout.code(
+                _TEST.format(name=exercise.name, stored=selfcheck.pack(hidden)),
+                nbgrader=_metadata(f"{label}-test", grade=True, locked=True, points=exercise.points),
+            ),
+        ]
+    return handout.dumps(cells)
+
+
+def _metadata(grade_id: str, **settings: Any) -> dict[str, Any]:
+    flags = dict.fromkeys(["grade", "solution", "locked", "task"], False)
+    return {"schema_version": 3, "grade_id": grade_id, **flags, **settings}

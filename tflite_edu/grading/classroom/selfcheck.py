@@ -1,0 +1,138 @@
+"""Checks that travel inside a notebook. A student's hold results on public cases, and no solution."""
+
+import base64
+import dataclasses
+import json
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from tflite_edu.grading import catalog, feedback, judge, outcomes, panel, plain, runner
+from tflite_edu.grading.compare import Rules
+from tflite_edu.grading.files import NewerFormatError
+from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
+from tflite_edu.grading.notebook import Result
+from tflite_edu.grading.panel import Panel
+from tflite_edu.grading.verdict import Misconception, Verdict
+
+VERSION = 1
+_SOLUTION = ""  # Where its results are kept among those of the mistakes, which go by their names.
+
+
+def pack(data: dict[str, Any]) -> str:
+    """Data as lines of text for a code cell. This is compression, and hides nothing."""
+    return base64.encodebytes(zlib.compress(json.dumps({"version": VERSION, **data}).encode(), 9)).decode()
+
+
+def unpack(text: str) -> dict[str, Any]:
+    try:
+        data = json.loads(zlib.decompress(base64.b64decode(text)))
+    except (ValueError, zlib.error):
+        raise ValueError("This cell has been changed. Copy it back from the original notebook.") from None
+    if data["version"] > VERSION:
+        raise NewerFormatError("This notebook was made by a newer tflite-edu. Upgrade tflite-edu to use it.")
+    return data
+
+
+def record(exercises: Iterable[Exercise], seeds: Sequence[int]) -> str:
+    """What `self_checks` needs."""
+    return pack({"exercises": {exercise.name: _record(exercise, seeds) for exercise in exercises}})
+
+
+def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
+    task = runner.task_for(exercise, seeds)
+    if isinstance(exercise, Predict):
+        return {"task": task, "questions": list(exercise.questions)}
+    assert isinstance(exercise, FunctionExercise)
+    # Where `accept` decides, it stays with the instructor, and mistakes cannot be known by their values.
+    mistakes = {} if exercise.accept else exercise.mistakes
+    functions = {_SOLUTION: exercise.solution} | {name: known.function for name, known in mistakes.items()}
+    results = {
+        name: runner.run_text(task, exercise.text_of(function))["outcomes"]
+        for name, function in functions.items()
+    }
+    for name, found in results.items():
+        for outcome in found:  # Leave out whatever tells how the result was reached.
+            named = [] if name == _SOLUTION else [*exercise.forbid, *exercise.require]
+            outcome |= {"used": [op for op in outcome["used"] if op in named], "printed": ""}
+            if error := outcome.get("error"):
+                gist = "" if name == _SOLUTION else error["message"].partition("\n")[0]
+                error |= {"message": gist, "line": ""}
+    return {
+        "task": task,
+        "terms": dataclasses.asdict(dataclasses.replace(judge.Terms.of(exercise), accept=None)),
+        "results": results,
+        "mistakes": {name: known.explanation for name, known in mistakes.items()},
+    }
+
+
+def self_checks(stored: str) -> Callable[[str], Panel]:
+    """The `check` function of an assignment's notebook."""
+    exercises = unpack(stored)["exercises"]
+
+    def check(name: str) -> Panel:
+        """Try your answer on the public cases."""
+        entry = exercises.get(str(name).rpartition(".")[2])
+        if entry is None:
+            raise ValueError(f"name one of this notebook's exercises, in quotes: {', '.join(exercises)}")
+        attempt = runner.run(entry["task"], sys._getframe(1).f_globals)
+        return _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
+
+    return check
+
+
+def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
+    terms = judge.Terms(**entry["terms"] | {"rules": Rules(**entry["terms"]["rules"])})
+    key = judge.FunctionKey(
+        terms,
+        entry["task"],
+        lambda name: [outcomes.read(data) for data in entry["results"][name]],
+        _SOLUTION,
+        lambda: [(Misconception(name, why), name) for name, why in entry["mistakes"].items()],
+    )
+    verdict = judge.verdict(entry["task"], key, attempt)
+    if verdict.passed and not terms.rules.values:
+        note = panel.paragraph(
+            "Many results are right here, so the values are judged only when it is graded."
+        )
+        return Result("info", "Your result has the right form.", (note,), True)
+    closing = [panel.paragraph("Grading uses other inputs.", "aside")] if verdict.passed else []
+    shown = feedback.verdict_panel(verdict, closing)
+    return Result(shown.tone, shown.title, shown.blocks, verdict.passed)
+
+
+def _count_blanks(entry: dict[str, Any], attempt: runner.Data) -> Result:
+    """Saying which predictions are right would let anyone find them by trial."""
+    name, questions = entry["task"]["name"], entry["questions"]
+    answer = plain.decode(attempt["value"]) if "value" in attempt else {}
+    if not isinstance(answer, dict):
+        answer = {questions[0]: answer} if len(questions) == 1 else {}
+    if blank := [f"`{key}`" for key in questions if answer.get(key, plain.BLANK) == plain.BLANK]:
+        return Result("blank", f"`{name}` has no answer yet for {', '.join(blank)}.", (), False)
+    note = panel.paragraph("Whether they are right is judged only when it is graded.")
+    return Result("info", "Every prediction has an answer.", (note,), True)
+
+
+def share(verdict: Verdict) -> float:
+    """The part of its points that an answer earns. Each prediction counts; a function is all or nothing."""
+    if verdict.marks:
+        return sum(mark.status == "right" for mark in verdict.marks) / len(verdict.marks)
+    return float(verdict.passed)
+
+
+def hidden_test(stored: str) -> float:
+    """Grade one answer inside nbgrader's kernel, which takes the number returned as its points."""
+    data = unpack(stored)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, data["id"].partition(".")[0] + ".py")
+        path.write_bytes(data["source"].encode("latin-1"))
+        exercise = next(each for each in catalog.load_set(str(path)).exercises if each.id == data["id"])
+        examiner = judge.Judge(exercise, data["seeds"])
+        verdict = examiner.verdict(runner.run(examiner.task, sys._getframe(1).f_globals))
+    if not share(verdict):
+        why = verdict.misconception.explanation if verdict.misconception else ""
+        raise AssertionError(f"{verdict.summary} {why}".strip())
+    return data["points"] if verdict.passed else round(share(verdict) * data["points"], 2)

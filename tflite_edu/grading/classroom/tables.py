@@ -1,0 +1,97 @@
+"""Read tables as spreadsheets save them, and write ones that a spreadsheet opens safely."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tflite_edu.grading.classroom import decoding
+from tflite_edu.grading.classroom.errors import ClassroomError
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str]
+    rows: list[list[str]]  # As long as the header, at least.
+    lines: list[int]
+
+    def column(self, *names: str) -> int | None:
+        """The first of these columns that there is."""
+        headings = [key(heading) for heading in self.header]
+        return next((headings.index(key(name)) for name in names if key(name) in headings), None)
+
+
+def key(text: str) -> str:
+    """Text without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def read(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Table:
+    """The table under the first row that `is_header(row, next row)`. Failing that, just whole lines."""
+    data = path.read_bytes()
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ClassroomError(f"{path} is a workbook; save it as CSV")
+    text = re.sub(r"\r+\n|\r", "\n", decoding.decode(data)).rstrip("\x1a\0")
+    if "\0" in text:
+        raise ClassroomError(f"{path} is not a text file; save it as CSV")
+    readings = []
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [_tidy(cell) for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise ClassroomError(f"{path}, line {reader.line_num}: {error}") from None
+        rows = [(line, row) for line, row in rows if any(row) and not re.match(r"sep=|# ", row[0])]
+        for at, (_, header) in enumerate(rows[:20]):
+            body = [
+                (line, row + [""] * (len(header) - len(row))) for line, row in rows[at + 1 :] if row != header
+            ]
+            if is_header(header, next((row for _, row in body), [])):
+                readings.append(Table(path, header, [row for _, row in body], [line for line, _ in body]))
+                break
+    if readings:
+        table = max(readings, key=lambda table: len(table.header))
+        if text.count('"') % 2 and table.rows and any("\n" in cell for cell in table.rows[-1]):
+            raise ClassroomError(f"{path}: a quotation mark is never closed, so the last rows run together")
+        return table
+    lines = [(number, _tidy(line.strip('",; \t'))) for number, line in enumerate(text.split("\n"), 1)]
+    return Table(path, [], [[line] for _, line in lines if line], [number for number, line in lines if line])
+
+
+def _tidy(cell: str) -> str:
+    cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip("\ufeff\u200b").strip()
+    if kept_as_text := re.fullmatch(r'="(.*)"', cell):
+        return kept_as_text[1]
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
+
+
+def number(text: str) -> float | None:
+    """With a decimal point or comma. Scores do not reach the thousands, where the two could be confused."""
+    text = text.replace("−", "-").replace(",", ".")
+    is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) and math.isfinite(float(text))
+    return float(text) if is_number else None
+
+
+def spell(score: float | None) -> str:
+    return "" if score is None else f"{round(score, 4) + 0:.10g}"
+
+
+def dumps(rows: Iterable[Sequence[str]]) -> bytes:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+
+    def as_text(cell: str) -> str:
+        is_formula = cell.lstrip(" ").startswith(_FORMULA) and cell != "-" and number(cell) is None
+        return f"'{cell}" if is_formula else cell
+
+    text = io.StringIO()
+    csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
+    contents = text.getvalue()
+    # Excel needs the mark to read anything but ASCII, and other programs are happier without it.
+    return contents.encode("utf-8" if contents.isascii() else "utf-8-sig", "replace")
