@@ -6,6 +6,10 @@ import tflite_edu as tf
 from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
 
 
+def spelt(numbers):
+    return " and ".join(f"{number:.4g}" for number in numbers)
+
+
 class AtTheEdges(Predict):
     """At the edges
 
@@ -27,7 +31,13 @@ class AtTheEdges(Predict):
         """Floats in, floats out."""
         return tf.floor(tf.constant(2.9))
 
-    @question("value", mistakes={"error": "Python's `math.log` would raise. TensorFlow carries on."})
+    @question(
+        "value",
+        mistakes={
+            "error": "Python's `math.log` would raise. TensorFlow carries on.",
+            True: "0 is at the edge of the domain, not outside it.",
+        },
+    )
     def log_of_zero_is_nan():
         """The logarithm of 0 is `-inf`. It takes a negative number to get `nan`."""
         return tf.math.is_nan(tf.math.log(0.0))
@@ -78,13 +88,18 @@ class Heading(Write):
     def radians(x, y):
         return tf.atan2(y, x)
 
+    @mistake("Adding 180 turns every point round. Only the negative angles need to move, and by 360.")
+    def half_a_turn_on(x, y):
+        return tf.atan2(y, x) * (180 / np.pi) + 180
+
 
 class InterestEarned(Repair):
     """The interest that vanished
 
     An account grows by the fraction `rate` in each of `periods` periods. Both are float32 vectors. This
     function should return the fraction gained in all, as float32. It works for yearly rates, but says that
-    interest paid every second earns nothing. Repair it.
+    interest paid every second earns nothing. Repair it, so that even the tiniest gain is right to three
+    digits.
     """
 
     difficulty = "medium"
@@ -97,7 +112,15 @@ class InterestEarned(Repair):
     def inputs(rng):
         yield {"rate": np.float32([0.5, 0.1]), "periods": np.float32([2, 3])}
         yield {"rate": np.float32([1e-9, 2e-8]), "periods": np.float32([3e7, 1e7])}
+        yield {"rate": np.float32([1e-9, 1e-12]), "periods": np.float32([1, 60])}
         yield {"rate": np.float32(rng.uniform(1e-8, 1e-7, 3)), "periods": np.float32([1e6, 5e6, 1e7])}
+
+    def accept(result, rate, periods):
+        # The usual comparison has an absolute tolerance, which would let a tiny gain be 0.
+        gain = np.expm1(np.float64(periods) * np.log1p(np.float64(rate)))
+        if np.allclose(result, gain, rtol=1e-3, atol=0):
+            return None
+        return f"Your gains are {spelt(result)}, but they should be {spelt(gain)}."
 
     def starter(rate, periods):
         return (1 + rate) ** periods - 1
@@ -116,6 +139,14 @@ class InterestEarned(Repair):
     @mistake("This is the final balance. The gain is 1 less, which is what `expm1` gives.")
     def whole_balance(rate, periods):
         return tf.exp(periods * tf.math.log1p(rate))
+
+    @mistake("`1 + rate` has lost a tiny rate before `log` sees it. `log1p` never forms that sum.")
+    def adds_one_first(rate, periods):
+        return tf.math.expm1(periods * tf.math.log(1 + rate))
+
+    @mistake("The way in is mended, but `exp` puts a tiny gain next to 1 again. Use `expm1`.")
+    def subtracts_one_last(rate, periods):
+        return tf.exp(periods * tf.math.log1p(rate)) - 1
 
 
 class Surprise(Write):
@@ -162,7 +193,8 @@ class ExactlyKHeads(Write):
 
     A fair coin is tossed `n` times. The chance of exactly `k` heads is $n! / (k! (n - k)!)$ times $0.5^n$.
     `n` is a float64 scalar of up to 5,000, and `k` is a float64 vector of whole numbers from 0 to `n`.
-    Return the chance of each, as float64.
+    Return the chance of each, as float64. For a constant's logarithm use `np.log`, since `tf.math.log`
+    would make it float32.
     """
 
     difficulty = "hard"
@@ -199,8 +231,7 @@ class SoftplusByHand(Rebuild):
     """A smooth corner
 
     `tf.math.softplus(x)` is $\\log(1 + e^x)$: nearly 0 for a very negative `x`, and nearly `x` for a large
-    one. Rebuild it from other ops, for a float32 tensor with values from -10,000 to 10,000. Do not use
-    `softplus` or `reduce_logsumexp`.
+    one. Rebuild it from other ops, for a float32 tensor with values from -10,000 to 10,000.
     """
 
     difficulty = "hard"
