@@ -57,7 +57,7 @@ class Accuracy(Repair):
     ]
 
     def inputs(rng):
-        yield {"scores": np.float32([[1, 9, 2], [0, 3, 8], [4, 5, 6]]), "labels": np.int32([1, 2, 0])}
+        yield {"scores": np.float32([[9, 1, 2], [0, 3, 8], [4, 5, 7]]), "labels": np.int32([0, 1, 2])}
         for examples, classes in [(5, 3), (4, 6)]:
             scores = rng.permutation(examples * classes).reshape(examples, classes)
             labels = scores.argmax(axis=1)
@@ -81,6 +81,11 @@ class Accuracy(Repair):
     def default_axis(scores, labels):
         guesses = tf.argmax(scores, output_type=tf.int32)
         return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
+
+    @mistake("The mean of int32 values has already lost its fraction. Cast before it, not after.")
+    def casts_too_late(scores, labels):
+        guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
+        return tf.cast(tf.reduce_mean(tf.cast(guesses == labels, tf.int32)), tf.float32)
 
 
 class StretchContrast(BuildGraph):
@@ -121,6 +126,11 @@ class StretchContrast(BuildGraph):
     def no_keepdims(images):
         lowest, highest = tf.reduce_min(images, axis=[1, 2]), tf.reduce_max(images, axis=[1, 2])
         return (images - lowest) / (highest - lowest)
+
+    @mistake("After the shift, the highest pixel is `highest - lowest`. Divide by that.")
+    def divides_by_the_old_highest(images):
+        lowest = tf.reduce_min(images, axis=[1, 2], keepdims=True)
+        return (images - lowest) / tf.reduce_max(images, axis=[1, 2], keepdims=True)
 
 
 class DaysInStock(Write):
@@ -164,12 +174,17 @@ class DaysInStock(Write):
     def left_as_int64(demand, stock):
         return tf.math.count_nonzero(tf.cumsum(demand, axis=1) <= stock[:, tf.newaxis], axis=1)
 
+    @mistake("If a shop never falls short, its row is all 0s, and `argmax` says 0. Count the days.")
+    def first_shortfall(demand, stock):
+        short = tf.cumsum(demand, axis=1) > stock[:, tf.newaxis]
+        return tf.argmax(tf.cast(short, tf.int32), axis=1, output_type=tf.int32)
+
 
 class LogSumExpByHand(Rebuild):
     """logsumexp from other ops
 
-    Rebuild `tf.reduce_logsumexp(x, axis=1)` for a float32 matrix of finite values, without it and without
-    `softmax` or `log_softmax`. One row may hold values near 1,000 and another values near -1,000.
+    Rebuild `tf.reduce_logsumexp(x, axis=1)` for a float32 matrix of finite values. One row may hold values
+    near 1,000 and another values near -1,000.
     """
 
     difficulty = "hard"
