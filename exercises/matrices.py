@@ -121,12 +121,18 @@ class CosineSimilarity(Repair):
         documents = documents / tf.norm(documents, axis=0)
         return tf.matmul(queries, documents, transpose_b=True)
 
+    @mistake("The second argument of `tf.norm` is `ord`, not the axis. Write `axis=1`.")
+    def ord_for_axis(queries, documents):
+        queries = queries / tf.norm(queries, 1, keepdims=True)
+        documents = documents / tf.norm(documents, 1, keepdims=True)
+        return tf.matmul(queries, documents, transpose_b=True)
+
 
 class MatmulByHand(Rebuild):
     """A batch of products, by hand
 
-    `a` has shape `[batch, n, k]` and `b` has shape `[batch, k, m]`. Rebuild `a @ b` without `matmul`, `@`,
-    `einsum` or `tensordot`.
+    `a` has shape `[batch, n, k]` and `b` has shape `[batch, k, m]`. Rebuild `a @ b` from elementwise ops and
+    a reduction. The operator `@` counts as `matmul`.
     """
 
     difficulty = "medium"
@@ -233,3 +239,9 @@ class MovingAverage(BuildGraph):
     def always_three(series):
         days = tf.shape(series)[0]
         return tf.linalg.band_part(tf.ones([days, days]), 2, 0) @ series / 3
+
+    @mistake("This averages four days. The diagonal is the day itself, so keep only two below it.")
+    def four_days(series):
+        days = tf.shape(series)[0]
+        window = tf.linalg.band_part(tf.ones([days, days]), 3, 0)
+        return window @ series / tf.reduce_sum(window, axis=1, keepdims=True)
