@@ -87,6 +87,14 @@ class FindPrices(Write):
     def one_triangle(orders, bills):
         return tf.linalg.triangular_solve(orders, bills[:, :, tf.newaxis])[:, :, 0]
 
+    @mistake("`tf.squeeze` with no axis also removes a lone town or item. Name the axis to remove.")
+    def squeezes_everything(orders, bills):
+        return tf.squeeze(tf.linalg.solve(orders, bills[:, :, tf.newaxis]))
+
+    @mistake("`solve` reads `bills` as one matrix. Make each town's bills a column: `[towns, n, 1]`.")
+    def no_columns(orders, bills):
+        return tf.linalg.solve(orders, bills)
+
 
 class FitParabola(Write):
     """The path of a ball
@@ -123,6 +131,11 @@ class FitParabola(Write):
     @mistake("The numbers are right, but they are a column. Return shape `[3]`.")
     def still_a_column(t, height):
         return tf.linalg.lstsq(tf.stack([t**2, t, tf.ones_like(t)], axis=1), height[:, tf.newaxis])
+
+    @mistake("`solve` needs as many measurements as unknowns. With more, ask `lstsq` for the best fit.")
+    def solves_exactly(t, height):
+        columns = tf.stack([t**2, t, tf.ones_like(t)], axis=1)
+        return tf.linalg.solve(columns, height[:, tf.newaxis])[:, 0]
 
 
 class Compress(Repair):
@@ -167,8 +180,7 @@ class CholeskySolveByHand(Rebuild):
     """Two triangles
 
     `root` is the lower triangular result of `tf.linalg.cholesky(a)`, and `b` is a matrix of right-hand
-    sides. Return the `x` for which `a @ x` is `b`, using `tf.linalg.triangular_solve`. Do not use
-    `cholesky_solve`, `solve`, `lstsq` or `inv`.
+    sides. Return the `x` for which `a @ x` is `b`, using `tf.linalg.triangular_solve`.
     """
 
     difficulty = "hard"
@@ -259,3 +271,8 @@ class MainDirection(Write):
     def either_sign(points):
         centred = points - tf.reduce_mean(points, axis=0)
         return tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][:, -1]
+
+    @mistake("`tf.abs` flips entries one by one, which changes the line. Flip all of them or none.")
+    def all_positive(points):
+        centred = points - tf.reduce_mean(points, axis=0)
+        return tf.abs(tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][:, -1])
