@@ -82,6 +82,10 @@ class TurnPoints(Write):
     def clockwise(points, centre, angle):
         return centre + (points - centre) * tf.complex(tf.cos(angle), -tf.sin(angle))
 
+    @mistake("The turn is right, but the centre is still at 0. Add it back.")
+    def not_moved_back(points, centre, angle):
+        return (points - centre) * tf.complex(tf.cos(angle), tf.sin(angle))
+
 
 class LoudestNote(Write):
     """Name that note
@@ -105,6 +109,7 @@ class LoudestNote(Write):
             loud, quiet = rng.choice(np.arange(1, count // 2), 2, replace=False)
             sound = 9 + 3 * tone(rng, count, loud) + tone(rng, count, quiet)
             yield {"sound": np.float32(sound), "rate": rate}
+        yield {"sound": np.float32(3 * tone(rng, 9, 4) + tone(rng, 9, 1)), "rate": 18.0}
 
     def starter(sound, rate):
         return ...
@@ -132,6 +137,12 @@ class LoudestNote(Write):
         strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
         return tf.cast(tf.argmax(strength[1 : sound.shape[0] // 2 + 1]) + 1, tf.float32)
 
+    @mistake("For an odd `n`, bin `n // 2` is still a note. The slice stops one bin too soon.")
+    def misses_the_top_bin(sound, rate):
+        n = sound.shape[0]
+        strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
+        return tf.cast(tf.argmax(strength[1 : n // 2]) + 1, tf.float32) * rate / n
+
 
 class RemoveHum(Repair):
     """The hum that would not go
@@ -139,6 +150,8 @@ class RemoveHum(Repair):
     `sound` is a float32 vector of `n` samples, with a hum that makes exactly `k` cycles in the recording.
     `k` is a Python integer above 0 and below `n / 2`. This function should remove that frequency, change
     nothing else, and return float32. It has two bugs.
+
+    Python's `and` does not work on tensors. To join two conditions, write `(a != b) & (c != d)`.
     """
 
     difficulty = "medium"
@@ -181,8 +194,7 @@ class TwoAxesByHand(Rebuild):
     """fft2d from fft
 
     A transform over two axes is a transform along one of them, followed by a transform along the other.
-    Rebuild `tf.signal.fft2d(images)` for a complex128 tensor of shape `[batch, height, width]`, without
-    `fft2d`, `fft3d` or their inverses.
+    Rebuild `tf.signal.fft2d(images)` for a complex128 tensor of shape `[batch, height, width]`.
     """
 
     difficulty = "medium"
@@ -212,6 +224,10 @@ class TwoAxesByHand(Rebuild):
     @mistake("Both axes are transformed, but they are still swapped. Transpose back.")
     def left_swapped(images):
         return tf.signal.fft(tf.linalg.matrix_transpose(tf.signal.fft(images)))
+
+    @mistake("`tf.transpose` reverses all three axes, so the second transform ran along the batch.")
+    def along_the_batch(images):
+        return tf.transpose(tf.signal.fft(tf.transpose(tf.signal.fft(images))))
 
 
 class MultiplyPolynomials(Write):
@@ -254,3 +270,17 @@ class MultiplyPolynomials(Write):
     def wraps_round(a, b):
         product = tf.signal.fft(tf.cast(a, tf.complex128)) * tf.signal.fft(tf.cast(b, tf.complex128))
         return tf.math.real(tf.signal.ifft(product))
+
+    @mistake("`tf.abs` flips the negative coefficients. Take the real part.")
+    def magnitude(a, b):
+        def spectrum(x, other):
+            return tf.signal.fft(tf.cast(tf.pad(x, [[0, len(other) - 1]]), tf.complex128))
+
+        return tf.abs(tf.signal.ifft(spectrum(a, b) * spectrum(b, a)))
+
+    @mistake("complex64 keeps only the digits of a float32. The partner of float64 is complex128.")
+    def too_few_digits(a, b):
+        def spectrum(x, other):
+            return tf.signal.fft(tf.cast(tf.pad(x, [[0, len(other) - 1]]), tf.complex64))
+
+        return tf.cast(tf.math.real(tf.signal.ifft(spectrum(a, b) * spectrum(b, a))), tf.float64)
