@@ -79,6 +79,10 @@ class SpendByHour(Write):
     def needs_sorted_ids(amounts, minutes):
         return tf.math.segment_sum(amounts, minutes // 60)
 
+    @mistake("A remainder does not give the hour. Minutes 0 to 59 are hour 0, so divide with `//`.")
+    def remainder(amounts, minutes):
+        return tf.math.unsorted_segment_sum(amounts, minutes % 24, 24)
+
 
 class SentenceMeans(Write):
     """A vector for each sentence
@@ -152,6 +156,11 @@ class BestScores(Repair):
     def never_negative(scores, players, count):
         return tf.maximum(tf.math.unsorted_segment_max(scores, players, count), 0)
 
+    @mistake("A player's scores can add up to 0. Count the games instead, by adding up ones.")
+    def tests_the_total(scores, players, count):
+        played = tf.math.unsorted_segment_sum(scores, players, count) != 0
+        return tf.math.unsorted_segment_max(scores, players, count) * tf.cast(played, tf.int32)
+
 
 class SegmentSumByHand(Rebuild):
     """A segment sum is a matrix product
@@ -163,6 +172,9 @@ class SegmentSumByHand(Rebuild):
 
     difficulty = "hard"
     forbid = [
+        "unsorted_segment_sum",
+        "segment_sum",
+        "scatter_nd",
         "UnsortedSegmentSum",
         "UnsortedSegmentMax",
         "UnsortedSegmentMin",
@@ -198,9 +210,9 @@ class SoftmaxByGroup(BuildGraph):
     """Softmax within each group
 
     `scores` (float32) and `ids` (int32) are placeholders of shape `[None]`. The ids say which race each
-    runner is in. They are not negative and not sorted, and the number of races changes from run to run.
+    runner is in. They are not negative, not sorted and may have gaps, and the number of races varies.
     Return each runner's chance of winning: the exponential of their score, divided by the sum of those in
-    their race. Scores may be near 1,000 in one race and near -1,000 in another.
+    their race. Scores may be anywhere from about -1,000 to 1,000, even within one race.
     """
 
     difficulty = "hard"
@@ -213,7 +225,7 @@ class SoftmaxByGroup(BuildGraph):
 
     def inputs(rng):
         yield {"scores": np.float32([0, 5, 0]), "ids": np.int32([1, 0, 1])}
-        yield {"scores": np.float32([1000, -1000, 999, -1002]), "ids": np.int32([0, 2, 0, 2])}
+        yield {"scores": np.float32([1000, -1000, 999, -1002, 0]), "ids": np.int32([0, 2, 0, 2, 0])}
         yield {"scores": numbers(rng, 7) / 4, "ids": shuffled(rng, [0, 0, 1, 1, 1, 12, 12])}
 
     def starter(scores, ids):
