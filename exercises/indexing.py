@@ -115,6 +115,10 @@ class FindPeaks(BuildGraph):
     def counts_plateaus(heights):
         return tf.where((heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:]))[:, 0] + 1
 
+    @mistake("`tf.squeeze` with no axis turns a single peak into a scalar. Take `[:, 0]` instead.")
+    def squeezes_everything(heights):
+        return tf.squeeze(tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:]))) + 1
+
 
 class WordErrorRate(Write):
     """One error rate for the whole test
@@ -162,8 +166,7 @@ class WordErrorRate(Write):
 class InvertByHand(Rebuild):
     """An inverse without sorting
 
-    Rebuild `tf.math.invert_permutation(order)` for an int32 permutation, without it and without `argsort`,
-    `sort` or `top_k`. The result is int32.
+    Rebuild `tf.math.invert_permutation(order)` for an int32 permutation. The result is int32.
     """
 
     difficulty = "hard"
