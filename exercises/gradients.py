@@ -38,7 +38,13 @@ class ReadTheTape(Predict):
             y = w * tf.constant([1.0, 2.0, 4.0])
         return tape.gradient(y, w)
 
-    @question("value", mistakes={8: "Look at what `x` is after the second line. Does a tape watch that?"})
+    @question(
+        "value",
+        mistakes={
+            8: "Look at what `x` is after the second line. Does a tape watch that?",
+            "None": "Write Python's `None` itself, without quotation marks.",
+        },
+    )
     def renamed():
         """`x + 1` is a plain tensor, and nobody asked the tape to watch it."""
         x = tf.Variable(3.0)
@@ -47,7 +53,13 @@ class ReadTheTape(Predict):
             y = x * x
         return tape.gradient(y, x)
 
-    @question("value", mistakes={(1, 1, 1): "Would a nudge to a clipped element change the result?"})
+    @question(
+        "value",
+        mistakes={
+            (1, 1, 1): "Would a nudge to a clipped element change the result?",
+            (0, 0.5, 1): "Those are the values of `y`. How much does each move when `x` is nudged?",
+        },
+    )
     def clipped():
         """A clip has slope 1 between its bounds, and 0 beyond them."""
         x = tf.Variable([-2.0, 0.5, 3.0])
@@ -191,12 +203,20 @@ class EntropyTerms(Repair):
             terms = -p * tf.where(p > 0, tf.math.log(p), 0.0)
         return terms, tape.gradient(terms, p)
 
+    @mistake("The `nan` has gone, but what you add swamps a tiny `p`, which gets the wrong gradient.")
+    def adds_a_little(p):
+        with tf.GradientTape() as tape:
+            tape.watch(p)
+            terms = tf.where(p > 0, -p * tf.math.log(p + 1e-12), 0.0)
+        return terms, tape.gradient(terms, p)
+
 
 class InputSensitivity(BuildGraph):
     """Which feature matters?
 
     `x` is a placeholder of shape `[None, 3]`, and `w` is a vector of 3 weights. The score of each row is
-    `tf.tanh(tf.reduce_sum(row * w))`. Return a vector of 3: for each feature (column), the slope of a row's
+    `tf.tanh(tf.reduce_sum(row * w))`, where `tanh` bends each number smoothly into the range -1 to 1.
+    Return a vector of 3: for each feature (column), the slope of a row's
     score with respect to that feature of the row, averaged over all the rows.
     """
 
