@@ -97,9 +97,10 @@ class CountTheTraces(Predict):
 class RunningTotals(Repair):
     """A total that forgets
 
-    `amounts` is a float32 vector. This function should return a list of scalar tensors: the running total
-    after each amount. It works without the decorator. Repair it so that it works with it, and keep `add`
-    a `tf.function`.
+    `amounts` is a float32 vector. This function should return a list of scalar tensors, with the running
+    total after each amount, and then the number of times that Python ran the body of `add`. Without the
+    decorator the totals are right. Repair them so that the body still runs only once, and leave `runs` as
+    it is.
     """
 
     difficulty = "medium"
@@ -114,28 +115,32 @@ class RunningTotals(Repair):
 
     def starter(amounts):
         state = {"total": 0.0}
+        runs = []
 
         @tf.function
         def add(amount):
+            runs.append("add")
             state["total"] = state["total"] + amount
             return state["total"]
 
-        return [add(amount) for amount in amounts]
+        return [add(amount) for amount in amounts], len(runs)
 
     def solution(amounts):
         total = tf.Variable(0.0)
+        runs = []
 
         @tf.function
         def add(amount):
+            runs.append("add")
             return total.assign_add(amount)
 
-        return [add(amount) for amount in amounts]
+        return [add(amount) for amount in amounts], len(runs)
 
     @mistake("Each call still starts from 0. `total + amount` makes a new tensor; `assign_add` stores it.")
     def never_assigned(amounts):
         total = tf.Variable(0.0)
         add = tf.function(lambda amount: total + amount)
-        return [add(amount) for amount in amounts]
+        return [add(amount) for amount in amounts], 1
 
     @mistake("A variable cannot be made afresh on each call. Make it once, outside `add`.")
     def variable_inside(amounts):
@@ -143,7 +148,11 @@ class RunningTotals(Repair):
         def add(amount):
             return tf.Variable(0.0).assign_add(amount)
 
-        return [add(amount) for amount in amounts]
+        return [add(amount) for amount in amounts], 1
+
+    @mistake("The totals are right, but Python runs the body on every call. Keep `@tf.function`.")
+    def undecorated(amounts):
+        return tf.unstack(tf.cumsum(amounts)), len(amounts)
 
 
 class TraceOnce(Repair):
@@ -250,6 +259,10 @@ class LastOrDefault(BuildGraph):
     def python_if(readings, default):
         return readings[-1] if tf.size(readings) > 0 else default
 
+    @mistake("In 1.x, `==` asks whether two things are the same object. Use `tf.equal`, or `> 0`.")
+    def python_equality(readings, default):
+        return tf.cond(tf.size(readings) == 0, lambda: default, lambda: readings[-1])
+
 
 class CollatzSteps(Write):
     """A loop inside the graph
@@ -307,5 +320,16 @@ class CollatzSteps(Write):
                 return tf.where(n % 2 == 0, n // 2, 3 * n + 1), steps + 1
 
             return tf.while_loop(lambda n, steps: n > 1, body, (n, 0))
+
+        return count_steps(start)
+
+    @mistake("`n / 2` is a float, even for an integer `n`. Halve with `//`.")
+    def true_division(start):
+        @tf.function(autograph=False)
+        def count_steps(n):
+            def body(n, steps):
+                return tf.where(n % 2 == 0, n / 2, 3 * n + 1), steps + 1
+
+            return tf.while_loop(lambda n, steps: n > 1, body, (n, 0))[1]
 
         return count_steps(start)
