@@ -89,17 +89,20 @@ class BatchAccuracy(BuildGraph):
 
 
 class FitLine(Write):
-    """The four steps
+    """The four steps, with momentum
 
     `x` and `y` are float32 vectors of one length. Fit `w * x + b` to `y`: start `w` and `b` at 0, and take
     exactly `steps` steps of gradient descent on the mean squared error over all the data, with the given
     `learning_rate`. Return the pair `w, b`, as float32 scalar variables or tensors.
+
+    Unlike the chapter's loop, use momentum. Each weight has a velocity, which starts at 0. In every step, the
+    velocity first becomes `0.9 * velocity + gradient`, and then takes the gradient's place in the move.
     """
 
     difficulty = "medium"
     hints = [
-        "Make the two variables before the loop, and a new tape inside it.",
-        "Ask for both gradients at once, then `assign_sub` the learning rate times each.",
+        "Make the two variables and their velocities before the loop, and a new tape inside it.",
+        "Ask for both gradients at once. Update each velocity, and `assign_sub` the learning rate times it.",
     ]
 
     def inputs(rng):
@@ -113,33 +116,39 @@ class FitLine(Write):
 
     def solution(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
+        vw = vb = 0.0
         for _ in range(steps):
             with tf.GradientTape() as tape:
                 loss = tf.reduce_mean(tf.square(w * x + b - y))
             dw, db = tape.gradient(loss, [w, b])
-            w.assign_sub(learning_rate * dw)
-            b.assign_sub(learning_rate * db)
+            vw, vb = 0.9 * vw + dw, 0.9 * vb + db
+            w.assign_sub(learning_rate * vw)
+            b.assign_sub(learning_rate * vb)
         return w, b
 
     @mistake("The gradient points uphill. Subtract it.")
     def climbs(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
+        vw = vb = 0.0
         for _ in range(steps):
             with tf.GradientTape() as tape:
                 loss = tf.reduce_mean(tf.square(w * x + b - y))
             dw, db = tape.gradient(loss, [w, b])
-            w.assign_add(learning_rate * dw)
-            b.assign_add(learning_rate * db)
+            vw, vb = 0.9 * vw + dw, 0.9 * vb + db
+            w.assign_add(learning_rate * vw)
+            b.assign_add(learning_rate * vb)
         return w, b
 
     @mistake("`w = w - ...` turns `w` into a plain tensor, so its next gradient is `None`. Use `assign_sub`.")
     def replaces_the_variables(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
+        vw = vb = 0.0
         for _ in range(steps):
             with tf.GradientTape() as tape:
                 loss = tf.reduce_mean(tf.square(w * x + b - y))
             dw, db = tape.gradient(loss, [w, b])
-            w, b = w - learning_rate * dw, b - learning_rate * db
+            vw, vb = 0.9 * vw + dw, 0.9 * vb + db
+            w, b = w - learning_rate * vw, b - learning_rate * vb
         return w, b
 
     @mistake(
@@ -147,9 +156,22 @@ class FitLine(Write):
     )
     def summed(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
+        vw = vb = 0.0
         for _ in range(steps):
             with tf.GradientTape() as tape:
                 loss = tf.reduce_sum(tf.square(w * x + b - y))
+            dw, db = tape.gradient(loss, [w, b])
+            vw, vb = 0.9 * vw + dw, 0.9 * vb + db
+            w.assign_sub(learning_rate * vw)
+            b.assign_sub(learning_rate * vb)
+        return w, b
+
+    @mistake("Each step follows only its own gradient. The velocities must last from step to step.")
+    def no_momentum(x, y, learning_rate, steps):
+        w, b = tf.Variable(0.0), tf.Variable(0.0)
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean(tf.square(w * x + b - y))
             dw, db = tape.gradient(loss, [w, b])
             w.assign_sub(learning_rate * dw)
             b.assign_sub(learning_rate * db)
@@ -245,6 +267,10 @@ class CrossEntropy(Rebuild):
     def overflows(logits, labels):
         true_logits = tf.reduce_sum(logits * tf.one_hot(labels, tf.shape(logits)[1]), axis=1)
         return tf.math.log(tf.reduce_sum(tf.exp(logits), axis=1)) - true_logits
+
+    @mistake("Adding a little caps the loss, but the true one can be thousands. Work in logarithms.")
+    def adds_a_little(logits, labels):
+        return -tf.math.log(tf.gather(tf.nn.softmax(logits), labels, batch_dims=1) + 1e-9)
 
 
 def quadrant_class(points):
