@@ -109,7 +109,7 @@ class PowerOfTwo(Write):
 
     Define an op of type `"Exp2"` that computes $2^x$ for floats; its kernel can call `xp.exp2`. Give it a
     gradient rule: the slope of $2^x$ is $2^x \\ln 2$. Then put it to work in place of the `...`, so that the
-    function returns `y` and the gradient of its sine.
+    function returns `y` and the gradient of its sine. `x` may be float32 or float64.
     """
 
     difficulty = "medium"
@@ -167,6 +167,28 @@ class PowerOfTwo(Write):
         from tflite_edu import extend
 
         op = extend.Op("Exp2", lambda xp, x: xp.exp2(x), gradient=[lambda g, y, x: g * y])
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = extend.apply(op, x)
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+    @mistake("`gradient` takes a list, with one rule for each input: `gradient=[rule]`.")
+    def rule_not_in_a_list(x):
+        from tflite_edu import extend
+
+        op = extend.Op("Exp2", lambda xp, x: xp.exp2(x), gradient=lambda g, y, x: g * y * np.log(2))
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = extend.apply(op, x)
+            target = tf.sin(y)
+        return y, tape.gradient(target, x)
+
+    @mistake("`tf.math.log(2.0)` is always float32. `np.log(2)` takes the dtype of what it meets.")
+    def float32_constant(x):
+        from tflite_edu import extend
+
+        op = extend.Op("Exp2", lambda xp, x: xp.exp2(x), gradient=[lambda g, y, x: g * y * tf.math.log(2.0)])
         with tf.GradientTape() as tape:
             tape.watch(x)
             y = extend.apply(op, x)
@@ -277,6 +299,13 @@ class EveryOther(BuildGraph):
         from tflite_edu import extend
 
         op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=lambda s: (None, s[1]))
+        return [extend.apply(op, x) for x in (a, b, c)]
+
+    @mistake("The number of rows may be `None`. Test for that first, and answer `None` too.")
+    def computes_with_none(a, b, c):
+        from tflite_edu import extend
+
+        op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=lambda s: ((s[0] + 1) // 2, s[1]))
         return [extend.apply(op, x) for x in (a, b, c)]
 
 
