@@ -100,7 +100,7 @@ def test_the_stepper_works_by_keyboard_and_keeps_its_node_in_view(explore):
     expect(current).to_be_in_viewport()
     for key in ["Tab", "Home", "ArrowRight"]:
         page.keyboard.press(key)
-    expect(page.locator(".tfx-detail")).to_contain_text("Step 1: add ")
+    expect(page.locator(".tfx-detail")).to_contain_text("Step 1 of 30: add ")
     page.get_by_role("button", name="Next").press("Enter")
     expect(current).to_contain_text("add_1")
     expect(current).to_be_in_viewport()

@@ -45,13 +45,13 @@ def test_feeds_pruning_order_and_shapes(model):
     assert order[:2] == ["sum", "product"] and order[-1] == "loss"
     shapes = [each.select(".tfx-runs .tfx-shapes")[0].get_text().strip() for each in pictures[:2]]
     assert shapes == ["[None, 2]", "[None, 2] → [1, 2]"]
-    assert pictures[-1].select(".tfx-value")[-1].get_text() == "84."
+    assert text(pictures[-1], "edge .tfx-value") == "84."
 
 
 def test_an_unknown_size_is_followed_to_its_cause(tf, model):
     causes = [
-        (tf.transpose(model.h), "Axis 1 depends on axis 0 of h:0. At the root, x is declared without it"),
-        (tf.where(model.h > 3), "depends on values, and not only on shapes"),
+        (tf.transpose(model.h), "depends on axis 0 of h:0. The first cause: x can be given any size"),
+        (tf.where(model.h > 3), "from values, not only from shapes"),
         (tf.zeros(tf.shape(model.h)), "from the value of Shape"),
         (tf.cond(model.loss > 0, lambda: tf.ones([1]), lambda: tf.ones([2])), "branches or rounds"),
     ]

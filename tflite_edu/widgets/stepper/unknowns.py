@@ -42,8 +42,7 @@ class Unknowns:
         self._roots: dict[tuple[str, Gap], str] = {}
 
     def of_fed(self, tensor: SymbolicTensor) -> list[str]:
-        how = "declared without it, so each feed decides" if "shape" in tensor.op._attrs else "fed"
-        return [self._begins(tensor, gap, f"{tensor.op.name} is {how}") for gap in _gaps(tensor._dims)]
+        return [self._left_open(tensor, gap) for gap in _gaps(tensor._dims)]
 
     def of_computed(self, tensor: SymbolicTensor, inputs: Sequence[Any]) -> list[str]:
         return [self._explain(tensor, gap, inputs) for gap in _gaps(tensor._dims)]
@@ -51,6 +50,10 @@ class Unknowns:
     def _begins(self, tensor: SymbolicTensor, gap: Gap, reason: str) -> str:
         self._roots[tensor.name, gap] = reason
         return f"{_named(gap).capitalize()} is unknown because {reason}."
+
+    def _left_open(self, tensor: SymbolicTensor, gap: Gap) -> str:
+        taken = "any shape" if gap is None else f"any size on axis {gap}"
+        return self._begins(tensor, gap, f"{tensor.op.name} can be given {taken}")
 
     def _explain(self, tensor: SymbolicTensor, gap: Gap, inputs: Sequence[Any]) -> str:
         node = tensor.op
@@ -61,12 +64,12 @@ class Unknowns:
             return shape is None or gap in _gaps(shape)
 
         if "shape" in node._attrs:
-            return self._begins(tensor, gap, f"{node.name} is declared without it")
+            return self._left_open(tensor, gap)
         if node._op.expand:
             return self._begins(tensor, gap, f"the branches or rounds inside {node.name} do not fix it")
         *doubts, (_, _, certain) = _doubts(node, inputs)
         if stays_unknown(certain):
-            return self._begins(tensor, gap, f"in {node.name} it depends on values, and not only on shapes")
+            return self._begins(tensor, gap, f"{node.name} works it out from values, not only from shapes")
         if not doubts:
             return self._begins(tensor, gap, f"{node.name} was made before its inputs' shapes were set")
         # If no gap is enough alone, as when two inputs must agree, then all of them share the blame.
@@ -77,4 +80,5 @@ class Unknowns:
             return self._begins(tensor, gap, reason)
         root = self._roots.get((source.name, cause), f"{source.name} lacks it")
         self._roots[tensor.name, gap] = root
-        return f"{_named(gap).capitalize()} depends on {_named(cause)} of {source.name}. At the root, {root}."
+        here, there = _named(gap).capitalize(), f"{_named(cause)} of {source.name}"
+        return f"{here} is unknown because it depends on {there}. The first cause: {root}."

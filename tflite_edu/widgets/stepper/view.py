@@ -1,6 +1,7 @@
 """Draw one step of a recorded run: the graph as a list of nodes, and what happens at the current one."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,8 @@ from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.markup import Content, Html, join, tag
 from tflite_edu.widgets.stepper.rails import rails
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Node, Recording
+
+_GRADIENT_SCOPE = re.compile(r"(^|/)gradients(_\d+)?/")  # Where tf.gradients puts its nodes.
 
 
 def _count(number: int, noun: str) -> str:
@@ -40,6 +43,7 @@ def _graph(run: Recording, step: int) -> Html:
                 "p.about",
                 tag("span", tag("b", node["name"]), " ", tag("small", node["type"]), " "),
                 tag("span.badge", "fetched") if node["fetched"] else None,
+                tag("span.badge.back", "backward") if _GRADIENT_SCOPE.search(node["name"]) else None,
                 (_shapes(edge, has_run or node["role"] == "fed") for edge in node["outputs"][:4]),
                 tag("span.badge.back", "↑ ∂ ", gradient["actual"] or "None") if gradient else None,
             ),
@@ -80,7 +84,7 @@ def _before(run: Recording) -> Content:
 def _detail(run: Recording, step: int) -> Content:
     nodes, this, failure = run["nodes"], run["steps"][step - 1], run["failure"]
     node, gradient = nodes[this["row"]], this["gradient"]
-    heading = tag("b", f"Step {step}: {'back to ' * bool(gradient)}{node['name']}")
+    heading = tag("b", f"Step {step} of {len(run['steps'])}: {'back to ' * bool(gradient)}{node['name']}")
     if gradient:
         found = _tensor("Gradient", gradient, explained=False) if gradient["actual"] else None
         return tag("p", heading), tag("p", this["says"]), found
@@ -92,8 +96,8 @@ def _detail(run: Recording, step: int) -> Content:
         tag("p.value", node["code"]) if node["code"] else None,
         parts.message_box(failure["kind"], failure["message"]) if failure and has_failed else None,
         tag("p", f"It waits for {waits}.") if waits else None,
-        [_tensor("In", edge, explained=has_failed) for edge in inputs],
-        [_tensor("Out", edge) for edge in node["outputs"] if not has_failed],
+        [_tensor("Output", edge) for edge in node["outputs"] if not has_failed],
+        [_tensor("Input", edge, explained=False) for edge in inputs],
     )
 
 
@@ -114,8 +118,10 @@ def _verdict(run: Recording) -> Html:
 def picture(run: Recording, step: int) -> Content:
     undrawn = run["pruned"] - sum(node["role"] == "pruned" for node in run["nodes"])
     key = "Each node shows the shape on its outgoing edge: static → actual. Nothing flows on a dotted edge."
+    if any(each["gradient"] for each in run["steps"]):
+        key += " ↑ ∂ marks the shape of the gradient that has come back."
     more = f"Not drawn: {_count(undrawn, 'more pruned node')}." if undrawn else ""
-    detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite", tabindex=0)
+    detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite")
     return (
         _verdict(run),
         tag("div.stepper", _graph(run, step), detail),
