@@ -68,6 +68,7 @@ def test_a_right_answer_passes_however_it_is_written(text):
         ("flatten", "np.asarray(x).ravel()", "numpy-for-tensors"),
         ("magnitude", "tf.constant(np.abs(x.numpy()))", "numpy-for-tensors"),
         ("centre", "x + 1", None),
+        ("magnitude", "tf.abs(x) + float(len(x) != 3)", None),
         ("row_sums", "tf.reduce_max(x, 1)", None),
         ("flatten", "tf.reshape(x, [-1]) * 2", None),
     ],
@@ -158,7 +159,7 @@ RIGHT = {
     [
         *[("shape", text, "right") for text in ["(None, 3)", "tf.TensorShape([None, 3])", "'(?, 3)'"]],
         *[("shape", text, "wrong") for text in ["[1, 3]", "[3]", "3", "None", "'error'", "[[None, 3]]"]],
-        *[("dtype", text, "right") for text in ["'float64'", "'tf.float64'", "np.float64"]],
+        *[("dtype", text, "right") for text in ["'float64'", "'tf.float64'", "np.float64", "'double'"]],
         *[("dtype", text, "wrong") for text in ["tf.float32", "float", "{}"]],
         *[("value", text, "right") for text in ["np.array([1 / 3, 2**24])", "tf.constant([1 / 3, 2.0**24])"]],
         *[

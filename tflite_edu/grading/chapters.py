@@ -61,6 +61,8 @@ def prompt(exercise: Exercise) -> str:
     elif isinstance(exercise, FunctionExercise) and exercise.forbid:
         functions = [name for name in exercise.forbid if not name[0].isupper()] or exercise.forbid
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in functions) + ".")
+    if isinstance(exercise, FunctionExercise) and exercise.require:
+        parts.append("Must use: " + " or ".join(f"`{name}`" for name in exercise.require) + ".")
     return "\n\n".join(parts)
 
 

@@ -121,6 +121,8 @@ def _pattern(trial: Trial) -> str | None:
 
 def _fixed_size(trials: list[Trial]) -> Misconception | None:
     """The answer is right for one size of an input's first axis, and for no other."""
+    if any(trial.difference and trial.difference.aspect == "value" for trial in trials):
+        return None  # Wrong values that happen to be right once say nothing about sizes.
     for name in trials[0].inputs:
         if not all(
             isinstance(trial.inputs.get(name), Array) and trial.inputs[name].shape for trial in trials

@@ -94,7 +94,10 @@ def _spelt(answer: Any, asked: Question, truth: Outcome) -> Any:
         return word.lower()
     if asked.asks == "shape" and re.fullmatch(r"[\[(](\s*(\d{1,9}|None|\?)\s*(,|(?=[\])])))*\s*[\])]", word):
         return [int(size) if size.isdigit() else None for size in re.findall(r"\d+|None|\?", word)]
-    return word.rpartition(".")[2] if asked.asks == "dtype" or _names_an_error(word) else answer
+    name = word.rpartition(".")[2]
+    if asked.asks == "dtype":
+        return {"double": "float64", "half": "float16"}.get(name, name)
+    return name if _names_an_error(word) else answer
 
 
 def _names_an_error(answer: Any) -> bool:
@@ -113,4 +116,6 @@ def _nudge(answer: Any, asked: Question, truth: Outcome) -> str:
         return "Write a shape as a list: `[5]` for a vector of five, `[]` for a scalar."
     if asked.asks == "dtype" and answer in ("int", "float", "complex", "str"):
         return "Give TensorFlow's name for the dtype, with its number of bits if it has one."
+    if answer in ("True", "False", "None"):
+        return f"That is text. For Python's own `{answer}`, leave out the quotes."
     return "That is not what happens."

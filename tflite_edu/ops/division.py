@@ -13,7 +13,7 @@ from tflite_edu.core.operators import Operand
 from tflite_edu.core.scopes import op_scope
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops import casting
-from tflite_edu.ops.elementwise import binary, unary
+from tflite_edu.ops.elementwise import binary, scaled, unary
 
 REAL_DIV = binary("RealDiv", "divide", INEXACT, [lambda g, z, x, y: g / y, lambda g, z, x, y: g * (-z / y)])
 
@@ -103,7 +103,7 @@ def divide_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(DIV_NO_NAN, _like_divisor(x, y), y, name)
 
 
-RECIPROCAL = unary("Reciprocal", lambda xp, x: 1 / x, INEXACT, lambda g, y, x: -g * y * y)
+RECIPROCAL = unary("Reciprocal", lambda xp, x: 1 / x, INEXACT, lambda g, y, x: scaled(g, -y * y))
 
 
 def reciprocal(x: TensorLike, name: Name = None) -> Tensor:

@@ -3,9 +3,9 @@
 from tflite_edu.core.dispatch import apply
 from tflite_edu.core.dtypes import FLOATS, INEXACT
 from tflite_edu.core.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.elementwise import apply_to_values, binary, unary
+from tflite_edu.ops.elementwise import apply_to_values, binary, scaled, unary
 
-SQRT = unary("Sqrt", "sqrt", INEXACT, lambda g, y, x: g * 0.5 / y)
+SQRT = unary("Sqrt", "sqrt", INEXACT, lambda g, y, x: scaled(g, 0.5 / y))
 
 
 def sqrt(x: TensorLike, name: Name = None) -> Tensor:
@@ -17,7 +17,7 @@ def sqrt(x: TensorLike, name: Name = None) -> Tensor:
     return apply_to_values(SQRT, x, name)
 
 
-RSQRT = unary("Rsqrt", lambda xp, x: 1 / xp.sqrt(x), INEXACT, lambda g, y, x: g * -0.5 * y * y * y)
+RSQRT = unary("Rsqrt", lambda xp, x: 1 / xp.sqrt(x), INEXACT, lambda g, y, x: scaled(g, -0.5 * y * y * y))
 
 
 def rsqrt(x: TensorLike, name: Name = None) -> Tensor:

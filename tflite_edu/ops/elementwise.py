@@ -5,10 +5,10 @@ from typing import Any
 
 from tflite_edu.core import dims
 from tflite_edu.core.dispatch import apply
-from tflite_edu.core.dtypes import DType, DTypes
+from tflite_edu.core.dtypes import INEXACT, DType, DTypes
 from tflite_edu.core.op import DATA, NO_GRADIENT, Op, Rule
 from tflite_edu.core.sparse import SparseTensor
-from tflite_edu.core.tensor import Name, TensorLike
+from tflite_edu.core.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.gradient_tools import holomorphic, sum_like
 
 
@@ -42,6 +42,20 @@ def binary(
 
 def _unbroadcast(rule: Rule, index: int) -> Rule:
     return lambda g, z, *inputs: sum_like(rule(g, z, *inputs), inputs[index])
+
+
+# As in TensorFlow, the gradients of sqrt, rsqrt and reciprocal are 0 wherever the upstream gradient is,
+# even if the slope there is infinite or NaN. Those of log and of division are not so kind.
+SCALE_UNLESS_ZERO: Op = binary(
+    "MulNoNan",
+    lambda xp, g, slope: xp.where(g == 0, 0, g * slope),
+    INEXACT,
+    [lambda g, z, x, slope: scaled(g, slope), lambda g, z, x, slope: scaled(x, g)],
+)
+
+
+def scaled(g: Tensor, slope: Tensor) -> Tensor:
+    return apply(SCALE_UNLESS_ZERO, g, slope)
 
 
 def apply_to_values(op: Op, x: TensorLike, name: Name) -> Any:
