@@ -85,3 +85,11 @@ def test_results_are_the_same_without_scipy(compute, monkeypatch):
     expected = compute().numpy()
     monkeypatch.setattr(scipy_bridge, "_scipy", lambda module: None)
     np.testing.assert_allclose(compute().numpy(), expected, rtol=1e-9)
+
+
+def test_a_lone_gradient_rule_must_return_a_list():
+    x = tf.Variable([1.0, 2.0])
+    with tf.GradientTape() as tape:
+        y = apply(Op("Same", lambda xp, x: x, gradient=lambda g, y, x: g), x)
+    with pytest.raises(TypeError, match=r"gradient=\[rule\]"):
+        tape.gradient(y, x)

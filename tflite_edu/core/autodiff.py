@@ -89,7 +89,13 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
     else:
         arguments = (upstream[0], step.outputs[0], *step.inputs)
     if callable(rules):
-        return rules(*arguments, **step.attrs)
+        found = rules(*arguments, **step.attrs)
+        if not isinstance(found, list | tuple):
+            raise TypeError(
+                f"The gradient rule of {step.type} must return a list, with an entry for each input.\n"
+                "To give a rule for each input instead, put the rules in a list: gradient=[rule]."
+            )
+        return found
     return [
         rule(*arguments, **step.attrs) if rule is not None and id(tensor) in varying else None
         for rule, tensor in zip(rules, step.inputs)

@@ -94,7 +94,7 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
         return InvalidArgumentError(
             None,
             None,
-            f"Value for attr 'T' of {given._cpp_name} is not in the list of allowed values: "
+            f"Value for attr '{'T' if index is None else 'Tindices'}' of {given._cpp_name} is not in the list of allowed values: "
             f"{', '.join(dtype._cpp_name for dtype in choices)} [Op:{op.type}]\n{why}",
         )
     return TypeError(

@@ -94,7 +94,8 @@ class HasValue:
             raise ValueError(
                 "The truth value of an array with more than one element is ambiguous. "
                 "Use a.any() or a.all()\n"
-                f"This tensor has shape {value.shape}. Ask tf.reduce_all(x) or tf.reduce_any(x) instead."
+                f"This tensor has shape {value.shape}. For one answer, use tf.reduce_all or tf.reduce_any. "
+                "Element by element, write & and | for `and` and `or`, and tf.where for `if`."
             )
         return bool(value)
 

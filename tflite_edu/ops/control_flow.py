@@ -88,7 +88,11 @@ def cond(
     if executing_eagerly():
         return true_fn() if pred else false_fn()
     if isinstance(pred, bool) and not get_default_graph().building_function:
-        raise TypeError("pred must not be a Python bool\nIt is known already, so use Python's own `if`.")
+        raise TypeError(
+            "pred must not be a Python bool\n"
+            "If it came from == or !=, which in a graph compare identities, use tf.equal or tf.not_equal. "
+            "If it really is known already, use Python's own `if`."
+        )
     with op_scope(name, "cond", pred) as name:
         flag = _predicate(pred)
         branches = [_subgraph("true_fn"), _subgraph("false_fn")]

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tflite_edu.core import dims
+from tflite_edu.core import dims, dtypes, nest
 from tflite_edu.core.dims import Dims
-from tflite_edu.core.dispatch import apply
+from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import COMPLEX
 from tflite_edu.core.op import DATA, Op
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
@@ -35,13 +35,21 @@ _TRANSFORMS = {
 }
 
 
+def _signal(value: TensorLike) -> TensorLike:
+    """A Python list of real numbers is taken as complex64. A real tensor or array is not."""
+    is_real_list = isinstance(value, list | tuple) and all(
+        type(x) in (int, float) for x in nest.flatten(value)
+    )
+    return convert_to_tensor(value, dtypes.complex64) if is_real_list else value
+
+
 def fft(input: TensorLike, name: Name = None) -> Tensor:
     """How much of each frequency a complex signal holds, along the last axis.
 
     >>> print(tf.signal.fft(tf.constant([1, 0, -1, 0], tf.complex64)))
     tf.Tensor([0.+0.j 2.+0.j 0.+0.j 2.+0.j], shape=(4,), dtype=complex64)
     """
-    return apply(_TRANSFORMS[1, False], input, name=name)
+    return apply(_TRANSFORMS[1, False], _signal(input), name=name)
 
 
 def ifft(input: TensorLike, name: Name = None) -> Tensor:
@@ -50,7 +58,7 @@ def ifft(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.signal.ifft(tf.constant([0, 2, 0, 2], tf.complex64)))
     tf.Tensor([ 1.+0.j  0.+0.j -1.+0.j  0.+0.j], shape=(4,), dtype=complex64)
     """
-    return apply(_TRANSFORMS[1, True], input, name=name)
+    return apply(_TRANSFORMS[1, True], _signal(input), name=name)
 
 
 def fft2d(input: TensorLike, name: Name = None) -> Tensor:
@@ -61,7 +69,7 @@ def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     [[10.+0.j -2.+0.j]
      [-4.+0.j  0.+0.j]], shape=(2, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[2, False], input, name=name)
+    return apply(_TRANSFORMS[2, False], _signal(input), name=name)
 
 
 def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
@@ -72,7 +80,7 @@ def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     [[1.+0.j 1.+0.j]
      [1.+0.j 1.+0.j]], shape=(2, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[2, True], input, name=name)
+    return apply(_TRANSFORMS[2, True], _signal(input), name=name)
 
 
 def fft3d(input: TensorLike, name: Name = None) -> Tensor:
@@ -81,7 +89,7 @@ def fft3d(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.signal.fft3d(tf.constant([[[1, 2]]], tf.complex64)))
     tf.Tensor([[[ 3.+0.j -1.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[3, False], input, name=name)
+    return apply(_TRANSFORMS[3, False], _signal(input), name=name)
 
 
 def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
@@ -90,4 +98,4 @@ def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.signal.ifft3d(tf.constant([[[3, -1]]], tf.complex64)))
     tf.Tensor([[[1.+0.j 2.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[3, True], input, name=name)
+    return apply(_TRANSFORMS[3, True], _signal(input), name=name)
