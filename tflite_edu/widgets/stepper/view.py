@@ -25,6 +25,11 @@ def _shapes(edge: Edge, has_value: bool) -> Html:
     return tag("span.shapes", edge["static"], actual, " ")
 
 
+def _gradient_badge(gradient: Edge) -> Html:
+    shown = f"= {gradient['value']}" if gradient["actual"] == "[]" else gradient["actual"] or "None"
+    return tag("span.badge.back", "↑ ∂ ", shown)
+
+
 def _graph(run: Recording, step: int) -> Html:
     nodes, steps = run["nodes"], run["steps"]
     current = steps[step - 1]["row"] if step else None
@@ -45,7 +50,7 @@ def _graph(run: Recording, step: int) -> Html:
                 tag("span.badge", "fetched") if node["fetched"] else None,
                 tag("span.badge.back", "backward") if _GRADIENT_SCOPE.search(node["name"]) else None,
                 (_shapes(edge, has_run or node["role"] == "fed") for edge in node["outputs"][:4]),
-                tag("span.badge.back", "↑ ∂ ", gradient["actual"] or "None") if gradient else None,
+                _gradient_badge(gradient) if gradient else None,
             ),
             tag("span.status", "✕ failed" if row == failed else status),
             role="listitem",
@@ -119,7 +124,7 @@ def picture(run: Recording, step: int) -> Content:
     undrawn = run["pruned"] - sum(node["role"] == "pruned" for node in run["nodes"])
     key = "Each node shows the shape on its outgoing edge: static → actual. Nothing flows on a dotted edge."
     if any(each["gradient"] for each in run["steps"]):
-        key += " ↑ ∂ marks the shape of the gradient that has come back."
+        key += " ↑ ∂ marks a gradient that has come back: its shape, or a scalar's value."
     more = f"Not drawn: {_count(undrawn, 'more pruned node')}." if undrawn else ""
     detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite")
     return (
