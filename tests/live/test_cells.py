@@ -119,10 +119,20 @@ def test_a_folded_answer_and_a_moved_explorer_are_left_alone_on_the_way_down(sha
     expect(run(cells(shared_page).nth(3))).to_be_visible()
 
 
+def test_an_explorer_that_fails_says_so_and_python_lives_on(cell):
+    run(cell, "from tflite_edu.widgets.explorers import EXPLORERS\nkept = EXPLORERS.pop('clipping')")
+    explorer = cell.page.locator("[data-explorer]")
+    explorer.get_by_role("slider").last.press("ArrowLeft")
+    expect(notices(cell.page)).to_contain_text("KeyError: 'clipping'")
+    run(cell, "EXPLORERS['clipping'] = kept")
+    move(explorer)
+    expect(notices(cell.page)).to_be_empty()
+
+
 def test_a_cell_that_cannot_run_keeps_its_output_and_says_why(shared_page):
     cell = shared_page.locator(".tag_needs-bfloat16")
     expect(cell.locator(".cell_output")).to_contain_text("dtype=bfloat16")
-    expect(cell.locator(".live-note")).to_contain_text("It uses bfloat16")
+    expect(cell.locator(".live-note")).to_contain_text("needs bfloat16, which the page lacks")
 
 
 def test_keys_stay_in_the_editor_but_tab_can_pass_through(cell):

@@ -37,11 +37,14 @@ def test_no_link_is_broken(course):
 @pytest.mark.slow
 @pytest.mark.browser
 @pytest.mark.parametrize("name", PAGES)
-def test_a_chapter_runs_from_its_last_cell_and_its_explorers_respond(visit, name):
+def test_a_chapter_prints_what_it_did_in_the_build_and_its_explorers_respond(visit, name):
     page = visit(name)
     for explorer in page.locator("[data-explorer]").all():
         move(explorer)
+    printed = page.locator(".live-cell:not(.tag_machine-dependent) .output.stream pre")
+    built = printed.all_text_contents()
     run(cells(page).last)
+    assert "".join(printed.all_text_contents()).split() == "".join(built).split()
     assert page.locator(".live-cell[data-state=failed]:not(.tag_raises-exception)").all_inner_texts() == []
     assert page.locator(".live-cell[data-state=idle]:not(.tag_check)").count() == 0
 

@@ -10,10 +10,7 @@ from docutils import nodes
 
 from tflite_edu.widgets.explorers import respond
 
-CANNOT_RUN = {
-    "needs-matplotlib": "It draws with matplotlib, which this page does not have.",
-    "needs-bfloat16": "It uses bfloat16, which NumPy in the browser does not have.",
-}
+CANNOT_RUN = {"needs-matplotlib": "matplotlib", "needs-bfloat16": "bfloat16"}
 
 
 def mark_cells(doctree: nodes.document) -> list[dict[str, Any]]:

@@ -149,8 +149,10 @@ class Shell:
         return {"failed": bool(failure), "progress": None if after == progress else after}
 
     def explore(self, name: str, state: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-        state, html = respond(name, state, changes)
-        return {"state": state, "html": html}
+        try:
+            return {"html": respond(name, state, changes)[1]}
+        except Exception as error:  # A cell may have changed the engine.
+            return {"error": tracebacks.render(error)}
 
     def display(self, *values: Any) -> None:
         self._flush()

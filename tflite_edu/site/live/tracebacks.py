@@ -5,7 +5,7 @@ import linecache
 import re
 import traceback
 
-_CELL = re.compile(r"<cell (\d+)>")
+_CELL = re.compile(r"<ipython-input-(\d+)>")
 _LONGEST_MESSAGE = 10_000
 _MOST_FRAMES = 12
 _ONLY_IN_THE_LAB = "Download this chapter as a notebook, or run `tflite-edu lab`, to use it."
@@ -17,7 +17,8 @@ _ABSENT = {
 
 
 def cell_name(number: int) -> str:
-    return f"<cell {number}>"
+    """IPython's spelling, by which the engine knows a notebook's cell."""
+    return f"<ipython-input-{number}>"
 
 
 def render(error: BaseException) -> str:

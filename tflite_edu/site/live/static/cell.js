@@ -24,7 +24,7 @@ export class Cell {
     this.element.classList.add("live-cell");
     this.#output =
       this.element.querySelector(".cell_output") ??
-      this.element.appendChild(element("div", { className: "cell_output" }));
+      this.element.appendChild(element("div", { className: "cell_output docutils container" }));
     this.#built = [...this.#output.childNodes];
     this.#drawn = this.source;
 

@@ -51,7 +51,7 @@ async function runWithThoseAbove({ cell, instead }) {
 const linkTo = (cell, text) => element("a", { href: `#${cell.id}` }, text);
 
 function explainObstacle({ id, obstacle }) {
-  const note = `This cell cannot run here. ${obstacle} It does run in the downloaded notebook.`;
+  const note = `This cell needs ${obstacle}, which the page lacks. It runs in the downloaded notebook.`;
   document.getElementById(id).append(element("p", { className: "live-note" }, note));
 }
 

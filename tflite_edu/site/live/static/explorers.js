@@ -2,25 +2,34 @@
 
 import { connect } from "../explorer.js";
 import { element } from "./book.js";
+import { dismiss, notify } from "./notices.js";
 import * as python from "./python.js";
 import { DOMPurify } from "./runtime/vendor.js";
 
-// A control may have any name, such as "target", and the drawing has SVG.
+// SANITIZE_DOM would strip a control of a name such as "target".
 const clean = (html) => DOMPurify.sanitize(html, { SANITIZE_DOM: false });
+
+async function askUntilAnswered(message) {
+  for (;;) {
+    try {
+      return await python.ask(message);
+    } catch (error) {
+      if (error instanceof python.Stopped) continue;
+      await new Promise((resolve) => python.events.addEventListener("ready", resolve, { once: true }));
+    }
+  }
+}
 
 /** An element that shows an explorer's live HTML, and keeps it answering. */
 export function explorer(html) {
   const holder = element("div");
   const show = connect(holder, async (changes) => {
     const { explorer: name, state } = holder.firstElementChild.dataset;
-    for (;;) {
-      try {
-        return clean((await python.ask({ action: "explore", name, state: JSON.parse(state), changes })).html);
-      } catch (error) {
-        if (error instanceof python.Stopped) continue;
-        await new Promise((resolve) => python.events.addEventListener("ready", resolve, { once: true }));
-      }
-    }
+    const reply = await askUntilAnswered({ action: "explore", name, state: JSON.parse(state), changes });
+    if (reply.error) notify("explorer", `The explorer failed. Restart Python. ${reply.error}`, { problem: true });
+    else dismiss("explorer");
+    html = reply.html ?? html;
+    return clean(html);
   });
   holder.addEventListener("input", python.load); // After a failed load, moving a control tries again.
   show(clean(html));

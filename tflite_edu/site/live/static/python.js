@@ -4,7 +4,7 @@ import { book, button, element } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 
 /** The worker has gone, and its variables with it. The message is for the reader. */
-export class Interrupted extends Error {}
+class Interrupted extends Error {}
 export class Stopped extends Interrupted {}
 
 /** Fires "ready", "ended" and "retry". */
