@@ -84,9 +84,7 @@ def _summarise(grades: list[Grade], max_score: float) -> None:
     scores = [grade.score or 0 for grade in grades if grade.status == "graded"]
     resumed = sum(grade.resumed for grade in grades)
     mean = f", with a mean of {statistics.mean(scores):.1f} out of {max_score:g}" if scores else ""
-    print(
-        f"Graded {len(scores)} of {len(grades)}{mean}." + f" {resumed} were already marked." * (resumed > 1)
-    )
+    print(f"Graded {len(scores)} of {len(grades)}{mean}." + f" Already marked: {resumed}." * (resumed > 0))
     for grade in grades:
         problem = {"error": f"not graded: {grade.reason}", "missing": grade.reason}.get(grade.status)
         strange = [note for note in grade.notes if note == batch.STRANGER]

@@ -168,7 +168,7 @@ class _Desk:
             grade.status, grade.reason = "error", str(problem)
         else:
             marked = None if self.options.fresh else self.journal.recall(code.identity)
-            grade.resumed = marked is not None
+            grade.resumed = marked is not None and self.journal.was_marked_earlier(code.identity)
             if marked is None:
                 self.journal.remember(code.identity, marked := self.marker.mark(code))
         due = self.options.due
@@ -176,6 +176,10 @@ class _Desk:
         grade.late = (
             file.late or grade.student in self.late or bool(due and file.modified and file.modified > due)
         )
+        if file is not candidates[0]:
+            grade.flags.append(
+                f"graded an earlier file, since {candidates[0].path.name} has no readable work"
+            )
         if others := [each.path.name for each in candidates if each is not file]:
             grade.notes.append(f"also sent: {', '.join(others[:5])}{', ...' * (len(others) > 5)}")
         return marked

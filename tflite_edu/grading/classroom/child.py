@@ -119,9 +119,9 @@ def _attempt(job: dict[str, Any]) -> dict[str, Any]:
 
 def _repeat_randomness() -> None:
     """Generators without a seed draw from a fixed stream, so that regrading gives the same scores."""
-    os.urandom = random.Random(0).randbytes  # type: ignore[assignment]  # The engine seeds itself from this.
+    os.urandom = random.Random(0).randbytes  # The engine seeds itself from this.
     stream, make = np.random.SeedSequence(0), np.random.default_rng
-    np.random.default_rng = lambda seed=None: make(stream.spawn(1)[0] if seed is None else seed)  # type: ignore[assignment]
+    np.random.default_rng = lambda seed=None: make(stream.spawn(1)[0] if seed is None else seed)
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:

@@ -68,11 +68,8 @@ class Gradebook:
     def _moodle_column(self) -> int:
         if (english := self._table.column("grade")) is not None:
             return english
-        # In any language, the maximum comes just after the grade, and is the same for everyone.
-        for at in reversed(range(3, len(self._table.header))):
-            values = {tables.number(row[at]) for row in self._table.rows}
-            if len(values) == 1 and values.pop():
-                return at - 1
+        if maximum := roster.maximum_column(self._table):
+            return maximum - 1
         raise self._refuse("its grade column cannot be told", range(len(self._table.header)))
 
     def _maximum(self) -> str:

@@ -80,7 +80,7 @@ def results(root: Path) -> dict[str, Any]:
     grade = Grade(found[0])
     grade.take(marked, assignment.points)
     grade.settle({})
-    tests = [
+    tests: list[dict[str, Any]] = [
         {
             "name": exercise.title,
             "number": str(number),

@@ -34,7 +34,7 @@ class Grade:
 
     def take(self, marked: Marked, points: Mapping[str, float]) -> None:
         self.status = "graded"
-        self.flags = [f"reaches for the solutions: {flag}" for flag in marked.flags]
+        self.flags += [f"reaches for the solutions: {flag}" for flag in marked.flags]
         for name, mark in marked.marks.items():
             self.scores[name] = points[name] if mark.share == 1 else round(mark.share * points[name], 2)
             self.outcomes[name] = mark.outcome

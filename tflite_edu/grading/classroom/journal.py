@@ -25,6 +25,7 @@ class Journal:
     def __init__(self, out: Path, assignment: Assignment, isolated: bool) -> None:
         self._out, self._folder = out, out / FOLDER
         self._index = self._folder / "index.json"
+        self._earlier = {path.name for path in self._folder.glob("*.json")}
         self._written: dict[str, list[str]] = {}
         with contextlib.suppress(FileNotFoundError, ValueError, KeyError, TypeError):
             self._written = dict(files.read_versioned(self._index, VERSION)["written"])
@@ -41,6 +42,9 @@ class Journal:
         key = self._setting.copy()
         key.update(code.encode("utf-8", "replace"))
         return self._folder / f"{key.hexdigest()[:32]}.json"
+
+    def was_marked_earlier(self, code: str) -> bool:
+        return self._path(code).name in self._earlier
 
     def recall(self, code: str) -> Marked | None:
         try:

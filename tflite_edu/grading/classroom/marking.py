@@ -145,7 +145,7 @@ def _explained(exercise: Exercise, verdict: Verdict, report: Report) -> tuple[st
         blocks = []
     if report.error and verdict.status in ("missing", "raised"):
         blocks.append(panel.labelled("Before your answer was tried", [panel.preformatted(report.error)]))
-    return summary[:1000], blocks
+    return decoding.printable(summary[:1000]), blocks
 
 
 def _detailed(

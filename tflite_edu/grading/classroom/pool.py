@@ -87,7 +87,8 @@ class Pool:
             stderr=complaints,
             cwd=folder,
             env=sandbox.environment(scratch),
-            start_new_session=True,
+            start_new_session=True,  # Ctrl-C must reach the grader alone, or it would pass for a crash.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._running.add(process)
         resources.callback(self._running.discard, process)

@@ -86,17 +86,15 @@ def _exercises(assignment: Assignment, graded: Sequence[Grade]) -> str:
         mean = statistics.mean(grade.scores[exercise.id] for grade in graded)
         wrong, blank = outcomes.pop("wrong", 0), outcomes.pop("blank", 0)
         counts = {"wrong": wrong, "unanswered": blank, "did not finish": outcomes.total()}
+        rest = " ".join(f"· {count}&nbsp;{label}" for label, count in counts.items() if count)
         cells = [
-            f'{inline(exercise.title)}<div class="quiet"><code>{escape(exercise.name)}</code></div>',
+            f'{inline(exercise.title)}<div class="quiet"><code>{escape(exercise.name)}</code> {rest}</div>',
             f'{passed:.0%}<span class="meter"><i style="width:{passed:.0%}"></i></span>',
-            f"{spell(round(mean, 1))}&nbsp;of&nbsp;{spell(exercise.points)}",
-            ", ".join(f"{count}&nbsp;{label}" for label, count in counts.items() if count),
+            f'<span class="whole">{spell(round(mean, 1))} of {spell(exercise.points)}</span>',
         ]
         rows.append((passed, cells))
     rows.sort(key=lambda row: row[0])
-    return _table(
-        "Exercises, hardest first", ["Exercise", "Right", "Mean", "The rest"], (row for _, row in rows)
-    )
+    return _table("Exercises, hardest first", ["Exercise", "Right", "Mean"], (row for _, row in rows))
 
 
 def _misconceptions(assignment: Assignment, graded: Sequence[Grade]) -> str:

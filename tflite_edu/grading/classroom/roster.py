@@ -16,7 +16,7 @@ _FIRST, _LAST = ("first name", "given name"), ("last name", "surname", "family n
 _IDS = ("id", "student id", "sis user id", "user id", "id number", "student number", "学号")
 _LOGINS = ("sis login id", "login", "username", "email", "email address")
 _HEADINGS = {key(name) for name in (*_NAMES, *_FIRST, *_LAST, *_IDS, *_LOGINS)}
-_PARTICIPANT = re.compile(r"\D+?(\d+)")
+_PARTICIPANT = re.compile(r"\D{3,}?(\d+)")
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,17 @@ def _is_worksheet(header: list[str], first: list[str]) -> bool:
 def platform_of(table: Table) -> str:
     if None not in (table.column("student"), table.column("id"), table.column("section")):
         return "canvas"
-    words = {re.sub(r"\d+$", "", row[0]) for row in table.rows}
-    is_translated = len(words) == 1 and table.column(*_IDS, *_LOGINS[:3]) != 0
-    if table.column("identifier") is not None or (
-        is_translated and _is_worksheet(table.header, table.rows[0])
-    ):
-        return "moodle"
-    return ""
+    is_translated = table.rows and _is_worksheet(table.header, table.rows[0]) and maximum_column(table)
+    return "moodle" if table.column("identifier") is not None or is_translated else ""
+
+
+def maximum_column(table: Table) -> int | None:
+    """In any language, a Moodle worksheet's maximum is the last column with one number for everyone."""
+    for at in reversed(range(3, len(table.header))):
+        values = {tables.number(row[at]) for row in table.rows}
+        if len(values) == 1 and values.pop():
+            return at
+    return None
 
 
 def people_in(table: Table) -> list[Person]:
@@ -104,7 +108,8 @@ def match(people: Sequence[Person], submissions: Sequence[Submission]) -> dict[i
     matched: dict[int, Submission] = {}
     for number, (keys_of, key_of) in enumerate(rules):
         taken = {each.student for each in matched.values()}
-        owners, claims = defaultdict(set), defaultdict(list)
+        owners: dict[str, set[Person]] = defaultdict(set)
+        claims: dict[int, list[Submission]] = defaultdict(list)
         for person in people:
             for spelling in keys_of(person):
                 if spelling and person.row not in matched:

@@ -1,0 +1,85 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.needs import missing
+from tflite_edu.cli.main import main
+from tflite_edu.grading.classroom import sandbox
+
+PRIVATE = str(Path(__file__).with_name("private.py"))
+# The points are 1, 2, 4 and 8, so a score tells which exercises were right.
+RIGHT = {
+    "double": "def double(x):\n    return x * 2",
+    "row_sums": "def row_sums(x):\n    return tf.reduce_sum(x, 1)",
+    "magnitude": "def magnitude(x):\n    return tf.where(x < 0, -x, x)",
+    "guess": 'guess = {"turned": [3, 2], "whole": tf.int32}',
+}
+
+
+def cell(text, kind="code"):
+    return {"cell_type": kind, "metadata": {}, "source": text}
+
+
+def read_rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class Class:
+    """The tests' assignment, with one test's submissions and output."""
+
+    def __init__(self, assignment, folder):
+        self.assignment, self.folder = assignment, folder
+        self.submissions, self.out = folder / "handed in", folder / "the grades"
+        self.submissions.mkdir()
+
+    def notebook(self, **answers):
+        """The handout, answered rightly except as given."""
+        document = json.loads((self.assignment / "student" / "hw1.ipynb").read_bytes())
+        for each in document["cells"]:
+            if "answer" in each["metadata"].get("tags", []):
+                each["source"] = (RIGHT | answers)[each["metadata"]["exercise"].partition(".")[2]]
+        return document
+
+    def hand_in(self, name, contents=None, **answers):
+        contents = self.notebook(**answers) if contents is None else contents
+        contents = json.dumps(contents, indent=1) if isinstance(contents, dict) else contents
+        path = self.submissions / (name if "." in name else f"{name}.ipynb")
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return path
+
+    def command(self, *options, source=None):
+        return list(
+            map(str, ["grade", self.assignment, source or self.submissions, "--out", self.out, *options])
+        )
+
+    def grade(self, *options, source=None):
+        assert main(self.command("--jobs", 1, *options, source=source)) == 0
+        return {row["student"]: row for row in read_rows(self.out / "grades.csv")}
+
+    def scores(self, *options, source=None):
+        return {student: row["score"] for student, row in self.grade(*options, source=source).items()}
+
+    def feedback(self, student):
+        return (self.out / "feedback" / f"{student}.html").read_text("utf-8").partition("<body>")[2]
+
+
+@pytest.fixture(scope="session")
+def assignment(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a course") / "hw1"
+    assert main(["assign", PRIVATE, "--out", str(folder), "--gradescope", "--nbgrader"]) == 0
+    return folder
+
+
+@pytest.fixture
+def class_(assignment, tmp_path):
+    return Class(assignment, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    if obstacle := sandbox.find([])[1]:
+        missing(obstacle)

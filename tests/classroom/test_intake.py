@@ -1,0 +1,77 @@
+import zipfile
+
+import pytest
+
+from tflite_edu.grading.classroom import intake
+from tflite_edu.grading.classroom.errors import ClassroomError, Ungradable
+
+
+class Legacy(zipfile.ZipInfo):
+    """An entry as Chinese Windows writes it."""
+
+    def _encodeFilenameFlags(self):
+        return self.filename.encode("gbk"), self.flag_bits
+
+
+def zipped(folder, names, entry=zipfile.ZipInfo, contents=b"x"):
+    with zipfile.ZipFile(folder / "download.zip", "w") as archive:
+        for name in names:
+            archive.writestr(entry(name), contents, zipfile.ZIP_DEFLATED)
+    return folder / "download.zip"
+
+
+def found(place):
+    with intake.opened(place, "hw1") as submissions:
+        return {each.student: (each.id, each.files[0].path.name, each.files[0].late) for each in submissions}
+
+
+def test_canvas(tmp_path):
+    names = ["astudent_11_501_hw1.ipynb", "astudent_LATE_11_640_hw1-1.ipynb", "astudent_11_700_notes.pdf"]
+    names += ["twin_12_502_my_2_3_hw.py", "twin_13_503_hw1.ipynb", "LATE_anon_Ab3_504_hw1.ipynb"]
+    assert found(zipped(tmp_path, [*names, "__MACOSX/._twin_13_503_hw1.ipynb", ".DS_Store"])) == {
+        "astudent": ("11", names[1], True),
+        "twin (12)": ("12", names[3], False),
+        "twin (13)": ("13", names[4], False),
+        "anon_Ab3": ("Ab3", names[5], True),
+    }
+
+
+@pytest.mark.parametrize("entry", [zipfile.ZipInfo, Legacy])
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle(tmp_path, joint, entry):
+    names = [f"{who}_assignsubmission_file{joint}作业.ipynb" for who in ["张三_7", "Student B_8"]]
+    assert {student: facts[0] for student, facts in found(zipped(tmp_path, names, entry)).items()} == {
+        "张三": "7",
+        "Student B": "8",
+    }
+
+
+def test_a_zipped_folder_with_a_folder_for_some_students(tmp_path):
+    names = ["a.ipynb", "a.py", "b/hw1.ipynb", "b/hw1 (2).ipynb", "b/.ipynb_checkpoints/hw1-9.ipynb"]
+    names += ["c_2027_01_final.py"]
+    assert found(zipped(tmp_path, [f"class/{name}" for name in names])) == {
+        "a": ("", "a.ipynb", False),
+        "b": ("", "hw1 (2).ipynb", False),
+        "c_2027_01_final": ("", names[-1], False),
+    }
+
+
+@pytest.mark.parametrize("name", ["../a.py", "b/../../a.py", "/a.py", "..\\a.py", "C:\\a.py"])
+def test_a_zip_that_escapes_is_refused(tmp_path, name):
+    with pytest.raises(ClassroomError, match="points outside"):
+        found(zipped(tmp_path, ["fine.py", name]))
+
+
+def test_sizes_are_limited(tmp_path, monkeypatch):
+    archive = zipped(tmp_path, ["a.py", "b.py"], contents=bytes(2**21))
+    monkeypatch.setattr(intake, "LARGEST_FILE", 2**20)
+    with intake.opened(archive, "hw1") as submissions, pytest.raises(Ungradable, match="larger than 1 MB"):
+        submissions[0].files[0].read()
+    monkeypatch.setattr(intake, "LARGEST_ZIP", 3 * 2**20)
+    with pytest.raises(ClassroomError, match="unpacks to 4 MB.*limit is 3 MB"):
+        found(archive)
+
+
+def test_a_link_to_the_solution_is_not_followed(class_):
+    (class_.submissions / "link.ipynb").symlink_to(class_.assignment / "instructor" / "solution.ipynb")
+    assert class_.scores() == {"link": ""}
