@@ -14,3 +14,8 @@ for (const control of document.querySelectorAll(".search-button-field, .theme-sw
   }
   control.removeAttribute("aria-label");
 }
+
+// The arrow that unfolds a part of the table of contents has no name at all.
+for (const arrow of document.querySelectorAll(".bd-links .has-children > details > summary")) {
+  arrow.ariaLabel = `Pages of ${arrow.closest("li").querySelector("a").textContent.trim()}`;
+}
