@@ -91,10 +91,11 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
     if eager and index is None and is_admitted(op, given):
         return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
     if eager:
+        attr = "T" if index is None else "Tindices"
         return InvalidArgumentError(
             None,
             None,
-            f"Value for attr '{'T' if index is None else 'Tindices'}' of {given._cpp_name} is not in the list of allowed values: "
+            f"Value for attr '{attr}' of {given._cpp_name} is not in the list of allowed values: "
             f"{', '.join(dtype._cpp_name for dtype in choices)} [Op:{op.type}]\n{why}",
         )
     return TypeError(
