@@ -43,6 +43,10 @@ def test_canvas_is_filled_in_and_the_unmatched_are_named(class_, capsys):
         assert remark in said
     assert sheet.read_text("utf-8") == CANVAS
 
+    sheet.write_text("Student,ID,Section,Homework (8)\nA,11,One,\n", "utf-8")
+    class_.grade("--gradebook", sheet)
+    assert read_rows(class_.out / "gradebook.csv")[0]["Homework (8)"] == "14"
+
     sheet.write_text(CANVAS.replace("HW 1", "Essay"), "utf-8")
     assert main(class_.command("--gradebook", sheet)) == 1
     assert "--column with one of 'Quiz (7)', 'Essay (8)'" in capsys.readouterr().err
@@ -86,7 +90,7 @@ def test_overrides_survive_regrading_and_edits_are_kept(class_):
     os.utime(class_.hand_in("b", "{"), (0, 86400 * 365))
     (people := class_.folder / "roster.txt").write_text("a\nb\nc\n")
     assert class_.scores("--roster", people) == {"a": "14", "b": "", "c": ""}
-    by_hand = "student;exercise;score;comment\na;double;0,5;Nearly <b>\nb;;12;\n".encode("utf-8-sig")
+    by_hand = "student;exercise;score;comment\na;double;０,５;Nearly <b>\nb;;12;\n".encode("utf-8-sig")
     (class_.out / "overrides.csv").write_bytes(by_hand)
     (class_.out / "grades.csv").write_text("my own notes")
     for options in [(), ("--fresh",)]:

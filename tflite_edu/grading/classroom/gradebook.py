@@ -77,7 +77,7 @@ class Gradebook:
         if self._platform == "canvas":
             return next((row[self._column] for row in table.rows if "pointspossible" in map(key, row)), "")
         at = table.column("maximum grade") or self._column + 1
-        return next((row[at] for row in table.rows if at < len(row)), "")
+        return next((row[at] for row in table.rows if at < len(row) and tables.number(row[at])), "")
 
     def late(self, submissions: Sequence[Submission]) -> set[str]:
         """Moodle's zip does not say who was late, but an English worksheet does."""
@@ -97,7 +97,7 @@ class Gradebook:
         matched = roster.match(self.people, [grade.submission for grade in grades])
         maximum = tables.number(self._maximum())
         scale = maximum / self._max_score if maximum and self._max_score else 1
-        remarks = [f"scores are scaled from {self._max_score:g} to the sheet's {maximum:g}"] * (scale != 1)
+        remarks = [] if scale == 1 else [f"scores are scaled from {self._max_score:g} to {maximum:g}"]
         rows = [list(row) for row in self._table.rows]
         for person in self.people:
             grade = by_student[matched[person.row].student] if person.row in matched else None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflite_edu.grading.classroom import tables
+from tflite_edu.grading.classroom import decoding, tables
 from tflite_edu.grading.classroom.errors import ClassroomError
 from tflite_edu.grading.classroom.intake import Submission
 from tflite_edu.grading.classroom.tables import Table, key
@@ -70,7 +70,9 @@ def people_in(table: Table) -> list[Person]:
             raise ClassroomError(
                 f"{table.path} has several columns, but none is headed student, name, id, login or email"
             )
-        return [Person(row[0], "", "", (), number) for number, row in enumerate(table.rows)]
+        return [
+            Person(decoding.printable(row[0]), "", "", (), number) for number, row in enumerate(table.rows)
+        ]
     return list(_people(table, platform_of(table)))
 
 
@@ -94,7 +96,7 @@ def _people(table: Table, platform: str) -> Iterator[Person]:
         if platform == "canvas" and (key(name) == "pointspossible" or not (name or identifier)):
             continue
         if name := name or next(filter(None, [identifier, *aliases]), ""):
-            yield Person(name, platform, identifier, tuple(filter(None, aliases)), number)
+            yield Person(decoding.printable(name), platform, identifier, tuple(filter(None, aliases)), number)
 
 
 def match(people: Sequence[Person], submissions: Sequence[Submission]) -> dict[int, Submission]:

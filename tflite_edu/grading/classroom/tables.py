@@ -74,7 +74,7 @@ def _tidy(cell: str) -> str:
 
 def number(text: str) -> float | None:
     """With a decimal point or comma. Scores do not reach the thousands, where the two could be confused."""
-    text = text.replace("−", "-").replace(",", ".")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".")
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) and math.isfinite(float(text))
     return float(text) if is_number else None
 
