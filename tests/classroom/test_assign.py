@@ -97,6 +97,14 @@ def test_an_unsound_exercise_is_refused_before_anything_is_written(tmp_path, cap
     assert not (tmp_path / "hw").exists()
 
 
+def test_a_solution_close_to_the_time_limit_is_named(tmp_path, capsys):
+    path = tmp_path / "mine.py"
+    slow = "sum(range(3_000_000))\n        return tf.multiply"
+    path.write_text(Path(PRIVATE).read_text("utf-8").replace("return tf.multiply", slow), "utf-8")
+    assert main(["assign", str(path), "--out", str(tmp_path / "hw"), "--time-limit", "0.1"]) == 0
+    assert "The solution of mine.double takes" in capsys.readouterr().out
+
+
 def test_newer_formats_are_refused(class_, tmp_path, capsys):
     (tmp_path / "instructor").mkdir()
     (tmp_path / stored.RECORD).write_text(json.dumps({"version": 2}))

@@ -56,6 +56,13 @@ def test_a_zipped_folder_with_a_folder_for_some_students(tmp_path):
     }
 
 
+def test_dated_names_are_not_taken_for_one_canvas_student(tmp_path):
+    assert list(found(zipped(tmp_path, ["a_2027_01_hw.py", "b_2027_01_hw.py"]))) == [
+        "a_2027_01_hw",
+        "b_2027_01_hw",
+    ]
+
+
 @pytest.mark.parametrize("name", ["../a.py", "b/../../a.py", "/a.py", "..\\a.py", "C:\\a.py"])
 def test_a_zip_that_escapes_is_refused(tmp_path, name):
     with pytest.raises(ClassroomError, match="points outside"):

@@ -109,6 +109,8 @@ def _assign(args: argparse.Namespace) -> None:
     for exercise_id, points in [*assignment.points.items(), ("in all", assignment.max_score)]:
         print(f"  {exercise_id:{width}}  {points:4g}")
     print("\nEvery solution passes, and every starter fails.")
+    for exercise_id, seconds in stored.slow_solutions(assignment).items():
+        print(f"The solution of {exercise_id} takes {seconds:.1f} s, so grade with a higher --time-limit.")
     print(f"Hand out      {student}\nKeep private  {instructor}")
     for path in list(written)[2:]:
         print(f"Exported      {path}")

@@ -4,14 +4,16 @@ import copy
 import hashlib
 import math
 import secrets
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.grading import catalog, files, verify
+from tflite_edu.grading import catalog, files, runner, verify
 from tflite_edu.grading.classroom.errors import ClassroomError
 from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.judge import Judge
 
 VERSION = 1
 PUBLIC_SEEDS = (0,)
@@ -79,6 +81,17 @@ def proven(assignment: Assignment, may_redraw: bool) -> Assignment:
             return assignment
         assignment = replace(assignment, secret=secrets.token_hex(16))
     raise ClassroomError("\n".join(["nothing was written, because these exercises are unsound:", *problems]))
+
+
+def slow_solutions(assignment: Assignment) -> dict[str, float]:
+    """The seconds of each solution that leaves a student's slower, but right, answer too little time."""
+    seconds = {}
+    for exercise in assignment.exercises:
+        judge = Judge(exercise, assignment.seeds(exercise))
+        start = time.process_time()
+        runner.run_text(judge.task, judge.solution_text)
+        seconds[exercise.id] = time.process_time() - start
+    return {name: taken for name, taken in seconds.items() if taken > assignment.time_limit / 5}
 
 
 def save(assignment: Assignment, folder: Path) -> None:

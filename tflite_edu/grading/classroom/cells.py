@@ -13,6 +13,7 @@ from tflite_edu.grading.classroom import decoding
 from tflite_edu.grading.classroom.errors import Ungradable
 
 LONGEST_CODE = 2_000_000  # Characters.
+MOST_STATEMENTS = 5000
 _WRAPS_PYTHON = {"time", "timeit", "capture", "prun"}
 _TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")
 _IPYTHON_LINE = re.compile(
@@ -79,7 +80,7 @@ def _tidy(text: str) -> str:
 
 def _pieces(script: str) -> Iterator[str]:
     """A script's top-level statements, found so that a syntax error spoils only its own."""
-    parts = _STARTS_A_STATEMENT.split(script)
+    parts = _STARTS_A_STATEMENT.split(script, MOST_STATEMENTS)
     start = 0
     while start < len(parts):
         ends = range(start + 1, min(start + 200, len(parts)) + 1)
@@ -116,7 +117,7 @@ def parse(text: str) -> tuple[str, ast.Module]:
     elif indent := re.match(r"[ \t]+(?=[^\s#])", lines[first]):  # IPython forgives an indented cell.
         lines = [line.removeprefix(indent[0]) for line in lines]
     # Only lines that Python refuses are changed, so `% 2` in a bracket and `!` in a string are safe.
-    for _ in range(500):
+    for _ in range(min(500, 2 + LONGEST_CODE // (len(text) + 1))):
         text = "\n".join(lines)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -132,9 +133,9 @@ def parse(text: str) -> tuple[str, ast.Module]:
 
 
 def _drop_ipython(lines: list[str], at: int) -> bool:
-    line = lines[at]
+    line = lines[at][:200]
     if _TIMED.match(line):
-        lines[at] = _TIMED.sub(r"\1", line)
+        lines[at] = _TIMED.sub(r"\1", lines[at])
     elif found := _IPYTHON_LINE.match(line):
         while lines[at].endswith("\\") and at + 1 < len(lines):
             del lines[at]

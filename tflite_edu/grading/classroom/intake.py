@@ -156,15 +156,25 @@ def _looks_like_work(path: PurePosixPath) -> bool:
     return bool({".ipynb", ".py"} & {suffix.lower() for suffix in path.suffixes})
 
 
-def _by_student(found: list[File]) -> list[Submission]:
-    # One name such as `ann_2024_01_hw.ipynb` does not make a plain folder Canvas's.
+def _canvas_name(name: str) -> re.Match[str] | None:
+    return _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
+
+
+def _is_from_canvas(found: list[File]) -> bool:
+    """A name such as `ann_2027_01_hw.py` is not enough: most must fit, and no two people share an id."""
     tops = {file.path.parts[0] for file in found if _looks_like_work(file.path)}
-    from_canvas = 2 * sum(bool(_CANVAS.fullmatch(top) or _CANVAS_ANONYMOUS.fullmatch(top)) for top in tops)
+    fitting = list(filter(None, map(_canvas_name, tops)))
+    people = {(each["id"], each["name"]) for each in fitting}
+    return 2 * len(fitting) >= len(tops) and len(people) == len(dict(people))
+
+
+def _by_student(found: list[File]) -> list[Submission]:
+    from_canvas = _is_from_canvas(found)
     groups: dict[tuple[str, str, str], list[File]] = defaultdict(list)
     names: dict[tuple[str, str, str], str] = {}
     for file in sorted(found, key=lambda file: file.path):
         top = file.path.parts[0]
-        canvas = from_canvas >= len(tops) and (_CANVAS_ANONYMOUS.fullmatch(top) or _CANVAS.fullmatch(top))
+        canvas = from_canvas and _canvas_name(top)
         if moodle := _MOODLE.fullmatch(top):
             key, name = ("moodle", moodle["id"], ""), moodle["name"]
         elif canvas:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 
 from tflite_edu.grading.classroom import cells
 from tflite_edu.grading.classroom.cells import Cell
+from tflite_edu.grading.classroom.errors import Ungradable
 from tflite_edu.grading.format import Exercise
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -49,6 +50,8 @@ class Code:
         self._answers = {exercise.name for exercise in exercises}
         self._cells = [cell for cell in found if cell.is_code or self._is_retyped(cell)]
         self._parsed = [_statements(cell.text) for cell in self._cells]
+        if sum(len(parsed) for parsed in self._parsed if not isinstance(parsed, str)) > cells.MOST_STATEMENTS:
+            raise Ungradable(f"the file has more than {cells.MOST_STATEMENTS:,} top-level statements")
         self._modules = {"tf", "np"}.union(*(each.binds for _, each in self._all() if each.imports))
         self._reach = {  # The globals that each function sets or changes.
             each.defines: (each.binds | each.changes & each.uses) - {each.defines}
@@ -168,6 +171,8 @@ def _statements(text: str) -> tuple[Statement, ...] | str:
     """The cell's statements, or its syntax error."""
     try:
         text, tree = cells.parse(text)
+        if len(tree.body) > cells.MOST_STATEMENTS:
+            raise SyntaxError(f"a cell may have {cells.MOST_STATEMENTS:,} statements")
         return tuple(_statement(text, node) for node in tree.body)
     except SyntaxError as error:
         line = f"\n    {error.text.strip()[:200]}" if error.text else ""
