@@ -161,8 +161,8 @@ def test_memory_is_watched_where_the_kernel_cannot_limit_it(monkeypatch):
 
     pytest.importorskip("psutil")
     monkeypatch.setattr(pool, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
-    lift = "import time; held = b'x' * 2**28; time.sleep(30)"
-    steps = [{"text": lift, "own": True, "fatal": True}]
+    hoard = "import time; held = b'x' * 2**28; time.sleep(30)"
+    steps = [{"text": hoard, "own": True, "fatal": True}]
     workers = pool.Pool([], fork=False, seconds=20, megabytes=2048)
     monkeypatch.setattr(pool, "_megabytes", lambda process, real=pool._megabytes: real(process) * 10)
     assert workers.run({"name": "f", "release": "2.21", "cases": None}, steps).stopped == "memory"
