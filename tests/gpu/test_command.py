@@ -12,7 +12,7 @@ from tests.gpu.test_recorded import CASES
 
 def check(root, folder, *arguments):
     command = [sys.executable, root / "benchmarks" / "gpu.py", "--size", "64", "--processes", "2", *arguments]
-    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": "-1"}
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": "-1", "PYTEST_ADDOPTS": ""}
     return subprocess.run(command, cwd=folder, env=hidden, capture_output=True, text=True)
 
 

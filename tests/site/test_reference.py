@@ -33,6 +33,15 @@ def test_every_function_that_runs_ops_has_a_shape_rule():
     assert SHAPE_RULES.keys() <= {each.value.__name__ for each in entries()}
 
 
+def test_an_example_marked_skip_is_shown_but_not_run():
+    def drastic():
+        """
+        >>> raise SystemExit  # doctest: +SKIP
+        """
+
+    assert trial(drastic).transcript == ">>> raise SystemExit"
+
+
 def test_an_example_shows_what_it_prints_and_not_what_its_docstring_says():
     def stale():
         """

@@ -62,12 +62,14 @@ def _run(example: doctest.Example, scope: dict[str, Any]) -> str:
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed):
-            exec(compile(example.source, "<example>", "single"), scope)
+            if not example.options.get(doctest.SKIP):  # One that would change the whole process.
+                exec(compile(example.source, "<example>", "single"), scope)
     except Exception as error:
         if example.exc_msg is None:
             raise
         printed.write(f"Traceback (most recent call last):\n{type(error).__name__}: {error}\n")
-    return ">>> " + "\n... ".join(example.source.splitlines()) + "\n" + printed.getvalue()
+    source = example.source.replace("  # doctest: +SKIP", "")
+    return ">>> " + "\n... ".join(source.splitlines()) + "\n" + printed.getvalue()
 
 
 def _first_call(function: Any, code: str, scope: dict[str, Any]) -> inspect.BoundArguments | None:
