@@ -252,7 +252,7 @@ class MultiplyPolynomials(Write):
     def inputs(rng):
         yield {"a": np.float64([1, 2]), "b": np.float64([3, -1])}
         for n, m in [(2, 3), (6, 4), (1, 5)]:
-            yield {"a": np.float64(samples(rng, n)), "b": np.float64(samples(rng, m))}
+            yield {"a": samples(rng, n).astype(np.float64), "b": samples(rng, m).astype(np.float64)}
 
     def starter(a, b):
         return ...
