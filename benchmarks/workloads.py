@@ -8,11 +8,15 @@ timed as the best plain NumPy or SciPy call, under plain/. engine_speed.py runs 
 
 import importlib
 import json
+import math
 import sys
 import time
 import timeit
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
+
+ROUNDS = 40
 
 Workloads = dict[str, tuple[Callable[[], Any], int]]  # What to call, and how many calls make one timing.
 
@@ -91,6 +95,16 @@ def large(tf: Any, rng: Any) -> Workloads:
     return {f"{kind}/{name}": (work, 2) for name, pair in pairs.items() for kind, work in zip(kinds, pair)}
 
 
+def best_times(workloads: Workloads) -> dict[str, float]:
+    """A workload and its plain twin take turns, so that a slow spell of the machine falls on both."""
+    best = dict.fromkeys(workloads, math.inf)
+    for _, names in groupby(workloads, lambda name: name.partition("/")[2]):
+        for name in list(names) * ROUNDS:
+            work, calls = workloads[name]
+            best[name] = min(best[name], timeit.timeit(work, number=calls) / calls)
+    return best
+
+
 def main(engine: str) -> None:
     start = time.perf_counter()
     tf = importlib.import_module(engine)
@@ -98,9 +112,7 @@ def main(engine: str) -> None:
     results = {"start/seconds": time.perf_counter() - start, "start/megabytes": peak_megabytes()}
     rng = importlib.import_module("numpy").random.default_rng(0)  # Only now, so that the engine paid for it.
     for workloads in (small, large):
-        for name, (work, calls) in workloads(tf, rng).items():
-            work()
-            results[name] = min(timeit.repeat(work, number=calls, repeat=15)) / calls
+        results |= best_times(workloads(tf, rng))
     print(json.dumps({**results, "end/megabytes": peak_megabytes()}))
 
 
