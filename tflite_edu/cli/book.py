@@ -3,19 +3,13 @@
 import argparse
 from pathlib import Path
 
-from tflite_edu.cli import CommandError
+from tflite_edu.cli import CommandError, port_number
 from tflite_edu.site import SiteError
 from tflite_edu.site.build import build
 from tflite_edu.site.serve import Server
 
 DEFAULT_OUT = Path("_build", "html")
 DEFAULT_PORT = 8000
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action.add_argument(
             "--read-only", action="store_true", help="build a site that runs no Python and needs no npm"
         )
-    serving.add_argument("--port", type=_port, help=f"{DEFAULT_PORT} if it is free; 0 takes any free port")
+    serving.add_argument(
+        "--port", type=port_number, help=f"{DEFAULT_PORT} if it is free; 0 takes any free port"
+    )
 
 
 def _build(out: Path, live: bool) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.cli import CommandError, workspace
+from tflite_edu.cli import CommandError, port_number, workspace
 from tflite_edu.grading import files
 from tflite_edu.grading.store import PRIVATE_FOLDER, WORKSPACE_VARIABLE
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=workspace.FOLDER_HELP)
     parser.add_argument("--reset", metavar="CHAPTER", help="start this chapter afresh, keeping a backup")
     parser.add_argument(
-        "--port", type=_port, default=8888, help="the first port to try; 0 takes any free one"
+        "--port", type=port_number, default=8888, help="the first port to try; 0 takes any free one"
     )
     parser.add_argument("--no-browser", action="store_true", help="print the address without opening it")
     parser.add_argument("--no-start", action="store_true", help="lay the workspace out, and stop there")
@@ -51,12 +51,6 @@ def run(args: argparse.Namespace) -> None:
     if not args.no_start:
         _configure_jupyter(folder, notebooks.KERNEL)
         _serve(folder, reset or next(iter(course)), args.port, open_browser=not args.no_browser)
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 65536):
-        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
-    return int(text)
 
 
 def _chapter(wanted: str, course: Iterable[str]) -> str:

@@ -52,9 +52,8 @@ def backpropagate(
 
     for target, seed in zip(targets, seeds):
         if id(target) in varying:
-            accumulate(
-                target, library.ones_like(target) if seed is None else convert_to_tensor(seed, target.dtype)
-            )
+            start = library.ones_like(target) if seed is None else convert_to_tensor(seed, target.dtype)
+            accumulate(target, start)
 
     # Backwards: by the time a step is reached, everything that used its results has had its say.
     blocked, kept = set(map(id, barriers)), set(map(id, sources))
@@ -155,13 +154,9 @@ def gradients(
             "Eager ops leave no graph behind, so a tape has to record them as they run."
         )
     ys, xs = nest.flatten(ys), nest.flatten(xs)
-    seeds = (
-        [None] * len(ys)
-        if grad_ys is None
-        else list(grad_ys)
-        if type(grad_ys) in (list, tuple)
-        else [grad_ys]
-    )
+    if grad_ys is None:
+        grad_ys = [None] * len(ys)
+    seeds = grad_ys if type(grad_ys) in (list, tuple) else [grad_ys]
     if len(seeds) != len(ys):
         raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys\nGive one for each, or none.")
     with op_scope(name, "gradients", *ys, *xs):

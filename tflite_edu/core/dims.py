@@ -134,6 +134,11 @@ def unchanged(first: Dims, *_others: object, **_attrs: object) -> Dims:
     return first
 
 
+def scalar(*_inputs: object, **_attrs: object) -> Dims:
+    """The result is a scalar."""
+    return ()
+
+
 def broadcast(*shapes: Dims, **_attrs: object) -> Dims:
     """The inputs are lined up from the right; on each axis the sizes must be equal, or one must be 1."""
     return reduce(_broadcast_pair, shapes)

@@ -36,9 +36,8 @@ def perform(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> 
     return add_node(op, inputs, attrs, name)
 
 
-_run_quietly = np.errstate(all="ignore")(
-    run_kernel
-)  # 1 / 0 is inf in TensorFlow, and no cause for a warning.
+# 1 / 0 is inf in TensorFlow, and no cause for a warning.
+_run_quietly = np.errstate(all="ignore")(run_kernel)
 
 
 def _execute(op: Op, inputs: Sequence[TensorLike], attrs: dict[str, Any]) -> Any:

@@ -58,7 +58,7 @@ class _Arguments:
         self.bound = bound
         self.tensors: list[Any] = []
         self.names: list[str] = []
-        self.others: list[Any] = []  # Kept alive, since the key may hold their ids.
+        self.others: list[Any] = []
         key: list[Hashable] = []
         for name, value in bound.arguments.items():
             key += [self._sort(name, leaf) for leaf in nest.flatten(value)]
@@ -97,7 +97,7 @@ class ConcreteFunction:
         self.graph = TracedGraph(self.name)
         self._shapes = shapes
         self._key = arguments.key
-        self._others = arguments.others
+        self._kept_alive = arguments.others  # The key may hold their ids, which must not be reused.
         for tensor, shape, name in zip(arguments.tensors, shapes, arguments.names):
             label = (tensor.name if isinstance(tensor, TensorSpec) else None) or name.lstrip("_")
             argument = self.graph.add_argument(

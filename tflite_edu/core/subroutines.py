@@ -22,7 +22,7 @@ from tflite_edu.core.op import ANYTHING, DATA, Op, Rule
 from tflite_edu.core.plan import Memory
 from tflite_edu.core.tape import Recorder
 from tflite_edu.core.tensor import EagerTensor, Name, Tensor
-from tflite_edu.core.tracing import ALIAS, TracedGraph
+from tflite_edu.core.tracing import ALIAS, TracedGraph, declared_shape
 
 
 @dataclass
@@ -102,14 +102,10 @@ def _gradient(upstream: list[Any], outputs: list[Tensor], *inputs: Tensor, _call
         )
         return [_zeros_for(source) if g is None else g for g, source in zip(found, sources)]
 
-    results = [(inputs[i].dtype, _declared(inputs[i])) for i in wanted]
+    results = [(inputs[i].dtype, declared_shape(inputs[i])) for i in wanted]
     tensors = [outputs[-1], *inputs, *(upstream[i] for i in given)]
     found = dict(zip(wanted, add_subroutine("Gradient", control, tensors, results, None, is_gradient=True)))
     return [found.get(i) for i in range(len(inputs))]
-
-
-def _declared(tensor: Tensor) -> Dims:
-    return tensor._dims if tensor._variable is None else tensor._variable._dims
 
 
 def _declared_shapes(*_inputs: Dims, _call: Call) -> list[Dims]:

@@ -38,6 +38,11 @@ def add_placeholder(dtype: DType, shape: Dims, name: Name) -> SymbolicTensor:
         return apply(PLACEHOLDER, name=scope, dtype=dtype, shape=shape, _name=scope.rstrip("/"))
 
 
+def declared_shape(tensor: Tensor) -> Dims:
+    """For a variable's handle, the shape that the variable may ever have, not the one that it has now."""
+    return tensor._dims if tensor._variable is None else tensor._variable._dims
+
+
 class TracedGraph(Graph):
     """The graph of one traced function. A tensor from outside is captured: it becomes a further input."""
 
@@ -83,7 +88,7 @@ class TracedGraph(Graph):
             if tensor.graph not in self._outer_graphs():
                 raise mismatches.out_of_scope(tensor)
         if id(tensor) not in self._captures:
-            shape = tensor._dims if tensor._variable is None else tensor._variable._dims
+            shape = declared_shape(tensor)
             stand_in = self._captures[id(tensor)] = self._add_input(tensor.dtype, shape, "captured")
             stand_in._captured = tensor
         return self._captures[id(tensor)]

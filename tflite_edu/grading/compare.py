@@ -120,10 +120,6 @@ def _has_tensor(value: Any) -> bool:
 
 
 def _entries(value: Any) -> dict[Any, Any] | None:
-    return (
-        value
-        if isinstance(value, dict)
-        else dict(enumerate(value))
-        if isinstance(value, list | tuple)
-        else None
-    )
+    if isinstance(value, list | tuple):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else None

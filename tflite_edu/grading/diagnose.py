@@ -25,7 +25,7 @@ EXPLANATIONS = {
         "The values are right, but there is a spare axis of size 1. Leave out `keepdims`, or use "
         "`tf.squeeze` on that axis."
     ),
-    "transposed": ("The values are right, but rows and columns have changed places."),
+    "transposed": "The values are right, but rows and columns have changed places.",
     "accidental-broadcast": (
         "One op met the shapes `{}` and `{}` and broadcast both, to `{}`. That pairs every element with "
         "every other. Give the two the same shape first."

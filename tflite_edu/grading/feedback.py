@@ -9,12 +9,12 @@ from tflite_edu.grading.catalog import ExerciseSet
 from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.panel import Block, Panel
+from tflite_edu.grading.panel import Block, Panel, Result
 from tflite_edu.grading.store import Entry
 from tflite_edu.grading.verdict import Evidence, Mark, Verdict
 
 
-def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Panel:
+def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
     tone, opening = ("right", "Correct. ") if verdict.passed else ("wrong", "Not yet. ")
     if not verdict.attempted:
         tone, opening = "blank", ""
@@ -23,7 +23,7 @@ def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Panel:
         blocks.append(panel.paragraph(verdict.misconception.explanation, "why"))
     if verdict.evidence:
         blocks += _evidence(verdict.evidence, verdict.attempted)
-    return Panel(tone, opening + verdict.summary, (*blocks, *closing))
+    return Result(tone, opening + verdict.summary, (*blocks, *closing), verdict.passed)
 
 
 def _evidence(evidence: Evidence, attempted: bool) -> list[Block]:

@@ -3,27 +3,18 @@
 import functools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from tflite_edu.grading import catalog, feedback, panel, runner
 from tflite_edu.grading.files import NewerFormatError
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.judge import Judge
-from tflite_edu.grading.panel import Block, Panel
+from tflite_edu.grading.panel import Block, Panel, Result
 from tflite_edu.grading.store import Entry, Store, find_workspace
 
 _NOT_GIVEN: Any = object()
 _UNSAVED = Store(None)
 _judge = functools.cache(Judge)
-
-
-@dataclass(frozen=True, repr=False)
-class Result(Panel):
-    passed: bool
-
-    def __bool__(self) -> bool:
-        return self.passed
 
 
 def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
@@ -32,12 +23,12 @@ def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
     caller = sys._getframe(1)
     if answer is not _NOT_GIVEN:
         namespace = {exercise.name: answer}
+    elif caller.f_locals is not caller.f_globals and exercise.name in caller.f_locals:
+        namespace = dict(caller.f_locals)
     else:
-        namespace = caller.f_locals if exercise.name in caller.f_locals else caller.f_globals
+        namespace = caller.f_globals
     judge = _judge(exercise)
-    verdict = judge.verdict(
-        runner.run(judge.task, namespace if namespace is caller.f_globals else dict(namespace))
-    )
+    verdict = judge.verdict(runner.run(judge.task, namespace))
 
     def count(entry: Entry) -> None:
         if not entry.solved:  # Running a finished notebook again is not another attempt.
@@ -50,8 +41,7 @@ def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
     else:
         advice = f'For a hint, run `hint("{exercise.id}")`.'
     closing += [panel.paragraph(advice, "aside")] if advice else []
-    shown = feedback.verdict_panel(verdict, closing)
-    return Result(shown.tone, shown.title, shown.blocks, verdict.passed)
+    return feedback.verdict_panel(verdict, closing)
 
 
 def hint(exercise_id: str) -> Panel:

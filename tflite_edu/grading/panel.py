@@ -35,6 +35,14 @@ class Panel:
         return f'<style>{style}</style><div class="{classes}" role="status">{title}{body}</div>'
 
 
+@dataclass(frozen=True, repr=False)
+class Result(Panel):
+    passed: bool
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
 def symbol(tone: str, meaning: str = "") -> str:
     """`meaning` is for screen readers, where the text beside the symbol does not say it."""
     spoken = f'role="img" aria-label="{meaning.strip()}"' if meaning else 'aria-hidden="true"'

@@ -37,6 +37,7 @@ _OLD_ADD = replace(ADD, type="Add")
 
 @provided
 def add_operator(x: TensorLike, y: TensorLike, name: Name) -> Tensor:
+    """`x + y`. Eagerly, a Python `y` that does not fit x's dtype keeps its own, and the op refuses both."""
     if not isinstance(y, Operand) and executing_eagerly():
         y = convert_to_tensor(y, dtype_hint=x.dtype)
     return apply(ADD, x, y, name=name)

@@ -13,12 +13,9 @@ from tflite_edu.core.errors import Refusal
 from tflite_edu.core.op import DATA, Op
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops import casting, creation, division, joining, matrices, solvers
+from tflite_edu.ops.matrices import adjoint
 
 _DTYPES = WIDE_FLOATS | COMPLEX
-
-
-def _adjoint(x: Tensor) -> Tensor:
-    return matrices.adjoint(x)
 
 
 def _lower_with_half_diagonal(x: Tensor) -> Tensor:
@@ -41,16 +38,13 @@ def _cholesky(xp: Any, x: Array, _strict: bool) -> Array:
 
 def _cholesky_gradient(g: Tensor, factor: Tensor, x: Tensor, _strict: bool) -> Tensor:
     inverse = solvers.inv(factor)
-    full = _adjoint(inverse) @ _lower_with_half_diagonal(_adjoint(factor) @ g) @ inverse
-    return (full + _adjoint(full)) * 0.5
+    full = adjoint(inverse) @ _lower_with_half_diagonal(adjoint(factor) @ g) @ inverse
+    return (full + adjoint(full)) * 0.5
 
 
-def _square(x: Dims, **_attrs: Any) -> Dims:
-    """The last two sizes must be equal. The result has the shape of the input."""
-    return solvers.as_square(x)
-
-
-CHOLESKY = Op("Cholesky", _cholesky, {"input": DATA}, _DTYPES, _square, gradient=[_cholesky_gradient])
+CHOLESKY = Op(
+    "Cholesky", _cholesky, {"input": DATA}, _DTYPES, solvers.as_square, gradient=[_cholesky_gradient]
+)
 
 
 def cholesky(input: TensorLike, name: Name = None) -> Tensor:
@@ -95,9 +89,9 @@ def _qr_shape(x: Dims, full_matrices: bool) -> list[Dims]:
 
 
 def _square_qr_gradient(dq: Tensor, dr: Tensor, q: Tensor, r: Tensor) -> Tensor:
-    m = r @ _adjoint(dr) - _adjoint(dq) @ q
+    m = r @ adjoint(dr) - adjoint(dq) @ q
     lower = _lower_with_half_diagonal(m)
-    return _adjoint(solvers.triangular_solve(r, _adjoint(dq + q @ (lower + _adjoint(lower))), lower=False))
+    return adjoint(solvers.triangular_solve(r, adjoint(dq + q @ (lower + adjoint(lower))), lower=False))
 
 
 def _qr_gradient(gs: list[Tensor], ys: list[Tensor], x: Tensor, full_matrices: bool) -> Tensor:
@@ -106,7 +100,7 @@ def _qr_gradient(gs: list[Tensor], ys: list[Tensor], x: Tensor, full_matrices: b
     if rows >= columns:
         _thin_sizes(x, full_matrices, "qr")
         return _square_qr_gradient(dq, dr, q, r)
-    dq += x[..., rows:] @ _adjoint(dr[..., rows:])  # The columns beyond the square are q's coordinates.
+    dq += x[..., rows:] @ adjoint(dr[..., rows:])  # The columns beyond the square are q's coordinates.
     return joining.concat([_square_qr_gradient(dq, dr[..., :rows], q, r[..., :rows]), q @ dr[..., rows:]], -1)
 
 
@@ -146,9 +140,9 @@ def _eigh_shape(x: Dims) -> list[Dims]:
 
 def _eigh_gradient(gs: list[Tensor], ys: list[Tensor], x: Tensor) -> Tensor:
     values, vectors = ys
-    middle = matrices.diag(gs[0]) + _reciprocal_gaps(values) * (_adjoint(vectors) @ gs[1])
-    full = vectors @ middle @ _adjoint(vectors)
-    return _lower_with_half_diagonal(full + _adjoint(full))  # Only the lower triangle was read.
+    middle = matrices.diag(gs[0]) + _reciprocal_gaps(values) * (adjoint(vectors) @ gs[1])
+    full = vectors @ middle @ adjoint(vectors)
+    return _lower_with_half_diagonal(full + adjoint(full))  # Only the lower triangle was read.
 
 
 EIGH = Op(
@@ -203,18 +197,18 @@ def _svd_gradient(
     s, u, v = ys if compute_uv else svd(x)
     ds = casting.cast(gs[0], x.dtype)
     if not compute_uv:
-        return u * ds[..., None, :] @ _adjoint(v)
+        return u * ds[..., None, :] @ adjoint(v)
     _thin_sizes(x, full_matrices, "svd")
     s = casting.cast(s, x.dtype)
     (du, dv), gaps, row = gs[1:], _reciprocal_gaps(s * s), s[..., None, :]
-    u_du, v_dv = _adjoint(u) @ du, _adjoint(v) @ dv
-    middle = gaps * (u_du - _adjoint(u_du)) * row + s[..., None] * (gaps * (v_dv - _adjoint(v_dv)))
+    u_du, v_dv = adjoint(u) @ du, adjoint(v) @ dv
+    middle = gaps * (u_du - adjoint(u_du)) * row + s[..., None] * (gaps * (v_dv - adjoint(v_dv)))
     if x.dtype.is_complex:  # Each pair of singular vectors may also turn in the complex plane.
-        ds += division.divide_no_nan(matrices.diag_part(u_du - _adjoint(u_du)), s * 2)
+        ds += division.divide_no_nan(matrices.diag_part(u_du - adjoint(u_du)), s * 2)
     outside_u, outside_v = (
         division.divide_no_nan(d - w @ w_d, row) for d, w, w_d in ((du, u, u_du), (dv, v, v_dv))
     )
-    return (u @ (middle + matrices.diag(ds)) + outside_u) @ _adjoint(v) + u @ _adjoint(outside_v)
+    return (u @ (middle + matrices.diag(ds)) + outside_u) @ adjoint(v) + u @ adjoint(outside_v)
 
 
 SVD = Op(

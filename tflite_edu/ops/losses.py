@@ -27,14 +27,13 @@ from tflite_edu.ops import (
 from tflite_edu.ops.gradient_tools import broadcast_like, reshape_like, sum_like
 from tflite_edu.ops.grouping import first_true
 
-
-def _scalar(t: Dims) -> Dims:
-    """The result is a scalar."""
-    return ()
-
-
 L2_LOSS = Op(
-    "L2Loss", lambda xp, t: (t * t).sum() / 2, {"t": DATA}, FLOATS, _scalar, gradient=[lambda g, y, t: g * t]
+    "L2Loss",
+    lambda xp, t: (t * t).sum() / 2,
+    {"t": DATA},
+    FLOATS,
+    dims.scalar,
+    gradient=[lambda g, y, t: g * t],
 )
 
 

@@ -154,7 +154,7 @@ def cross(a: TensorLike, b: TensorLike, name: Name = None) -> Tensor:
     return apply(CROSS, a, b, name=name)
 
 
-def _parse(equation: str, count: int) -> tuple[list[str], str]:
+def parse_equation(equation: str, count: int) -> tuple[list[str], str]:
     """The labels of each input and of the result, with "." standing for "..."."""
     term = r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*"
     compact = equation.replace(" ", "")
@@ -171,7 +171,7 @@ def _parse(equation: str, count: int) -> tuple[list[str], str]:
 
 def _einsum_shape(*shapes: Dims, equation: str) -> Dims:
     """Each letter names an axis, and has one size throughout. Letters not in the result are summed over."""
-    terms, result = _parse(equation, len(shapes))
+    terms, result = parse_equation(equation, len(shapes))
     sizes: dict[str, Size] = {}
     batch: Dims = ()
     for term, shape in zip(terms, shapes):
@@ -195,7 +195,7 @@ def _einsum(xp: Any, *arrays: Array, equation: str) -> Array:
 
 def _einsum_gradient(g: Tensor, y: Tensor, *inputs: Tensor, equation: str) -> list[Tensor]:
     """An input's gradient is another einsum, with the upstream gradient standing in for that input."""
-    terms, result = _parse(equation, len(inputs))
+    terms, result = parse_equation(equation, len(inputs))
 
     def contract(labels: list[str], wanted: str, *tensors: Tensor) -> Tensor:
         return einsum(f"{','.join(labels)}->{wanted}".replace(".", "..."), *tensors)

@@ -47,11 +47,6 @@ def _vector_of_sizes(x: Dims, **_attrs: Any) -> Dims:
     return (None if x is None else len(x),)
 
 
-def _scalar(x: Dims, **_attrs: Any) -> Dims:
-    """The result is a scalar."""
-    return ()
-
-
 _MEASURES: dict[str, Rule] = {"Shape": list, "Size": dims.count, "Rank": len}
 
 
@@ -69,8 +64,8 @@ def _measure(type: str, shape: Rule) -> Op:
 
 
 SHAPE = _measure("Shape", _vector_of_sizes)
-SIZE = _measure("Size", _scalar)
-RANK = _measure("Rank", _scalar)
+SIZE = _measure("Size", dims.scalar)
+RANK = _measure("Rank", dims.scalar)
 
 
 def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:

@@ -8,6 +8,7 @@ import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Integral
 from typing import Any
 
@@ -28,7 +29,7 @@ def _whole_number(value: Any) -> int:
 
 def _whole_numbers(value: Any) -> list[int]:
     if not isinstance(value, str):
-        return [_whole_number(each) for each in value]
+        return [_whole_number(each) for each in islice(value, LONGEST_TEXT)]  # Enough to be refused.
     # The full-width comma and brackets are what a Chinese keyboard types.
     return [int(word) for word in re.split(r"[\s,，x×]+", value.strip(" [](){}（）【】")) if word]
 

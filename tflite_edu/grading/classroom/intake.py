@@ -126,9 +126,8 @@ def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[File]:
     for entry in entries:
         name = entry.filename
         if not entry.flag_bits & _UTF8_NAME:
-            with contextlib.suppress(
-                UnicodeEncodeError
-            ):  # Python has found a Unicode name in an extra field.
+            # This fails if Python has already found a Unicode name in an extra field.
+            with contextlib.suppress(UnicodeEncodeError):
                 name = decoding.decode(entry.orig_filename.encode("cp437"), "cp437")
         name = decoding.printable(name).replace("\\", "/")
         path = PurePosixPath(name)

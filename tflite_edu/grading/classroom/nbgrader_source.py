@@ -27,9 +27,8 @@ def notebook(assignment: Assignment) -> bytes:
         hidden = {
             "id": exercise.id,
             "source": assignment.sources[exercise.set_name].decode("latin-1"),
-            "seeds": assignment.seeds(
-                exercise, "nbgrader"
-            ),  # Its feedback shows them, so they are their own.
+            # nbgrader's feedback shows its seeds, so they differ from those of `grade`.
+            "seeds": assignment.seeds(exercise, "nbgrader"),
             "points": exercise.points,
         }
         label = f"exercise-{number}"

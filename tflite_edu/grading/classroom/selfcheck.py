@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from tflite_edu.grading import catalog, feedback, judge, outcomes, panel, plain, runner
+from tflite_edu.grading import catalog, feedback, functions, judge, outcomes, panel, plain, runner
 from tflite_edu.grading.compare import Rules
 from tflite_edu.grading.files import NewerFormatError
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
-from tflite_edu.grading.notebook import Result
-from tflite_edu.grading.panel import Panel
+from tflite_edu.grading.panel import Panel, Result
 from tflite_edu.grading.verdict import Misconception, Verdict
 
 VERSION = 1
@@ -49,10 +48,10 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
     assert isinstance(exercise, FunctionExercise)
     # Where `accept` decides, it stays with the instructor, and mistakes cannot be known by their values.
     mistakes = {} if exercise.accept else exercise.mistakes
-    functions = {_SOLUTION: exercise.solution} | {name: known.function for name, known in mistakes.items()}
+    answers = {_SOLUTION: exercise.solution} | {name: known.function for name, known in mistakes.items()}
     results = {
         name: runner.run_text(task, exercise.text_of(function))["outcomes"]
-        for name, function in functions.items()
+        for name, function in answers.items()
     }
     for name, found in results.items():
         for outcome in found:  # Leave out whatever tells how the result was reached.
@@ -63,7 +62,7 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
                 error |= {"message": gist, "line": ""}
     return {
         "task": task,
-        "terms": dataclasses.asdict(dataclasses.replace(judge.Terms.of(exercise), accept=None)),
+        "terms": dataclasses.asdict(dataclasses.replace(functions.Terms.of(exercise), accept=None)),
         "results": results,
         "mistakes": {name: known.explanation for name, known in mistakes.items()},
     }
@@ -85,8 +84,8 @@ def self_checks(stored: str) -> Callable[[str], Panel]:
 
 
 def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
-    terms = judge.Terms(**entry["terms"] | {"rules": Rules(**entry["terms"]["rules"])})
-    key = judge.FunctionKey(
+    terms = functions.Terms(**entry["terms"] | {"rules": Rules(**entry["terms"]["rules"])})
+    key = functions.Key(
         terms,
         entry["task"],
         lambda name: [outcomes.read(data) for data in entry["results"][name]],
@@ -100,8 +99,7 @@ def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
         )
         return Result("info", "Your result has the right form.", (note,), True)
     closing = [panel.paragraph("Grading uses other inputs.", "aside")] if verdict.passed else []
-    shown = feedback.verdict_panel(verdict, closing)
-    return Result(shown.tone, shown.title, shown.blocks, verdict.passed)
+    return feedback.verdict_panel(verdict, closing)
 
 
 def _count_blanks(entry: dict[str, Any], attempt: runner.Data) -> Result:

@@ -24,7 +24,6 @@ SHAPE_RULES = {
     "from_dense": "The `dense_shape` is the shape of the input.",
     "global_norm": "The result is a scalar.",
     "in_top_k": "(n,) targets and (n, classes) predictions give (n,).",
-    "l2_loss": "The result is a scalar.",
     "l2_normalize": _SAME,
     "lbeta": "The last axis vanishes.",
     "leaky_relu": _SAME,

@@ -8,7 +8,7 @@ import numpy as np
 
 import tflite_edu
 from tflite_edu.core import errors
-from tflite_edu.ops.products import _parse
+from tflite_edu.ops.products import parse_equation
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Field, Refusal, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
@@ -144,7 +144,7 @@ def picture(a: list[int], b: list[int], equation: str | None, **transposes: bool
     else:
         call = f'einsum("{equation}", {", ".join(list(OPERANDS)[: len(shapes)])})'
         try:
-            labelled = Equation(*_parse(equation, len(shapes)))
+            labelled = Equation(*parse_equation(equation, len(shapes)))
         except errors.Refusal:  # The trial reports it.
             labelled = None
 
