@@ -98,6 +98,8 @@ def test_a_tensors_own_shape_is_accepted():
         ("reductions", {"keepdims": "yes"}, "True or False"),
         ("segments", {"ids": None}, "whole numbers"),
         ("segments", {"ids": [0] * 11}, "at most 10 numbers"),
+        ("segments", {"ids": range(10**12)}, "at most 10 numbers"),
+        ("broadcasting", {"a": range(10**12)}, "at most 6 axes"),
         ("segments", {"ids": [10**9]}, "from -9 to 9"),
         ("matmul", {"equation": 3}, "it is text"),
         ("matmul", {"b": None}, "only an equation with one operand"),
