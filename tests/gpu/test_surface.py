@@ -22,7 +22,12 @@ MEMBERS = {
 }
 UFUNCS = [name for name, value in MEMBERS.items() if isinstance(value, ufunc)]
 FUNCTIONS = [name for name, value in MEMBERS.items() if inspect.isfunction(value)]
-METHODS = [name for name in vars(ndarray) if name.startswith("__") or not name.startswith("_")]
+OF_ANY_CLASS = {"__firstlineno__", "__static_attributes__"}  # Python 3.13 adds these.
+METHODS = [
+    name
+    for name in vars(ndarray)
+    if name not in OF_ANY_CLASS and (name.startswith("__") or not name.startswith("_"))
+]
 DTYPES = {code: np.dtype(code) for code in "?bBhHiIlLqQefdFD"} | {"E": np.dtype(ml_dtypes.bfloat16)}
 
 
