@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 import tflite_edu
 from tests.widgets.reading import cells, linked, opened, text
 from tflite_edu import widgets
+from tflite_edu.extend import observe
 from tflite_edu.widgets.explorers import EXPLORERS, respond
 from tflite_edu.widgets.markup import tag
 
@@ -19,7 +20,9 @@ from tflite_edu.widgets.markup import tag
 def test_drawing_needs_no_ipywidgets():
     script = """
 import sys
+import tflite_edu
 from tflite_edu import widgets
+from tflite_edu.extend import observe
 assert "ipywidgets" not in sys.modules
 sys.modules["anywidget"] = None  # As where it is not installed.
 assert "tfx-verdict" in widgets.clipping()._repr_html_()
@@ -130,3 +133,10 @@ def test_the_manuals_example_draws():
     exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1], namespace)
     picture = BeautifulSoup(namespace["EXPLORER"].live({"axis": 1}), "html.parser")
     assert [linked(picture, cell) for cell in cells(picture, "sums")] == [[0, 1, 2], [3, 4, 5]]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_explorer_does_not_meet_the_notebooks_device_or_observers():
+    with tflite_edu.device("/gpu:7"), observe() as events:
+        inside = widgets.clipping(release="1.8")._repr_mimebundle_()[0]["text/html"]
+    assert not events and inside == widgets.clipping(release="1.8")._repr_mimebundle_()[0]["text/html"]

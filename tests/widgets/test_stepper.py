@@ -116,6 +116,8 @@ def test_what_is_huge_is_summarised_or_refused(tf):
     assert "287 more pruned nodes" in text(last, "legend") and len(str(last)) < 30_000
     with pytest.raises(ValueError, match="draws at most 200"):
         widgets.graph_stepper(chain[-1])
+    with pytest.raises(ValueError, match="1,002 inputs and outputs"):
+        widgets.graph_stepper(tf.split(chain[0], 1000)[0])
 
 
 def test_fed_text_stays_text(tf):

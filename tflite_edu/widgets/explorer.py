@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tflite_edu.core.context import overridden
 from tflite_edu.widgets.controls import Control, Refusal, draw_examples
 from tflite_edu.widgets.markup import Content, Html, tag
 
@@ -64,10 +65,12 @@ class Explorer:
         return self._frame(state, settings, tag("p.footnote", "To change these settings, run ", command, "."))
 
     def _frame(self, state: State, header: Html, footer: Html | None) -> Html:
+        with overridden(device="", listeners=()):  # The notebook's device and tapes have no part in this.
+            picture = self.picture(**state)
         return tag(
             "div.explorer",
             tag("div.header", tag("p.title", self.title), header),
-            tag("div.picture", self.picture(**state)),
+            tag("div.picture", picture),
             footer,
             role="group",
             aria_label=self.title,

@@ -85,6 +85,12 @@ class Recorder:
                 f"These fetches need {len(self.running) + len(feeds):,} nodes, and the stepper draws at most "
                 f"{MOST_NODES}.\nFetch an earlier tensor, or feed one from the middle of the graph."
             )
+        for node in self.running:
+            if (count := len(node.inputs) + len(node.outputs)) > MOST_NODES:
+                raise Refusal(
+                    f"{node.name} has {count:,} inputs and outputs, and the stepper draws at most "
+                    f"{MOST_NODES}.\nTry it on a smaller tensor."
+                )
         self.roles: dict[Operation, Any] = {x.op: "fed" for x in feeds} | dict.fromkeys(self.running, "runs")
         self.pruned = [node for node in session.graph.get_operations() if node not in self.roles]
         shown = {*self.roles, *self.pruned[:MOST_PRUNED], *(x.op for x in sources)}
@@ -181,13 +187,14 @@ class Recorder:
         self.steps.append(Step(row=self.rows[tensor.op.name], gradient={**edge, "name": name}, says=says))
 
     def describe(self, node: Operation) -> Node:
-        outputs = [y for y in node.outputs if y.dtype is not dtypes.variant]
+        inputs = [x for x in node.inputs[:MOST_NODES] if x.op.name in self.rows]
+        outputs = [y for y in node.outputs[:MOST_NODES] if y.dtype is not dtypes.variant]
         return Node(
             name=node.name,
             type=node.type,
             role=self.roles.get(node, "pruned"),
             fetched=any(_node_of(each) is node for each in self.wanted),
-            inputs=[[self.rows[x.op.name], x.value_index] for x in node.inputs if x.op.name in self.rows],
+            inputs=[[self.rows[x.op.name], x.value_index] for x in inputs],
             waits_for=[self.rows[each.name] for each in node.control_inputs if each.name in self.rows],
             outputs=[self.edges.get(y.name) or _edge(y) for y in outputs],
             code=linecache.getline(node._origin.file, node._origin.line).strip()[:LONGEST_VALUE],
