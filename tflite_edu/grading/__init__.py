@@ -4,7 +4,7 @@ An answer is checked in steps, with plain data between them:
 
     catalog    finds the exercise, which is written with the classes of `format`
     runner     runs the answer on generated inputs, and reports what it did
-    judge      compares that with what the solution and the known mistakes do
+    judge      hands that to `predictions` or `functions`, which know what is right and the usual mistakes
     feedback   draws the verdict
     store      remembers it
 """

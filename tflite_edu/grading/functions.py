@@ -17,7 +17,10 @@ from tflite_edu.grading.verdict import Evidence, Misconception, Status, Verdict
 
 @dataclass(frozen=True)
 class Terms:
-    """What judging a function needs to know of its exercise, other than what the solution does."""
+    """What judging a function needs to know of its exercise, other than what the solution does.
+
+    An assignment's notebook carries these in place of the exercise, which would give the solution away.
+    """
 
     name: str
     release: str

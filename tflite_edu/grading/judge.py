@@ -32,10 +32,11 @@ class Judge:
         return self._key.solution_text
 
     def verdict(self, attempt: Any) -> Verdict:
-        return verdict(self.task, self._key, attempt)
+        return read_and_judge(self.task, self._key, attempt)
 
 
-def verdict(task: runner.Data, key: predictions.Key | functions.Key, attempt: Any) -> Verdict:
+def read_and_judge(task: runner.Data, key: predictions.Key | functions.Key, attempt: Any) -> Verdict:
+    """The attempt may come from a student's process, so nothing about its form is trusted."""
     name = task["name"]
     try:
         match attempt:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tflite_edu.grading import catalog, feedback, panel, runner
 from tflite_edu.grading.files import NewerFormatError
-from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block, Panel, Result
 from tflite_edu.grading.store import Entry, Store, find_workspace
@@ -24,7 +24,7 @@ def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
     if answer is not _NOT_GIVEN:
         namespace = {exercise.name: answer}
     elif caller.f_locals is not caller.f_globals and exercise.name in caller.f_locals:
-        namespace = dict(caller.f_locals)
+        namespace = dict(caller.f_locals)  # A copy, since the runner writes `tf` into it.
     else:
         namespace = caller.f_globals
     judge = _judge(exercise)
@@ -36,11 +36,11 @@ def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
             entry.solved = verdict.passed
 
     closing = _record(exercise, count)[1] if verdict.attempted else []
-    if verdict.passed:
-        advice = f'Compare it with the course\'s: `show_solution("{exercise.id}")`' * (not verdict.marks)
-    else:
-        advice = f'For a hint, run `hint("{exercise.id}")`.'
-    closing += [panel.paragraph(advice, "aside")] if advice else []
+    if not verdict.passed:
+        closing.append(panel.paragraph(f'For a hint, run `hint("{exercise.id}")`.', "aside"))
+    elif not isinstance(exercise, Predict):  # Right predictions are the solution already.
+        advice = f'Compare it with the course\'s: `show_solution("{exercise.id}")`'
+        closing.append(panel.paragraph(advice, "aside"))
     return feedback.verdict_panel(verdict, closing)
 
 

@@ -92,7 +92,7 @@ def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
         _SOLUTION,
         lambda: [(Misconception(name, why), name) for name, why in entry["mistakes"].items()],
     )
-    verdict = judge.verdict(entry["task"], key, attempt)
+    verdict = judge.read_and_judge(entry["task"], key, attempt)
     if verdict.passed and not terms.rules.values:
         note = panel.paragraph(
             "Many results are right here, so the values are judged only when it is graded."
