@@ -1,5 +1,7 @@
-"""Tracebacks in the workspace's kernel."""
+"""Tracebacks and interruptions in the workspace's kernel."""
 
+import subprocess
+import sys
 import traceback
 
 import pytest
@@ -31,3 +33,14 @@ def test_the_learners_own_chain_of_errors_is_kept():
     text = shown(wraps)
     assert "Incompatible shapes" in text and "RuntimeError: mine" in text
     assert text.count("File ") == text.count(__file__)
+
+
+def test_an_interrupted_cell_leaves_no_block_open():
+    program = """
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+shell.run_cell("%load_ext tflite_edu.cli.kernel\\nimport tflite_edu as tf")
+shell.run_cell("block = tf.Graph().as_default(); block.__enter__(); raise KeyboardInterrupt")
+shell.run_cell("print('eager:', tf.executing_eagerly())")
+"""
+    assert b"eager: True" in subprocess.check_output([sys.executable, "-c", program])

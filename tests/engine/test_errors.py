@@ -86,3 +86,9 @@ def test_errors_can_be_sent_between_processes():
     with pytest.raises(tf.errors.InvalidArgumentError) as caught:
         tf.reshape([1], [2])
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_a_variable_may_ask_for_the_kind_that_its_release_makes(tf1):
+    assert tf1.Variable(1.0, use_resource=False).dtype.name == "float32_ref"
+    with pytest.raises(NotImplementedError, match="use_resource"):
+        tf1.Variable(1.0, use_resource=True)

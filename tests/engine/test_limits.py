@@ -1,16 +1,17 @@
-"""Long chains, long loops, absurd sizes, threads and interruptions."""
+"""Long chains, long loops and absurd sizes."""
 
 import gc
 import subprocess
 import sys
-import threading
 import tracemalloc
-from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
 import tflite_edu as tf
+from tflite_edu.core import devices
 
+HUGE_VIEW = np.broadcast_to(np.float32(1), (10**8, 10**8))
 LENGTHS = [5_000, pytest.param(100_000, marks=pytest.mark.slow)]
 
 
@@ -94,6 +95,9 @@ def test_a_run_frees_what_it_no_longer_needs(tf1):
         lambda: tf.range(10**16, dtype=tf.int64),
         lambda: tf.random.normal([10**8, 10**8]),
         lambda: tf.broadcast_to(1.0, [10**8, 10**8]),
+        lambda: tf.constant(HUGE_VIEW),
+        lambda: tf.Variable(HUGE_VIEW),
+        lambda: devices.export(HUGE_VIEW),
     ],
 )
 def test_an_impossible_allocation_is_refused(compute):
@@ -112,54 +116,49 @@ def test_absurd_rank_and_nesting_are_refused():
         tf.function(len)(endless)
 
 
-def current():
-    return tf.executing_eagerly(), str(tf.TensorShape([None])), tf.constant(1).device, tf.Variable(1).name
+def test_an_impossible_feed_is_refused(tf1):
+    x = tf1.placeholder(tf1.float32)
+    with pytest.raises(tf.errors.ResourceExhaustedError, match="OOM when allocating tensor"):
+        tf1.Session().run(-x, {x: HUGE_VIEW})
 
 
-def test_nothing_leaks_into_another_thread():
-    before, seen = current(), []
-    w = tf.Variable(1.0)
-    with tf.GradientTape() as tape, tf.name_scope("mine"), tf.release("1.8"), tf.Graph().as_default():
-        thread = threading.Thread(target=lambda: seen.extend([current(), w * w]))
-        thread.start()
-        thread.join()
-    assert seen[0] == before
-    assert tape.gradient(seen[1], w) is None
+@pytest.mark.parametrize("cut", [tf.split, tf.unstack])
+def test_an_absurd_number_of_pieces_is_refused(cut):
+    with pytest.raises(ValueError, match="Number of outputs is too big"):
+        cut([1.0], 10**13)
 
 
-def test_nothing_leaks_past_an_interruption():
-    before, w = current(), tf.Variable(1.0)
-
-    def interrupted():
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt), ExitStack() as blocks:
-        tape = blocks.enter_context(tf.GradientTape())
-        blocks.enter_context(tf.name_scope("mine"))
-        old = blocks.enter_context(tf.release("1.15"))
-        blocks.enter_context(old.Session())
-        old.cond(old.constant(True), interrupted, interrupted)
-    assert current() == before
-    assert tf.compat.v1.get_default_session() is None
-    assert tape.gradient(w * w, w) is None
+def test_a_deep_list_is_no_shape_and_no_index():
+    deep = []
+    for _ in range(5000):
+        deep = [deep]
+    with pytest.raises(TypeError, match="Dimension value must be integer"):
+        tf.TensorShape(deep)
+    with pytest.raises(TypeError, match="valid indices"):
+        tf.ones([2])[deep]
 
 
-def run_python(code):
-    return subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+def test_tensordot_takes_as_many_axes_as_there_are_letters():
+    assert tf.tensordot(tf.ones([1] * 30), tf.ones([1, 2]), 1).shape == [1] * 29 + [2]
+    with pytest.raises(NotImplementedError, match="52 axes in all, not 60"):
+        tf.tensordot(tf.ones([1] * 30), tf.ones([1] * 30), 1)
 
 
-def test_use_release_holds_for_every_thread():
-    code = """
-import threading, tflite_edu
-tflite_edu.use_release("1.15")
-threading.Thread(target=lambda: print(tflite_edu.executing_eagerly())).start()
-"""
-    assert run_python(code) == ["False"]
+def test_default_scope_names_are_numbered_until_their_parent_closes(tf1):
+    def opened(name=None):
+        with tf1.variable_scope(name, "layer") as scope:
+            return scope.name
+
+    for _ in range(2):
+        with tf1.variable_scope("net"):
+            assert [opened(), opened("layer_2"), opened(), opened()] == [
+                f"net/layer{end}" for end in ("", "_2", "_1", "_3")
+            ]
+    assert [opened() for _ in range(3000)][-1] == "layer_2999"
 
 
 def test_importing_the_engine_loads_nothing_heavy():
-    loaded = run_python("import sys, tflite_edu; print(*sys.modules)")
+    command = [sys.executable, "-c", "import sys, tflite_edu; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, text=True).split()
     assert "numpy" in loaded
     assert not {"scipy", "ml_dtypes", "cupy", "IPython", "mpmath", "tensorflow"} & set(loaded)

@@ -1,11 +1,22 @@
-"""An IPython extension for the workspace's kernel: tracebacks show the learner's lines, not the engine's."""
+"""An IPython extension for the workspace's kernel.
+
+Tracebacks show the learner's lines, not the engine's, and an interrupted cell leaves no `with` block open.
+"""
 
 from types import TracebackType
 from typing import Any
 
+from tflite_edu.core.interrupts import close_all_blocks
+
 
 def load_ipython_extension(shell: Any) -> None:
     shell.set_custom_exc((Exception,), _show)
+    shell.events.register("post_run_cell", _recover)
+
+
+def _recover(result: Any) -> None:
+    if isinstance(error := getattr(result, "error_in_exec", None), KeyboardInterrupt):
+        close_all_blocks(error)
 
 
 def _show(

@@ -6,16 +6,18 @@ can treat a variable as just another input.
 """
 
 import operator
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 
 from tflite_edu.core import devices, dims, dtypes
 from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims
-from tflite_edu.core.errors import FailedPreconditionError, Refusal
-from tflite_edu.core.kernels import out_of_memory
+from tflite_edu.core.errors import FailedPreconditionError, Refusal, out_of_memory
 from tflite_edu.core.op import DATA, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.tensor import Array
+
+_ONE_UPDATE_AT_A_TIME = threading.Lock()  # Or two threads could read the same value, and one sum be lost.
 
 
 class Cell:
@@ -51,20 +53,21 @@ def _read(cell: Cell) -> Array:
 
 def _assign(cell: Cell, value: Array, validate_shape: bool) -> Array:
     try:
-        cell.array = devices.moved(value, cell.gpu)
+        with _ONE_UPDATE_AT_A_TIME:
+            cell.array = devices.moved(value, cell.gpu)
+            return cell.array
     except MemoryError:
         raise out_of_memory(value.shape) from None
-    return cell.array
 
 
 def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
     def kernel(cell: Cell, value: Array, validate_shape: bool) -> Array:
         try:
-            with devices.computing_on(cell.gpu) as xp:
+            with _ONE_UPDATE_AT_A_TIME, devices.computing_on(cell.gpu) as xp:
                 cell.array = xp.asarray(change(_read(cell), devices.moved(value, cell.gpu)))
+                return cell.array
         except MemoryError:
             raise out_of_memory(value.shape) from None
-        return cell.array
 
     return kernel
 

@@ -44,6 +44,7 @@ class State(threading.local):
     eager_scope = ""
     origin: "Origin | None" = None  # While a traced graph is replayed: where the current node was made.
     forced_eager = False  # Set while a kernel, such as a loop's, runs ops of its own.
+    recoveries = 0  # How often all blocks have been closed by force: see interrupts.py.
 
 
 state = State()
@@ -54,13 +55,15 @@ def overridden(**changes: Any) -> Iterator[None]:
     """Change this thread's state for the length of a block."""
     own = vars(state)
     before = {name: own[name] for name in changes if name in own}
+    recoveries = state.recoveries
     try:
         own.update(changes)
         yield
     finally:
-        for name in changes:
-            own.pop(name, None)
-        own.update(before)
+        if own.get("recoveries", 0) == recoveries:
+            for name in changes:
+                own.pop(name, None)
+            own.update(before)
 
 
 def executing_eagerly() -> bool:

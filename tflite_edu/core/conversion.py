@@ -12,6 +12,7 @@ import numpy as np
 
 from tflite_edu.core import dtypes
 from tflite_edu.core.dtypes import DType
+from tflite_edu.core.errors import out_of_memory
 from tflite_edu.core.operators import Operand
 from tflite_edu.core.shapes import Dimension, TensorShape
 
@@ -82,6 +83,8 @@ def _from_numpy(array: np.ndarray, dtype: DType | None) -> np.ndarray:
         array = array.real
     try:
         return array.astype(dtype._numpy)
+    except MemoryError:
+        raise out_of_memory(array.shape).while_running("Const") from None
     except (TypeError, ValueError) as error:
         raise ValueError(f"Failed to convert a NumPy array to a Tensor of {dtype.name}.\n{error}") from None
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tflite_edu.core.context import overridden, state
-from tflite_edu.core.errors import Refusal
+from tflite_edu.core.errors import Refusal, out_of_memory
 from tflite_edu.core.origin import find_origin
 
 _TASK = "/job:localhost/replica:0/task:0"
@@ -177,7 +177,10 @@ def computing_on(gpu: int | None) -> Iterator[Any]:
 
 def export(array: Any) -> Any:
     """A copy for the user to keep: a NumPy array, or a scalar for rank 0."""
-    host = array.copy() if isinstance(array, np.ndarray) else array.get()
+    try:
+        host = array.copy() if isinstance(array, np.ndarray) else array.get()
+    except MemoryError:
+        raise out_of_memory(array.shape).while_running("Identity") from None
     return host if host.ndim else host[()]
 
 

@@ -9,10 +9,10 @@ from tflite_edu.core import conversion, devices, dims, dtypes, foresight, mismat
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import machine
 from tflite_edu.core.dtypes import DType
-from tflite_edu.core.errors import Refusal
+from tflite_edu.core.errors import Refusal, out_of_memory
 from tflite_edu.core.events import Event, announce
 from tflite_edu.core.graph import Operation, get_default_graph
-from tflite_edu.core.kernels import out_of_memory, read_setting, run_kernel
+from tflite_edu.core.kernels import read_setting, run_kernel
 from tflite_edu.core.library import library
 from tflite_edu.core.op import Op, Role, from_attr
 from tflite_edu.core.operators import Operand
@@ -72,7 +72,7 @@ def _eager_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Any], list
                 continue
             x = tensors[index] = _eager_input(x, role, dtype or _first_tensors_dtype(roles, inputs))
         if role.dtypes is not None or x.dtype is not dtype:
-            dtype = _agreed_dtype(op, len(inputs), index, role, x.dtype, dtype, True)
+            dtype = _agreed_dtype(op, len(inputs), index, role, x.dtype, dtype, eager=True)
         values.append(
             read_setting(x._value, role, op.input_names(len(inputs))[index]) if role.ranks else x._value
         )
@@ -83,7 +83,7 @@ def _eager_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Any], list
 
 def _eager_input(value: TensorLike, role: Role, dtype: DType | None) -> EagerTensor:
     if type(value) in (int, float) and dtype is not None and role.dtypes is None:  # As in x * 2.
-        return EagerTensor(conversion.to_array(value, dtype, True), dtype)
+        return EagerTensor(conversion.to_array(value, dtype, eager=True), dtype)
     tensor = _convert_input(value, role, dtype, None)
     if not isinstance(tensor, EagerTensor):
         raise mismatches.out_of_scope(tensor)
@@ -114,7 +114,7 @@ def _graph_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Tensor], A
         if role.many:
             x = _convert_input(x, role, dtype or _first_tensors_dtype(roles, inputs), f"{name}_{index}")
         tensors.append(_convert_input(x, role, dtype, name))
-        dtype = _agreed_dtype(op, len(inputs), index, role, tensors[-1].dtype, dtype, False)
+        dtype = _agreed_dtype(op, len(inputs), index, role, tensors[-1].dtype, dtype, eager=False)
     if dtype is not None and dtype not in op.dtypes and not mismatches.is_admitted(op, dtype):
         raise mismatches.not_allowed(op, len(inputs), None, dtype, eager=False)
     return tensors, dtype

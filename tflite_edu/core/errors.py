@@ -82,6 +82,14 @@ class Refusal(Exception):
         return self.error(None, None, f"{self.phrase} [Op:{op_type}]\n{self.why}")
 
 
+def out_of_memory(shape: object) -> Refusal:
+    return Refusal(
+        f"OOM when allocating tensor with shape {shape}",
+        "It does not fit in memory. If the shape is a surprise, look for an accidental broadcast.",
+        error=ResourceExhaustedError,
+    )
+
+
 def unsupported(function: str, **arguments: object) -> None:
     """Refuse those of a function's arguments that this engine lacks, if they were given (are truthy)."""
     for name, given in arguments.items():

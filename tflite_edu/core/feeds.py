@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core import conversion, devices, dims, dtypes
+from tflite_edu.core import conversion, devices, dims, dtypes, nest
 from tflite_edu.core.cells import Cell, uninitialized
-from tflite_edu.core.errors import FailedPreconditionError
+from tflite_edu.core.errors import FailedPreconditionError, out_of_memory
 from tflite_edu.core.operators import Operand
 from tflite_edu.core.sparse import SparseTensor, SparseTensorValue
 from tflite_edu.core.tensor import EagerTensor, SymbolicTensor
@@ -23,6 +23,7 @@ def feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
     """A key may also be a tuple of tensors, or a sparse tensor, with a value for each part."""
     for key, value in items:
         if isinstance(key, tuple | SparseTensor):
+            nest.flatten(key)  # Refuses absurd nesting.
             yield from feed_pairs(zip(parts_of(key), value, strict=True))
         else:
             yield key, value
@@ -41,6 +42,8 @@ def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
         else:
             with np.errstate(all="ignore"):
                 array = np.array(value, tensor.dtype._numpy)
+    except MemoryError:
+        raise out_of_memory(np.shape(value)).while_running("Placeholder") from None
     except (TypeError, ValueError, OverflowError) as error:
         raise (ValueError if isinstance(error, ValueError) else TypeError)(
             f"{str(error).splitlines()[0]}\n"

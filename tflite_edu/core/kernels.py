@@ -8,7 +8,7 @@ import numpy as np
 from tflite_edu.core import devices
 from tflite_edu.core.devices import machine
 from tflite_edu.core.dtypes import NARROW_FLOATS, DType, float16, string
-from tflite_edu.core.errors import Refusal, ResourceExhaustedError
+from tflite_edu.core.errors import Refusal, out_of_memory
 from tflite_edu.core.op import Op, Role
 from tflite_edu.core.tensor import Array
 
@@ -36,14 +36,6 @@ def run_kernel(
         if isinstance(error, MemoryError) or "too big" in str(error) or "Maximum allowed" in str(error):
             raise out_of_memory(shape) from None
         raise Refusal(f"{op.type} cannot be computed for these inputs", f"The cause: {error}") from None
-
-
-def out_of_memory(shape: Any) -> Refusal:
-    return Refusal(
-        f"OOM when allocating tensor with shape {shape}",
-        "It does not fit in memory. If the shape is a surprise, look for an accidental broadcast.",
-        error=ResourceExhaustedError,
-    )
 
 
 def check_shapes(op: Op, values: Sequence[Any], attrs: dict[str, Any]) -> Any:

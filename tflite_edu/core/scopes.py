@@ -31,7 +31,8 @@ class _OpScope:
     def __enter__(self) -> str:
         self.outer = state.graphs, self.graph._scope
         self.graph._scope = self.graph._scope_named(self.name)
-        state.graphs += (self.graph,)
+        if self.graph is not get_default_graph():
+            state.graphs += (self.graph,)
         return self.graph._scope
 
     def __exit__(self, *_error: object) -> None:

@@ -54,7 +54,7 @@ class Session:
                 "or build inside `with graph.as_default():`."
             )
         wanted = nest.map_leaves(parts_of, fetches)
-        elements = [self._fetchable(each) for each in nest.flatten(wanted)]
+        elements: list[Any] = [self._fetchable(each) for each in nest.flatten(wanted)]
         if feed_dict is not None and not hasattr(feed_dict, "items"):
             raise TypeError(
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
@@ -66,10 +66,10 @@ class Session:
 
         results = iter(self._plan(feeds, elements).run(fed, self._memory))
         found = [None if isinstance(e, Operation) else fetched_value(next(results)) for e in elements]
-        for tensor, (_, value) in zip(feeds, pairs):
-            for index, element in enumerate(elements):
-                if element is tensor:  # It never entered the graph: a str stays a str, and a scalar an array.
-                    found[index] = np.array(value, tensor.dtype._numpy)
+        given = {id(tensor): value for tensor, (_, value) in zip(feeds, pairs)}
+        for index, element in enumerate(elements):
+            if id(element) in given:  # It never entered the graph: a str stays a str, and a scalar an array.
+                found[index] = np.array(given[id(element)], element.dtype._numpy)
         return nest.pack(wanted, found)
 
     def _plan(self, feeds: list[SymbolicTensor], elements: list[Any]) -> Plan:

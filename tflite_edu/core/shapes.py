@@ -1,6 +1,7 @@
 """`TensorShape`, the public face of a static shape, and 1.x's `Dimension`."""
 
 import operator
+import reprlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -17,8 +18,9 @@ def _size(value: Any) -> Size:
     try:
         size = operator.index(value)
     except (TypeError, AttributeError):
+        shown = reprlib.repr(value) if isinstance(value, list | tuple) else repr(value)
         raise TypeError(
-            f"Dimension value must be integer or None or have an __index__ method, got {value!r}\n"
+            f"Dimension value must be integer or None or have an __index__ method, got {shown}\n"
             "A static shape holds whole numbers, and None for a size that is not known."
         ) from None
     if size < 0:

@@ -32,7 +32,7 @@ class Tensor(Operand):
     True
     """
 
-    _variable: "Variable | None" = None  # Set on the handle through which ops reach a variable.
+    _variable: "Variable | None" = None  # Set on the handle through which ops reach a variable: see cells.py.
 
     def _as_tensor(self) -> "Tensor":
         return self

@@ -50,11 +50,17 @@ class Variable(Operand, HasValue):
         dtype: Any = None,
         import_scope: Any = None,
         constraint: Callable[[Tensor], Tensor] | None = None,
-        *,
+        synchronization: Any = None,
+        aggregation: Any = None,
         shape: Any = None,
     ) -> None:
         unsupported(
-            "Variable", caching_device=caching_device, variable_def=variable_def, import_scope=import_scope
+            "Variable",
+            caching_device=caching_device,
+            variable_def=variable_def,
+            import_scope=import_scope,
+            synchronization=synchronization,
+            aggregation=aggregation,
         )
         if initial_value is None:
             raise ValueError("initial_value must be specified.\nIt fixes the variable's dtype and shape.")

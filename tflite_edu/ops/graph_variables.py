@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.core.cells import ASSIGN
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.errors import unsupported
 from tflite_edu.core.graph import GraphKeys, Operation, get_default_graph
 from tflite_edu.core.tensor import Name, TensorLike
 from tflite_edu.core.variables import Variable
@@ -23,10 +25,17 @@ class VariableV1(Variable):
         name: Name = None,
         variable_def: Any = None,
         dtype: Any = None,
-        *,
+        expected_shape: Any = None,
+        import_scope: Any = None,
         constraint: Any = None,
+        use_resource: bool | None = None,
+        synchronization: Any = None,
+        aggregation: Any = None,
         shape: Any = None,
     ) -> None:
+        usual = state.world.release.resource_variables
+        other_kind = use_resource not in (None, usual) and not executing_eagerly()
+        unsupported("Variable", expected_shape=expected_shape, use_resource=other_kind)
         self._joins = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
         super().__init__(
             initial_value,
@@ -36,9 +45,11 @@ class VariableV1(Variable):
             name,
             variable_def,
             dtype,
-            None,
+            import_scope,
             constraint,
-            shape=shape,
+            synchronization,
+            aggregation,
+            shape,
         )
 
     def _collections(self) -> list[str]:

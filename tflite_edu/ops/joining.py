@@ -20,6 +20,8 @@ from tflite_edu.core.shapes import Dimension
 from tflite_edu.core.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops import casting, reshaping
 
+_MOST_PIECES = 10_000_000
+
 
 def _concat_shape(*inputs: Any) -> Dims:
     """The sizes along `axis` add up. All other sizes, and the ranks, must be equal."""
@@ -153,6 +155,11 @@ def _unstack_shape(x: Dims, num: int, axis: int) -> list[Dims]:
 
 
 def _one_for_each(dtype: DType, num: int, **_attrs: Any) -> list[DType]:
+    if num > _MOST_PIECES:
+        raise ValueError(
+            f"Number of outputs is too big: {num}\n"
+            f"Each piece becomes a tensor of its own, and the limit is {_MOST_PIECES:,}."
+        )
     return [dtype] * num
 
 

@@ -254,7 +254,13 @@ def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: Name = None) -> Ten
     with op_scope(name, "Tensordot", a, b) as name:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")
         rank_a, rank_b = (reshaping.known_rank(x, "for tensordot") for x in (a, b))
-        left, right = list(string.ascii_lowercase[:rank_a]), list(string.ascii_uppercase[:rank_b])
+        letters = string.ascii_letters
+        if rank_a + rank_b > len(letters):
+            raise NotImplementedError(
+                f"tflite_edu's tensordot takes {len(letters)} axes in all, not {rank_a + rank_b}.\n"
+                "It is built on einsum, which has a letter for each. Merge some axes with tf.reshape."
+            )
+        left, right = list(letters[:rank_a]), list(letters[rank_a : rank_a + rank_b])
         for axis_a, axis_b in zip(*_paired_axes(axes, rank_a, rank_b)):
             right[axis_b] = left[axis_a]
         free = [label for label in left + right if not (label in left and label in right)]

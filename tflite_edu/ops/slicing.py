@@ -1,6 +1,7 @@
 """`x[...]` and `tf.slice`."""
 
 import builtins
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -124,9 +125,10 @@ def getitem(x: TensorLike, key: Any) -> Tensor:
             return _TENSOR
         if _is_whole_number(part):
             return int(part)
+        shown = reprlib.repr(part) if isinstance(part, list | tuple) else repr(part)
         raise TypeError(
             "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-            f"tensors are valid indices, got {part!r}\n"
+            f"tensors are valid indices, got {shown}\n"
             "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
         )
 

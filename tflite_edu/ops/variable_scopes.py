@@ -1,8 +1,10 @@
 """1.x's way to share variables: by name, through `variable_scope` and `get_variable`."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from typing import Any
@@ -41,17 +43,41 @@ class VariableScope:
         self.reuse = True
 
 
-@dataclass
-class _Store:
-    scope: VariableScope = field(default_factory=VariableScope)
-    variables: dict[str, Variable] = field(default_factory=dict)
-    opened: set[str] = field(default_factory=set)
+class _Opened:
+    """The tree of the scopes that have been opened, from which a default name gets its number."""
+
+    def __init__(self) -> None:
+        self.taken = False
+        self.number = 0
+        self.inner: defaultdict[str, _Opened] = defaultdict(_Opened)
+
+    def at(self, path: str) -> "_Opened":
+        found = self
+        for name in path.split("/"):
+            found = found.inner[name]
+        return found
+
+    def unused(self, outer: VariableScope, default_name: str) -> str:
+        first, name = self.at(_within(outer, default_name)), default_name
+        while self.at(_within(outer, name)).taken:
+            first.number += 1
+            name = f"{default_name}_{first.number}"
+        return name
+
+
+class _Store(threading.local):
+    """A graph's variables by name, which threads share, and its scopes, of which each thread has its own."""
+
+    def __init__(self, variables: dict[str, Variable]) -> None:
+        self.variables = variables
+        self.scope = VariableScope()
+        self.opened = _Opened()
 
 
 def _store() -> _Store:
     kept = get_default_graph().get_collection_ref(_Store)
     if not kept:
-        kept.append(_Store())
+        kept.append(_Store({}))
     return kept[0]
 
 
@@ -103,8 +129,7 @@ def variable_scope(
     if name_or_scope is None:
         if default_name is None:
             raise TypeError("If default_name is None then name_or_scope is required")
-        numbered = (f"{default_name}_{n}" if n else default_name for n in range(len(store.opened) + 1))
-        name_or_scope = next(name for name in numbered if _within(outer, name) not in store.opened)
+        name_or_scope = store.opened.unused(outer, default_name)
     if isinstance(name_or_scope, VariableScope):
         scope = replace(name_or_scope)
     else:
@@ -116,7 +141,7 @@ def variable_scope(
         "constraint": constraint,
         "dtype": dtype,
     }
-    store.opened.add(scope.name)
+    store.opened.at(scope.name).taken = True
     label = scope.name.split("/")[-1] if isinstance(name_or_scope, VariableScope) else name_or_scope
     names = op_scope(label, label, *(values or ())) if auxiliary_name_scope and label else nullcontext()
     try:
@@ -125,7 +150,7 @@ def variable_scope(
             yield store.scope
     finally:
         store.scope = outer
-        store.opened = {name for name in store.opened if not name.startswith(f"{scope.name}/")}
+        store.opened.at(scope.name).inner.clear()
 
 
 def get_variable(
