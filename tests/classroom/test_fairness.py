@@ -15,7 +15,7 @@ BROKEN = {
     "loop-in-cell": (f"{DOUBLE}\nwhile True: pass", "endless loop"),
     "input": (f"input('name?')\n{DOUBLE}", "input()"),
     "exit": (f"{DOUBLE}\nexit()", "exit()"),
-    "crash": ("import ctypes\ndef double(x):\n    ctypes.string_at(0)", "crashed"),
+    "crash": ("import os\ndef double(x):\n    os.abort()", "crashed"),
     "raises": (f"1 / 0\n{DOUBLE}", "ZeroDivisionError"),
     "recursion": ("def double(x):\n    return double(x)", "RecursionError"),
     "memory": ("def double(x):\n    return b'x' * 2**31", "MB of memory"),
@@ -160,7 +160,8 @@ def test_memory_is_watched_where_the_kernel_cannot_limit_it(monkeypatch):
     from tflite_edu.grading.classroom import pool
 
     pytest.importorskip("psutil")
-    monkeypatch.setattr(pool, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
+    if sys.platform == "linux":
+        monkeypatch.setattr(pool, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
     hoard = "import time; held = b'x' * 2**28; time.sleep(30)"
     steps = [{"text": hoard, "own": True, "fatal": True}]
     workers = pool.Pool([], fork=False, seconds=20, megabytes=2048)

@@ -1,3 +1,4 @@
+import sys
 import zipfile
 
 import pytest
@@ -79,6 +80,7 @@ def test_sizes_are_limited(tmp_path, monkeypatch):
         found(archive)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs special rights there")
 def test_a_link_to_the_solution_is_not_followed(class_):
     (class_.submissions / "link.ipynb").symlink_to(class_.assignment / "instructor" / "solution.ipynb")
     assert class_.scores() == {"link": ""}

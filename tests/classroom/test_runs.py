@@ -25,6 +25,8 @@ WRONG = {
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_resumes(class_, capsys, how):
+    if sys.platform == "win32" and how == signal.SIGINT:
+        pytest.skip("Windows cannot send Ctrl-C to one process")
     for number in range(4):
         pause = 2 if number == 2 else 0
         class_.hand_in(f"s{number}", double=f"import time; time.sleep({pause}.0{number})\n{RIGHT['double']}")
@@ -65,6 +67,7 @@ def test_the_guides_sample_class_gives_what_the_guide_shows(tmp_path, monkeypatc
         assert "| " + " | ".join(row.split(",")[:7]) + " |" in guide
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs these shell scripts on Linux")
 def test_gradescope_on_its_documented_layout(class_, tmp_path):
     root = tmp_path / "autograder"
     with zipfile.ZipFile(class_.assignment / "instructor" / "gradescope.zip") as archive:

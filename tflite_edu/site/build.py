@@ -13,6 +13,7 @@ from tflite_edu.site.live import READ_ONLY_VARIABLE, runtime
 
 # Import names. None is imported here: the build has a process of its own.
 _NEEDED = ("jupyter_book", "latex2mathml", "matplotlib")
+_HARMLESS_ON_WINDOWS = "ignore:Proactor event loop:RuntimeWarning"
 
 
 def build(
@@ -29,11 +30,13 @@ def build(
     if live:
         runtime.fetch()  # First, so that a missing npm is reported at once and in plain words.
     with tempfile.TemporaryDirectory(prefix="tflite-edu-book-", ignore_cleanup_errors=True) as scratch:
-        command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()", "build"]
+        command = [sys.executable, "-P", "-W", _HARMLESS_ON_WINDOWS]
+        command += ["-c", "from jupyter_book.cli.main import main; main()", "build"]
         command += [str(source.resolve()), "--config", str(config.resolve()), "--path-output", scratch]
         command += ["--all", "--warningiserror", "--keep-going", "--quiet"]
         # Problems go to stderr. Jupyter Book's stdout would only send the reader to the scratch folder.
         environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
-        if subprocess.run(command, stdout=subprocess.DEVNULL, env=environment).returncode:
+        # On Windows, Jupyter Book fails unless its output is on the drive of the current folder.
+        if subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, cwd=scratch).returncode:
             raise SiteError(f"the book did not build, for the reasons above. {out} was not changed.")
         manifest.publish(Path(scratch, "_build", "html"), out)
