@@ -27,15 +27,15 @@ def build(
             'in a checkout, pip install ".[book]"'
         )
     manifest.check_destination(out)
-    if live:
-        runtime.fetch()  # First, so that a missing npm is reported at once and in plain words.
+    environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
+    if live:  # First, so that a missing npm is reported at once and in plain words.
+        environment[runtime.CACHE_VARIABLE] = str(runtime.fetch().parent)
     with tempfile.TemporaryDirectory(prefix="tflite-edu-book-", ignore_cleanup_errors=True) as scratch:
         command = [sys.executable, "-P", "-W", _HARMLESS_ON_WINDOWS]
         command += ["-c", "from jupyter_book.cli.main import main; main()", "build"]
         command += [str(source.resolve()), "--config", str(config.resolve()), "--path-output", scratch]
         command += ["--all", "--warningiserror", "--keep-going", "--quiet"]
         # Problems go to stderr. Jupyter Book's stdout would only send the reader to the scratch folder.
-        environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
         # On Windows, Jupyter Book fails unless its output is on the drive of the current folder.
         if subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, cwd=scratch).returncode:
             raise SiteError(f"the book did not build, for the reasons above. {out} was not changed.")
