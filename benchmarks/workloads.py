@@ -16,7 +16,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-ROUNDS = 40
+SWEEPS, TURNS = 12, 5
 
 Workloads = dict[str, tuple[Callable[[], Any], int]]  # What to call, and how many calls make one timing.
 
@@ -74,9 +74,13 @@ def large(tf: Any, rng: Any) -> Workloads:
         tf.constant, (big, square, rows, ids, system, ordered)
     )
 
-    def by_sparse_product(segment_ids: Any) -> Any:
-        ones = (np.ones(len(rows), "f4"), segment_ids, np.arange(len(rows) + 1))
+    def by_sparse_columns() -> Any:
+        ones = (np.ones(len(rows), "f4"), ids, np.arange(len(rows) + 1))
         return sparse.csc_array(ones, shape=(1000, len(rows))) @ rows
+
+    def by_sparse_rows() -> Any:
+        ones = (np.ones(len(rows), "f4"), np.arange(len(rows)), np.searchsorted(ordered, np.arange(1001)))
+        return sparse.csr_array(ones, shape=(1000, len(rows))) @ rows
 
     pairs = {
         "add": (lambda: t_big + t_big, lambda: big + big),
@@ -84,10 +88,10 @@ def large(tf: Any, rng: Any) -> Workloads:
         "reduce_sum": (lambda: tf.reduce_sum(t_big, 1), lambda: big.sum(1)),
         "matmul": (lambda: tf.matmul(t_square, t_square), lambda: square @ square),
         "solve": (lambda: tf.linalg.solve(t_system, t_square), lambda: linalg.lapack.sgesv(system, square)),
-        "segment_sum": (lambda: tf.math.segment_sum(t_rows, t_ordered), lambda: by_sparse_product(ordered)),
+        "segment_sum": (lambda: tf.math.segment_sum(t_rows, t_ordered), by_sparse_rows),
         "unsorted_segment_sum": (
             lambda: tf.math.unsorted_segment_sum(t_rows, t_ids, 1000),
-            lambda: by_sparse_product(ids),
+            by_sparse_columns,
         ),
         "unique": (lambda: tf.unique(t_ids), lambda: np.unique(ids, return_index=True, return_inverse=True)),
     }
@@ -96,10 +100,11 @@ def large(tf: Any, rng: Any) -> Workloads:
 
 
 def best_times(workloads: Workloads) -> dict[str, float]:
-    """A workload and its plain twin take turns, so that a slow spell of the machine falls on both."""
+    """Timings are spread out, and a plain twin takes turns with its workload, to outlast slow spells."""
     best = dict.fromkeys(workloads, math.inf)
-    for _, names in groupby(workloads, lambda name: name.partition("/")[2]):
-        for name in list(names) * ROUNDS:
+    twins = [list(names) for _, names in groupby(workloads, lambda name: name.partition("/")[2])]
+    for names in twins * SWEEPS:
+        for name in names * TURNS:
             work, calls = workloads[name]
             best[name] = min(best[name], timeit.timeit(work, number=calls) / calls)
     return best

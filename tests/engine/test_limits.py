@@ -162,3 +162,23 @@ def test_importing_the_engine_loads_nothing_heavy():
     loaded = subprocess.check_output(command, text=True).split()
     assert "numpy" in loaded
     assert not {"scipy", "ml_dtypes", "cupy", "IPython", "mpmath", "tensorflow"} & set(loaded)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])
+@pytest.mark.parametrize("index", ["int32", "int64"])
+def test_large_segment_sums_equal_small_ones(dtype, index):
+    """Large ones take another route, through a sparse product."""
+    rng = np.random.default_rng(0)
+    rows = rng.integers(-9, 9, (4000, 3, 2)).astype(dtype)
+    ids = rng.choice([1, 2, 5, 9], 4000).astype(index)
+
+    def expected(ids, count):
+        return [rows[ids == number].sum(0) for number in range(count)]
+
+    for _ in range(2):
+        np.testing.assert_array_equal(tf.math.segment_sum(rows, np.sort(ids)), expected(np.sort(ids), 10))
+        np.testing.assert_array_equal(tf.math.unsorted_segment_sum(rows, ids, 12), expected(ids, 12))
+    ids[:100] = -1
+    np.testing.assert_array_equal(tf.math.unsorted_segment_sum(rows, ids, 12), expected(ids, 12))
+    with pytest.raises(tf.errors.InvalidArgumentError, match=r"= 9 is out of range \[0, 9\)"):
+        tf.math.unsorted_segment_sum(rows, ids, 9)

@@ -5,7 +5,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, NamedTuple
@@ -162,12 +162,13 @@ def moved(array: Any, gpu: int | None) -> Any:
         return machine.cupy.asarray(array)
 
 
-@contextmanager
-def computing_on(gpu: int | None) -> Iterator[Any]:
+def computing_on(gpu: int | None) -> AbstractContextManager[Any]:
     """Give the array module of a device, set up to compute there."""
-    if gpu is None:
-        yield np
-        return
+    return nullcontext(np) if gpu is None else _computing_on_gpu(gpu)
+
+
+@contextmanager
+def _computing_on_gpu(gpu: int) -> Iterator[Any]:
     import cupyx
 
     # Left to itself, CuPy answers a singular matrix with meaningless numbers, and no error.

@@ -52,7 +52,10 @@ def compatible(a: Dims, b: Dims) -> bool:
     """Whether one tensor could have both shapes."""
     if a is None or b is None:
         return True
-    return len(a) == len(b) and all(x is None or y is None or x == y for x, y in zip(a, b))
+    for x, y in zip(a, b):
+        if x != y and x is not None and y is not None:
+            return False
+    return len(a) == len(b)
 
 
 def merge(a: Dims, b: Dims, why: str, phrase: str = "") -> Dims:

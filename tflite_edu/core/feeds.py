@@ -12,6 +12,8 @@ from tflite_edu.core.operators import Operand
 from tflite_edu.core.sparse import SparseTensor, SparseTensorValue
 from tflite_edu.core.tensor import EagerTensor, SymbolicTensor
 
+_cast_quietly = np.errstate(all="ignore")(np.array)
+
 
 def parts_of(fetch: Any) -> Any:
     if isinstance(fetch, SparseTensor):
@@ -40,8 +42,7 @@ def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
         if tensor.dtype is dtypes.string:
             array = conversion.to_array(value, dtypes.string, eager=False)
         else:
-            with np.errstate(all="ignore"):
-                array = np.array(value, tensor.dtype._numpy)
+            array = _cast_quietly(value, tensor.dtype._numpy)
     except MemoryError:
         raise out_of_memory(np.shape(value)).while_running("Placeholder") from None
     except (TypeError, ValueError, OverflowError) as error:

@@ -232,6 +232,8 @@ class Graph:
 
     def as_graph_element(self, obj: Any) -> SymbolicTensor | Operation:
         """The tensor or node of this graph that a name, tensor, node or variable refers to."""
+        if isinstance(obj, (SymbolicTensor, Operation)) and obj.graph is self:
+            return obj
         if isinstance(obj, str):
             return self.get_tensor_by_name(obj) if ":" in obj else self.get_operation_by_name(obj)
         element = obj if isinstance(obj, Tensor) else getattr(obj, "_handle", obj)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
 _DEEPEST = 100
+_SEQUENCES = (list, tuple)
 
 
 def _keys(mapping: dict[Any, Any]) -> list[Any]:
@@ -14,7 +15,7 @@ def flatten(structure: Any, depth: int = 0) -> list[Any]:
     """The leaves, in order."""
     if isinstance(structure, dict):
         structure = [structure[key] for key in _keys(structure)]
-    if isinstance(structure, list | tuple):
+    if isinstance(structure, _SEQUENCES):
         if depth == _DEEPEST:
             raise ValueError(f"The structure is nested too deeply.\nThe limit is {_DEEPEST} levels.")
         return [leaf for part in structure for leaf in flatten(part, depth + 1)]
@@ -31,7 +32,7 @@ def _fill(structure: Any, leaves: Iterator[Any]) -> Any:
         filled = structure.copy()
         filled.update({key: _fill(structure[key], leaves) for key in _keys(structure)})
         return filled
-    if isinstance(structure, list | tuple):
+    if isinstance(structure, _SEQUENCES):
         parts = [_fill(part, leaves) for part in structure]
         return type(structure)(*parts) if hasattr(structure, "_fields") else type(structure)(parts)
     return next(leaves)
@@ -45,6 +46,6 @@ def layout(structure: Any) -> Hashable:
     """Equal for two structures that nest alike, whatever their leaves; lists and tuples count as one."""
     if isinstance(structure, dict):
         return ("dict", *((key, layout(structure[key])) for key in _keys(structure)))
-    if isinstance(structure, list | tuple):
+    if isinstance(structure, _SEQUENCES):
         return (getattr(structure, "_fields", "sequence"), *map(layout, structure))
     return None

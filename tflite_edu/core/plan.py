@@ -114,22 +114,22 @@ class Plan:
             if step.node.type == "Const":
                 self._start[step.writes[0]] = step.run([], {})
 
+    @np.errstate(all="ignore")
     def run(self, fed: Sequence[Array], memory: Memory) -> list[Any]:
         values = self._start.copy()
         values[: len(fed)] = fed
         watched = bool(state.listeners)
-        with np.errstate(all="ignore"):
-            for step in self._steps if watched else self._varying_steps:
-                result = step.run([values[slot] for slot in step.reads], memory)
-                if type(result) is list:
-                    for slot, part in zip(step.writes, result):
-                        values[slot] = part
-                else:
-                    values[step.writes[0]] = result
-                if watched:
-                    _announce(step, values)
-                for slot in step.frees:  # So that a long chain holds only the values still to be used.
-                    values[slot] = None
+        for step in self._steps if watched else self._varying_steps:
+            result = step.run([values[slot] for slot in step.reads], memory)
+            if type(result) is list:
+                for slot, part in zip(step.writes, result):
+                    values[slot] = part
+            else:
+                values[step.writes[0]] = result
+            if watched:
+                _announce(step, values)
+            for slot in step.frees:  # So that a long chain holds only the values still to be used.
+                values[slot] = None
         return [values[slot] for slot in self._results]
 
 

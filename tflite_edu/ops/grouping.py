@@ -18,11 +18,13 @@ def first_true(xp: Any, flags: Array) -> tuple[int, ...] | None:
     return tuple(int(i) for i in np.unravel_index(int(flags.reshape(-1).argmax()), flags.shape))
 
 
-def combine_rows(xp: Any, how: str, rows: Array, ids: Array, count: int, start: Any) -> Array:
+def combine_rows(
+    xp: Any, how: str, rows: Array, ids: Array, count: int, start: Any, in_order: bool = False
+) -> Array:
     """Row `i` of the result combines `start` and the rows whose id is `i`, by the ufunc named `how`."""
     ufunc = getattr(xp, how)
     if xp is np and how == "add" and rows.ndim > 1 and rows.size > _LARGE and rows.dtype.kind in "fc":
-        summed = scipy_bridge.sum_rows_by_id(rows.reshape(len(rows), -1), ids, count)
+        summed = scipy_bridge.sum_rows_by_id(rows.reshape(len(rows), -1), ids, count, in_order)
         if summed is not None:
             return summed.reshape(count, *rows.shape[1:])
     result = xp.full((count, *rows.shape[1:]), start, rows.dtype)

@@ -90,7 +90,10 @@ def _sizes(xp: Any, data: Array, ids: Array, count: int) -> Array:
 
 
 def _sorted_total(how: str, start: int) -> Rule:
-    return lambda xp, data, ids: combine_rows(xp, how, data, ids, _count_sorted(xp, data, ids), start)
+    def kernel(xp: Any, data: Array, ids: Array) -> Array:
+        return combine_rows(xp, how, data, ids, _count_sorted(xp, data, ids), start, in_order=True)
+
+    return kernel
 
 
 def _sorted_extremum(how: str, sign: int) -> Rule:
@@ -177,15 +180,15 @@ def _unsorted_shape(data: Dims, ids: Dims, count: Size, _start: Any) -> Dims:
 
 def _unsorted(type: str, how: str, accepted: DTypes, gradient: Rule) -> Op:
     def kernel(xp: Any, data: Array, ids: Array, count: int, _start: Any) -> Array:
-        if (place := first_true(xp, ids >= count)) is not None:
-            raise Refusal(
-                f"segment_ids{dims.show(place)} = {int(ids[place])} is out of range [0, {count})",
-                "num_segments must be greater than the largest id.",
-            )
-        rows, ids = data.reshape(ids.size, *data.shape[ids.ndim :]), ids.reshape(-1)
-        if not (kept := ids >= 0).all():
-            rows, ids = rows[kept], ids[kept]
-        return combine_rows(xp, how, rows, ids, count, _start)
+        rows, flat = data.reshape(ids.size, *data.shape[ids.ndim :]), ids.reshape(-1)
+        if ids.size and not 0 <= int(ids.min()) <= int(ids.max()) < count:
+            if (place := first_true(xp, ids >= count)) is not None:
+                raise Refusal(
+                    f"segment_ids{dims.show(place)} = {int(ids[place])} is out of range [0, {count})",
+                    "num_segments must be greater than the largest id.",
+                )
+            rows, flat = rows[flat >= 0], flat[flat >= 0]
+        return combine_rows(xp, how, rows, flat, count, _start)
 
     inputs = {"data": DATA, "segment_ids": WIDE_INDEX, "num_segments": INT}
     return Op(type, kernel, inputs, accepted, _unsorted_shape, gradient=[gradient])
