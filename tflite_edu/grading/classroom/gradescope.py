@@ -71,11 +71,8 @@ def results(root: Path) -> dict[str, Any]:
             file, code = batch.choose(assignment, candidates)
         except Ungradable as problem:  # Gradescope insists on a score, and the student can send another file.
             return {"score": 0, "output": f"Not graded: {problem}.", "visibility": "visible", "tests": []}
-    with batch.marking(assignment, "auto", True, [folder, handed_in, root / "results"]) as (
-        marker,
-        _,
-        notices,
-    ):
+    private = [folder, handed_in, root / "results"]
+    with batch.marking(assignment, "auto", fork=True, private=private) as (marker, _, notices):
         marked = marker.mark(code)
     grade = Grade(found[0])
     grade.take(marked, assignment.points)
