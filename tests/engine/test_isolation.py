@@ -5,7 +5,6 @@ import inspect
 import itertools
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -17,17 +16,20 @@ from tflite_edu.core.context import state
 from tflite_edu.core.interrupts import close_all_blocks
 
 
+def in_a_thread(function):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function).result()
+
+
 def current():
     return tf.executing_eagerly(), str(tf.TensorShape([None])), tf.constant(1).device, tf.Variable(1).name
 
 
 def test_nothing_leaks_into_another_thread():
-    before, seen = current(), []
+    before = current()
     w = tf.Variable(1.0)
     with tf.GradientTape() as tape, tf.name_scope("mine"), tf.release("1.8"), tf.Graph().as_default():
-        thread = threading.Thread(target=lambda: seen.extend([current(), w * w]))
-        thread.start()
-        thread.join()
+        seen = in_a_thread(lambda: [current(), w * w])
     assert seen[0] == before
     assert tape.gradient(seen[1], w) is None
 
@@ -62,11 +64,6 @@ tflite_edu.use_release("1.15")
 threading.Thread(target=lambda: print(tflite_edu.executing_eagerly())).start()
 """
     assert run_python(code) == ["False"]
-
-
-def in_a_thread(function):
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(function).result()
 
 
 def test_a_variable_scope_belongs_to_its_thread_and_its_variables_to_all():

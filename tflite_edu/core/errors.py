@@ -4,6 +4,7 @@ Every message has TensorFlow's phrase on its first line, because that is what pe
 The lines after it give the cause in the call's own shapes and dtypes, and the usual fix.
 """
 
+import reprlib
 from typing import Any
 
 
@@ -80,6 +81,11 @@ class Refusal(Exception):
 
     def while_running(self, op_type: str) -> OpError:
         return self.error(None, None, f"{self.phrase} [Op:{op_type}]\n{self.why}")
+
+
+def quoted(value: object) -> str:
+    """A refused value, for a message. A list is abridged, since it may be too deep for `repr`."""
+    return reprlib.repr(value) if isinstance(value, list | tuple) else repr(value)
 
 
 def out_of_memory(shape: object) -> Refusal:

@@ -1,13 +1,13 @@
 """`TensorShape`, the public face of a static shape, and 1.x's `Dimension`."""
 
 import operator
-import reprlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from tflite_edu.core import dims as rules
 from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims, Size
+from tflite_edu.core.errors import quoted
 
 
 def _size(value: Any) -> Size:
@@ -18,9 +18,8 @@ def _size(value: Any) -> Size:
     try:
         size = operator.index(value)
     except (TypeError, AttributeError):
-        shown = reprlib.repr(value) if isinstance(value, list | tuple) else repr(value)
         raise TypeError(
-            f"Dimension value must be integer or None or have an __index__ method, got {shown}\n"
+            f"Dimension value must be integer or None or have an __index__ method, got {quoted(value)}\n"
             "A static shape holds whole numbers, and None for a size that is not known."
         ) from None
     if size < 0:

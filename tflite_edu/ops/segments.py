@@ -187,7 +187,8 @@ def _unsorted(type: str, how: str, accepted: DTypes, gradient: Rule) -> Op:
                     f"segment_ids{dims.show(place)} = {int(ids[place])} is out of range [0, {count})",
                     "num_segments must be greater than the largest id.",
                 )
-            rows, flat = rows[flat >= 0], flat[flat >= 0]
+            kept = flat >= 0
+            rows, flat = rows[kept], flat[kept]
         return combine_rows(xp, how, rows, flat, count, _start)
 
     inputs = {"data": DATA, "segment_ids": WIDE_INDEX, "num_segments": INT}

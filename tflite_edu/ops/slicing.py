@@ -1,7 +1,6 @@
 """`x[...]` and `tf.slice`."""
 
 import builtins
-import reprlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.dims import Dims, Size
 from tflite_edu.core.dispatch import apply, convert_to_tensor
 from tflite_edu.core.dtypes import INDICES
-from tflite_edu.core.errors import Refusal
+from tflite_edu.core.errors import Refusal, quoted
 from tflite_edu.core.foresight import by_moving_elements
 from tflite_edu.core.library import provided
 from tflite_edu.core.op import DATA, INTS, Op, Role
@@ -125,10 +124,9 @@ def getitem(x: TensorLike, key: Any) -> Tensor:
             return _TENSOR
         if _is_whole_number(part):
             return int(part)
-        shown = reprlib.repr(part) if isinstance(part, list | tuple) else repr(part)
         raise TypeError(
             "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-            f"tensors are valid indices, got {shown}\n"
+            f"tensors are valid indices, got {quoted(part)}\n"
             "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
         )
 
