@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import tflite_edu as tf
+from tests.agreement.calls import RECIPES
 from tests.site.tiny import write_book
 from tflite_edu import _names, _paths
 from tflite_edu.cli.notebooks import course_files
@@ -31,6 +32,11 @@ def test_every_public_function_and_class_is_on_one_page():
 def test_every_function_that_runs_ops_has_a_shape_rule():
     assert [each.name for each in entries() if trial(each.value).ops and not facts.shape_rule(each)] == []
     assert SHAPE_RULES.keys() <= {each.value.__name__ for each in entries()}
+
+
+def test_every_op_that_is_compared_with_tensorflow_is_probed():
+    names = [name.removeprefix("compat.v1.") for name in RECIPES if name != "getitem"]
+    assert [name for name in names if "Ops" not in facts.facts(entry(name))] == []
 
 
 def test_an_example_marked_skip_is_shown_but_not_run():

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from tflite_edu.core.context import state
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops"))
+# A test fails if one of TensorFlow's names is defined outside these folders.
+ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "training"))
 
 
 class Origin(NamedTuple):
@@ -29,7 +30,7 @@ def find_origin() -> Origin:
         return state.origin
     frame: FrameType = sys._getframe(1)
     called = ""
-    while frame.f_code.co_filename.startswith(_ENGINE) and frame.f_back:
+    while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
         called = frame.f_code.co_name
         frame = frame.f_back
     return Origin(frame.f_code.co_filename, frame.f_lineno, called)

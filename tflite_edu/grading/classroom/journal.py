@@ -17,6 +17,7 @@ from tflite_edu.grading.classroom.marking import Marked
 
 VERSION = 1
 FOLDER = ".journal"
+_PACKAGE = Path(tflite_edu.__file__).parent
 
 
 class Journal:
@@ -32,10 +33,7 @@ class Journal:
         setting = [assignment.secret, assignment.time_limit, assignment.memory_limit, isolated]
         setting += [list(assignment.points), dict(assignment.sources), sys.version, np.__version__]
         self._setting = hashlib.sha256(repr(setting).encode())
-        package = Path(tflite_edu.__file__).parent
-        for path in sorted(
-            path for part in ("core", "ops", "grading") for path in (package / part).rglob("*.py")
-        ):
+        for path in sorted(_PACKAGE.rglob("*.py")):  # All of it: a list of folders would go out of date.
             self._setting.update(path.read_bytes())
 
     def _path(self, code: str) -> Path:

@@ -50,8 +50,8 @@ def trial(value: Any) -> Trial:
     scope = {"tf": tf, "np": np, "tflite_edu": tf}
     with tf.release("2.21"):
         found = Trial("".join(_run(example, scope) for example in examples).rstrip())
-        package, _, module = value.__module__.rpartition(".")
-        is_an_op = inspect.isfunction(value) and package == "tflite_edu.ops" and module not in _NOT_STUDIED
+        path = value.__module__.split(".")
+        is_an_op = inspect.isfunction(value) and path[1:2] == ["ops"] and path[-1] not in _NOT_STUDIED
         code = "".join(example.source for example in examples)
         if is_an_op and "Graph()" not in code and (call := _first_call(value, code, scope)):
             _study(value, call, found)
