@@ -23,11 +23,15 @@ from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu._releases import release, use_release
 from tflite_edu.compat.v1.logging import get_logger
-from tflite_edu.core.autodiff import UnconnectedGradients, gradients
+from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients
+from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import device
-from tflite_edu.core.dispatch import convert_to_tensor
-from tflite_edu.core.dtypes import (
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.graph.graph import Graph, Operation
+from tflite_edu.core.graph.scopes import control_dependencies, name_scope
+from tflite_edu.core.tracing.function import TensorSpec, function
+from tflite_edu.core.values.dtypes import (
     DType,
     as_dtype,
     bfloat16,
@@ -49,50 +53,57 @@ from tflite_edu.core.dtypes import (
     uint32,
     uint64,
 )
-from tflite_edu.core.function import TensorSpec, function
-from tflite_edu.core.graph import Graph, Operation
-from tflite_edu.core.scopes import control_dependencies, name_scope
-from tflite_edu.core.shapes import TensorShape
-from tflite_edu.core.sparse import SparseTensor, is_tensor
-from tflite_edu.core.tape import GradientTape
-from tflite_edu.core.tensor import Tensor
-from tflite_edu.core.variables import Variable
-from tflite_edu.ops.activations import sigmoid
-from tflite_edu.ops.arithmetic import (
+from tflite_edu.core.values.shapes import TensorShape
+from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.core.variables.variable import Variable
+from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
+from tflite_edu.ops.array.creation import constant, fill, ones, ones_like, zeros, zeros_like
+from tflite_edu.ops.array.indexing import (
+    boolean_mask,
+    gather,
+    gather_nd,
+    scatter_nd,
+    tensor_scatter_nd_update,
+)
+from tflite_edu.ops.array.joining import concat, split, stack, unstack
+from tflite_edu.ops.array.measuring import rank, shape, size
+from tflite_edu.ops.array.ranges import linspace, meshgrid, one_hot, range, sequence_mask
+from tflite_edu.ops.array.rearranging import pad, repeat, reverse, roll, tile
+from tflite_edu.ops.array.reshaping import ensure_shape, expand_dims, identity, reshape, squeeze, transpose
+from tflite_edu.ops.array.selection import where
+from tflite_edu.ops.array.sequences import unique, unique_with_counts
+from tflite_edu.ops.array.slicing import slice
+from tflite_edu.ops.array.sorting import argsort, sort
+from tflite_edu.ops.array.strings import as_string
+from tflite_edu.ops.control.branches import case, cond
+from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
+from tflite_edu.ops.control.loops import while_loop
+from tflite_edu.ops.control.ordering import group, no_op
+from tflite_edu.ops.control.printing import print
+from tflite_edu.ops.linalg.matrices import eye
+from tflite_edu.ops.linalg.norms import norm
+from tflite_edu.ops.linalg.products import einsum, matmul, tensordot
+from tflite_edu.ops.math.arithmetic import (
     abs,
     add,
     add_n,
-    floor,
     maximum,
     minimum,
     multiply,
     negative,
     pow,
-    round,
     scalar_mul,
     sign,
     square,
     subtract,
 )
-from tflite_edu.ops.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
-from tflite_edu.ops.casting import as_string, cast
-from tflite_edu.ops.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
-from tflite_edu.ops.complex_numbers import complex
-from tflite_edu.ops.control_flow import case, cond, group, no_op, while_loop
-from tflite_edu.ops.creation import constant, fill, ones, ones_like, zeros, zeros_like
-from tflite_edu.ops.custom_gradients import custom_gradient, stop_gradient
-from tflite_edu.ops.division import divide, realdiv, truediv, truncatediv, truncatemod
-from tflite_edu.ops.elementary import acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh
-from tflite_edu.ops.indexing import boolean_mask, gather, gather_nd, scatter_nd, tensor_scatter_nd_update
-from tflite_edu.ops.initializers import (
-    Constant as constant_initializer,
-    Ones as ones_initializer,
-    RandomNormal as random_normal_initializer,
-    RandomUniform as random_uniform_initializer,
-    Zeros as zeros_initializer,
-)
-from tflite_edu.ops.joining import concat, split, stack, unstack
-from tflite_edu.ops.logic import (
+from tflite_edu.ops.math.casting import cast
+from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
+from tflite_edu.ops.math.complex_numbers import complex
+from tflite_edu.ops.math.division import divide, realdiv, truediv, truncatediv, truncatemod
+from tflite_edu.ops.math.elementary import acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh
+from tflite_edu.ops.math.extrema import argmax, argmin
+from tflite_edu.ops.math.logic import (
     equal,
     greater,
     greater_equal,
@@ -102,42 +113,29 @@ from tflite_edu.ops.logic import (
     logical_not,
     logical_or,
     not_equal,
-    where,
 )
-from tflite_edu.ops.matrices import eye
-from tflite_edu.ops.norms import norm
-from tflite_edu.ops.printing import print
-from tflite_edu.ops.products import einsum, matmul, tensordot
-from tflite_edu.ops.ranges import linspace, meshgrid, one_hot, range, sequence_mask
-from tflite_edu.ops.rearranging import pad, repeat, reverse, roll, tile
-from tflite_edu.ops.reductions import (
-    argmax,
-    argmin,
+from tflite_edu.ops.math.reductions import (
     reduce_all,
     reduce_any,
-    reduce_logsumexp,
     reduce_max,
     reduce_mean,
     reduce_min,
     reduce_prod,
     reduce_sum,
 )
-from tflite_edu.ops.reshaping import (
-    ensure_shape,
-    expand_dims,
-    identity,
-    rank,
-    reshape,
-    shape,
-    size,
-    squeeze,
-    transpose,
+from tflite_edu.ops.math.rounding import floor, round
+from tflite_edu.ops.math.scans import cumsum
+from tflite_edu.ops.math.statistics import reduce_logsumexp
+from tflite_edu.ops.nn.activations import sigmoid
+from tflite_edu.ops.sparse.sparse_ops import edit_distance
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, is_tensor
+from tflite_edu.training.initializers import (
+    Constant as constant_initializer,
+    Ones as ones_initializer,
+    RandomNormal as random_normal_initializer,
+    RandomUniform as random_uniform_initializer,
+    Zeros as zeros_initializer,
 )
-from tflite_edu.ops.scans import cumsum
-from tflite_edu.ops.sequences import unique, unique_with_counts
-from tflite_edu.ops.slicing import slice
-from tflite_edu.ops.sorting import argsort, sort
-from tflite_edu.ops.sparse import edit_distance
 
 __version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
 newaxis = None

@@ -77,7 +77,7 @@ def modern_names(name: str) -> list[str]:
     modern = dict(public_names(importlib.import_module("tflite_edu")))
     if name in modern:
         return [name]
-    known_as = getattr(old, "__name__", None)  # A 1.x wrapper is named after the function that it wraps.
+    known_as = getattr(old, "__name__", "").removesuffix("_v1")  # A 1.x form is named after today's.
     return [new for new, value in modern.items() if known_as and getattr(value, "__name__", None) == known_as]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tflite_edu import _names
 from tflite_edu.core import releases
-from tflite_edu.core.context import State, World, overridden, state
+from tflite_edu.core.context import Runtime, ThreadState, overridden, state
 from tflite_edu.core.releases import Release
 
 
@@ -53,7 +53,7 @@ def release(version: str) -> Iterator[Any]:
     Tensor("Placeholder:0", shape=(?, 2), dtype=float32)
     """
     chosen = releases.find(version)
-    with overridden(world=World(chosen), **_CLEAN_SLATE):
+    with overridden(runtime=Runtime(chosen), **_CLEAN_SLATE):
         yield namespace(chosen)
 
 
@@ -67,6 +67,6 @@ def use_release(version: str) -> Any:
     '1.8.0'
     """
     chosen = releases.find(version)
-    setattr(state if "world" in vars(state) else State, "world", World(chosen))  # noqa: B010
+    setattr(state if "runtime" in vars(state) else ThreadState, "runtime", Runtime(chosen))  # noqa: B010
     vars(state).update(_CLEAN_SLATE)
     return namespace(chosen)

@@ -1,22 +1,12 @@
 """`tf.linalg`: linear algebra."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.decompositions import cholesky, eigh, eigvalsh, qr, svd
-from tflite_edu.ops.matrices import (
-    adjoint,
-    band_part,
-    diag,
-    diag_part,
-    eye,
-    matrix_transpose,
-    set_diag,
-    tensor_diag,
-    tensor_diag_part,
-    trace,
-)
-from tflite_edu.ops.norms import global_norm, l2_normalize, norm
-from tflite_edu.ops.products import cross, einsum, matmul, tensordot
-from tflite_edu.ops.solvers import cholesky_solve, det, inv, lstsq, solve, triangular_solve
+from tflite_edu.ops.linalg.decompositions import cholesky, eigh, eigvalsh, qr, svd
+from tflite_edu.ops.linalg.diagonals import diag, diag_part, set_diag, tensor_diag, tensor_diag_part
+from tflite_edu.ops.linalg.matrices import adjoint, band_part, eye, matrix_transpose, trace
+from tflite_edu.ops.linalg.norms import global_norm, l2_normalize, norm
+from tflite_edu.ops.linalg.products import cross, einsum, matmul, tensordot
+from tflite_edu.ops.linalg.solvers import cholesky_solve, det, inv, lstsq, solve, triangular_solve
 
 __all__ = [
     "adjoint", "band_part", "cholesky", "cholesky_solve", "cross", "det", "diag", "diag_part", "eigh",

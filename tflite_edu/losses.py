@@ -1,7 +1,11 @@
 """`tf.losses`: loss functions."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.losses import mean_squared_error, mean_squared_error as MSE, mean_squared_error as mse
+from tflite_edu.ops.nn.mean_losses import (
+    mean_squared_error,
+    mean_squared_error as MSE,
+    mean_squared_error as mse,
+)
 
 __all__ = ["MSE", "mean_squared_error", "mse"]
 

@@ -1,14 +1,13 @@
 """`tf.nn`: the pieces of a neural network."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.activations import (
-    bias_add,
-    dropout,
+from tflite_edu.ops.array.sorting import top_k
+from tflite_edu.ops.linalg.norms import l2_normalize
+from tflite_edu.ops.math.elementary import tanh
+from tflite_edu.ops.nn.activations import (
     elu,
-    embedding_lookup,
     leaky_relu,
     log_softmax,
-    moments,
     relu,
     relu6,
     selu,
@@ -17,8 +16,8 @@ from tflite_edu.ops.activations import (
     softplus,
     softsign,
 )
-from tflite_edu.ops.elementary import tanh
-from tflite_edu.ops.losses import (
+from tflite_edu.ops.nn.layers import bias_add, dropout, embedding_lookup, moments
+from tflite_edu.ops.nn.losses import (
     in_top_k,
     l2_loss,
     sigmoid_cross_entropy_with_logits,
@@ -26,8 +25,6 @@ from tflite_edu.ops.losses import (
     sparse_softmax_cross_entropy_with_logits,
     weighted_cross_entropy_with_logits,
 )
-from tflite_edu.ops.norms import l2_normalize
-from tflite_edu.ops.sorting import top_k
 
 __all__ = [
     "bias_add", "dropout", "elu", "embedding_lookup", "in_top_k", "l2_loss", "l2_normalize", "leaky_relu",

@@ -1,7 +1,7 @@
 """`tf.random`: random tensors."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.random import normal, set_seed, shuffle, truncated_normal, uniform
+from tflite_edu.ops.random.distributions import normal, set_seed, shuffle, truncated_normal, uniform
 
 __all__ = ["normal", "set_seed", "shuffle", "truncated_normal", "uniform"]
 

@@ -1,7 +1,7 @@
 """`tf.strings`: text."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.casting import as_string, to_number
+from tflite_edu.ops.array.strings import as_string, to_number
 
 __all__ = ["as_string", "to_number"]
 

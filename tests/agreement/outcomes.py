@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, settings
 
 import tflite_edu
-from tflite_edu.core.nest import flatten
+from tflite_edu.core.values.nest import flatten
 
 TOLERANCE = {"float16": 2e-2, "float32": 2e-4, "complex64": 2e-4, "float64": 1e-7, "complex128": 1e-7}
 

@@ -5,7 +5,7 @@ import pytest
 
 import tflite_edu as tf
 from tflite_edu.extend import DATA, FLOATS, Op, apply, observe, unary
-from tflite_edu.ops import scipy_bridge
+from tflite_edu.ops.common import scipy_bridge
 
 CUBE = unary("Cube", lambda xp, x: x**3, FLOATS, lambda g, y, x: g * 3 * x * x)
 

@@ -13,7 +13,7 @@ import pytest
 import tflite_edu as tf
 from tflite_edu.compat import v1
 from tflite_edu.core.context import state
-from tflite_edu.core.interrupts import close_all_blocks
+from tflite_edu.core.graph.interrupts import close_all_blocks
 
 
 def in_a_thread(function):
@@ -123,7 +123,7 @@ def test_a_notebook_recovers_wherever_ctrl_c_lands(work):
         session = v1.InteractiveSession(graph=tf.Graph())
 
         def snapshot():
-            blocks = state.world, state.graphs, state.sessions, state.listeners, state.device
+            blocks = state.runtime, state.graphs, state.sessions, state.listeners, state.device
             return *blocks, session.graph._scope, session.graph._control_inputs
 
         work()  # The first time also fills caches.

@@ -4,7 +4,7 @@ import inspect
 
 import tflite_edu
 from tflite_edu._names import public_names
-from tflite_edu.core.origin import ENGINE
+from tflite_edu.core.call_site import ENGINE
 
 
 def test_all_of_tensorflows_names_are_defined_where_call_sites_take_the_engine_to_be():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.gpu.watching import leaks, strays
-from tflite_edu.core.dispatch import apply
-from tflite_edu.core.op import Op
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.primitives.op import Op
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -127,7 +127,7 @@ def test_a_graph_variable_lives_on_its_own_device_whatever_it_is_given(tf, doubl
             for fill in (v.initializer.run, lambda: v.load([1.0, 2.0])):
                 fill()
                 assert session.run(v.assign_add([1.0, 1.0])).tolist() == [2, 3]
-                assert session._memory[v.op]["cell"].array.device.id == 1
+                assert session._memory[v.op]["storage"].array.device.id == 1
 
 
 def test_a_session_places_each_node(tf, gpu, capsys):

@@ -118,7 +118,7 @@ def _dotted(node):
 
 def test_the_double_has_every_name_that_a_kernel_uses(root):
     """Even in a branch that no case reaches."""
-    sources = itertools.chain(*((root / "tflite_edu" / folder).glob("*.py") for folder in ("core", "ops")))
+    sources = itertools.chain(*((root / "tflite_edu" / folder).rglob("*.py") for folder in ("core", "ops")))
     nodes = [node for path in sources for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
     used = {name for name in map(_dotted, nodes) if re.fullmatch(r"xp(\.(linalg|fft))?\.\w+", name)}
     assert len(used) > 50

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 import tflite_edu
-from tflite_edu.core.cells import READ
 from tflite_edu.core.context import state
-from tflite_edu.core.events import listening
+from tflite_edu.core.primitives.events import listening
+from tflite_edu.core.variables.variable_ops import READ
 
 _OPS = os.path.join(os.path.dirname(tflite_edu.__file__), "ops", "")
 _NOT_AN_ARRAY = ("string", "variant")
@@ -54,7 +54,7 @@ def leaks(downloads):
     for size, dtype, callers in downloads:
         engine = list(takewhile(lambda code: not code.co_filename.startswith("<"), callers))
         names = [code.co_name for code in engine]
-        in_an_op = any(code.co_filename.startswith(_OPS) for code in engine)
+        in_an_op = any(code.co_filename.startswith(_OPS) for code in engine) and "__repr__" not in names
         is_flag_or_count = size == 1 and dtype.kind in "biu"
         is_asked_for = "export" in names and not in_an_op
         is_excused = "_compute" not in names and _MAY_DOWNLOAD & set(names)

@@ -6,7 +6,7 @@ Tracebacks show the learner's lines, not the engine's, and an interrupted cell l
 from types import TracebackType
 from typing import Any
 
-from tflite_edu.core.interrupts import close_all_blocks
+from tflite_edu.core.graph.interrupts import close_all_blocks
 
 
 def load_ipython_extension(shell: Any) -> None:

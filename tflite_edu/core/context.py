@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from tflite_edu.core.releases import LATEST, Release
 
 if TYPE_CHECKING:
-    from tflite_edu.core.events import Event
-    from tflite_edu.core.graph import Graph
-    from tflite_edu.core.origin import Origin
-    from tflite_edu.core.session import Session
+    from tflite_edu.core.call_site import CallSite
+    from tflite_edu.core.graph.graph import Graph
+    from tflite_edu.core.graph.session import Session
+    from tflite_edu.core.primitives.events import Event
 
 
-class World:
+class Runtime:
     """One running TensorFlow. A process has one, and `with release(...)` lends a thread another."""
 
     def __init__(self, release: Release) -> None:
@@ -33,21 +33,21 @@ class World:
         self.function_memory: weakref.WeakKeyDictionary[Any, dict[Any, Any]] = weakref.WeakKeyDictionary()
 
 
-class State(threading.local):
+class ThreadState(threading.local):
     """Values on the class hold for the process. Setting one on `state` overrides it for one thread."""
 
-    world = World(LATEST)
+    runtime = Runtime(LATEST)
     graphs: tuple["Graph", ...] = ()
     sessions: tuple["Session", ...] = ()
     listeners: tuple[Callable[["Event"], None], ...] = ()
     device = ""
     eager_scope = ""
-    origin: "Origin | None" = None  # While a traced graph is replayed: where the current node was made.
+    call_site: "CallSite | None" = None  # While a traced graph is replayed: where the current node was made.
     forced_eager = False  # Set while a kernel, such as a loop's, runs ops of its own.
     recoveries = 0  # How often all blocks have been closed by force: see interrupts.py.
 
 
-state = State()
+state = ThreadState()
 
 
 @contextmanager
@@ -72,9 +72,9 @@ def executing_eagerly() -> bool:
     >>> tf.executing_eagerly()
     True
     """
-    return not state.graphs and (state.world.release.eager or state.forced_eager)
+    return not state.graphs and (state.runtime.release.eager or state.forced_eager)
 
 
 def eager_outside_functions() -> bool:
     """Whether ops would run at once but for the `tf.function`s being traced."""
-    return state.world.release.eager and all(graph.building_function for graph in state.graphs)
+    return state.runtime.release.eager and all(graph.building_function for graph in state.graphs)

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import overridden, state
-from tflite_edu.core.errors import Refusal, out_of_memory
-from tflite_edu.core.origin import find_origin
+from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
 
 _TASK = "/job:localhost/replica:0/task:0"
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
@@ -114,6 +114,12 @@ def device(device_name: str | None) -> Iterator[None]:
         yield
 
 
+def device_v1(device_name_or_function: Any) -> AbstractContextManager[None]:
+    """1.x's `device`."""
+    unsupported("tf.device (as a function)", device_name_or_function=callable(device_name_or_function))
+    return device(device_name_or_function)
+
+
 def choose(requested: str, soft: bool) -> int | None:
     """The index of the GPU on which to run, or None for the CPU."""
     if not requested:
@@ -133,9 +139,9 @@ def choose(requested: str, soft: bool) -> int | None:
     fallback = 0 if kind == "GPU" and machine.has_gpu(0) else None
     if reason not in machine.warned:
         machine.warned.add(reason)
-        origin = find_origin()
+        call_site = find_call_site()
         message = f"{requested} is not available, so the {'CPU' if fallback is None else 'first GPU'} is used"
-        warnings.warn_explicit(f"{message}: {reason}.", RuntimeWarning, origin.file, origin.line)
+        warnings.warn_explicit(f"{message}: {reason}.", RuntimeWarning, call_site.file, call_site.line)
     return fallback
 
 
@@ -202,7 +208,7 @@ def set_soft_device_placement(enabled: bool) -> None:
 
     >>> tf.config.set_soft_device_placement(True)
     """
-    state.world.soft_placement = bool(enabled)
+    state.runtime.soft_placement = bool(enabled)
 
 
 def get_soft_device_placement() -> bool:
@@ -211,7 +217,7 @@ def get_soft_device_placement() -> bool:
     >>> tf.config.get_soft_device_placement()
     True
     """
-    return state.world.soft_placement
+    return state.runtime.soft_placement
 
 
 def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any = None) -> bool:

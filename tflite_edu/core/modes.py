@@ -8,7 +8,7 @@ from tflite_edu.core.errors import unsupported
 
 
 def _switch(**changes: Any) -> None:
-    state.world.release = replace(state.world.release, **changes)
+    state.runtime.release = replace(state.runtime.release, **changes)
 
 
 def _v2_behavior(on: bool) -> None:
@@ -55,8 +55,8 @@ def enable_eager_execution(config: Any = None, device_policy: Any = None, execut
     unsupported(
         "tf.enable_eager_execution", config=config, device_policy=device_policy, execution_mode=execution_mode
     )
-    world = state.world
-    if not world.release.eager and world.graph is not None and world.graph._nodes:
+    runtime = state.runtime
+    if not runtime.release.eager and runtime.graph is not None and runtime.graph._nodes:
         raise ValueError(
             "tf.enable_eager_execution must be called at program startup.\n"
             "The default graph has ops already. Restart, or call tf.reset_default_graph() first."

@@ -2,4 +2,75 @@
 
 Gradients are written in ops, so families need each other. They import each other as modules, and look
 inside only when called, which makes the circle harmless.
+
+The layers below need a few ops too: `a + b` is a method of tensors, and `add` is built on tensors. They call
+the ones that are imported here, as `ops.add_operator`, and can reach no others.
 """
+
+from tflite_edu.ops.array.creation import ones_like, zeros_like
+from tflite_edu.ops.array.indexing import scatter_nd, tensor_scatter_nd_update
+from tflite_edu.ops.array.joining import concat, pack_nested, stack
+from tflite_edu.ops.array.measuring import shape, size
+from tflite_edu.ops.array.ranges import one_hot, range
+from tflite_edu.ops.array.reshaping import identity, reshape, transpose
+from tflite_edu.ops.array.slicing import getitem, with_slice
+from tflite_edu.ops.linalg.products import matmul_operator
+from tflite_edu.ops.math.arithmetic import abs, add_operator, multiply, negative, pow, reflected, subtract
+from tflite_edu.ops.math.complex_numbers import conj
+from tflite_edu.ops.math.division import floordiv, floormod, truediv
+from tflite_edu.ops.math.logic import (
+    and_operator,
+    equality_operator,
+    greater,
+    greater_equal,
+    invert_operator,
+    less,
+    less_equal,
+    or_operator,
+    xor_operator,
+)
+from tflite_edu.ops.math.reductions import reduce_mean, reduce_sum
+from tflite_edu.ops.math.segments import unsorted_segment_sum
+
+__all__ = [
+    "abs",
+    "add_operator",
+    "and_operator",
+    "concat",
+    "conj",
+    "equality_operator",
+    "floordiv",
+    "floormod",
+    "getitem",
+    "greater",
+    "greater_equal",
+    "identity",
+    "invert_operator",
+    "less",
+    "less_equal",
+    "matmul_operator",
+    "multiply",
+    "negative",
+    "one_hot",
+    "ones_like",
+    "or_operator",
+    "pack_nested",
+    "pow",
+    "range",
+    "reduce_mean",
+    "reduce_sum",
+    "reflected",
+    "reshape",
+    "scatter_nd",
+    "shape",
+    "size",
+    "stack",
+    "subtract",
+    "tensor_scatter_nd_update",
+    "transpose",
+    "truediv",
+    "unsorted_segment_sum",
+    "with_slice",
+    "xor_operator",
+    "zeros_like",
+]

@@ -17,7 +17,7 @@ from tflite_edu.widgets.markup import Html, tag
 LONGEST_TEXT = 80
 
 
-class Refusal(ValueError):
+class InvalidValue(ValueError):
     """A value that an explorer does not take. The message is written for the learner."""
 
 
@@ -43,14 +43,14 @@ class Control(ABC):
 
     @abstractmethod
     def read(self, value: Any) -> Any:
-        """The JSON form of a value that came from Python or from the page, or a Refusal."""
+        """The JSON form of a value that came from Python or from the page, or a InvalidValue."""
 
     @abstractmethod
     def draw(self, value: Any) -> Html:
         """The control, set to a value that `read` returned."""
 
-    def refuse(self, value: Any, reason: str) -> Refusal:
-        return Refusal(f"{self.label} cannot be {reprlib.repr(value)}: {reason}.")
+    def refuse(self, value: Any, reason: str) -> InvalidValue:
+        return InvalidValue(f"{self.label} cannot be {reprlib.repr(value)}: {reason}.")
 
 
 @dataclass(frozen=True)

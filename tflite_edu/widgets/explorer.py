@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tflite_edu.core.context import overridden
-from tflite_edu.widgets.controls import Control, Refusal, draw_examples
+from tflite_edu.widgets.controls import Control, InvalidValue, draw_examples
 from tflite_edu.widgets.markup import Content, Html, tag
 
 State = dict[str, Any]
@@ -32,7 +32,7 @@ class Explorer:
         """A checked state, fit for JSON, from a value for each control."""
         names = [control.name for control in self.controls]
         if set(values) != set(names):
-            raise Refusal(f"The {self.name} explorer takes {names}, not {list(values)}.")
+            raise InvalidValue(f"The {self.name} explorer takes {names}, not {list(values)}.")
         return {control.name: control.read(values[control.name]) for control in self.controls_for(values)}
 
     def summary(self, state: State) -> str:

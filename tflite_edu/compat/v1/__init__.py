@@ -19,9 +19,23 @@ from tflite_edu.compat.v1 import (
     train,
 )
 from tflite_edu.compat.v1.logging import get_logger
-from tflite_edu.core.autodiff import UnconnectedGradients
+from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
+from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dtypes import (
+from tflite_edu.core.devices import device_v1 as device
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor_v1 as convert_to_tensor
+from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph, reset_default_graph
+from tflite_edu.core.graph.scopes import control_dependencies, name_scope_v1 as name_scope
+from tflite_edu.core.graph.session import InteractiveSession, Session, get_default_session
+from tflite_edu.core.graph.session_config import ConfigProto, GPUOptions
+from tflite_edu.core.modes import (
+    disable_eager_execution,
+    disable_v2_behavior,
+    enable_eager_execution,
+    enable_v2_behavior,
+)
+from tflite_edu.core.tracing.function import TensorSpec, function_v1 as function
+from tflite_edu.core.values.dtypes import (
     DType,
     as_dtype,
     bfloat16,
@@ -43,57 +57,100 @@ from tflite_edu.core.dtypes import (
     uint32,
     uint64,
 )
-from tflite_edu.core.function import TensorSpec
-from tflite_edu.core.graph import Graph, GraphKeys, Operation, get_default_graph, reset_default_graph
-from tflite_edu.core.modes import (
-    disable_eager_execution,
-    disable_v2_behavior,
-    enable_eager_execution,
-    enable_v2_behavior,
+from tflite_edu.core.values.shapes import Dimension, TensorShape
+from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
+from tflite_edu.ops.array.creation import (
+    constant_v1 as constant,
+    fill,
+    ones,
+    ones_like_v1 as ones_like,
+    placeholder,
+    placeholder_with_default,
+    zeros,
+    zeros_like_v1 as zeros_like,
 )
-from tflite_edu.core.scopes import control_dependencies
-from tflite_edu.core.session import InteractiveSession, Session, get_default_session
-from tflite_edu.core.session_config import ConfigProto, GPUOptions
-from tflite_edu.core.shapes import Dimension, TensorShape
-from tflite_edu.core.sparse import SparseTensor, SparseTensorValue, is_tensor
-from tflite_edu.core.tape import GradientTape
-from tflite_edu.core.tensor import Tensor
-from tflite_edu.ops.activations import sigmoid
-from tflite_edu.ops.arithmetic import (
-    abs,
-    accumulate_n,
-    add,
-    add_n,
-    ceil,
-    floor,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    pow,
-    rint,
-    round,
-    scalar_mul,
-    sign,
-    square,
-    squared_difference,
-    subtract,
+from tflite_edu.ops.array.indexing import (
+    boolean_mask_v1 as boolean_mask,
+    gather_nd_v1 as gather_nd,
+    gather_v1 as gather,
+    scatter_nd_v1 as scatter_nd,
+    tensor_scatter_nd_update,
 )
-from tflite_edu.ops.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
-from tflite_edu.ops.casting import as_string, cast
-from tflite_edu.ops.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
-from tflite_edu.ops.complex_numbers import complex, conj, imag, real
-from tflite_edu.ops.control_flow import case, group, no_op
-from tflite_edu.ops.creation import fill, ones, placeholder, placeholder_with_default, zeros
-from tflite_edu.ops.custom_gradients import custom_gradient, stop_gradient
-from tflite_edu.ops.decompositions import (
+from tflite_edu.ops.array.joining import concat, split, stack, unstack
+from tflite_edu.ops.array.measuring import rank, shape_v1 as shape, size_v1 as size
+from tflite_edu.ops.array.ranges import (
+    linspace,
+    linspace as lin_space,
+    meshgrid,
+    one_hot,
+    range,
+    sequence_mask,
+)
+from tflite_edu.ops.array.rearranging import pad_v1 as pad, repeat, reverse, roll, tile
+from tflite_edu.ops.array.reshaping import (
+    ensure_shape,
+    expand_dims_v1 as expand_dims,
+    identity,
+    reshape,
+    squeeze_v1 as squeeze,
+    transpose_v1 as transpose,
+)
+from tflite_edu.ops.array.selection import where as where_v2, where_v1 as where
+from tflite_edu.ops.array.sequences import invert_permutation, setdiff1d, unique, unique_with_counts
+from tflite_edu.ops.array.slicing import slice
+from tflite_edu.ops.array.sorting import argsort, sort
+from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_number
+from tflite_edu.ops.control.branches import case, cond_v1 as cond
+from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
+from tflite_edu.ops.control.loops import while_loop_v1 as while_loop
+from tflite_edu.ops.control.ordering import group, no_op
+from tflite_edu.ops.control.printing import print
+from tflite_edu.ops.linalg.decompositions import (
     cholesky,
     eigh as self_adjoint_eig,
     eigvalsh as self_adjoint_eigvals,
     qr,
     svd,
 )
-from tflite_edu.ops.division import (
+from tflite_edu.ops.linalg.diagonals import (
+    diag as matrix_diag,
+    diag_part as matrix_diag_part,
+    set_diag as matrix_set_diag,
+    tensor_diag as diag,
+    tensor_diag_part as diag_part,
+)
+from tflite_edu.ops.linalg.matrices import band_part as matrix_band_part, eye, matrix_transpose, trace
+from tflite_edu.ops.linalg.norms import global_norm, norm_v1 as norm
+from tflite_edu.ops.linalg.products import cross, einsum, matmul_v1 as matmul, tensordot
+from tflite_edu.ops.linalg.solvers import (
+    cholesky_solve,
+    det as matrix_determinant,
+    inv as matrix_inverse,
+    lstsq as matrix_solve_ls,
+    solve as matrix_solve,
+    triangular_solve as matrix_triangular_solve,
+)
+from tflite_edu.ops.math.arithmetic import (
+    abs,
+    accumulate_n,
+    add,
+    add_n,
+    maximum,
+    minimum,
+    multiply,
+    negative,
+    pow,
+    scalar_mul,
+    sign,
+    square,
+    squared_difference,
+    subtract,
+)
+from tflite_edu.ops.math.casting import cast, to_bfloat16, to_double, to_float, to_int32, to_int64
+from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
+from tflite_edu.ops.math.complex_numbers import complex, conj, imag, real
+from tflite_edu.ops.math.division import (
     div,
     divide,
     floor_div,
@@ -106,7 +163,7 @@ from tflite_edu.ops.division import (
     truncatediv,
     truncatemod,
 )
-from tflite_edu.ops.elementary import (
+from tflite_edu.ops.math.elementary import (
     acos,
     asin,
     atan,
@@ -124,8 +181,84 @@ from tflite_edu.ops.elementary import (
     tan,
     tanh,
 )
-from tflite_edu.ops.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
-from tflite_edu.ops.graph_variables import (
+from tflite_edu.ops.math.extrema import (
+    argmax_v1 as arg_max,
+    argmax_v1 as argmax,
+    argmin_v1 as arg_min,
+    argmin_v1 as argmin,
+)
+from tflite_edu.ops.math.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
+from tflite_edu.ops.math.logic import (
+    equal,
+    greater,
+    greater_equal,
+    is_finite,
+    is_inf,
+    is_nan,
+    less,
+    less_equal,
+    logical_and,
+    logical_not,
+    logical_or,
+    logical_xor,
+    not_equal,
+)
+from tflite_edu.ops.math.reductions import (
+    reduce_all_v1 as reduce_all,
+    reduce_any_v1 as reduce_any,
+    reduce_max_v1 as reduce_max,
+    reduce_mean_v1 as reduce_mean,
+    reduce_min_v1 as reduce_min,
+    reduce_prod_v1 as reduce_prod,
+    reduce_sum_v1 as reduce_sum,
+)
+from tflite_edu.ops.math.rounding import ceil, floor, rint, round
+from tflite_edu.ops.math.scans import cumprod, cumsum
+from tflite_edu.ops.math.segments import (
+    segment_max,
+    segment_mean,
+    segment_min,
+    segment_prod,
+    segment_sum,
+    unsorted_segment_max,
+    unsorted_segment_mean,
+    unsorted_segment_min,
+    unsorted_segment_prod,
+    unsorted_segment_sqrt_n,
+    unsorted_segment_sum,
+)
+from tflite_edu.ops.math.sparse_segments import (
+    sparse_segment_mean_v1 as sparse_segment_mean,
+    sparse_segment_sqrt_n_v1 as sparse_segment_sqrt_n,
+    sparse_segment_sum_v1 as sparse_segment_sum,
+)
+from tflite_edu.ops.math.special import (
+    betainc,
+    digamma,
+    erf,
+    erfc,
+    igamma,
+    igammac,
+    lbeta,
+    lgamma,
+    polygamma,
+    zeta,
+)
+from tflite_edu.ops.math.statistics import (
+    count_nonzero_v1 as count_nonzero,
+    reduce_logsumexp_v1 as reduce_logsumexp,
+)
+from tflite_edu.ops.nn.activations import sigmoid
+from tflite_edu.ops.random.distributions import (
+    normal as random_normal,
+    set_seed as set_random_seed,
+    shuffle as random_shuffle,
+    truncated_normal,
+    uniform as random_uniform,
+)
+from tflite_edu.ops.sparse.sparse_ops import edit_distance, to_dense as sparse_tensor_to_dense
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue, is_tensor
+from tflite_edu.training.graph_variables import (
     VariableV1 as Variable,
     add_to_collection,
     assign,
@@ -142,8 +275,7 @@ from tflite_edu.ops.graph_variables import (
     variables_initializer,
     variables_initializer as initialize_variables,
 )
-from tflite_edu.ops.indexing import tensor_scatter_nd_update
-from tflite_edu.ops.initializers import (
+from tflite_edu.training.initializers import (
     ConstantV1 as constant_initializer,
     GlorotUniform as glorot_uniform_initializer,
     OnesV1 as ones_initializer,
@@ -152,133 +284,7 @@ from tflite_edu.ops.initializers import (
     TruncatedNormal as truncated_normal_initializer,
     ZerosV1 as zeros_initializer,
 )
-from tflite_edu.ops.joining import concat, split, stack, unstack
-from tflite_edu.ops.logic import (
-    equal,
-    greater,
-    greater_equal,
-    is_finite,
-    is_inf,
-    is_nan,
-    less,
-    less_equal,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    not_equal,
-    where as where_v2,
-    where_v1 as where,
-)
-from tflite_edu.ops.matrices import (
-    band_part as matrix_band_part,
-    diag as matrix_diag,
-    diag_part as matrix_diag_part,
-    eye,
-    matrix_transpose,
-    set_diag as matrix_set_diag,
-    tensor_diag as diag,
-    tensor_diag_part as diag_part,
-    trace,
-)
-from tflite_edu.ops.norms import global_norm
-from tflite_edu.ops.printing import print
-from tflite_edu.ops.products import cross, einsum, tensordot
-from tflite_edu.ops.random import (
-    normal as random_normal,
-    set_seed as set_random_seed,
-    shuffle as random_shuffle,
-    truncated_normal,
-    uniform as random_uniform,
-)
-from tflite_edu.ops.ranges import linspace, linspace as lin_space, meshgrid, one_hot, range, sequence_mask
-from tflite_edu.ops.rearranging import repeat, reverse, roll, tile
-from tflite_edu.ops.reshaping import ensure_shape, identity, rank, reshape
-from tflite_edu.ops.scans import cumprod, cumsum
-from tflite_edu.ops.segments import (
-    segment_max,
-    segment_mean,
-    segment_min,
-    segment_prod,
-    segment_sum,
-    unsorted_segment_max,
-    unsorted_segment_mean,
-    unsorted_segment_min,
-    unsorted_segment_prod,
-    unsorted_segment_sqrt_n,
-    unsorted_segment_sum,
-)
-from tflite_edu.ops.sequences import invert_permutation, setdiff1d, unique, unique_with_counts
-from tflite_edu.ops.slicing import slice
-from tflite_edu.ops.solvers import (
-    cholesky_solve,
-    det as matrix_determinant,
-    inv as matrix_inverse,
-    lstsq as matrix_solve_ls,
-    solve as matrix_solve,
-    triangular_solve as matrix_triangular_solve,
-)
-from tflite_edu.ops.sorting import argsort, sort
-from tflite_edu.ops.sparse import edit_distance, to_dense as sparse_tensor_to_dense
-from tflite_edu.ops.special import (
-    betainc,
-    digamma,
-    erf,
-    erfc,
-    igamma,
-    igammac,
-    lbeta,
-    lgamma,
-    polygamma,
-    zeta,
-)
-from tflite_edu.ops.v1 import (
-    argmax,
-    argmax as arg_max,
-    argmin,
-    argmin as arg_min,
-    boolean_mask,
-    cond,
-    constant,
-    convert_to_tensor,
-    count_nonzero,
-    device,
-    expand_dims,
-    function,
-    gather,
-    gather_nd,
-    gradients,
-    matmul,
-    name_scope,
-    norm,
-    ones_like,
-    pad,
-    reduce_all,
-    reduce_any,
-    reduce_logsumexp,
-    reduce_max,
-    reduce_mean,
-    reduce_min,
-    reduce_prod,
-    reduce_sum,
-    scatter_nd,
-    shape,
-    size,
-    sparse_segment_mean,
-    sparse_segment_sqrt_n,
-    sparse_segment_sum,
-    squeeze,
-    to_bfloat16,
-    to_double,
-    to_float,
-    to_int32,
-    to_int64,
-    to_number as string_to_number,
-    transpose,
-    while_loop,
-    zeros_like,
-)
-from tflite_edu.ops.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
+from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
 __version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
 newaxis = None

@@ -1,7 +1,7 @@
 """`tf.dtypes` as 1.x had it: element types."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.core.dtypes import (
+from tflite_edu.core.values.dtypes import (
     DType,
     as_dtype,
     bfloat16,
@@ -23,8 +23,9 @@ from tflite_edu.core.dtypes import (
     uint32,
     uint64,
 )
-from tflite_edu.ops.casting import as_string, cast
-from tflite_edu.ops.complex_numbers import complex
+from tflite_edu.ops.array.strings import as_string
+from tflite_edu.ops.math.casting import cast
+from tflite_edu.ops.math.complex_numbers import complex
 
 __all__ = [
     "DType", "as_dtype", "as_string", "bfloat16", "bool", "cast", "complex", "complex128", "complex64",

@@ -1,7 +1,7 @@
 """`tf.losses` as 1.x had it: loss functions."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.losses import (
+from tflite_edu.ops.nn.mean_losses import (
     mean_squared_error_v1 as mean_squared_error,
     sigmoid_cross_entropy,
     softmax_cross_entropy,

@@ -1,29 +1,27 @@
 """`tf.math` as 1.x had it: mathematics."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.activations import sigmoid, softplus
-from tflite_edu.ops.arithmetic import (
+from tflite_edu.ops.array.sequences import invert_permutation
+from tflite_edu.ops.array.sorting import top_k_v1 as top_k
+from tflite_edu.ops.linalg.norms import l2_normalize
+from tflite_edu.ops.math.arithmetic import (
     abs,
     accumulate_n,
     add,
     add_n,
-    ceil,
-    floor,
     maximum,
     minimum,
     multiply,
     negative,
     pow,
-    rint,
-    round,
     scalar_mul,
     sign,
     square,
     squared_difference,
     subtract,
 )
-from tflite_edu.ops.complex_numbers import conj, imag, real
-from tflite_edu.ops.division import (
+from tflite_edu.ops.math.complex_numbers import conj, imag, real
+from tflite_edu.ops.math.division import (
     divide,
     divide_no_nan,
     floordiv,
@@ -32,7 +30,7 @@ from tflite_edu.ops.division import (
     reciprocal,
     truediv,
 )
-from tflite_edu.ops.elementary import (
+from tflite_edu.ops.math.elementary import (
     acos,
     asin,
     atan,
@@ -50,7 +48,8 @@ from tflite_edu.ops.elementary import (
     tan,
     tanh,
 )
-from tflite_edu.ops.logic import (
+from tflite_edu.ops.math.extrema import argmax_v1 as argmax, argmin_v1 as argmin
+from tflite_edu.ops.math.logic import (
     equal,
     greater,
     greater_equal,
@@ -65,10 +64,18 @@ from tflite_edu.ops.logic import (
     logical_xor,
     not_equal,
 )
-from tflite_edu.ops.norms import l2_normalize
-from tflite_edu.ops.reductions import reduce_std, reduce_variance
-from tflite_edu.ops.scans import cumprod, cumsum
-from tflite_edu.ops.segments import (
+from tflite_edu.ops.math.reductions import (
+    reduce_all_v1 as reduce_all,
+    reduce_any_v1 as reduce_any,
+    reduce_max_v1 as reduce_max,
+    reduce_mean_v1 as reduce_mean,
+    reduce_min_v1 as reduce_min,
+    reduce_prod_v1 as reduce_prod,
+    reduce_sum_v1 as reduce_sum,
+)
+from tflite_edu.ops.math.rounding import ceil, floor, rint, round
+from tflite_edu.ops.math.scans import cumprod, cumsum
+from tflite_edu.ops.math.segments import (
     segment_max,
     segment_mean,
     segment_min,
@@ -81,8 +88,7 @@ from tflite_edu.ops.segments import (
     unsorted_segment_sqrt_n,
     unsorted_segment_sum,
 )
-from tflite_edu.ops.sequences import invert_permutation
-from tflite_edu.ops.special import (
+from tflite_edu.ops.math.special import (
     betainc,
     digamma,
     erf,
@@ -94,23 +100,19 @@ from tflite_edu.ops.special import (
     polygamma,
     zeta,
 )
-from tflite_edu.ops.v1 import (
-    argmax,
-    argmin,
-    count_nonzero,
-    in_top_k,
-    log_softmax,
-    reduce_all,
-    reduce_any,
-    reduce_logsumexp,
-    reduce_max,
-    reduce_mean,
-    reduce_min,
-    reduce_prod,
-    reduce_sum,
-    softmax,
-    top_k,
+from tflite_edu.ops.math.statistics import (
+    count_nonzero_v1 as count_nonzero,
+    reduce_logsumexp_v1 as reduce_logsumexp,
+    reduce_std,
+    reduce_variance,
 )
+from tflite_edu.ops.nn.activations import (
+    log_softmax_v1 as log_softmax,
+    sigmoid,
+    softmax_v1 as softmax,
+    softplus,
+)
+from tflite_edu.ops.nn.losses import in_top_k_v1 as in_top_k
 
 __all__ = [
     "abs", "accumulate_n", "acos", "add", "add_n", "argmax", "argmin", "asin", "atan", "atan2", "betainc",

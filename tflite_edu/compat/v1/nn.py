@@ -1,33 +1,35 @@
 """`tf.nn` as 1.x had it: the pieces of a neural network."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.activations import (
-    bias_add,
+from tflite_edu.ops.array.sorting import top_k_v1 as top_k
+from tflite_edu.ops.linalg.norms import l2_normalize
+from tflite_edu.ops.math.elementary import tanh
+from tflite_edu.ops.nn.activations import (
     elu,
     leaky_relu,
+    log_softmax_v1 as log_softmax,
     relu,
     relu6,
     selu,
     sigmoid,
+    softmax_v1 as softmax,
     softplus,
     softsign,
 )
-from tflite_edu.ops.elementary import tanh
-from tflite_edu.ops.losses import l2_loss
-from tflite_edu.ops.norms import l2_normalize
-from tflite_edu.ops.v1 import (
-    dropout,
-    embedding_lookup,
-    in_top_k,
-    log_softmax,
-    moments,
-    sigmoid_cross_entropy_with_logits,
-    softmax,
-    softmax_cross_entropy_with_logits,
+from tflite_edu.ops.nn.layers import (
+    bias_add,
+    dropout_v1 as dropout,
+    embedding_lookup_v1 as embedding_lookup,
+    moments_v1 as moments,
+)
+from tflite_edu.ops.nn.losses import (
+    in_top_k_v1 as in_top_k,
+    l2_loss,
+    sigmoid_cross_entropy_with_logits_v1 as sigmoid_cross_entropy_with_logits,
+    softmax_cross_entropy_with_logits_v1 as softmax_cross_entropy_with_logits,
     softmax_cross_entropy_with_logits_v2,
-    sparse_softmax_cross_entropy_with_logits,
-    top_k,
-    weighted_cross_entropy_with_logits,
+    sparse_softmax_cross_entropy_with_logits_v1 as sparse_softmax_cross_entropy_with_logits,
+    weighted_cross_entropy_with_logits_v1 as weighted_cross_entropy_with_logits,
 )
 
 __all__ = [

@@ -1,7 +1,7 @@
 """`tf.train` as 1.x had it: optimizers."""
 
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.ops.optimizers import (
+from tflite_edu.training.optimizers import (
     AdagradOptimizer,
     AdamOptimizer,
     GradientDescentOptimizer,

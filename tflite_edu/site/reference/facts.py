@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Iterable
 
 from tflite_edu import _names
-from tflite_edu.core import dtypes
-from tflite_edu.core.dtypes import DType
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dtypes import DType
 from tflite_edu.site.reference.composites import SHAPE_RULES
 from tflite_edu.site.reference.entries import Entry
 from tflite_edu.site.reference.trials import trial

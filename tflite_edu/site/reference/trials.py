@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 import tflite_edu as tf
-from tflite_edu.core import dtypes, nest
-from tflite_edu.core.dtypes import DType
+from tflite_edu.core.values import dtypes, nest
+from tflite_edu.core.values.dtypes import DType
 from tflite_edu.extend import Op, observe
 
 Function = Callable[..., Any]
@@ -29,7 +29,7 @@ _DATA = {
     "real", "rhs", "start", "stop", "t", "t_list", "tensor", "updates", "value", "values", "x", "y",
     "y_pred", "y_true",
 }  # fmt: skip
-_NOT_STUDIED = ("control_flow", "graph_variables", "optimizers", "printing", "variable_scopes")
+_NOT_STUDIED = ("branches", "loops", "ordering", "printing")
 _LISTS_OF_DATA = ("add_n", "accumulate_n", "concat", "stack", "einsum", "global_norm", "clip_by_global_norm")
 _REQUIRED = inspect.Parameter.empty
 _REFUSALS = (TypeError, ValueError, tf.errors.OpError)

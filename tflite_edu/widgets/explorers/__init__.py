@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tflite_edu.widgets.controls import Refusal
+from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.explorers import broadcasting, clipping, matmul, reductions, reshaping, segments
 from tflite_edu.widgets.stepper import view as stepper
@@ -18,6 +18,6 @@ def respond(name: str, state: State, changes: Mapping[str, Any]) -> tuple[State,
     state = explorer.read(state)
     try:
         state = explorer.read({**state, **changes})
-    except Refusal as refusal:
+    except InvalidValue as refusal:
         return state, explorer.live(state, problem=f"{refusal} The picture has not changed.")
     return state, explorer.live(state)

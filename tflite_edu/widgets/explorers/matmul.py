@@ -8,9 +8,9 @@ import numpy as np
 
 import tflite_edu
 from tflite_edu.core import errors
-from tflite_edu.ops.products import parse_equation
+from tflite_edu.ops.linalg.products import parse_equation
 from tflite_edu.widgets import parts, trials
-from tflite_edu.widgets.controls import Field, Refusal, ShapeField, Switch
+from tflite_edu.widgets.controls import Field, InvalidValue, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
@@ -179,7 +179,7 @@ class ProductExplorer(Explorer):
             return super().read(values)
         state = super().read({**values, "b": values["a"]})
         if _uses_b(state):
-            raise Refusal("Shape of b cannot be None: only an equation with one operand does without b.")
+            raise InvalidValue("Shape of b cannot be None: only an equation with one operand does without b.")
         return state
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tflite_edu.core.graph import Graph, Operation
-from tflite_edu.core.subroutines import Call
-from tflite_edu.core.variables import Cell
+from tflite_edu.core.graph.graph import Graph, Operation
+from tflite_edu.core.tracing.subroutines import Call
+from tflite_edu.core.variables.variable import VariableStorage
 
 
 def copy_graph(graph: Graph, nodes: Iterable[Operation]) -> Graph:
@@ -19,7 +19,7 @@ def copy_graph(graph: Graph, nodes: Iterable[Operation]) -> Graph:
         attrs = {key: replace(attr) if isinstance(attr, Call) else attr for key, attr in node._attrs.items()}
         copy = Operation(twin, node._op, node.name, inputs, attrs, node._dtype)
         copy.control_inputs = [twin.get_operation_by_name(each.name) for each in node.control_inputs]
-        copy.device, copy._origin = node.device, node._origin
+        copy.device, copy._call_site = node.device, node._call_site
         shapes = [y._dims for y in node.outputs]
         twin._add(copy, shapes if type(node._result) is list else shapes[0])
         for output, original in zip(copy.outputs, node.outputs):
@@ -31,4 +31,4 @@ def copy_memory(memory: Any) -> Any:
     """An update replaces a variable's array and never writes into it, so the arrays can be shared."""
     if isinstance(memory, dict):
         return {key: copy_memory(value) for key, value in memory.items()}
-    return Cell(memory.name, memory.array) if isinstance(memory, Cell) else memory
+    return VariableStorage(memory.name, memory.array) if isinstance(memory, VariableStorage) else memory

@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core import autodiff, devices, dtypes, nest
+from tflite_edu.core import devices
+from tflite_edu.core.autodiff import backprop
 from tflite_edu.core.context import overridden
 from tflite_edu.core.errors import OpError
-from tflite_edu.core.events import Event
-from tflite_edu.core.feeds import fed_value, feed_pairs, parts_of
-from tflite_edu.core.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.operators import Operand
-from tflite_edu.core.plan import needed_nodes
-from tflite_edu.core.session import Session, get_default_session
-from tflite_edu.core.tensor import SymbolicTensor
-from tflite_edu.core.variables import Cell
+from tflite_edu.core.graph.feeds import fed_value, feed_pairs, parts_of
+from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
+from tflite_edu.core.graph.plan import needed_nodes
+from tflite_edu.core.graph.session import Session, get_default_session
+from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.values import dtypes, nest
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.tensor import SymbolicTensor
+from tflite_edu.core.variables.variable import VariableStorage
 from tflite_edu.widgets import parts
-from tflite_edu.widgets.controls import Refusal
+from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.stepper.copying import copy_graph, copy_memory
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Failure, Node, Recording, Step
 from tflite_edu.widgets.stepper.unknowns import Unknowns
@@ -27,7 +29,7 @@ MOST_NODES, MOST_PRUNED, LONGEST_VALUE = 200, 12, 400
 
 
 def _edge(tensor: SymbolicTensor, value: Any = None, unknowns: Any = ()) -> Edge:
-    array, actual, text = value.array if isinstance(value, Cell) else value, "", ""
+    array, actual, text = value.array if isinstance(value, VariableStorage) else value, "", ""
     if array is not None and tensor.dtype is not dtypes.variant:
         actual = str(list(array.shape))
         text = np.array2string(np.asarray(devices.moved(array, None)), 60, 4, True, threshold=30, edgeitems=2)
@@ -48,7 +50,7 @@ def _node_of(element: Any) -> Operation:
 def _graph_of(fetches: list[Any], session: Session | None) -> Graph:
     for fetch in fetches:
         if isinstance(fetch, Operand) and not hasattr(getattr(fetch, "_handle", fetch), "graph"):
-            raise Refusal(
+            raise InvalidValue(
                 "The stepper needs tensors of a graph, and an eager tensor is only a value.\n"
                 "Build the computation inside `with tf.Graph().as_default():`."
             )
@@ -81,13 +83,13 @@ class Recorder:
         self.wanted, self.feeds, self.sources = wanted, feeds, sources
         self.running = needed_nodes(wanted, feeds)
         if len(self.running) + len(feeds) > MOST_NODES:
-            raise Refusal(
+            raise InvalidValue(
                 f"These fetches need {len(self.running) + len(feeds):,} nodes, and the stepper draws at most "
                 f"{MOST_NODES}.\nFetch an earlier tensor, or feed one from the middle of the graph."
             )
         for node in self.running:
             if (count := len(node.inputs) + len(node.outputs)) > MOST_NODES:
-                raise Refusal(
+                raise InvalidValue(
                     f"{node.name} has {count:,} inputs and outputs, and the stepper draws at most "
                     f"{MOST_NODES}.\nTry it on a smaller tensor."
                 )
@@ -163,7 +165,7 @@ class Recorder:
         tensors = sorted(between, key=lambda tensor: -tensor.op._position)
         with self.session.graph.as_default() as twin:
             target, *copies = (twin.get_tensor_by_name(x.name) for x in [self.wanted[0], *tensors])
-            return dict(zip(tensors, autodiff.gradients(target, copies)))
+            return dict(zip(tensors, backprop.gradients(target, copies)))
 
     def _step_back(self, tensor: SymbolicTensor, gradient: Any, gradients: dict[SymbolicTensor, Any]) -> None:
         reached = {x.op: None for x, found in gradients.items() if found is not None}
@@ -197,18 +199,20 @@ class Recorder:
             inputs=[[self.rows[x.op.name], x.value_index] for x in inputs],
             waits_for=[self.rows[each.name] for each in node.control_inputs if each.name in self.rows],
             outputs=[self.edges.get(y.name) or _edge(y) for y in outputs],
-            code=linecache.getline(node._origin.file, node._origin.line).strip()[:LONGEST_VALUE],
+            code=linecache.getline(node._call_site.file, node._call_site.line).strip()[:LONGEST_VALUE],
         )
 
 
 def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: Any) -> Recording:
     leaves = nest.flatten(nest.map_leaves(parts_of, fetches))
     if not leaves:
-        raise Refusal("There is nothing to step through: give at least one tensor or op to fetch.")
+        raise InvalidValue("There is nothing to step through: give at least one tensor or op to fetch.")
     if feed_dict is not None and not hasattr(feed_dict, "items"):
-        raise Refusal("feed_dict must be a dict. To fetch several tensors, put them in one list.")
+        raise InvalidValue("feed_dict must be a dict. To fetch several tensors, put them in one list.")
     if session is not None and (not isinstance(session, Session) or session._closed):
-        raise Refusal("session must be an open Session. One that a `with` block made has closed with it.")
+        raise InvalidValue(
+            "session must be an open Session. One that a `with` block made has closed with it."
+        )
     graph = _graph_of(leaves, session)
     if session is None and (default := get_default_session()) and default.graph is graph:
         session = default
@@ -217,7 +221,7 @@ def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: 
     feeds = {finder._feedable(key): value for key, value in feed_pairs((feed_dict or {}).items())}
     sources = [] if gradients_of is None else [finder._fetchable(each) for each in nest.flatten(gradients_of)]
     if sources and any(isinstance(each, Operation) for each in [wanted[0], *sources]):
-        raise Refusal("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
+        raise InvalidValue("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
 
     with overridden(listeners=()):  # The learner's tapes and observers are not to hear of this run.
         recorder = Recorder(session or _initialised(graph, wanted, feeds), wanted, feeds, sources)

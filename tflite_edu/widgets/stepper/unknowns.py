@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tflite_edu.core import devices, foresight
-from tflite_edu.core.graph import Operation
-from tflite_edu.core.kernels import read_setting
-from tflite_edu.core.tensor import SymbolicTensor
+from tflite_edu.core import devices
+from tflite_edu.core.graph import constant_folding
+from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.primitives.kernels import read_setting
+from tflite_edu.core.values.tensor import SymbolicTensor
 
 Gap = int | None  # An axis of unknown size, or None for an unknown rank.
 
@@ -26,7 +27,7 @@ def _doubts(node: Operation, values: Sequence[Any]) -> Iterator[tuple[int, Gap, 
         read_setting(devices.moved(value, None), role, "") if role.ranks else getattr(value, "shape", ())
         for value, role in zip(values, roles)
     ]
-    for index, (static, known) in enumerate(zip(foresight.static_inputs(node), actual)):
+    for index, (static, known) in enumerate(zip(constant_folding.static_inputs(node), actual)):
         if static == known:
             continue
         for gap in [None] if roles[index].ranks or known is None else _gaps(static):

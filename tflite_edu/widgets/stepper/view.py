@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tflite_edu.widgets import parts
-from tflite_edu.widgets.controls import Control, Refusal, Slider, draw_examples
+from tflite_edu.widgets.controls import Control, InvalidValue, Slider, draw_examples
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.markup import Content, Html, join, tag
 from tflite_edu.widgets.stepper.rails import rails
@@ -140,7 +140,7 @@ class Recorded(Control):
 
     def read(self, value: Any) -> Any:
         if not isinstance(value, dict) or value.get("version") != VERSION:
-            raise Refusal("This run was recorded by another version of tflite_edu. Run its cell again.")
+            raise InvalidValue("This run was recorded by another version of tflite_edu. Run its cell again.")
         return value
 
     def draw(self, value: Any) -> Html:

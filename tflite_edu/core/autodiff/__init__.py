@@ -1,0 +1,1 @@
+"""Gradients: one backward walk, and the tape that records the steps for it."""

@@ -1,0 +1,183 @@
+"""Reverse-mode differentiation: one backward walk, for `GradientTape` and `tf.gradients` alike.
+
+Each op's gradient rule is written in ops. So the walk computes numbers when ops run eagerly, builds
+nodes when they join a graph, and can itself be recorded and differentiated again.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import Any
+
+from tflite_edu import ops
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.graph.plan import needed_nodes
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.values import nest
+from tflite_edu.core.values.dtypes import INEXACT
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.tensor import Tensor
+
+
+class UnconnectedGradients(Enum):
+    """What to give for a source that the target does not depend on."""
+
+    NONE = "none"
+    ZERO = "zero"
+
+
+def backpropagate(
+    steps: Iterable[Event],
+    targets: Sequence[Tensor],
+    seeds: Sequence[Any],
+    sources: Sequence[Tensor],
+    barriers: Iterable[Tensor] = (),
+) -> list[Tensor | None]:
+    """The gradient of the sum of `targets` with respect to each source, given the steps in forward order."""
+    # Forwards: find the tensors that vary with a source. No other needs a gradient.
+    varying = {id(source) for source in sources if source.dtype in INEXACT}
+    path = []
+    for step in steps:
+        if not varying.isdisjoint(map(id, step.inputs)):
+            path.append(step)
+            varying.update(id(output) for output in step.outputs if output.dtype in INEXACT)
+
+    gradients: dict[int, Tensor] = {}
+
+    def accumulate(tensor: Tensor, gradient: Tensor) -> None:
+        earlier = gradients.get(id(tensor))  # A tensor that is used twice gets the sum of two gradients.
+        gradients[id(tensor)] = gradient if earlier is None else earlier + gradient
+
+    for target, seed in zip(targets, seeds):
+        if id(target) in varying:
+            start = ops.ones_like(target) if seed is None else convert_to_tensor(seed, target.dtype)
+            accumulate(target, start)
+
+    # Backwards: by the time a step is reached, everything that used its results has had its say.
+    blocked, kept = set(map(id, barriers)), set(map(id, sources))
+    for step in reversed(path):
+        upstream = [None if id(output) in blocked else gradients.get(id(output)) for output in step.outputs]
+        if any(gradient is not None for gradient in upstream):
+            with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
+                for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
+                    if gradient is not None and id(tensor) in varying:
+                        accumulate(tensor, _with_static_shape(gradient, tensor))
+        for output in step.outputs:
+            if id(output) not in kept:
+                gradients.pop(id(output), None)
+    return [gradients.get(id(source)) for source in sources]
+
+
+def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Sequence[Any]:
+    rules = step.op.gradient
+    if rules is None:
+        raise LookupError(
+            f"No gradient defined for operation {step.type}.\n"
+            "tflite_edu cannot differentiate this op. If no gradient should flow through it, wrap its "
+            "result in tf.stop_gradient; or supply one with tf.custom_gradient."
+        )
+    dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
+    if type(step.op.result_dtype(dtype, step.attrs)) is list:
+        filled = [
+            ops.zeros_like(output) if gradient is None and output.dtype in INEXACT else gradient
+            for gradient, output in zip(upstream, step.outputs)
+        ]
+        arguments = (filled, list(step.outputs), *step.inputs)
+    else:
+        arguments = (upstream[0], step.outputs[0], *step.inputs)
+    if callable(rules):
+        found = rules(*arguments, **step.attrs)
+        if not isinstance(found, list | tuple):
+            raise TypeError(
+                f"The gradient rule of {step.type} must return a list, with an entry for each input.\n"
+                "To give a rule for each input instead, put the rules in a list: gradient=[rule]."
+            )
+        return found
+    return [
+        rule(*arguments, **step.attrs) if rule is not None and id(tensor) in varying else None
+        for rule, tensor in zip(rules, step.inputs)
+    ]
+
+
+def _with_static_shape(gradient: Any, tensor: Tensor) -> Tensor:
+    gradient = convert_to_tensor(gradient)
+    if not executing_eagerly():
+        gradient.set_shape(tensor._dims)
+    return gradient
+
+
+def as_source(source: Any) -> Tensor:
+    """The tensor to track for something that a gradient is wanted for."""
+    if not isinstance(source, Operand):
+        raise ValueError(
+            f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or "
+            "tf.Variable.\nGradients are for tensors and variables, not for Python or NumPy values."
+        )
+    return source if isinstance(source, Tensor) else vars(source)["_handle"]
+
+
+def fill_unconnected(gradients: Sequence[Any], sources: Sequence[Any], policy: Any) -> list[Any]:
+    if policy not in ("none", "zero", *UnconnectedGradients):
+        raise ValueError(f"Unknown value for unconnected_gradients: {policy!r}\nChoose 'none' or 'zero'.")
+    if UnconnectedGradients(policy) is UnconnectedGradients.NONE:
+        return list(gradients)
+    return [ops.zeros_like(source) if found is None else found for found, source in zip(gradients, sources)]
+
+
+def gradients(
+    ys: Any,
+    xs: Any,
+    grad_ys: Any = None,
+    name: str = "gradients",
+    gate_gradients: bool = False,
+    aggregation_method: Any = None,
+    stop_gradients: Any = None,
+    unconnected_gradients: Any = UnconnectedGradients.NONE,
+) -> list[Any]:
+    """Add to a graph the nodes that compute the gradient of the sum of `ys` for each of `xs`.
+
+    Nodes run one at a time here, so `gate_gradients` always holds.
+
+    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+    ...     x = tf.constant([1.0, 2.0])
+    ...     print(sess.run(tf.gradients(x * x, x)))
+    [array([2., 4.], dtype=float32)]
+    """
+    unsupported("tf.gradients", aggregation_method=aggregation_method)
+    if executing_eagerly():
+        raise RuntimeError(
+            "tf.gradients is not supported when eager execution is enabled. Use tf.GradientTape instead.\n"
+            "Eager ops leave no graph behind, so a tape has to record them as they run."
+        )
+    ys, xs = nest.flatten(ys), nest.flatten(xs)
+    if grad_ys is None:
+        grad_ys = [None] * len(ys)
+    seeds = grad_ys if type(grad_ys) in (list, tuple) else [grad_ys]
+    if len(seeds) != len(ys):
+        raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys\nGive one for each, or none.")
+    with op_scope(name, "gradients", *ys, *xs):
+        targets: list[Any] = [convert_to_tensor(y) for y in ys]
+        steps = [node._event() for node in needed_nodes(targets)]
+        barriers = [] if stop_gradients is None else map(as_source, nest.flatten(stop_gradients))
+        found = backpropagate(steps, targets, seeds, [as_source(x) for x in xs], barriers)
+        return fill_unconnected(found, xs, unconnected_gradients)
+
+
+def gradients_v1(
+    ys: Any,
+    xs: Any,
+    grad_ys: Any = None,
+    name: str = "gradients",
+    colocate_gradients_with_ops: bool = False,
+    gate_gradients: bool = False,
+    aggregation_method: Any = None,
+    stop_gradients: Any = None,
+    unconnected_gradients: Any = UnconnectedGradients.NONE,
+) -> list[Any]:
+    """1.x's `gradients`."""
+    unsupported("tf.gradients", colocate_gradients_with_ops=colocate_gradients_with_ops)
+    return gradients(
+        ys, xs, grad_ys, name, gate_gradients, aggregation_method, stop_gradients, unconnected_gradients
+    )

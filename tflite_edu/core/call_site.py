@@ -1,0 +1,36 @@
+"""Which line of the user's code made an op, so that an error found later can point back to it."""
+
+import linecache
+import os
+import sys
+from types import FrameType
+from typing import NamedTuple
+
+from tflite_edu.core.context import state
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+# A test fails if one of TensorFlow's names is defined outside these folders.
+ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "training"))
+
+
+class CallSite(NamedTuple):
+    file: str
+    line: int
+    called: str  # The engine's function that was called from there.
+
+    def describe(self) -> str:
+        in_a_cell = "ipykernel" in self.file or self.file.startswith("<ipython")
+        place = f"line {self.line} of {'a notebook cell' if in_a_cell else self.file}"
+        code = linecache.getline(self.file, self.line).strip()
+        return f"{place}:\n    {code}" if code else f"{place}."
+
+
+def find_call_site() -> CallSite:
+    if state.call_site is not None:
+        return state.call_site
+    frame: FrameType = sys._getframe(1)
+    called = ""
+    while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
+        called = frame.f_code.co_name
+        frame = frame.f_back
+    return CallSite(frame.f_code.co_filename, frame.f_lineno, called.removesuffix("_v1"))

@@ -1,0 +1,70 @@
+"""Values on their way into a `Session.run`, and out of it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import devices
+from tflite_edu.core.errors import FailedPreconditionError, out_of_memory
+from tflite_edu.core.values import conversion, dims, dtypes, nest
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
+from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue
+
+_cast_quietly = np.errstate(all="ignore")(np.array)
+
+
+def parts_of(fetch: Any) -> Any:
+    if isinstance(fetch, SparseTensor):
+        return SparseTensorValue(fetch.indices, fetch.values, fetch.dense_shape)
+    return fetch
+
+
+def feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    """A key may also be a tuple of tensors, or a sparse tensor, with a value for each part."""
+    for key, value in items:
+        if isinstance(key, tuple | SparseTensor):
+            nest.flatten(key)  # Refuses absurd nesting.
+            yield from feed_pairs(zip(parts_of(key), value, strict=True))
+        else:
+            yield key, value
+
+
+def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
+    """Feeding is more lenient than converting: the value is cast to the tensor's dtype, whatever it is."""
+    if isinstance(value, Operand) and not isinstance(value, EagerTensor):
+        raise TypeError(
+            "The value of a feed cannot be a tf.Tensor object.\n"
+            f"Feed {tensor.name} numbers, lists or NumPy arrays. sess.run(value) gives those of a tensor."
+        )
+    try:
+        if tensor.dtype is dtypes.string:
+            array = conversion.to_array(value, dtypes.string, eager=False)
+        else:
+            array = _cast_quietly(value, tensor.dtype._numpy)
+    except MemoryError:
+        raise out_of_memory(np.shape(value)).while_running("Placeholder") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise (ValueError if isinstance(error, ValueError) else TypeError)(
+            f"{str(error).splitlines()[0]}\n"
+            f"The value fed to {tensor.name} must be rectangular, with elements that fit {tensor.dtype.name}."
+        ) from None
+    if not dims.compatible(array.shape, tensor._dims):
+        raise ValueError(
+            f"Cannot feed value of shape {array.shape} for Tensor '{tensor.name}', which has shape "
+            f"'{tensor.shape}'\nA fed value is not broadcast: the rank and every known size must match. "
+            "Reshape the value; one example is a batch of one, [example]."
+        )
+    return array if tensor._variable is None else VariableStorage(tensor.op.name, array)
+
+
+def fetched_value(value: Any) -> Any:
+    if isinstance(
+        value, VariableStorage
+    ):  # Read only now, so that fetching [train_step, w] gives w after the step.
+        if value.array is None:
+            raise FailedPreconditionError(None, None, str(uninitialized(value)))
+        value = value.array
+    return devices.export(value)

@@ -1,0 +1,178 @@
+"""Sessions: they run graphs, and keep the values of a graph's variables between runs."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from tflite_edu.core import devices
+from tflite_edu.core.context import overridden, state
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.graph.feeds import fed_value, feed_pairs, fetched_value, parts_of
+from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
+from tflite_edu.core.graph.plan import Memory, Plan
+from tflite_edu.core.graph.session_config import ConfigProto
+from tflite_edu.core.values import nest
+from tflite_edu.core.values.tensor import SymbolicTensor
+
+
+class Session:
+    """Computes the tensors of one graph.
+
+    >>> with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+    ...     x = tf.compat.v1.placeholder(tf.float32, [None])
+    ...     print(sess.run(x * 2, {x: [1, 2, 3]}))
+    [2. 4. 6.]
+    """
+
+    def __init__(
+        self, target: str = "", graph: Graph | None = None, config: ConfigProto | None = None
+    ) -> None:
+        if not isinstance(target, str):
+            raise TypeError(f"target must be a string, but got {type(target)}.\nWrite Session(graph=...).")
+        unsupported("Session", target=target)
+        if graph is not None and not isinstance(graph, Graph):
+            raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
+        self.graph = graph or get_default_graph()
+        self._config = config or ConfigProto()
+        self._plans: dict[Any, Plan] = {}
+        self._memory: Memory = {}
+        self._closed = False
+        self._blocks = ExitStack()
+
+    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+        """Compute `fetches`, which may be nested in lists and dicts, using the values in `feed_dict`."""
+        unsupported("Session.run", options=options, run_metadata=run_metadata)
+        if self._closed:
+            raise RuntimeError(
+                "Attempted to use a closed Session.\nA session closes when its `with` block ends."
+            )
+        if not self.graph._nodes:
+            raise RuntimeError(
+                "The Session graph is empty. Add operations to the graph before calling run().\n"
+                "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() first, "
+                "or build inside `with graph.as_default():`."
+            )
+        wanted = nest.map_leaves(parts_of, fetches)
+        elements: list[Any] = [self._fetchable(each) for each in nest.flatten(wanted)]
+        if feed_dict is not None and not hasattr(feed_dict, "items"):
+            raise TypeError(
+                f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
+                "To fetch several tensors, put them in one list: sess.run([a, b])."
+            )
+        pairs = list(feed_pairs(feed_dict.items())) if feed_dict else []
+        feeds = [self._feedable(key) for key, _ in pairs]
+        fed = [fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
+
+        results = iter(self._plan(feeds, elements).run(fed, self._memory))
+        found = [None if isinstance(e, Operation) else fetched_value(next(results)) for e in elements]
+        given = {id(tensor): value for tensor, (_, value) in zip(feeds, pairs)}
+        for index, element in enumerate(elements):
+            if id(element) in given:  # It never entered the graph: a str stays a str, and a scalar an array.
+                found[index] = np.array(given[id(element)], element.dtype._numpy)
+        return nest.pack(wanted, found)
+
+    def _plan(self, feeds: list[SymbolicTensor], elements: list[Any]) -> Plan:
+        key = (tuple(map(id, feeds)), tuple(map(id, elements)))
+        if key not in self._plans:
+            tensors = [each for each in elements if not isinstance(each, Operation)]
+            targets = [each for each in elements if isinstance(each, Operation)]
+            self._plans[key] = Plan(feeds, tensors, targets, self._place)
+        return self._plans[key]
+
+    def _place(self, node: Operation) -> int | None:
+        config = self._config
+        soft = (
+            state.runtime.soft_placement
+            if config.allow_soft_placement is None
+            else config.allow_soft_placement
+        )
+        gpu = None if config.device_count.get("GPU") == 0 else devices.choose(node.device, soft)
+        if config.log_device_placement:
+            print(f"{node.name}: ({node.type}): {devices.full_name(gpu)}")
+        return gpu
+
+    def _fetchable(self, fetch: Any) -> SymbolicTensor | Operation:
+        try:
+            return self.graph.as_graph_element(fetch)
+        except TypeError as error:
+            raise TypeError(
+                f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor.\n"
+                f"{error} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
+            ) from None
+        except (ValueError, KeyError) as error:
+            raise ValueError(
+                f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
+                "A session runs only the graph that it was made with: Session(graph=tensor.graph)."
+            ) from None
+
+    def _feedable(self, key: Any) -> SymbolicTensor:
+        try:
+            element = self.graph.as_graph_element(key)
+            if isinstance(element, Operation):
+                raise TypeError(
+                    f"{key!r} refers to an Operation, not a Tensor; its output is '{element.name}:0'."
+                )
+        except (TypeError, ValueError, KeyError) as error:
+            raise TypeError(
+                f"Cannot interpret feed_dict key as Tensor: {error}\n"
+                "Each key must be a tensor of this session's graph. Was its Python name reused for a value?"
+            ) from None
+        return element
+
+    def close(self) -> None:
+        """Let go of the variables' values."""
+        self._closed = True
+        self._plans.clear()
+        self._memory.clear()
+
+    @contextmanager
+    def as_default(self) -> Iterator[Self]:
+        """Let `tensor.eval()` and `op.run()` use this session in a `with` block, without closing it after."""
+        with overridden(sessions=(*state.sessions, self)):
+            yield self
+
+    def __enter__(self) -> Self:
+        self._blocks.enter_context(self.graph.as_default())
+        return self._blocks.enter_context(self.as_default())
+
+    def __exit__(self, *_error: object) -> None:
+        self._blocks.close()
+        self.close()
+
+
+class InteractiveSession(Session):
+    """A session that makes itself the default until it is closed, so that `tensor.eval()` just works.
+
+    >>> with tf.Graph().as_default():
+    ...     sess = tf.compat.v1.InteractiveSession()
+    ...     print(tf.ones([2]).eval())
+    ...     sess.close()
+    [1. 1.]
+    """
+
+    def __init__(
+        self, target: str = "", graph: Graph | None = None, config: ConfigProto | None = None
+    ) -> None:
+        super().__init__(target, graph, config)
+        self._default_graph = graph
+        state.sessions += (self,)
+        if graph is not None:
+            state.graphs += (graph,)
+
+    def close(self) -> None:
+        super().close()
+        state.sessions = tuple(each for each in state.sessions if each is not self)
+        if state.graphs and state.graphs[-1] is self._default_graph:
+            state.graphs = state.graphs[:-1]
+        self._default_graph = None
+
+
+def get_default_session() -> Session | None:
+    """The session that `tensor.eval()` would use, if there is one.
+
+    >>> print(tf.compat.v1.get_default_session())
+    None
+    """
+    return state.sessions[-1] if state.sessions else None

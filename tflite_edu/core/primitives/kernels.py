@@ -1,0 +1,82 @@
+"""Running one kernel on arrays. Eager ops and the steps of a `Session.run` both come through here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import devices
+from tflite_edu.core.devices import machine
+from tflite_edu.core.errors import Refusal, out_of_memory
+from tflite_edu.core.primitives.op import Op, Role
+from tflite_edu.core.values.dtypes import NARROW_FLOATS, DType, float16, string
+from tflite_edu.core.values.tensor import Array
+
+
+def run_kernel(
+    op: Op,
+    values: Sequence[Any],
+    attrs: dict[str, Any],
+    dtype: DType | None,
+    result: DType | list[DType],
+    gpu: int | None,
+    checked: bool = False,
+) -> Any:
+    """Give the array, or list of arrays, that `op` computes. Every failure becomes a `Refusal`."""
+    if not (checked or op.checks_itself):
+        check_shapes(op, values, attrs)
+    if op.raw:
+        return op.kernel(*values, **attrs)
+    try:
+        if gpu is None and not machine.gpu_count:
+            return _compute(np, op, values, attrs, dtype, result)
+        return _compute_with_a_gpu_present(op, values, attrs, dtype, result, gpu)
+    except (MemoryError, ValueError, IndexError, TypeError, OverflowError) as error:
+        shape = check_shapes(op, values, attrs)  # Usually this raises, with a better explanation.
+        if isinstance(error, MemoryError) or "too big" in str(error) or "Maximum allowed" in str(error):
+            raise out_of_memory(shape) from None
+        raise Refusal(f"{op.type} cannot be computed for these inputs", f"The cause: {error}") from None
+
+
+def check_shapes(op: Op, values: Sequence[Any], attrs: dict[str, Any]) -> Any:
+    return op.shape(*[getattr(value, "shape", value) for value in values], **attrs)
+
+
+def _compute(xp: Any, op: Op, values: Sequence[Any], attrs: dict[str, Any], dtype: Any, result: Any) -> Any:
+    # As in TensorFlow, 16-bit floats are for storage; the sums are done in 32.
+    if dtype in NARROW_FLOATS and not (op.rounds_as_float16 and dtype is float16):
+        narrow = dtype._numpy
+        values = [v.astype(np.float32) if hasattr(v, "dtype") and v.dtype == narrow else v for v in values]
+    computed = op.kernel(xp, *values, **attrs)
+    # The op's definition decides the dtype, whatever NumPy has promoted it to.
+    if type(result) is list:
+        return [xp.asarray(part, each._numpy) for part, each in zip(computed, result, strict=True)]
+    return xp.asarray(computed, result._numpy)
+
+
+def _compute_with_a_gpu_present(
+    op: Op, values: Sequence[Any], attrs: dict[str, Any], dtype: Any, result: Any, gpu: int | None
+) -> Any:
+    if op.cpu_only or dtype is string or result is string:
+        gpu = None
+    values = [devices.moved(value, gpu) if hasattr(value, "dtype") else value for value in values]
+    with devices.computing_on(gpu) as xp:
+        return _compute(xp, op, values, attrs, dtype, result)
+
+
+def read_setting(array: Array, role: Role, name: str) -> Any:
+    """The Python numbers of a setting."""
+    check_setting_rank(array.shape, role, name)
+    numbers = array.tolist()
+    return [numbers] if array.ndim < role.ranks[0] else numbers
+
+
+def check_setting_rank(shape: tuple[int | None, ...], role: Role, name: str) -> None:
+    if len(shape) not in role.ranks:
+        wanted = role.ranks[0]
+        kind = ["a single number", "a list of numbers, such as [2]", "a list of lists"][wanted]
+        raise Refusal(
+            f"{name} must be {['a scalar', 'a vector', 'a matrix'][wanted]}, got shape {list(shape)}",
+            f"`{name}` must be {kind}.",
+            building=f"Shape must be rank {wanted} but is rank {len(shape)}",
+        )

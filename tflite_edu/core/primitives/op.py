@@ -1,0 +1,116 @@
+"""The definition of an op: its inputs, dtypes, shape rule, kernel and gradient, all in one place."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dtypes import ALL, BOOL, INDICES, DType, DTypes, int16, variant
+
+Rule = Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    """What one input of an op is for."""
+
+    dtypes: DTypes | None = None  # None means the op's own dtype, which all such inputs share.
+    ranks: tuple[int, ...] = ()  # Only a setting has these: the ranks that it may have.
+    many: bool = False  # Stands for any number of inputs.
+
+
+DATA = Role()
+MANY_DATA = Role(many=True)
+INDEX = Role(INDICES)
+WIDE_INDEX = Role(INDICES | {int16})
+CONDITION = Role(BOOL)
+ANYTHING = Role(ALL | {variant}, many=True)
+
+# A setting is a small input that steers an op, such as an axis or a shape. It may be a tensor like any
+# other, but kernels get it as Python numbers, and shape rules get as much of it as is known.
+INT = Role(INDICES, ranks=(0,))
+INTS = Role(INDICES, ranks=(1,))
+INT_OR_INTS = Role(INDICES, ranks=(1, 0))  # Arrives as a list either way.
+INT_TABLE = Role(INDICES, ranks=(2,))
+NUMBER = Role(ranks=(0,))
+
+NO_GRADIENT: tuple[Rule | None, ...] = ()  # The result does not vary smoothly, so the gradient is None.
+
+
+@dataclass(slots=True, eq=False)
+class Op:
+    """One kind of operation. It never knows whether it runs eagerly, in a graph or under a tape.
+
+    Keyword arguments given to `apply` are the op's attributes, and reach every rule as `**attrs`.
+    """
+
+    type: str
+
+    kernel: Rule
+    """`kernel(xp, *arrays, **attrs)` computes the result. `xp` is NumPy, or CuPy on a GPU."""
+
+    inputs: dict[str, Role] = field(default_factory=lambda: {"x": DATA})
+
+    dtypes: DTypes = ALL
+    """The dtypes that the DATA inputs may have."""
+
+    shape: Rule = dims.unchanged
+    """`shape(*shapes, **attrs)` gives the result's shape, or raises a `Refusal`."""
+
+    result: DType | Rule | None = None
+    """The result's dtype, if not that of the inputs, or `result(dtype, **attrs)`. A list: several results."""
+
+    gradient: Sequence[Rule | None] | Rule | None = None
+    """For each input, `rule(upstream, result, *inputs, **attrs)`; or one rule that returns them all."""
+
+    checks_itself: bool = False
+    """The kernel fails on every bad shape, so the shape rule is consulted only to explain a failure."""
+
+    foresee: Rule | None = None
+    """`foresee(node, known_inputs)` gives what is known of the result's value while a graph is built."""
+
+    expand: Rule | None = None
+    """For an op that runs others, such as a loop: `expand(*tensors, **attrs)` runs them eagerly."""
+
+    stateful: bool = False
+    """Running it twice is not the same as running it once."""
+
+    remembers: bool = False
+    """The kernel gets `memory`, a dict that lasts from one run to the next."""
+
+    raw: bool = False
+    """The kernel moves the engine's own objects about: it gets no `xp`, and nothing is copied or cast."""
+
+    rounds_as_float16: bool = False
+    """The result hinges on how float16 rounds a step on the way, so the kernel must not get float32."""
+
+    cpu_only: bool = False
+
+    fixed_roles: tuple[Role, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        roles = tuple(self.inputs.values())
+        self.fixed_roles = () if any(role.many for role in roles) else roles
+
+    def roles(self, count: int) -> Sequence[Role]:
+        """The role of each of `count` inputs."""
+        return self.fixed_roles or [self.inputs[name] for name in self.input_names(count)]
+
+    def input_names(self, count: int) -> list[str]:
+        extra = count - len(self.inputs)
+        return [name for name, role in self.inputs.items() for _ in range(1 + extra if role.many else 1)]
+
+    def result_dtype(self, dtype: DType | None, attrs: dict[str, Any]) -> Any:
+        if self.result is None:
+            return dtype
+        return self.result if isinstance(self.result, DType) else self.result(dtype, **attrs)
+
+
+def from_attr(_: DType | None, /, dtype: DType, **_attrs: Any) -> DType:
+    """A `result` rule: the attribute `dtype` says it."""
+    return dtype
+
+
+def passed_through(upstream: Any, *_tensors: Any, **_attrs: Any) -> Any:
+    """A gradient rule: the input affects the result one for one."""
+    return upstream

@@ -1,0 +1,1 @@
+"""Python functions as graphs: `tf.function`, and the ops that run such graphs."""

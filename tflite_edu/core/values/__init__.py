@@ -1,0 +1,1 @@
+"""What ops take and give: dtypes, shapes, tensors, and the structures that hold them."""

@@ -1,0 +1,38 @@
+"""Attributes that people expect a tensor to have. Asking for one fails, and says what to write instead."""
+
+from typing import Any, NoReturn
+
+from tflite_edu.core.context import state
+
+NO_VALUE_YET = "It has no value until its graph runs. Use sess.run; in a tf.function, return or tf.print it."
+NEVER_CHANGES = "A tensor never changes; only a tf.Variable can. (After v = v + 1, v is a tensor.)"
+
+
+class Absent:
+    """It has no `__set__`, so one object can still be given the attribute, as a variable's slice is."""
+
+    def __init__(self, advice: str, phrase: str = "'{kind}' object has no attribute '{name}'") -> None:
+        self.advice = advice
+        self.phrase = phrase
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, tensor: Any, owner: type) -> NoReturn:
+        kind = owner.__name__ if state.runtime.release.is_v2 else "Tensor"
+        raise AttributeError(f"{self.phrase.format(kind=kind, name=self.name)}\n{self.advice}")
+
+
+def absent(advice: str) -> Any:
+    return Absent(advice)
+
+
+def numpys(ours: str) -> Any:
+    return Absent(f"That is NumPy's spelling. For a tensor, write {ours}.")
+
+
+def only_in_graphs() -> Any:
+    return Absent(
+        "An eager tensor is only a value. Tensors made in `with tf.Graph().as_default():` have one.",
+        "Tensor.{name} is undefined when eager execution is enabled.",
+    )

@@ -1,0 +1,273 @@
+"""Variables: the only things in TensorFlow that change. Their values are kept in cells (see cells.py)."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from tflite_edu import ops
+from tflite_edu.core import devices
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
+from tflite_edu.core.graph.scopes import control_dependencies, op_scope
+from tflite_edu.core.primitives.op import Op
+from tflite_edu.core.tracing import traced_graph
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.shapes import as_dims
+from tflite_edu.core.values.tensor import EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
+from tflite_edu.core.values.variable_storage import VariableStorage
+from tflite_edu.core.variables.variable_ops import (
+    ASSIGN,
+    ASSIGN_ADD,
+    ASSIGN_SUB,
+    READ,
+    READ_IF_SET,
+    V1_READ,
+    V2_VARIABLE,
+    VARIABLE,
+)
+
+
+class Variable(Operand, HasValue):
+    """A tensor whose value can be replaced, while its dtype and shape stay.
+
+    >>> total = tf.Variable([1.0, 2.0])
+    >>> _ = total.assign_add([10, 10])
+    >>> total
+    <tf.Variable 'Variable:0' shape=(2,) dtype=float32, numpy=array([11., 12.], dtype=float32)>
+    """
+
+    _noun = "Variable"
+
+    def __init__(
+        self,
+        initial_value: TensorLike = None,
+        trainable: bool | None = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: Name = None,
+        variable_def: Any = None,
+        dtype: Any = None,
+        import_scope: Any = None,
+        constraint: Callable[[Tensor], Tensor] | None = None,
+        synchronization: Any = None,
+        aggregation: Any = None,
+        shape: Any = None,
+    ) -> None:
+        unsupported(
+            "Variable",
+            caching_device=caching_device,
+            variable_def=variable_def,
+            import_scope=import_scope,
+            synchronization=synchronization,
+            aggregation=aggregation,
+        )
+        if initial_value is None:
+            raise ValueError("initial_value must be specified.\nIt fixes the variable's dtype and shape.")
+        self.trainable = True if trainable is None else trainable
+        self.constraint = constraint
+        self.initializer: Any = None
+        self._snapshot: Tensor | None = None
+        initial_value = traced_graph.lift(initial_value)
+        with (
+            traced_graph.outside_all_traces(self),
+            control_dependencies(None),
+            op_scope(name, "Variable", initial_value) as scope,
+        ):
+            value = initial_value() if callable(initial_value) else initial_value
+            value = convert_to_tensor(value, dtype, name="initial_value")
+            self._declared = self._declared_shape(value, shape, validate_shape)
+            if isinstance(value, EagerTensor) and scope is None:
+                self._start_eagerly(value, state.eager_scope + (name or "Variable"))
+            else:
+                self._start_in_graph(value, scope)
+
+    def _declared_shape(self, value: Tensor, shape: Any, validate_shape: bool) -> Dims:
+        if shape is not None:
+            value.shape.assert_is_compatible_with(shape)
+            return as_dims(shape)
+        if validate_shape and not dims.is_full(value._dims):
+            raise ValueError(
+                f"initial_value must have a shape specified: {value}\n"
+                "A variable outlives any one batch, so its shape cannot depend on what is fed."
+            )
+        return value._dims if validate_shape or executing_eagerly() else None
+
+    def _start_eagerly(self, value: EagerTensor, name: str) -> None:
+        self.name = f"{name}:0"
+        self.dtype = value.dtype
+        placed: Any = ops.identity(value)  # On the current device, where it then stays.
+        self._handle: Any = EagerTensor(VariableStorage(name, placed._value), value.dtype)
+        self._handle._variable = self
+
+    def _start_in_graph(self, value: Tensor, scope: str) -> None:
+        is_resource = state.runtime.release.resource_variables
+        self.dtype = value.dtype if is_resource else value.dtype._as_ref
+        attrs = {"dtype": value.dtype, "shape": self._declared, "shared_name": scope.rstrip("/")}
+        self._handle = apply(V2_VARIABLE if is_resource else VARIABLE, name=scope, **attrs)
+        self._handle._variable = self
+        self.name = self._handle.name
+        self.initial_value = value
+        self.initializer = self.assign(value, read_value=False)
+        self._snapshot = apply(READ if is_resource else V1_READ, self._handle, name="read")
+        for collection in self._collections():
+            get_default_graph().add_to_collection(collection, self)
+
+    def _collections(self) -> list[str]:
+        return [GraphKeys.GLOBAL_VARIABLES] + [GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)
+
+    @property
+    def _dims(self) -> Dims:
+        return self._declared
+
+    @property
+    def device(self) -> str:
+        if isinstance(self._handle, EagerTensor):
+            return devices.full_name(devices.gpu_of(self._handle._value.array))
+        return self._handle.device
+
+    @property
+    def op(self) -> Any:
+        return self._handle.op
+
+    @property
+    def graph(self) -> Any:
+        return self._handle.graph
+
+    def _lives_in_a_plain_graph(self) -> bool:
+        return self._snapshot is not None
+
+    def read_value(self) -> Tensor:
+        """The value at this point of the program, as a tensor that later updates do not touch."""
+        return apply(READ, self._handle)
+
+    def value(self) -> Tensor:
+        """The value that ops see when they are given this variable."""
+        if self._snapshot is None:
+            return apply(READ, self._handle)
+        graph = get_default_graph()
+        must_wait = graph.building_function or graph._control_inputs
+        return self.read_value() if must_wait else self._snapshot
+
+    _as_tensor = value
+
+    def initialized_value(self) -> Tensor:
+        """The value, or the initial value if it has none yet: for use in another variable's initial value."""
+        if self._snapshot is None:
+            return self.value()
+        return apply(READ_IF_SET, self._handle, self.initial_value)
+
+    def numpy(self) -> Any:
+        if not (executing_eagerly() and isinstance(self._handle, EagerTensor)):
+            raise NotImplementedError(
+                "numpy() is only available when eager execution is enabled.\n"
+                "While a graph is being built a variable has no value. In 1.x, sess.run(variable) gives it."
+            )
+        return devices.export(self._handle._value.array)
+
+    def eval(self, session: Any = None) -> Any:
+        """The value in `session`, or in the default one."""
+        return self._handle.eval(session=session)
+
+    def load(self, value: Any, session: Any = None) -> None:
+        """Give the variable a value in `session`, without adding an op to the graph."""
+        self.initializer.run({self.initial_value: value}, session)
+
+    def assign(
+        self, value: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+    ) -> Any:
+        """Replace the value. In a graph this only makes the op that will do so when it is run."""
+        if executing_eagerly():
+            value = convert_to_tensor(value, self.dtype)
+            if not dims.compatible(self._declared, value._dims):
+                raise ValueError(
+                    f"Cannot assign value to variable '{self.name}': Shape mismatch. The variable shape "
+                    f"{self.shape}, and the assigned value shape {value.shape} are incompatible.\n"
+                    "A variable keeps its first shape. Reshape the value, or make a new variable."
+                )
+        return self._change(ASSIGN, value, name, read_value, dims.is_full(self._declared))
+
+    def assign_add(
+        self, delta: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+    ) -> Any:
+        """Add to the value."""
+        return self._change(ASSIGN_ADD, delta, name, read_value, True)
+
+    def assign_sub(
+        self, delta: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+    ) -> Any:
+        """Subtract from the value."""
+        return self._change(ASSIGN_SUB, delta, name, read_value, True)
+
+    def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Replace the values at some addresses."""
+        return self.assign(ops.tensor_scatter_nd_update(self, indices, updates), name=name)
+
+    def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Add to the values at some addresses."""
+        return self.assign_add(self._scattered(indices, updates), name=name)
+
+    def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
+        """Subtract from the values at some addresses."""
+        return self.assign_sub(self._scattered(indices, updates), name=name)
+
+    def _scattered(self, indices: TensorLike, updates: TensorLike) -> Tensor:
+        return ops.scatter_nd(indices, convert_to_tensor(updates, self.dtype), ops.shape(self))
+
+    def _change(self, op: Op, value: TensorLike, name: Name, read_value: bool, validate_shape: bool) -> Any:
+        if not executing_eagerly():
+            changed = apply(op, self._handle, value, name=name, validate_shape=validate_shape)
+            return changed if read_value else changed.op
+        apply(op, self._handle, convert_to_tensor(value, self.dtype), validate_shape=validate_shape)
+        if not read_value:
+            return None
+        alias = object.__new__(type(self))
+        vars(alias).update(vars(self), name="UnreadVariable")
+        return alias
+
+    def __getitem__(self, key: Any) -> Tensor:
+        part = ops.getitem(self, key)
+        part.assign = lambda value, name=None: self.assign(ops.with_slice(self, key, value), name=name)
+        return part
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise TypeError(
+            "'ResourceVariable' object does not support item assignment\nWrite v[i].assign(value)."
+        )
+
+    def __iter__(self) -> Iterator[Any]:
+        value: Any = self.value()
+        return iter(value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value())
+
+    def _in_place(self, symbol: str, instead: str) -> Any:
+        if not state.runtime.release.resource_variables:
+            return NotImplemented  # In 1.x Python then rebinds the name to a tensor, and nothing is assigned.
+        raise RuntimeError(
+            f"`variable {symbol}= value` with `tf.Variable`s is not supported.\n"
+            f"It would leave the variable as it is, and only rebind the name. Write variable.{instead}."
+        )
+
+    def __iadd__(self, other: TensorLike) -> Any:
+        return self._in_place("+", "assign_add(value)")
+
+    def __isub__(self, other: TensorLike) -> Any:
+        return self._in_place("-", "assign_sub(value)")
+
+    def __imul__(self, other: TensorLike) -> Any:
+        return self._in_place("*", "assign(variable * value)")
+
+    def __itruediv__(self, other: TensorLike) -> Any:
+        return self._in_place("/", "assign(variable / value)")
+
+    def __deepcopy__(self, memo: Any) -> "Variable":
+        return Variable(self.value(), self.trainable, name=self.name.removesuffix(":0"))
+
+    def __repr__(self) -> str:
+        text = f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}"
+        has_value = executing_eagerly() and isinstance(self._handle, EagerTensor)
+        return f"{text}, numpy={value_repr(self.numpy())}>" if has_value else f"{text}>"

@@ -1,0 +1,251 @@
+"""Making tensors: constants, placeholders, and tensors filled with one value."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor, from_array
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, from_attr, passed_through
+from tflite_edu.core.tracing.traced_graph import add_placeholder
+from tflite_edu.core.values import conversion, dims, dtypes
+from tflite_edu.core.values.dims import Dims, Size
+from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.shapes import TensorShape, as_dims
+from tflite_edu.core.values.tensor import Array, EagerTensor, Name, SymbolicTensor, Tensor, TensorLike
+from tflite_edu.ops.math import reductions
+
+_LARGEST_CONSTANT = 1000  # Elements. As in TensorFlow, a bigger block of one value is a Fill op.
+
+
+def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const") -> Tensor:
+    """Make a tensor of Python or NumPy data. With `shape`, the data is reshaped, or one value fills it.
+
+    >>> print(tf.constant([1, 2, 3, 4], tf.float32, shape=[2, 2]))
+    tf.Tensor(
+    [[1. 2.]
+     [3. 4.]], shape=(2, 2), dtype=float32)
+    """
+    is_one_already = isinstance(value, EagerTensor) and dtype in (None, value.dtype)
+    if is_one_already and shape is None and executing_eagerly():
+        return value
+    array = constant_data(value, dtype)
+    if shape is None:
+        return from_array(array, name)
+    wanted = full_shape(shape)
+    if array.size not in (1, math.prod(wanted)):
+        raise TypeError(
+            f"Expected Tensor's shape: {wanted}, but got {array.shape}.\n"
+            f"That shape holds {math.prod(wanted)} elements, not {array.size}. Give that many, or just one."
+        )
+    if array.size == 1 and math.prod(wanted) > _LARGEST_CONSTANT:
+        return fill(wanted, array.reshape(()), name)
+    return from_array(np.resize(array, wanted), name)
+
+
+def constant_v1(
+    value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const", verify_shape: bool = False
+) -> Tensor:
+    """1.x's `constant`. In a graph, the last value is repeated if there are too few for the shape."""
+    if shape is None or executing_eagerly():
+        return constant(value, dtype, shape, name)
+    array, wanted = constant_data(value, dtype), full_shape(shape)
+    if verify_shape and array.shape != wanted:
+        raise TypeError(
+            f"Expected Tensor's shape: {wanted}, got {array.shape}.\nverify_shape allows no other."
+        )
+    if (missing := math.prod(wanted) - array.size) < 0:
+        raise ValueError(
+            f"Too many elements provided. Needed at most {math.prod(wanted)}, but received {array.size}\n"
+            f"The shape {wanted} cannot hold them all."
+        )
+    if array.size > 1:
+        array = np.append(array, array.ravel()[-1:].repeat(missing))
+    return constant(array if array.size else blank(dtypes.of_array(array), 0), None, wanted, name)
+
+
+def constant_data(value: Any, dtype: Any) -> np.ndarray:
+    dtype = None if dtype is None else dtypes.base(dtype)
+    if isinstance(value, SymbolicTensor):
+        raise TypeError(
+            f"Expected any non-tensor type, but got a tensor instead.\n{value.name} is a tensor already. "
+            "Use it as it is, or tf.identity for a copy."
+        )
+    if isinstance(value, Operand) and dtype not in (None, value.dtype):
+        raise TypeError(f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}.\nUse tf.cast.")
+    return conversion.to_array(value, dtype, executing_eagerly())
+
+
+def full_shape(shape: Any) -> tuple[int, ...]:
+    static = TensorShape(shape)
+    static.assert_is_fully_defined()
+    return tuple(static.as_list())
+
+
+def placeholder(dtype: Any, shape: Any = None, name: Name = None) -> Tensor:
+    """Add an input to a graph. Its value is fed to each run; None in `shape` lets that size vary.
+
+    >>> with tf.Graph().as_default():
+    ...     print(tf.compat.v1.placeholder(tf.float32, [None, 3]))
+    Tensor("Placeholder:0", shape=(None, 3), dtype=float32)
+    """
+    if executing_eagerly():
+        raise RuntimeError(
+            "tf.placeholder() is not compatible with eager execution.\n"
+            "A placeholder belongs to a graph. Call tf.compat.v1.disable_v2_behavior() first, or make it "
+            "inside `with tf.Graph().as_default():`. In 2.x style, a function's argument takes its place."
+        )
+    return add_placeholder(dtypes.base(dtype), as_dims(shape), name)
+
+
+def _default_shape(value: Dims, shape: Dims) -> Dims:
+    """The static shape is the one given, which the default value must fit."""
+    dims.merge(value, shape, f"The default value has shape {dims.show(value)}, which must fit `shape`.")
+    return shape
+
+
+WITH_DEFAULT = Op(
+    "PlaceholderWithDefault",
+    lambda xp, value, shape: value,
+    {"input": DATA},
+    shape=_default_shape,
+    gradient=[passed_through],
+    stateful=True,  # Its value must not be taken as known in advance, since it may be fed.
+)
+
+
+def placeholder_with_default(input: TensorLike, shape: Any, name: Name = None) -> Tensor:
+    """A placeholder that has a value of its own for the runs in which it is not fed.
+
+    >>> print(tf.compat.v1.placeholder_with_default([1, 2], shape=[None]))
+    tf.Tensor([1 2], shape=(2,), dtype=int32)
+    """
+    return apply(WITH_DEFAULT, input, name=name, shape=as_dims(shape))
+
+
+def _fill_shape(sizes: list[Size] | None, value: Dims) -> Dims:
+    """The result has the shape that is asked for, as far as that is known."""
+    dims.with_rank(value, 0, "value", f"value must be a scalar, got shape {dims.show(value)}")
+    return dims.sizes(sizes)
+
+
+def _fill(xp: Any, sizes: list[int], value: Array) -> Array:
+    filled = xp.empty(sizes, value.dtype)
+    filled[...] = value
+    return filled
+
+
+FILL = Op(
+    "Fill",
+    _fill,
+    {"dims": INT_OR_INTS, "value": DATA},
+    shape=_fill_shape,
+    gradient=[None, lambda g, y, sizes, value: reductions.reduce_sum(g)],
+)
+
+
+def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: Any = None) -> Tensor:
+    """Repeat one value to fill a shape, which may itself be a tensor.
+
+    >>> print(tf.fill([2, 3], 7))
+    tf.Tensor(
+    [[7 7 7]
+     [7 7 7]], shape=(2, 3), dtype=int32)
+    """
+    unsupported("tf.fill", layout=layout)
+    return apply(FILL, dims, value, name=name)
+
+
+def blank(dtype: DType, number: int) -> np.ndarray:
+    """Zero or one in a dtype. The zero of strings is the empty one."""
+    if dtype is dtypes.string and number:
+        raise TypeError("Cannot convert 1 to a tensor of dtype string\nUse tf.fill(shape, '1').")
+    return np.array(b"" if dtype is dtypes.string else number, dtype._numpy)
+
+
+def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
+    with op_scope(name, name, shape) as scope:
+        value = blank(dtypes.base(dtype), number)
+        plain: Any = shape._dims if isinstance(shape, TensorShape) else shape
+        if isinstance(plain, list | tuple) and all(type(size) is int and size >= 0 for size in plain):
+            if math.prod(plain) <= _LARGEST_CONSTANT and len(plain) <= conversion.MAX_RANK:
+                return from_array(np.full(plain, value, value.dtype), scope)
+        elif not isinstance(shape, Operand):
+            shape = convert_to_tensor(shape, dtypes.int32, name="shape")
+        return fill(shape, value, scope)
+
+
+def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
+    """A tensor of zeros.
+
+    >>> print(tf.zeros([2, 3]))
+    tf.Tensor(
+    [[0. 0. 0.]
+     [0. 0. 0.]], shape=(2, 3), dtype=float32)
+    """
+    unsupported("tf.zeros", layout=layout)
+    return _filled(shape, dtype, 0, name or "zeros")
+
+
+def ones(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
+    """A tensor of ones.
+
+    >>> print(tf.ones([3], tf.int32))
+    tf.Tensor([1 1 1], shape=(3,), dtype=int32)
+    """
+    unsupported("tf.ones", layout=layout)
+    return _filled(shape, dtype, 1, name or "ones")
+
+
+def _filled_like(type: str, number: int) -> Op:
+    def kernel(xp: Any, x: Array, dtype: DType) -> Array:
+        return xp.full(x.shape, blank(dtype, number).item(), dtype._numpy)
+
+    return Op(type, kernel, result=from_attr, gradient=NO_GRADIENT, checks_itself=True)
+
+
+ZEROS_LIKE = _filled_like("ZerosLike", 0)
+ONES_LIKE = _filled_like("OnesLike", 1)
+
+
+def _like(op: Op, x: TensorLike, dtype: Any, name: str) -> Tensor:
+    with op_scope(name, name, x) as scope:
+        x = convert_to_tensor(x, name="tensor")
+        dtype = dtypes.base(dtype or x.dtype)
+        if dims.is_full(x._dims) and not executing_eagerly():  # Then `x` need not even be computed.
+            return _filled(x._dims, dtype, int(op is ONES_LIKE), scope)
+        return apply(op, x, name=scope, dtype=dtype)
+
+
+def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
+    """Zeros, in the shape and dtype of another tensor.
+
+    >>> print(tf.zeros_like([[1, 2, 3]]))
+    tf.Tensor([[0 0 0]], shape=(1, 3), dtype=int32)
+    """
+    unsupported("tf.zeros_like", layout=layout)
+    return _like(ZEROS_LIKE, input, dtype, name or "zeros_like")
+
+
+def zeros_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
+    """1.x's `zeros_like`. `optimize` changes no result."""
+    return zeros_like(tensor, dtype, name)
+
+
+def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
+    """Ones, in the shape and dtype of another tensor.
+
+    >>> print(tf.ones_like([0.5, 2.5]))
+    tf.Tensor([1. 1.], shape=(2,), dtype=float32)
+    """
+    unsupported("tf.ones_like", layout=layout)
+    return _like(ONES_LIKE, input, dtype, name or "ones_like")
+
+
+def ones_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
+    """1.x's `ones_like`. `optimize` changes no result."""
+    return ones_like(tensor, dtype, name)

@@ -1,0 +1,296 @@
+"""Reading and writing at places that a tensor of indices or a mask gives."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import Refusal, unsupported
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, INDEX, INT, INTS, WIDE_INDEX, Op, Role
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dims import Dims, Known, Size
+from tflite_edu.core.values.dtypes import BOOL, REALS
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import creation
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.gradient_tools import traced_back
+from tflite_edu.ops.common.grouping import combine_rows, first_true
+
+
+def _shared_batch(params: Known, indices: Known, batch_dims: int) -> Known:
+    why = f"`params` is {params} and `indices` is {indices}; their first {batch_dims} sizes must be the same."
+    if not 0 <= batch_dims <= min(len(indices), len(params)):
+        raise Refusal(f"batch_dims ({batch_dims}) is out of range", why)
+    dims.merge(params[:batch_dims], indices[:batch_dims], why)
+    return params[:batch_dims]
+
+
+def _gather_shape(params: Dims, indices: Dims, axis: Size, batch_dims: int) -> Dims:
+    """The shape of `params`, with the shape of `indices` in place of `axis`."""
+    dims.at_least_rank(params, 1, "params", "params must be at least 1 dimensional")
+    if params is None or indices is None:
+        return None
+    batch = _shared_batch(params, indices, batch_dims)
+    if axis is None:
+        return dims.unknown(len(params) + len(indices) - 1 - batch_dims)
+    axis = dims.axis_of(axis, len(params))
+    if axis < batch_dims:
+        raise Refusal(f"batch_dims ({batch_dims}) must be at most axis ({axis}).", "Batch axes come first.")
+    return batch + params[batch_dims:axis] + indices[batch_dims:] + params[axis + 1 :]
+
+
+def _gather(xp: Any, params: Array, indices: Array, axis: int, batch_dims: int) -> Array:
+    shape = _gather_shape(params.shape, indices.shape, axis, batch_dims)
+    if not dims.count(shape):
+        return xp.empty(shape, params.dtype)
+    axis %= params.ndim
+    size = params.shape[axis]
+    # NumPy would count a negative index from the end, and CuPy would wrap any index round.
+    if (place := first_true(xp, (indices < 0) | (indices >= size))) is not None:
+        raise Refusal(
+            f"indices{dims.show(place) if place else ''} = {int(indices[place])} is not in [0, {size})",
+            f"The axis has size {size}. Unlike x[-1], gathering does not count from the end.",
+        )
+    if not batch_dims:
+        return xp.take(params, indices.reshape(-1).astype(np.intp), axis).reshape(shape)
+    batches = math.prod(params.shape[:batch_dims])
+    blocks = params.reshape(batches, math.prod(params.shape[batch_dims:axis]), size, -1)
+    return xp.take_along_axis(blocks, indices.reshape(batches, 1, -1, 1), 2).reshape(shape)
+
+
+GATHER: Op = Op(
+    "GatherV2",
+    _gather,
+    {"params": DATA, "indices": WIDE_INDEX, "axis": INT},
+    shape=_gather_shape,
+    gradient=[traced_back(lambda *inputs, batch_dims: apply(GATHER, *inputs, batch_dims=batch_dims))],
+)
+
+
+def gather(
+    params: TensorLike,
+    indices: TensorLike,
+    validate_indices: Any = None,
+    axis: TensorLike = None,
+    batch_dims: int = 0,
+    name: Name = None,
+) -> Tensor:
+    """Pick slices along an axis. Indices are always validated, whatever `validate_indices` says.
+
+    >>> print(tf.gather([10, 20, 30], [2, 0, 0]))
+    tf.Tensor([30 10 10], shape=(3,), dtype=int32)
+    """
+    if (batch_dims := arguments.as_int(batch_dims, "batch_dims")) < 0:
+        batch_dims += arguments.known_rank(convert_to_tensor(indices), "for a negative batch_dims")
+    axis = batch_dims if axis is None else axis
+    return apply(GATHER, params, indices, axis, name=name, batch_dims=batch_dims)
+
+
+def gather_v1(
+    params: TensorLike,
+    indices: TensorLike,
+    validate_indices: TensorLike = None,
+    name: Name = None,
+    axis: TensorLike = None,
+    batch_dims: int = 0,
+) -> Tensor:
+    """1.x's `gather`."""
+    return gather(params, indices, validate_indices, axis, batch_dims, name)
+
+
+def _addressed_shape(target: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
+    """The shape of `indices` without its last axis, then those of the tensor that an address leaves open."""
+    dims.at_least_rank(indices, batch_dims + 1, "indices", "indices must be at least a vector")
+    if target is None or indices is None or (depth := indices[-1]) is None:
+        return None
+    if batch_dims + depth > len(target):
+        raise Refusal(
+            f"index innermost dimension length must be <= params rank; saw: {depth} vs. {len(target)}",
+            f"Each row of `indices` is one address. These have {depth} numbers, and the shape is {target}.",
+        )
+    return _shared_batch(target, indices, batch_dims) + indices[batch_dims:-1] + target[batch_dims + depth :]
+
+
+def row_numbers(xp: Any, indices: Array, shape: tuple[int, ...], batch_dims: int = 0) -> tuple[Array, int]:
+    """Turn addresses into row numbers in a table with a row for every address; and count those rows."""
+    depth = batch_dims + indices.shape[-1]
+    batches = shape[:batch_dims] + (1,) * (indices.ndim - 1 - batch_dims)
+    rows = xp.broadcast_to(xp.arange(math.prod(batches), dtype=np.int64).reshape(batches), indices.shape[:-1])
+    for column, size in enumerate(shape[batch_dims:depth]):
+        part = indices[..., column]
+        if (place := first_true(xp, (part < 0) | (part >= size))) is not None:
+            raise Refusal(
+                f"indices{list(place)} = {indices[place].tolist()} does not index into shape {list(shape)}",
+                "Each number of an address must be at least 0, and less than the size of its axis.",
+            )
+        rows = rows * size + part
+    return rows.reshape(-1), math.prod(shape[:depth])
+
+
+def _gather_nd(xp: Any, params: Array, indices: Array, batch_dims: int) -> Array:
+    rows, count = row_numbers(xp, indices, params.shape, batch_dims)
+    table = params.reshape(count, *params.shape[batch_dims + indices.shape[-1] :])
+    return table[rows].reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
+
+
+GATHER_ND = Op(
+    "GatherNd",
+    _gather_nd,
+    {"params": DATA, "indices": WIDE_INDEX},
+    shape=_addressed_shape,
+    gradient=[traced_back(lambda x, indices, batch_dims: gather_nd(x, indices, batch_dims))],
+)
+
+
+def gather_nd(
+    params: TensorLike,
+    indices: TensorLike,
+    batch_dims: int = 0,
+    name: Name = None,
+    bad_indices_policy: str = "",
+) -> Tensor:
+    """Pick by address: each row of `indices` gives a place along the first few axes.
+
+    >>> print(tf.gather_nd([[1, 2], [3, 4]], [[0, 1], [1, 0]]))
+    tf.Tensor([2 3], shape=(2,), dtype=int32)
+    """
+    unsupported("tf.gather_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
+    return apply(GATHER_ND, params, indices, name=name, batch_dims=arguments.as_int(batch_dims, "batch_dims"))
+
+
+def gather_nd_v1(params: TensorLike, indices: TensorLike, name: Name = None, batch_dims: int = 0) -> Tensor:
+    """1.x's `gather_nd`."""
+    return gather_nd(params, indices, batch_dims, name)
+
+
+def _updated_shape(target: Dims, indices: Dims, updates: Dims) -> Dims:
+    """The result has the target's shape. `updates` has the shape that gather_nd would give."""
+    dims.at_least_rank(target, 1, "shape", "Output must be at least 1-D")
+    expected = _addressed_shape(target, indices)
+    why = f"The indices address a block of shape {dims.show(expected)}, not {dims.show(updates)}."
+    dims.merge(expected, updates, why, "Dimensions of indices and updates must match")
+    return target
+
+
+def _scattered_shape(indices: Dims, updates: Dims, shape: list[Size] | None) -> Dims:
+    """The shape that is asked for. `updates` has the shape that gather_nd would give."""
+    return _updated_shape(dims.sizes(shape), indices, updates)
+
+
+def _scatter_nd(xp: Any, indices: Array, updates: Array, shape: list[int]) -> Array:
+    rows, count = row_numbers(xp, indices, tuple(shape))
+    updates = updates.reshape(len(rows), *shape[indices.shape[-1] :])
+    return combine_rows(xp, "add", updates, rows, count, b"" if updates.dtype == object else 0).reshape(shape)
+
+
+SCATTER_ND = Op(
+    "ScatterNd",
+    _scatter_nd,
+    {"indices": WIDE_INDEX, "updates": DATA, "shape": INTS},
+    shape=_scattered_shape,
+    gradient=[None, lambda g, y, indices, updates, shape: gather_nd(g, indices)],
+)
+
+
+def scatter_nd(
+    indices: TensorLike,
+    updates: TensorLike,
+    shape: TensorLike,
+    bad_indices_policy: str = "",
+    name: Name = None,
+) -> Tensor:
+    """Undo `gather_nd`: put values at addresses in a tensor of zeros. Those for one address add up.
+
+    >>> print(tf.scatter_nd([[3], [0], [3]], [1, 2, 10], shape=[5]))
+    tf.Tensor([ 2  0  0 11  0], shape=(5,), dtype=int32)
+    """
+    unsupported("tf.scatter_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
+    return apply(SCATTER_ND, indices, updates, shape, name=name)
+
+
+def scatter_nd_v1(indices: TensorLike, updates: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
+    """1.x's `scatter_nd`."""
+    return scatter_nd(indices, updates, shape, name=name)
+
+
+def _scatter_update(xp: Any, target: Array, indices: Array, updates: Array) -> Array:
+    rows, count = row_numbers(xp, indices, target.shape)
+    table = target.reshape(count, *target.shape[indices.shape[-1] :]).copy()
+    # Of several updates for one address the last wins. A GPU would not promise that by itself.
+    last = combine_rows(xp, "maximum", xp.arange(len(rows)), rows, count, 0)
+    table[rows] = updates.reshape(len(rows), *table.shape[1:])[last[rows]]
+    return table.reshape(target.shape)
+
+
+SCATTER_UPDATE = Op(
+    "TensorScatterUpdate",
+    _scatter_update,
+    {"tensor": DATA, "indices": INDEX, "updates": DATA},
+    shape=_updated_shape,
+    gradient=[
+        lambda g, y, x, indices, updates: tensor_scatter_nd_update(g, indices, creation.zeros_like(updates)),
+        None,
+        lambda g, y, x, indices, updates: gather_nd(g, indices),
+    ],
+)
+
+
+def tensor_scatter_nd_update(
+    tensor: TensorLike, indices: TensorLike, updates: TensorLike, name: Name = None
+) -> Tensor:
+    """A copy with new values at some addresses: the nearest that a tensor comes to `x[i] = value`.
+
+    >>> print(tf.tensor_scatter_nd_update([1, 2, 3], [[0]], [9]))
+    tf.Tensor([9 2 3], shape=(3,), dtype=int32)
+    """
+    return apply(SCATTER_UPDATE, tensor, indices, updates, name=name)
+
+
+def _masked_shape(x: Dims, mask: Dims, axis: int) -> Dims:
+    """The axes that the mask covers become one, whose size is never known early."""
+    return None if x is None or mask is None else (*x[:axis], None, *x[axis + len(mask) :])
+
+
+def _mask(xp: Any, x: Array, mask: Array, axis: int) -> Array:
+    covered = x.shape[axis : axis + mask.ndim]
+    phrase = f"Shapes {covered} and {mask.shape} are incompatible"
+    dims.merge(covered, mask.shape, "A mask is not broadcast.", phrase)
+    rows = x.reshape(*x.shape[:axis], mask.size, *x.shape[axis + mask.ndim :])
+    return rows[(slice(None),) * axis + (xp.flatnonzero(mask),)]
+
+
+BOOLEAN_MASK = Op(
+    "BooleanMask",
+    _mask,
+    {"tensor": DATA, "mask": Role(BOOL | REALS)},
+    shape=_masked_shape,
+    gradient=[traced_back(lambda x, mask, axis: boolean_mask(x, mask, axis))],
+)
+
+
+def boolean_mask(
+    tensor: TensorLike, mask: TensorLike, axis: int | None = None, name: Name = "boolean_mask"
+) -> Tensor:
+    """Keep the elements, or the rows, where the mask is true, as `x[mask]` does.
+
+    >>> print(tf.boolean_mask([[1, 2], [3, 4], [5, 6]], [True, False, True]))
+    tf.Tensor(
+    [[1 2]
+     [5 6]], shape=(2, 2), dtype=int32)
+    """
+    with op_scope(name, "boolean_mask", tensor, mask) as name:
+        x, mask = convert_to_tensor(tensor, name="tensor"), convert_to_tensor(mask, name="mask")
+        rank, axis = arguments.known_rank(mask, "for it to be a mask"), arguments.as_int(axis or 0)
+        if rank == 0 or axis < 0:
+            raise ValueError("mask cannot be scalar, nor axis negative.\nIt covers the axes from `axis` on.")
+        x.shape[axis : axis + rank].assert_is_compatible_with(mask.shape)
+        return apply(BOOLEAN_MASK, x, mask, name=name, axis=axis)
+
+
+def boolean_mask_v1(
+    tensor: TensorLike, mask: TensorLike, name: Name = "boolean_mask", axis: TensorLike = None
+) -> Tensor:
+    """1.x's `boolean_mask`."""
+    return boolean_mask(tensor, mask, axis, name)

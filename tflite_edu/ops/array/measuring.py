@@ -1,0 +1,92 @@
+"""Asking for a tensor's shape, size and rank at run time."""
+
+from typing import Any
+
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule, from_attr
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import ALL, INDICES, DType
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.math import casting, reductions
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
+
+
+def _vector_of_sizes(x: Dims, **_attrs: Any) -> Dims:
+    """A vector with an entry for each axis of the input."""
+    return (None if x is None else len(x),)
+
+
+_MEASURES: dict[str, Rule] = {"Shape": list, "Size": dims.count, "Rank": len}
+
+
+def _measure(type: str, shape: Rule) -> Op:
+    """An op whose result depends only on the input's shape, so that the static shape may give it away."""
+
+    def foresee(node: Any, _known: Any) -> Any:
+        static = node.inputs[0]._dims
+        return None if static is None else _MEASURES[type](static)
+
+    def kernel(xp: Any, x: Array, dtype: DType) -> Any:
+        return _MEASURES[type](x.shape)
+
+    return Op(type, kernel, {"input": DATA}, ALL, shape, from_attr, NO_GRADIENT, foresee=foresee)
+
+
+SHAPE = _measure("Shape", _vector_of_sizes)
+SIZE = _measure("Size", dims.scalar)
+RANK = _measure("Rank", dims.scalar)
+
+
+def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
+    dtype = dtypes.one_of(out_type or dtypes.int32, INDICES, "out_type")
+    with op_scope(name, op.type, x) as name:
+        x = convert_to_tensor(x)
+        if not executing_eagerly() and x._dims is not None and (op is RANK or dims.is_full(x._dims)):
+            return convert_to_tensor(_MEASURES[op.type](x._dims), dtype, name=name)  # `x` need not be run.
+        return apply(op, x, name=name, dtype=dtype)
+
+
+def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+    """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
+
+    >>> print(tf.shape([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor([2 3], shape=(2,), dtype=int32)
+    """
+    if isinstance(input, SparseTensor):
+        return casting.cast(input.dense_shape, out_type or dtypes.int32)
+    return _measured(SHAPE, input, out_type, name)
+
+
+def shape_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
+    """1.x's `shape`."""
+    return shape(input, out_type, name)
+
+
+def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+    """The number of elements.
+
+    >>> print(tf.size([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor(6, shape=(), dtype=int32)
+    """
+    if isinstance(input, SparseTensor):
+        return reductions.reduce_prod(shape(input, out_type), name=name)
+    return _measured(SIZE, input, out_type, name)
+
+
+def size_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
+    """1.x's `size`."""
+    return size(input, out_type, name)
+
+
+def rank(input: TensorLike, name: Name = None) -> Tensor:
+    """The number of axes. (It has nothing to do with the rank of a matrix in linear algebra.)
+
+    >>> print(tf.rank([[1, 2, 3], [4, 5, 6]]))
+    tf.Tensor(2, shape=(), dtype=int32)
+    """
+    if isinstance(input, SparseTensor):
+        return size(input.dense_shape, name=name)
+    return _measured(RANK, input, None, name)

@@ -1,0 +1,103 @@
+"""`tf.where`: choosing between two tensors, element by element."""
+
+from typing import Any
+
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.primitives.op import CONDITION, DATA, NO_GRADIENT, Op
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import BOOL, NUMBERS
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import creation
+from tflite_edu.ops.common.gradient_tools import sum_like
+
+
+def _where_shape(condition: Dims) -> Dims:
+    """A row for each true element, so the number of rows is never known early; a column for each axis."""
+    return (None, None if condition is None else len(condition))
+
+
+WHERE = Op(
+    "Where",
+    lambda xp, condition: xp.argwhere(condition),
+    {"condition": DATA},
+    BOOL | NUMBERS - {dtypes.float16},
+    _where_shape,
+    result=dtypes.int64,
+    gradient=NO_GRADIENT,
+)
+SELECT = Op(
+    "SelectV2",
+    lambda xp, condition, t, e: xp.where(condition, t, e),
+    {"condition": CONDITION, "t": DATA, "e": DATA},
+    shape=dims.broadcast,
+    gradient=[
+        None,
+        lambda g, y, condition, t, e: sum_like(where(condition, g, 0), t),
+        lambda g, y, condition, t, e: sum_like(where(~condition, g, 0), e),
+    ],
+    checks_itself=True,
+)
+
+
+def _where(select: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name: Name) -> Tensor:
+    if x is None and y is None:
+        return apply(WHERE, condition, name=name)
+    if x is None or y is None:
+        raise ValueError("x and y must both be non-None or both be None.\nGive both choices, or neither.")
+    return apply(select, condition, x, y, name=name)
+
+
+def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
+    """Take from `x` where the condition holds and from `y` elsewhere; given neither, list where it holds.
+
+    >>> print(tf.where([True, False], [[1, 2], [3, 4]], 0))
+    tf.Tensor(
+    [[1 0]
+     [3 0]], shape=(2, 2), dtype=int32)
+    """
+    return _where(SELECT, condition, x, y, name)
+
+
+def _select_rows_shape(condition: Dims, t: Dims, e: Dims) -> Dims:
+    """The two choices have one shape. The condition has it too, is a scalar, or has an entry for each row."""
+    why = (
+        f"The shapes are {dims.show(condition)}, {dims.show(t)} and {dims.show(e)}, and 1.x's tf.where does "
+        "not broadcast. Use tf.where_v2, or make a full-size choice with tf.zeros_like or tf.fill."
+    )
+    phrase = "Inputs to operation Select must have the same size and shape."
+    shape = dims.merge(t, e, why, phrase)
+    if not condition:
+        return shape
+    if len(condition) == 1 and shape != ():
+        dims.merge(condition, shape and shape[:1], why, phrase)
+        return shape
+    return dims.merge(condition, shape, why, phrase)
+
+
+def _select_rows(xp: Any, condition: Array, t: Array, e: Array) -> Array:
+    return xp.where(condition.reshape(condition.shape + (1,) * (t.ndim - condition.ndim)), t, e)
+
+
+SELECT_ROWS = Op(
+    "Select",
+    _select_rows,
+    SELECT.inputs,
+    shape=_select_rows_shape,
+    gradient=[
+        None,
+        lambda g, y, condition, t, e: where_v1(condition, g, creation.zeros_like(g)),
+        lambda g, y, condition, t, e: where_v1(condition, creation.zeros_like(g), g),
+    ],
+)
+
+
+def where_v1(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
+    """1.x's `where`. It does not broadcast, and a vector of conditions picks whole rows, not columns.
+
+    >>> print(tf.compat.v1.where([True, False], [[1, 2], [3, 4]], [[0, 0], [0, 0]]))
+    tf.Tensor(
+    [[1 2]
+     [0 0]], shape=(2, 2), dtype=int32)
+    """
+    return _where(SELECT_ROWS, condition, x, y, name)

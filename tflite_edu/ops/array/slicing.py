@@ -1,0 +1,185 @@
+"""`x[...]` and `tf.slice`."""
+
+import builtins
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.context import state
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import Refusal, quoted
+from tflite_edu.core.graph.constant_folding import by_moving_elements
+from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims, Size
+from tflite_edu.core.values.dtypes import INDICES
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.shapes import Dimension
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import broadcasting, indexing, measuring, reshaping
+from tflite_edu.ops.common.gradient_tools import positions, reshape_like, traced_back
+
+# A key such as [i, 1:n] is kept as a template, with this mark wherever a tensor stood. Those tensors
+# become inputs of the op. For the static shape, the mark stays wherever the tensor's value is unknown.
+_TENSOR = "tensor"
+
+
+def _filled_in(template: tuple[Any, ...], numbers: Sequence[Size]) -> tuple[Any, ...]:
+    if not numbers:
+        return template
+    supply = iter(numbers)
+
+    def fill(part: Any) -> Any:
+        if isinstance(part, builtins.slice):
+            return builtins.slice(fill(part.start), fill(part.stop), fill(part.step))
+        return part if part is not _TENSOR or (number := next(supply)) is None else number
+
+    return tuple(map(fill, template))
+
+
+def _sliced_shape(x: Dims, *numbers: Size, _key: tuple[Any, ...]) -> Dims:
+    """As in NumPy: an integer removes its axis, a slice shortens it, and tf.newaxis adds one."""
+    key = _filled_in(_key, numbers)
+    if key.count(...) > 1:
+        raise Refusal("Multiple ellipses in slice spec not allowed", "One ... covers all unnamed axes.")
+    if x is None:
+        return None
+    named = sum(part is not None and part is not ... for part in key)
+    if named > len(x):
+        raise Refusal(
+            f"Index out of range using input dim {len(x)}; input has only {len(x)} dims",
+            f"The shape is {x}, but there are {named} indices.",
+        )
+    result: list[Size] = []
+    axis = 0
+    for part in key if ... in key else (*key, ...):
+        if part is None:
+            result.append(1)
+        elif part is ...:
+            result += x[axis : axis + len(x) - named]
+            axis += len(x) - named
+        else:
+            result += _sliced_axis(part, x[axis], axis)
+            axis += 1
+    return tuple(result)
+
+
+def _sliced_axis(part: Any, size: Size, axis: int) -> list[Size]:
+    if isinstance(part, builtins.slice):
+        if part.step == 0:
+            raise Refusal(f"strides[{axis}] must be non-zero", "A slice cannot step by 0.")
+        unknown = size is None or _TENSOR in (part.start, part.stop, part.step)
+        return [None if unknown else len(range(size or 0)[part])]
+    if size is not None and part is not _TENSOR and not -size <= part < size:
+        raise Refusal(
+            f"slice index {part} of dimension {axis} out of bounds.",
+            f"Axis {axis} has size {size}, and indices count from 0.",
+        )
+    return []
+
+
+def _strided_slice(xp: Any, x: Array, *numbers: int, _key: tuple[Any, ...]) -> Array:
+    key = _filled_in(_key, numbers)
+    return x[key if ... in key else (*key, ...)]  # With the ... even one element stays an array.
+
+
+def _foresee_slice(node: Any, known: list[Any]) -> Any:
+    if node.outputs[0]._dims == () and not state.runtime.release.is_v2:
+        return None  # 1.x does not see that tf.shape(x)[1] is known while tf.shape(x)[0] is not.
+    return by_moving_elements(node, known)
+
+
+STRIDED_SLICE: Op = Op(
+    "StridedSlice",
+    _strided_slice,
+    {"input": DATA, "index": Role(INDICES, ranks=(0,), many=True)},
+    shape=_sliced_shape,
+    gradient=[traced_back(lambda *inputs, _key: apply(STRIDED_SLICE, *inputs, _key=_key))],
+    foresee=_foresee_slice,
+    checks_itself=True,
+)
+
+
+def _is_whole_number(part: Any) -> bool:
+    if isinstance(part, np.ndarray):
+        return part.ndim == 0 and part.dtype.kind in "iu"
+    return isinstance(part, int | np.integer | Dimension)
+
+
+def getitem(x: TensorLike, key: Any) -> Tensor:
+    if isinstance(key, bool) or (hasattr(key, "dtype") and dtypes.bool_ == key.dtype):
+        return indexing.boolean_mask(x, key)
+    tensors: list[Any] = []
+
+    def mark(part: Any) -> Any:
+        if part is None or part is ... or type(part) is int:
+            return part
+        if isinstance(part, builtins.slice):
+            return builtins.slice(mark(part.start), mark(part.stop), mark(part.step))
+        if isinstance(part, Operand) and part.dtype.base_dtype in INDICES and not part._dims:
+            tensors.append(part)
+            return _TENSOR
+        if _is_whole_number(part):
+            return int(part)
+        raise TypeError(
+            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
+            f"tensors are valid indices, got {quoted(part)}\n"
+            "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
+        )
+
+    template = tuple(map(mark, key if isinstance(key, tuple | list) else [key]))
+    return apply(STRIDED_SLICE, x, *tensors, name="strided_slice", _key=template)
+
+
+def with_slice(x: TensorLike, key: Any, value: TensorLike) -> Tensor:
+    """A copy of `x` with `value` in place of `x[key]`."""
+    x = convert_to_tensor(x)
+    places = positions(x)[key]
+    values = broadcasting.broadcast_to(convert_to_tensor(value, x.dtype), measuring.shape(places))
+    flat, updates = reshaping.reshape(x, [-1]), reshaping.reshape(values, [-1])
+    return reshape_like(
+        indexing.tensor_scatter_nd_update(flat, reshaping.reshape(places, [-1, 1]), updates), x
+    )
+
+
+def _slice_shape(x: Dims, begin: list[Size] | None, sizes: list[Size] | None) -> Dims:
+    """The sizes that are asked for, where -1 means up to the end."""
+    why = f"The shape is {dims.show(x)}, `begin` is {begin} and `size` is {sizes}."
+    for given in (begin, sizes):
+        if given is not None:
+            x = dims.merge(x, dims.unknown(len(given)), f"{why} Each needs an entry for each axis.")
+    if x is None:
+        return None
+    result = []
+    for axis, (whole, start, size) in enumerate(zip(x, begin or [None] * len(x), sizes or [None] * len(x))):
+        if size == -1:
+            size = None if whole is None or start is None else whole - start
+        if (start or 0) < 0 or (size or 0) < 0 or (whole is not None and (start or 0) + (size or 0) > whole):
+            raise Refusal(f"Expected begin[{axis}] and size[{axis}] in [0, {whole}]", f"{why} It must fit.")
+        result.append(size)
+    return tuple(result)
+
+
+def _slice(xp: Any, x: Array, begin: list[int], sizes: list[int]) -> Array:
+    return x[(*(builtins.slice(b, None if n == -1 else b + n) for b, n in zip(begin, sizes)), ...)]
+
+
+SLICE = Op(
+    "Slice",
+    _slice,
+    {"input": DATA, "begin": INTS, "size": INTS},
+    shape=_slice_shape,
+    gradient=[traced_back(lambda x, begin, sizes: slice(x, begin, sizes))],
+)
+
+
+def slice(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Name = None) -> Tensor:
+    """Cut out a block, given its first corner and its size (not its end).
+
+    >>> print(tf.slice([[1, 2, 3], [4, 5, 6]], begin=[0, 1], size=[-1, 2]))
+    tf.Tensor(
+    [[2 3]
+     [5 6]], shape=(2, 2), dtype=int32)
+    """
+    return apply(SLICE, input_, begin, size, name=name)

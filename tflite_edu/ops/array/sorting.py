@@ -1,0 +1,130 @@
+"""Putting elements in order."""
+
+from typing import Any, NamedTuple
+
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.primitives.op import DATA, INT, WIDE_INDEX, Op
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims, Size
+from tflite_edu.core.values.dtypes import INDICES, REALS, DType
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.gradient_tools import positions, send_back
+
+
+def _order(xp: Any, x: Array, axis: int, descending: bool) -> Array:
+    """The indices that sort `x`. In either direction, equal elements keep their order."""
+    if not descending:
+        return xp.argsort(x, axis, kind="stable")
+    return x.shape[axis] - 1 - xp.flip(xp.argsort(xp.flip(x, axis), axis, kind="stable"), axis)
+
+
+def _sorted_shape(x: Dims, axis: int, descending: bool) -> Dims:
+    """The result has the shape of the input."""
+    if x is not None:
+        dims.axis_of(axis, len(x))
+    return x
+
+
+def _sort(xp: Any, x: Array, axis: int, descending: bool) -> Array:
+    return xp.flip(xp.sort(x, axis), axis) if descending else xp.sort(x, axis)
+
+
+def _sent_back_along(g: Tensor, x: Tensor, indices: Tensor, axis: int) -> Tensor:
+    return send_back(g, apply(TAKE_ALONG, positions(x), indices, axis=axis), x)
+
+
+TAKE_ALONG = Op(
+    "TakeAlongAxis",
+    lambda xp, x, indices, axis: xp.take_along_axis(x, indices, axis),
+    {"x": DATA, "indices": WIDE_INDEX},
+    shape=lambda x, indices, axis: indices,
+)
+ARGSORT = Op("Argsort", _order, {"values": DATA}, REALS, _sorted_shape, dtypes.int32)
+SORT = Op(
+    "Sort",
+    _sort,
+    {"values": DATA},
+    REALS,
+    _sorted_shape,
+    gradient=[lambda g, y, x, **how: _sent_back_along(g, x, apply(ARGSORT, x, **how), how["axis"])],
+)
+
+
+def _sorted_by(op: Op, values: TensorLike, axis: int, direction: str, name: Name) -> Tensor:
+    if direction not in ("ASCENDING", "DESCENDING"):
+        raise ValueError(f"`direction` should be 'ASCENDING' or 'DESCENDING'. Received: {direction!r}")
+    return apply(op, values, name=name, axis=arguments.as_int(axis), descending=direction == "DESCENDING")
+
+
+def sort(values: TensorLike, axis: int = -1, direction: str = "ASCENDING", name: Name = None) -> Tensor:
+    """Sort along an axis, by default the last.
+
+    >>> print(tf.sort([3, 1, 2], direction="DESCENDING"))
+    tf.Tensor([3 2 1], shape=(3,), dtype=int32)
+    """
+    return _sorted_by(SORT, values, axis, direction, name)
+
+
+def argsort(
+    values: TensorLike, axis: int = -1, direction: str = "ASCENDING", stable: bool = False, name: Name = None
+) -> Tensor:
+    """The indices that would sort along an axis. Equal elements keep their order, `stable` or not.
+
+    >>> print(tf.argsort([30, 10, 20]))
+    tf.Tensor([1 2 0], shape=(3,), dtype=int32)
+    """
+    return _sorted_by(ARGSORT, values, axis, direction, name)
+
+
+class TopKV2(NamedTuple):
+    values: Tensor
+    indices: Tensor
+
+
+def _top_k_shape(x: Dims, k: Size, index_type: DType) -> list[Dims]:
+    """Both results have the input's shape, with `k` as the last size."""
+    x = dims.at_least_rank(x, 1, "input", "input must be >= 1-D")
+    dims.sizes([k])
+    if x and (have := x[-1]) is not None and k is not None and k > have:
+        raise Refusal(f"input must have at least k columns. Had {have}, needed {k}", "Ask for fewer.")
+    return [x and (*x[:-1], k)] * 2
+
+
+def _top_k(xp: Any, x: Array, k: int, index_type: DType) -> list[Array]:
+    indices = _order(xp, x, -1, descending=True)[..., :k]
+    return [xp.take_along_axis(x, indices, -1), indices]
+
+
+TOP_K = Op(
+    "TopKV2",
+    _top_k,
+    {"input": DATA, "k": INT},
+    REALS,
+    _top_k_shape,
+    result=lambda dtype, index_type: [dtype, index_type],
+    gradient=[lambda gs, ys, x, k, index_type: _sent_back_along(gs[0], x, ys[1], -1)],
+)
+
+
+def top_k(
+    input: TensorLike,
+    k: TensorLike = 1,
+    sorted: bool = True,
+    index_type: Any = dtypes.int32,
+    name: Name = None,
+) -> TopKV2:
+    r"""The `k` largest along the last axis, and their indices. They come sorted even if `sorted` is false.
+
+    >>> print(*tf.math.top_k([5, 9, 1, 7], k=2), sep="\n")
+    tf.Tensor([9 7], shape=(2,), dtype=int32)
+    tf.Tensor([1 3], shape=(2,), dtype=int32)
+    """
+    index_type = dtypes.one_of(index_type, INDICES | {dtypes.int16}, "index_type")
+    return TopKV2(*apply(TOP_K, input, k, name=name, index_type=index_type))
+
+
+def top_k_v1(input: TensorLike, k: Any = 1, sorted: bool = True, name: Name = None) -> TopKV2:
+    """1.x's `top_k`."""
+    return top_k(input, k, sorted, name=name)

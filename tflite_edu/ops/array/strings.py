@@ -1,0 +1,103 @@
+"""Reading numbers from text, and writing them as text."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.common import arguments
+
+_FLOAT = re.compile(rb"\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)\s*", re.IGNORECASE)
+_INTEGER = re.compile(rb"\s*[+-]?\d{1,40}\s*")
+
+
+def _parse(text: bytes, dtype: DType) -> int | float:
+    if dtype.is_floating and _FLOAT.fullmatch(text):
+        return float(text)
+    if dtype.is_integer and _INTEGER.fullmatch(text) and dtype.min <= int(text) <= dtype.max:
+        return int(text)
+    raise Refusal(
+        f"StringToNumberOp could not correctly convert string: {text.decode(errors='replace')}",
+        f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, then tf.cast it.",
+    )
+
+
+STRING_TO_NUMBER = Op(
+    "StringToNumber",
+    lambda xp, x, dtype: np.array([_parse(text, dtype) for text in x.flat], dtype._numpy).reshape(x.shape),
+    {"string_tensor": DATA},
+    STRING,
+    result=from_attr,
+    gradient=NO_GRADIENT,
+)
+
+
+def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = None) -> Tensor:
+    """Read a number from each string.
+
+    >>> print(tf.strings.to_number(["1.5", "-2e3"]))
+    tf.Tensor([ 1.5e+00 -2.0e+03], shape=(2,), dtype=float32)
+    """
+    dtype = dtypes.one_of(out_type, INDICES | WIDE_FLOATS | {dtypes.uint32, dtypes.uint64}, "out_type")
+    return apply(STRING_TO_NUMBER, input, name=name, dtype=dtype)
+
+
+def to_number_v1(
+    string_tensor: TensorLike = None,
+    out_type: Any = dtypes.float32,
+    name: Name = None,
+    input: TensorLike = None,
+) -> Tensor:
+    """1.x's `string_to_number`."""
+    return to_number(renamed(input=input, string_tensor=string_tensor), out_type, name)
+
+
+def _as_string(
+    xp: Any, x: Array, precision: int, scientific: bool, shortest: bool, width: int, fill: str
+) -> Array:
+    if x.dtype.kind not in "fc" and (precision >= 0 or scientific or shortest):
+        raise Refusal("precision, scientific and shortest do not suit this dtype", "They are for floats.")
+    if (scientific and shortest) or fill not in ("", " ", "+", "-", "0", "#"):
+        raise Refusal("Invalid format", "Choose scientific or shortest, not both; fill is one of ' +-0#'.")
+    letter = "d" if x.dtype.kind in "iu" else "g" if shortest else "e" if scientific else "f"
+    digits = f".{precision}" if precision >= 0 else ""
+    pattern = f"%{fill}{width if width > 0 else ''}{digits}{letter}".encode()
+
+    def write(value: Any) -> bytes:
+        if isinstance(value, bytes):
+            return value.rjust(width)
+        if isinstance(value, bool):
+            return b"true" if value else b"false"
+        if isinstance(value, complex):
+            return b"(%b,%b)" % (pattern % value.real, pattern % value.imag)
+        return pattern % value
+
+    return np.array([write(value) for value in x.ravel().tolist()], object).reshape(x.shape)
+
+
+AS_STRING = Op("AsString", _as_string, {"input": DATA}, result=dtypes.string, gradient=NO_GRADIENT)
+
+
+def as_string(
+    input: TensorLike,
+    precision: int = -1,
+    scientific: bool = False,
+    shortest: bool = False,
+    width: int = -1,
+    fill: str = "",
+    name: Name = None,
+) -> Tensor:
+    """Write each element as text, in the manner of C's printf.
+
+    >>> print(tf.as_string([3.14159, 2.0], precision=2))
+    tf.Tensor([b'3.14' b'2.00'], shape=(2,), dtype=string)
+    """
+    precision, width = arguments.as_int(precision, "precision"), arguments.as_int(width, "width")
+    style = {"scientific": scientific, "shortest": shortest, "width": width, "fill": fill}
+    return apply(AS_STRING, input, name=name, precision=precision, **style)

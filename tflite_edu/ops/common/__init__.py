@@ -1,0 +1,1 @@
+"""What several families share. Nothing here has one of TensorFlow's names."""

@@ -1,0 +1,1 @@
+"""Ops that decide what runs, in which order, and how gradients pass."""

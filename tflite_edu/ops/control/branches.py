@@ -1,0 +1,154 @@
+"""`tf.cond` and `tf.case`. Eagerly they are Python's own `if`."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor, perform
+from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.graph.graph import get_default_graph
+from tflite_edu.core.graph.scopes import control_dependencies, op_scope
+from tflite_edu.core.primitives.op import Op, Rule
+from tflite_edu.core.tracing.subroutines import add_subroutine, share_captures
+from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.values import dims, dtypes, nest
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import joining
+
+
+def holds(flag: Any) -> bool:
+    """The truth of an array or an eager tensor that has one element."""
+    if math.prod(flag.shape) != 1:
+        raise Refusal(
+            "The predicate must be a scalar",
+            f"Its shape is {flag.shape}. tf.where chooses element by element.",
+        )
+    return bool(flag)
+
+
+def predicate(value: TensorLike) -> Tensor:
+    flag = convert_to_tensor(value)
+    if flag.dtype is not dtypes.bool_:
+        raise TypeError(f"The predicate must be a bool tensor, not {flag.dtype.name}.\nCompare it: x > 0.")
+    if dims.count(flag._dims) not in (1, None):
+        raise ValueError(
+            f"Shape must be rank 0 but is rank {len(flag.shape)}\nThe predicate has shape {flag.shape}. "
+            "Reduce it with tf.reduce_all, or choose element by element with tf.where."
+        )
+    return flag
+
+
+def subgraph(name: str) -> TracedGraph:
+    # In a 1.x graph, only what a branch returns is run. In a tf.function, its updates are too.
+    return TracedGraph(name, keeps_effects=getattr(get_default_graph(), "_keeps_effects", False))
+
+
+def cond(
+    pred: TensorLike,
+    true_fn: Callable[[], Any] | None = None,
+    false_fn: Callable[[], Any] | None = None,
+    name: Name = None,
+) -> Any:
+    """Run one of two functions. In a graph both are traced, but only the chosen one runs.
+
+    >>> print(tf.cond(tf.constant(2) > 1, lambda: tf.constant("yes"), lambda: tf.constant("no")))
+    tf.Tensor(b'yes', shape=(), dtype=string)
+    """
+    if not (callable(true_fn) and callable(false_fn)):
+        raise TypeError("true_fn and false_fn must be callable.\nWrap each branch: lambda: x + 1.")
+    if executing_eagerly():
+        return true_fn() if pred else false_fn()
+    if isinstance(pred, bool) and not get_default_graph().building_function:
+        raise TypeError(
+            "pred must not be a Python bool\n"
+            "If it came from == or !=, which in a graph compare identities, use tf.equal or tf.not_equal. "
+            "If it really is known already, use Python's own `if`."
+        )
+    with op_scope(name, "cond", pred) as name:
+        flag = predicate(pred)
+        branches = [subgraph("true_fn"), subgraph("false_fn")]
+        branches[0].trace(true_fn)
+        branches[1].trace(false_fn)
+        captured, places = share_captures(branches)
+
+        def control(run: Rule, inputs: Sequence[Any]) -> list[Any]:
+            chosen = 0 if holds(inputs[0]) else 1
+            return run(branches[chosen], [inputs[1 + i] for i in places[chosen]])
+
+        results = add_subroutine("If", control, [flag, *captured], _common_results(*branches), name)
+        return branches[0].pack_outputs(results, get_default_graph()._nodes[-1])
+
+
+def cond_v1(
+    pred: TensorLike,
+    true_fn: Any = None,
+    false_fn: Any = None,
+    strict: bool = False,
+    name: Name = None,
+    fn1: Any = None,
+    fn2: Any = None,
+) -> Any:
+    """1.x's `cond`, which gives a list of one tensor as just that tensor."""
+    true_fn, false_fn = renamed(true_fn=true_fn, fn1=fn1), renamed(false_fn=false_fn, fn2=fn2)
+    return only_element(cond(pred, true_fn, false_fn, name), strict)
+
+
+def _common_results(first: TracedGraph, second: TracedGraph) -> list[tuple[DType, Dims]]:
+    same_nesting = nest.layout(first.structured_outputs) == nest.layout(second.structured_outputs)
+    if not same_nesting or len(first.outputs) != len(second.outputs):
+        raise ValueError(
+            "true_fn and false_fn must return the same structure of tensors.\n"
+            f"They return {first.structured_outputs} and {second.structured_outputs}."
+        )
+    for a, b in zip(first.outputs, second.outputs):
+        if a.dtype is not b.dtype:
+            raise (TypeError if state.runtime.release.is_v2 else ValueError)(
+                f"Outputs of true_fn and false_fn must have the same type: {a.dtype.name}, {b.dtype.name}\n"
+                "The result has one dtype, whichever branch runs. Use tf.cast in one of them."
+            )
+    return [(a.dtype, dims.common(a._dims, b._dims)) for a, b in zip(first.outputs, second.outputs)]
+
+
+def only_element(result: Any, strict: bool) -> Any:
+    return result[0] if not strict and isinstance(result, list | tuple) and len(result) == 1 else result
+
+
+def _at_most_one(xp: Any, flags: Array) -> list[Array]:
+    if (count := int(flags.sum())) > 1:
+        raise Refusal(
+            "assertion failed: [Input error: exclusive=True: more than 1 conditions evaluated as True]",
+            f"{count} hold. With exclusive=False, the first of them would win.",
+        )
+    return []
+
+
+AT_MOST_ONE = Op("Assert", _at_most_one, shape=lambda flags: [], result=lambda dtype: [], stateful=True)
+
+
+def case(
+    pred_fn_pairs: Any,
+    default: Callable[[], Any] | None = None,
+    exclusive: bool = False,
+    strict: bool = False,
+    name: Name = "case",
+) -> Any:
+    """Run the function of the first condition that holds, or else `default`, or else the last function.
+
+    >>> x = tf.constant(5)
+    >>> print(tf.case([(x < 0, lambda: x * 0), (x < 10, lambda: x * 2)], default=lambda: x))
+    tf.Tensor(10, shape=(), dtype=int32)
+    """
+    pairs = list(pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs)
+    if not pairs or any(not isinstance(pair, tuple) or len(pair) != 2 for pair in pairs):
+        raise TypeError("pred_fn_pairs must be a list of (condition, function) tuples, and not empty.")
+    with op_scope(name, "case", *(flag for flag, _ in pairs)):
+        checks = [perform(AT_MOST_ONE, joining.stack([flag for flag, _ in pairs]))] if exclusive else []
+        choose = default or pairs.pop()[1]
+        for flag, function in reversed(pairs):
+            choose = partial(cond, flag, function, choose)
+        with control_dependencies(checks):
+            return only_element(choose(), strict)

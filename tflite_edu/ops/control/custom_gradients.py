@@ -1,0 +1,125 @@
+"""Overruling the gradient: stopping it, or supplying your own."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+from tflite_edu.core.autodiff.tape import Recorder
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.graph.graph import get_default_graph
+from tflite_edu.core.primitives.events import listening
+from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Op, Rule
+from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.values import nest
+from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.core.variables.variable import Variable
+
+STOP_GRADIENT = Op("StopGradient", lambda xp, x: x, {"input": DATA}, gradient=NO_GRADIENT, checks_itself=True)
+
+
+def stop_gradient(input: TensorLike, name: Name = None) -> Tensor:
+    """The same value, which gradients treat as a constant.
+
+    >>> x = tf.Variable(3.0)
+    >>> with tf.GradientTape() as tape:
+    ...     y = x * tf.stop_gradient(x)
+    >>> print(tape.gradient(y, x))
+    tf.Tensor(3.0, shape=(), dtype=float32)
+    """
+    return apply(STOP_GRADIENT, input, name=name)
+
+
+def _overruled(
+    gs: list[Any], ys: list[Tensor], *inputs: Tensor, _dtypes: list[DType], _backward: Rule, _extra: int
+) -> list[Any]:
+    return [None] * len(ys) + _backward(gs, inputs[len(inputs) - _extra :])
+
+
+# Its inputs are a function's results, which it hands on, and then that function's own inputs. The
+# gradient goes straight from the one to the other, past all that the function did.
+BYPASS = Op(
+    "IdentityN",
+    lambda *values, _dtypes, **_: list(values[: len(_dtypes)]),
+    {"input": ANYTHING},
+    shape=lambda *shapes, _dtypes, **_: list(shapes[: len(_dtypes)]),
+    result=lambda dtype, _dtypes, **_: _dtypes,
+    gradient=_overruled,
+    checks_itself=True,
+    raw=True,
+)
+
+
+def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
+    """Decorate a function that returns its result and `grad`, which gives the gradients of its inputs.
+
+    If it reads trainable variables, `grad` also takes `variables=`, and returns their gradients second.
+
+    >>> @tf.custom_gradient
+    ... def gentle(x):
+    ...     return tf.identity(x), lambda upstream: tf.clip_by_value(upstream, -1.0, 1.0)
+    >>> x = tf.Variable(3.0)
+    >>> with tf.GradientTape() as tape:
+    ...     y = gentle(x) * 100
+    >>> print(tape.gradient(y, x))
+    tf.Tensor(1.0, shape=(), dtype=float32)
+    """
+    if f is None:
+        return custom_gradient
+
+    @wraps(f)
+    def decorated(*args: Any, **kwargs: Any) -> Any:
+        args = nest.map_leaves(lambda x: x.value() if isinstance(x, Variable) else x, args)
+        recorder = Recorder(watches_variables=True)
+        with listening(recorder):
+            result, grad = f(*args, **kwargs)
+        handles = [tensor for tensor in recorder.watched.values() if tensor._variable is not None]
+        inputs = [convert_to_tensor(x) for x in nest.flatten(args)]
+        results = [convert_to_tensor(x) for x in nest.flatten(result)]
+        backward = _checked(grad, len(inputs), [handle._variable for handle in handles])
+        extra: list[Tensor] = []
+        if not executing_eagerly() and get_default_graph().building_function:
+            backward, extra = _traced(backward, results)
+        attrs: dict[str, Any] = {
+            "_dtypes": [x.dtype for x in results],
+            "_backward": backward,
+            "_extra": len(extra),
+        }
+        return nest.pack(result, apply(BYPASS, *results, *inputs, *handles, *extra, **attrs))
+
+    return decorated
+
+
+def _checked(grad: Rule, count: int, variables: list[Any]) -> Rule:
+    spec = inspect.getfullargspec(grad)
+    if variables and not (spec.varkw or "variables" in spec.args + spec.kwonlyargs):
+        raise TypeError(
+            "@tf.custom_gradient grad_fn must accept keyword argument 'variables', since function uses "
+            f"variables: {[variable.name for variable in variables]}\nOr pass them in as arguments."
+        )
+
+    def backward(upstream: list[Any], _extra: Sequence[Tensor]) -> list[Any]:
+        of_inputs, of_variables = grad(*upstream, variables=variables) if variables else (grad(*upstream), [])
+        found = nest.flatten(of_inputs) + list(of_variables)
+        if len(found) != count + len(variables):
+            raise ValueError(
+                f"custom_gradient function expected to return {count + len(variables)} gradients, but "
+                f"returned {len(found)} instead.\nGive one for each input, or None."
+            )
+        return found
+
+    return backward
+
+
+def _traced(backward: Rule, results: list[Tensor]) -> tuple[Rule, list[Tensor]]:
+    """`grad` may use tensors of the function being traced, which are gone by the time a tape needs it."""
+    graph = TracedGraph("grad")
+    upstream = [graph.add_argument(x.dtype, x._dims) for x in results]
+    graph.trace(lambda: backward(upstream, ()))
+
+    def replayed(gs: list[Any], extra: Sequence[Tensor]) -> list[Any]:
+        return graph.pack_outputs(graph.replay([*gs, *extra], {}))
+
+    return replayed, graph.captured

@@ -1,0 +1,121 @@
+"""`tf.while_loop`. Eagerly it is Python's own `while`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import Rule
+from tflite_edu.core.tracing.subroutines import add_subroutine, share_captures
+from tflite_edu.core.values import dims, nest
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.shapes import as_dims
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.control import branches, custom_gradients
+
+
+def while_loop(
+    cond: Callable[..., Any],
+    body: Callable[..., Any],
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    parallel_iterations: int = 10,
+    back_prop: bool = True,
+    swap_memory: bool = False,
+    maximum_iterations: TensorLike = None,
+    name: Name = None,
+) -> Any:
+    """Repeat `body` while `cond` holds. In a graph, the loop's variables must keep their dtypes and shapes.
+
+    `parallel_iterations` and `swap_memory` tune TensorFlow, and change no result.
+
+    >>> i, total = tf.while_loop(lambda i, t: i < 5, lambda i, t: (i + 1, t + i), [0, tf.constant(0)])
+    >>> print(total)
+    tf.Tensor(10, shape=(), dtype=int32)
+    """
+    if not (callable(cond) and callable(body)):
+        raise TypeError("cond and body must be callable.\nEach takes the loop's variables.")
+    if not isinstance(loop_vars, list | tuple) or not loop_vars:
+        raise TypeError("loop_vars must be a list of the loop's variables, and not empty.\nWrite [i], not i.")
+
+    def unfinished(rounds: Any, *values: Any) -> Any:
+        flag = branches.predicate(cond(*nest.pack(loop_vars, values)))
+        return flag if maximum_iterations is None else flag & (rounds < maximum_iterations)
+
+    def advance(rounds: Any, *values: Any) -> list[Any]:
+        results = body(*nest.pack(loop_vars, values))
+        wrapped = results if isinstance(results, list | tuple) else [results]
+        if nest.layout(list(wrapped)) != nest.layout(list(loop_vars)):
+            raise ValueError(
+                "The two structures don't have the same nested structure.\n"
+                f"The body must return a value for each of the {len(loop_vars)} variables, in their order."
+            )
+        return [rounds + 1, *nest.flatten(wrapped)]
+
+    values = [0, *nest.flatten(loop_vars)]
+    if executing_eagerly():
+        while unfinished(*values):
+            values = advance(*values)
+    else:
+        with op_scope(name, "while", *values) as name:
+            values = _add_loop(unfinished, advance, values, shape_invariants, name)
+    results = values[1:] if back_prop else map(custom_gradients.stop_gradient, values[1:])
+    return nest.pack(loop_vars, results)
+
+
+def while_loop_v1(
+    cond: Any,
+    body: Any,
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    parallel_iterations: int = 10,
+    back_prop: bool = True,
+    swap_memory: bool = False,
+    name: Name = None,
+    maximum_iterations: TensorLike = None,
+    return_same_structure: bool = False,
+) -> Any:
+    """1.x's `while_loop`, which gives a list of one tensor as just that tensor."""
+    options = shape_invariants, parallel_iterations, back_prop, swap_memory, maximum_iterations, name
+    return branches.only_element(while_loop(cond, body, loop_vars, *options), return_same_structure)
+
+
+def _add_loop(unfinished: Rule, advance: Rule, start: list[Any], invariants: Any, name: Name) -> list[Any]:
+    start = [convert_to_tensor(value) for value in start]
+    shapes = [x._dims for x in start] if invariants is None else [(), *map(as_dims, nest.flatten(invariants))]
+    if len(shapes) != len(start):
+        raise ValueError("shape_invariants needs one tf.TensorShape for each of the loop's variables.")
+    graphs = test, step = branches.subgraph("cond"), branches.subgraph("body")
+    for graph, function in zip(graphs, (unfinished, advance)):
+        graph.trace(
+            partial(function, *(graph.add_argument(x.dtype, shape) for x, shape in zip(start, shapes)))
+        )
+    for index, (before, after, shape) in enumerate(zip(start, step.outputs, shapes, strict=True)):
+        _check_invariant(index, before, after, shape)
+    captured, places = share_captures(graphs)
+
+    def control(run: Rule, inputs: Sequence[Any]) -> Sequence[Any]:
+        values = inputs[: len(start)]
+        for_test, for_step = ([inputs[len(start) + i] for i in own] for own in places)
+        while branches.holds(run(test, [*values, *for_test])[0]):
+            values = run(step, [*values, *for_step])
+        return values
+
+    return add_subroutine(
+        "While", control, start + captured, [(x.dtype, s) for x, s in zip(start, shapes)], name
+    )
+
+
+def _check_invariant(number: int, before: Tensor, after: Tensor, invariant: Dims) -> None:
+    if before.dtype is not after.dtype:
+        raise TypeError(
+            f"Loop variable {number} enters the loop as {before.dtype.name}, but is {after.dtype.name} after "
+            "one iteration.\nIt must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast."
+        )
+    if any(dims.common(invariant, x._dims) != invariant for x in (before, after)):
+        raise ValueError(
+            f"Loop variable {number} enters the loop with shape {before.shape}, but has shape {after.shape} "
+            "after one iteration.\nTo let it vary, pass shape_invariants with None for the sizes that change."
+        )

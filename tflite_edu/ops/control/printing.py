@@ -1,0 +1,97 @@
+"""`tf.print`: printing as an op, so that it happens each time a graph runs, and not when it is traced."""
+
+import builtins
+import sys
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import devices
+from tflite_edu.core.dispatch.dispatcher import perform
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.primitives.op import ANYTHING, Op
+from tflite_edu.core.values import nest
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.tensor import Array, Name
+
+
+class _Verbatim(str):
+    """Text that a list or a dict prints without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _element(value: Any, is_double: bool) -> str:
+    if isinstance(value, bytes):
+        return '"' + value.decode(errors="backslashreplace") + '"'
+    if not isinstance(value, float):
+        return str(int(value) if isinstance(value, bool) else value)
+    short = f"{value:.{15 if is_double else 6}g}"  # More digits only if these would not read back the same.
+    exact = (np.float64 if is_double else np.float32)(short) == value
+    return short if exact else f"{value:.{17 if is_double else 9}g}"
+
+
+def _text(array: np.ndarray, keep: int, depth: int = 0) -> str:
+    if not array.ndim:
+        return _element(array.item(), array.dtype == np.float64)
+    indices: list[Any] = list(range(len(array)))
+    if 0 <= keep < len(array) / 2:
+        indices = [*indices[:keep], None, *indices[len(array) - keep :]]
+    gap = " " if array.ndim == 1 else "\n" * (array.ndim - 1) + " " * (depth + 1)
+    return (
+        "[" + gap.join("..." if i is None else _text(array[i, ...], keep, depth + 1) for i in indices) + "]"
+    )
+
+
+def _print(
+    *arrays: Array, _items: tuple[Any, ...], _stream: Any, sep: str, end: str, summarize: int
+) -> list[Any]:
+    supply = (devices.moved(array, None) for array in arrays)
+
+    def fill(leaf: Any) -> Any:
+        if not isinstance(leaf, Operand):
+            return leaf
+        array = next(supply)
+        if array.dtype == object and len(arrays) == len(_items) == 1 and not array.ndim:
+            return array.item().decode(errors="backslashreplace")
+        return _Verbatim(_text(array, summarize))
+
+    stream = getattr(sys, _stream) if isinstance(_stream, str) else _stream
+    builtins.print(*nest.map_leaves(fill, _items), sep=sep, end=end, file=stream)
+    return []
+
+
+PRINT = Op(
+    "PrintV2",
+    _print,
+    {"input": ANYTHING},
+    shape=lambda *shapes, **_: [],
+    result=lambda dtype, **_: [],
+    stateful=True,
+    raw=True,
+)
+
+
+def print(
+    *inputs: Any,
+    output_stream: Any = None,
+    summarize: int = 3,
+    sep: str = " ",
+    end: str = "\n",
+    name: Name = None,
+) -> Operation | None:
+    """Print values when the op runs, by default to standard error. `summarize=-1` leaves no element out.
+
+    >>> import sys
+    >>> tf.print("total:", tf.range(10), output_stream=sys.stdout)
+    total: [0 1 2 ... 7 8 9]
+    """
+    if isinstance(output_stream, str):
+        unsupported("tf.print (as a file's name)", output_stream=True)
+    stream = "stdout" if output_stream is sys.stdout else output_stream or "stderr"
+    tensors = [leaf for leaf in nest.flatten(inputs) if isinstance(leaf, Operand)]
+    return perform(
+        PRINT, *tensors, name=name, _items=inputs, _stream=stream, sep=sep, end=end, summarize=summarize
+    )

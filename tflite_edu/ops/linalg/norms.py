@@ -1,0 +1,112 @@
+"""The lengths of vectors and matrices."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.errors import renamed
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.array import joining, reshaping
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.linalg import decompositions
+from tflite_edu.ops.math import arithmetic, casting, complex_numbers, elementary, reductions
+
+
+def _squared_length(x: Tensor, axis: Any, keepdims: bool) -> Tensor:
+    return reductions.reduce_sum(x * complex_numbers.conj(x), axis, keepdims)
+
+
+def _matrix_norm(x: Tensor, ord: Any, axes: tuple[int, int]) -> Tensor:
+    if ord != 2:  # The largest sum of a column (ord 1) or of a row (ord inf).
+        summed, compared = axes if ord == 1 else axes[::-1]
+        return reductions.reduce_max(reductions.reduce_sum(arithmetic.abs(x), summed, True), compared, True)
+    rank = arguments.known_rank(x, "for a matrix norm")
+    chosen = [axis % rank for axis in axes]
+    order = [axis for axis in range(rank) if axis not in chosen] + chosen
+    largest = decompositions.svd(reshaping.transpose(x, order), compute_uv=False)[..., :1, None]
+    return reshaping.transpose(largest, np.argsort(order))
+
+
+def _vector_norm(x: Tensor, ord: float, axis: Any) -> Tensor:
+    if ord == math.inf:
+        return reductions.reduce_max(arithmetic.abs(x), axis, True)
+    if ord == 1:
+        return reductions.reduce_sum(arithmetic.abs(x), axis, True)
+    return reductions.reduce_sum(arithmetic.abs(x) ** ord, axis, True) ** (1 / ord)
+
+
+def norm(
+    tensor: TensorLike,
+    ord: Any = "euclidean",
+    axis: Any = None,
+    keepdims: bool | None = None,
+    name: Name = None,
+) -> Tensor:
+    """The length of the whole tensor, of the vectors along one axis, or of the matrices along two.
+
+    >>> print(tf.norm([[3.0, 4.0], [6.0, 8.0]], axis=1))
+    tf.Tensor([ 5. 10.], shape=(2,), dtype=float32)
+    """
+    of_matrices = isinstance(axis, tuple | list) and len(axis) == 2
+    if not (axis is None or isinstance(axis, int) or (of_matrices and axis[0] != axis[1])):
+        raise ValueError(f"'axis' must be None, an integer, or a tuple of 2 unique integers, got {axis}")
+    if of_matrices and ord not in ("euclidean", "fro", 1, 2, math.inf):
+        raise ValueError(f"'ord' must be a supported matrix norm, got {ord}\nUse 'fro', 1, 2 or np.inf.")
+    if not of_matrices and ord != "euclidean" and not (isinstance(ord, int | float) and ord > 0):
+        raise ValueError(
+            f"'ord' must be a supported vector norm, got {ord}\n"
+            "Use 'euclidean' or a positive number. To count the non-zeros, use tf.math.count_nonzero."
+        )
+    with op_scope(name, "norm", tensor) as name:
+        x = convert_to_tensor(tensor)
+        if ord in ("euclidean", "fro") or (ord == 2 and not of_matrices):
+            length = elementary.sqrt(_squared_length(x, axis, True))
+        else:
+            length = _matrix_norm(x, ord, axis) if of_matrices else _vector_norm(x, ord, axis)
+        return length if keepdims else reshaping.squeeze(length, axis, name)
+
+
+def norm_v1(
+    tensor: TensorLike,
+    ord: Any = "euclidean",
+    axis: TensorLike = None,
+    keepdims: bool | None = None,
+    name: Name = None,
+    keep_dims: bool | None = None,
+) -> Tensor:
+    """1.x's `norm`."""
+    return norm(tensor, ord, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
+
+
+def l2_normalize(
+    x: TensorLike, axis: Any = None, epsilon: float = 1e-12, name: Name = None, dim: Any = None
+) -> Tensor:
+    """Scale to length 1 along an axis. `epsilon` keeps a vector of zeros from becoming NaN.
+
+    >>> print(tf.math.l2_normalize([3.0, 4.0]))
+    tf.Tensor([0.6 0.8], shape=(2,), dtype=float32)
+    """
+    axis = renamed(axis=axis, dim=dim)
+    with op_scope(name, "l2_normalize", x) as name:
+        x = convert_to_tensor(x, name="x")
+        scale = elementary.rsqrt(
+            arithmetic.maximum(complex_numbers.real(_squared_length(x, axis, True)), epsilon)
+        )
+        return arithmetic.multiply(x, casting.cast(scale, x.dtype), name)
+
+
+def global_norm(t_list: Sequence[TensorLike], name: Name = None) -> Tensor:
+    """The length of several tensors taken as one long vector. Any None among them is left out.
+
+    >>> print(tf.linalg.global_norm([[3.0], [[4.0]], None]))
+    tf.Tensor(5.0, shape=(), dtype=float32)
+    """
+    if not isinstance(t_list, list | tuple):
+        raise TypeError(f"`t_list` should be a sequence of tensors. Received {type(t_list)}.")
+    with op_scope(name, "global_norm", *t_list) as name:
+        squares = [_squared_length(convert_to_tensor(t), None, False) for t in t_list if t is not None]
+        return elementary.sqrt(reductions.reduce_sum(joining.stack(squares)), name)

@@ -1,0 +1,1 @@
+"""Ops that compute with the values of elements."""

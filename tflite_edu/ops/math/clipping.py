@@ -1,0 +1,114 @@
+"""Keeping values, or lengths, within bounds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, Op
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dtypes import REALS
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import selection
+from tflite_edu.ops.common.gradient_tools import sum_like
+from tflite_edu.ops.linalg import norms
+from tflite_edu.ops.math import arithmetic, division, elementary, reductions
+
+
+def _fused_clip(xp: Any, t: Array, low: Array, high: Array) -> Array:
+    if not {low.shape, high.shape} <= {(), t.shape}:
+        raise Refusal(
+            "clip_value_min and clip_value_max must be either of the same shape as input, or a scalar. "
+            f"input shape: {dims.show(t.shape)} clip_value_min shape: {dims.show(low.shape)} "
+            f"clip_value_max shape: {dims.show(high.shape)}",
+            "Release 1.8 alone does not broadcast the bounds. tf.maximum(tf.minimum(t, high), low) does, "
+            "in every release.",
+        )
+    return xp.clip(t, low, xp.maximum(low, high))  # If the bounds cross, NumPy would let the upper win.
+
+
+FUSED_CLIP = Op(
+    "ClipByValue",
+    _fused_clip,
+    {"t": DATA, "clip_value_min": DATA, "clip_value_max": DATA},
+    REALS,
+    gradient=[
+        lambda g, y, t, low, high: selection.where(~((t < low) | (t > high)), g, 0),
+        lambda g, y, t, low, high: sum_like(selection.where(t < low, g, 0), low),
+        lambda g, y, t, low, high: sum_like(selection.where(t > high, g, 0), high),
+    ],
+)
+
+
+def _refuse_growth(t: Tensor, clipped: Tensor) -> None:
+    if t._dims != clipped._dims and not dims.compatible(t._dims, clipped._dims):
+        verdict = "incompatible" if state.runtime.release.is_v2 else "not compatible"
+        raise ValueError(
+            f"Shapes {t.shape} and {clipped.shape} are {verdict}\n"
+            "A bound may stretch to fit the tensor, but the tensor may not stretch to fit a bound."
+        )
+
+
+def clip_by_value(
+    t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Name = None
+) -> Tensor:
+    """Raise what is below the lower bound, and lower what is above the upper. If they cross, the lower wins.
+
+    The bounds broadcast against `t`, except in release 1.8.
+
+    >>> print(tf.clip_by_value([[1, 5], [9, 3]], [2, 0], 4))
+    tf.Tensor(
+    [[2 4]
+     [4 3]], shape=(2, 2), dtype=int32)
+    """
+    with op_scope(name, "clip_by_value", t, clip_value_min, clip_value_max) as name:
+        # With two plain numbers as bounds and nobody to see the steps, one pass does the work of two.
+        unobserved = executing_eagerly() and not state.listeners
+        are_numbers = isinstance(clip_value_min, int | float) and isinstance(clip_value_max, int | float)
+        if state.runtime.release.fused_clip or (unobserved and are_numbers):
+            return apply(FUSED_CLIP, t, clip_value_min, clip_value_max, name=name)
+        t = convert_to_tensor(t, name="t")
+        capped = arithmetic.minimum(t, clip_value_max)
+        _refuse_growth(t, capped)
+        clipped = arithmetic.maximum(capped, clip_value_min, name)
+        _refuse_growth(t, clipped)
+        return clipped
+
+
+def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Any = None, name: Name = None) -> Tensor:
+    """Scale down to length `clip_norm` if longer. Unlike clipping by value, this keeps the direction.
+
+    >>> print(tf.clip_by_norm([3.0, 4.0], 2.5))
+    tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "clip_by_norm", t, clip_norm) as name:
+        t = convert_to_tensor(t, name="t")
+        squared = reductions.reduce_sum(t * t, axes, keepdims=True)
+        positive = squared > 0  # The root of 0 has no finite gradient, so it is never taken.
+        length = selection.where(positive, elementary.sqrt(selection.where(positive, squared, 1)), squared)
+        scaled = t * clip_norm
+        _refuse_growth(t, scaled)
+        return division.realdiv(scaled, arithmetic.maximum(length, clip_norm), name)
+
+
+def clip_by_global_norm(
+    t_list: Sequence[TensorLike], clip_norm: TensorLike, use_norm: TensorLike = None, name: Name = None
+) -> tuple[list[Any], Tensor]:
+    r"""Scale several tensors by one factor, so that together they are no longer than `clip_norm`.
+
+    It gives the scaled tensors, and their joint length before the scaling.
+
+    >>> clipped, length = tf.clip_by_global_norm([tf.constant([3.0]), tf.constant([4.0])], 2.5)
+    >>> print(*clipped, length, sep="\n")
+    tf.Tensor([1.5], shape=(1,), dtype=float32)
+    tf.Tensor([2.], shape=(1,), dtype=float32)
+    tf.Tensor(5.0, shape=(), dtype=float32)
+    """
+    measured = norms.global_norm(t_list, name) if use_norm is None else convert_to_tensor(use_norm)
+    with op_scope(name, "clip_by_global_norm", *t_list, clip_norm):
+        limit = convert_to_tensor(clip_norm, measured.dtype)
+        # The last term makes the scale NaN if the length is infinite, so that the overflow is noticed.
+        scale = limit * arithmetic.minimum(1 / measured, 1 / limit) + (measured - measured)
+        return [None if t is None else convert_to_tensor(t) * scale for t in t_list], measured

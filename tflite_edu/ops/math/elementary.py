@@ -1,0 +1,202 @@
+"""Roots, exponentials, logarithms and trigonometry. Outside its domain a function gives NaN, not an error."""
+
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.values.dtypes import FLOATS, INEXACT
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.common.elementwise import apply_to_values, binary, scaled, unary
+
+SQRT = unary("Sqrt", "sqrt", INEXACT, lambda g, y, x: scaled(g, 0.5 / y))
+
+
+def sqrt(x: TensorLike, name: Name = None) -> Tensor:
+    """The square root.
+
+    >>> print(tf.sqrt([4.0, 2.25, -1.0]))
+    tf.Tensor([2.  1.5 nan], shape=(3,), dtype=float32)
+    """
+    return apply_to_values(SQRT, x, name)
+
+
+RSQRT = unary("Rsqrt", lambda xp, x: 1 / xp.sqrt(x), INEXACT, lambda g, y, x: scaled(g, -0.5 * y * y * y))
+
+
+def rsqrt(x: TensorLike, name: Name = None) -> Tensor:
+    """One divided by the square root.
+
+    >>> print(tf.math.rsqrt([4.0, 0.25]))
+    tf.Tensor([0.5 2. ], shape=(2,), dtype=float32)
+    """
+    return apply(RSQRT, x, name=name)
+
+
+EXP = unary("Exp", "exp", INEXACT, lambda g, y, x: g * y)
+
+
+def exp(x: TensorLike, name: Name = None) -> Tensor:
+    """e to the power of each element.
+
+    >>> print(tf.exp([0.0, 1.0]))
+    tf.Tensor([1.       2.718282], shape=(2,), dtype=float32)
+    """
+    return apply(EXP, x, name=name)
+
+
+EXPM1 = unary("Expm1", "expm1", INEXACT, lambda g, y, x: g * exp(x))
+
+
+def expm1(x: TensorLike, name: Name = None) -> Tensor:
+    """`exp(x) - 1`, without the loss of precision that the subtraction brings near zero.
+
+    >>> print(tf.math.expm1([1e-10, 1.0]))
+    tf.Tensor([1.0000000e-10 1.7182819e+00], shape=(2,), dtype=float32)
+    """
+    return apply(EXPM1, x, name=name)
+
+
+LOG = unary("Log", "log", INEXACT, lambda g, y, x: g / x)
+
+
+def log(x: TensorLike, name: Name = None) -> Tensor:
+    """The natural logarithm.
+
+    >>> print(tf.math.log([1.0, 0.0, -1.0]))
+    tf.Tensor([  0. -inf  nan], shape=(3,), dtype=float32)
+    """
+    return apply(LOG, x, name=name)
+
+
+LOG1P = unary("Log1p", "log1p", INEXACT, lambda g, y, x: g / (x + 1))
+
+
+def log1p(x: TensorLike, name: Name = None) -> Tensor:
+    """`log(1 + x)`, without the loss of precision that the addition brings near zero.
+
+    >>> print(tf.math.log1p([1e-10, 1.0]))
+    tf.Tensor([1.000000e-10 6.931472e-01], shape=(2,), dtype=float32)
+    """
+    return apply(LOG1P, x, name=name)
+
+
+SIN = unary("Sin", "sin", INEXACT, lambda g, y, x: g * cos(x))
+
+
+def sin(x: TensorLike, name: Name = None) -> Tensor:
+    """The sine of an angle in radians.
+
+    >>> print(tf.sin([0.0, 0.5]))
+    tf.Tensor([0.         0.47942555], shape=(2,), dtype=float32)
+    """
+    return apply(SIN, x, name=name)
+
+
+COS = unary("Cos", "cos", INEXACT, lambda g, y, x: -g * sin(x))
+
+
+def cos(x: TensorLike, name: Name = None) -> Tensor:
+    """The cosine of an angle in radians.
+
+    >>> print(tf.cos([0.0, 0.5]))
+    tf.Tensor([1.         0.87758255], shape=(2,), dtype=float32)
+    """
+    return apply(COS, x, name=name)
+
+
+TAN = unary("Tan", "tan", INEXACT, lambda g, y, x: g * (y * y + 1))
+
+
+def tan(x: TensorLike, name: Name = None) -> Tensor:
+    """The tangent of an angle in radians.
+
+    >>> print(tf.tan([0.0, 0.5]))
+    tf.Tensor([0.        0.5463025], shape=(2,), dtype=float32)
+    """
+    return apply(TAN, x, name=name)
+
+
+ASIN = unary("Asin", "arcsin", INEXACT, lambda g, y, x: g / sqrt(1 - x * x))
+
+
+def asin(x: TensorLike, name: Name = None) -> Tensor:
+    """The angle between -pi/2 and pi/2 that has this sine.
+
+    >>> print(tf.asin([0.0, 1.0, 2.0]))
+    tf.Tensor([0.        1.5707964       nan], shape=(3,), dtype=float32)
+    """
+    return apply(ASIN, x, name=name)
+
+
+ACOS = unary("Acos", "arccos", INEXACT, lambda g, y, x: -g / sqrt(1 - x * x))
+
+
+def acos(x: TensorLike, name: Name = None) -> Tensor:
+    """The angle between 0 and pi that has this cosine.
+
+    >>> print(tf.acos([1.0, -1.0]))
+    tf.Tensor([0.        3.1415927], shape=(2,), dtype=float32)
+    """
+    return apply(ACOS, x, name=name)
+
+
+ATAN = unary("Atan", "arctan", INEXACT, lambda g, y, x: g / (x * x + 1))
+
+
+def atan(x: TensorLike, name: Name = None) -> Tensor:
+    """The angle between -pi/2 and pi/2 that has this tangent.
+
+    >>> print(tf.atan([0.0, 1.0]))
+    tf.Tensor([0.        0.7853982], shape=(2,), dtype=float32)
+    """
+    return apply(ATAN, x, name=name)
+
+
+SINH = unary("Sinh", "sinh", INEXACT, lambda g, y, x: g * cosh(x))
+
+
+def sinh(x: TensorLike, name: Name = None) -> Tensor:
+    """The hyperbolic sine.
+
+    >>> print(tf.sinh([0.0, 1.0]))
+    tf.Tensor([0.        1.1752012], shape=(2,), dtype=float32)
+    """
+    return apply(SINH, x, name=name)
+
+
+COSH = unary("Cosh", "cosh", INEXACT, lambda g, y, x: g * sinh(x))
+
+
+def cosh(x: TensorLike, name: Name = None) -> Tensor:
+    """The hyperbolic cosine.
+
+    >>> print(tf.cosh([0.0, 1.0]))
+    tf.Tensor([1.        1.5430807], shape=(2,), dtype=float32)
+    """
+    return apply(COSH, x, name=name)
+
+
+TANH = unary("Tanh", "tanh", INEXACT, lambda g, y, x: g * (1 - y * y))
+
+
+def tanh(x: TensorLike, name: Name = None) -> Tensor:
+    """The hyperbolic tangent, which squeezes every real number into the range from -1 to 1.
+
+    >>> print(tf.tanh([-20.0, 0.0, 1.0]))
+    tf.Tensor([-1.         0.         0.7615942], shape=(3,), dtype=float32)
+    """
+    return apply_to_values(TANH, x, name)
+
+
+ATAN2 = binary(
+    "Atan2",
+    "arctan2",
+    FLOATS,
+    [lambda g, z, y, x: g * x / (x * x + y * y), lambda g, z, y, x: -g * y / (x * x + y * y)],
+)
+
+
+def atan2(y: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
+    """The angle of the point (x, y), between -pi and pi. Mind that `y` comes first.
+
+    >>> print(tf.atan2([1.0, 0.0], [0.0, -1.0]))
+    tf.Tensor([1.5707964 3.1415927], shape=(2,), dtype=float32)
+    """
+    return apply(ATAN2, y, x, name=name)

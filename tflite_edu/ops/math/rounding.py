@@ -1,0 +1,53 @@
+"""Rounding to whole numbers, which keep their dtype."""
+
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.values.dtypes import FLOATS, REALS, WIDE_FLOATS
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.common.elementwise import unary
+
+FLOOR = unary("Floor", "floor", FLOATS)
+
+
+def floor(x: TensorLike, name: Name = None) -> Tensor:
+    """Round down. The result is still a float.
+
+    >>> print(tf.floor([1.7, -1.2]))
+    tf.Tensor([ 1. -2.], shape=(2,), dtype=float32)
+    """
+    return apply(FLOOR, x, name=name)
+
+
+CEIL = unary("Ceil", "ceil", FLOATS)
+
+
+def ceil(x: TensorLike, name: Name = None) -> Tensor:
+    """Round up. The result is still a float.
+
+    >>> print(tf.math.ceil([1.2, -1.7]))
+    tf.Tensor([ 2. -1.], shape=(2,), dtype=float32)
+    """
+    return apply(CEIL, x, name=name)
+
+
+ROUND = unary("Round", lambda xp, x: xp.rint(x) if x.dtype.kind == "f" else x, REALS)
+
+
+def round(x: TensorLike, name: Name = None) -> Tensor:
+    """Round to the nearest whole number. A half goes to the even neighbour, and integers stay as they are.
+
+    >>> print(tf.round([0.5, 1.5, 2.5, 2.6]))
+    tf.Tensor([0. 2. 2. 3.], shape=(4,), dtype=float32)
+    """
+    return apply(ROUND, x, name=name)
+
+
+RINT = unary("Rint", "rint", WIDE_FLOATS)
+
+
+def rint(x: TensorLike, name: Name = None) -> Tensor:
+    """Round as `round` does, for float32 and float64 alone.
+
+    >>> print(tf.math.rint([-1.5, 0.4, 2.5]))
+    tf.Tensor([-2.  0.  2.], shape=(3,), dtype=float32)
+    """
+    return apply(RINT, x, name=name)

@@ -1,0 +1,109 @@
+"""The reductions that are composed of others."""
+
+from typing import Any
+
+from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.errors import renamed
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.array import creation, selection
+from tflite_edu.ops.common.gradient_tools import reshape_like
+from tflite_edu.ops.control import custom_gradients
+from tflite_edu.ops.math import arithmetic, casting, complex_numbers, elementary, logic, reductions
+
+
+def reduce_logsumexp(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
+) -> Tensor:
+    """`log(reduce_sum(exp(x)))`, computed so that large elements do not overflow.
+
+    >>> print(tf.reduce_logsumexp([1000.0, 1000.0]))
+    tf.Tensor(1000.6932, shape=(), dtype=float32)
+    """
+    with op_scope(name, "ReduceLogSumExp", input_tensor) as name:
+        x = convert_to_tensor(input_tensor)
+        peak = reductions.reduce_max(x, axis, keepdims=True)
+        shift = custom_gradients.stop_gradient(selection.where(logic.is_finite(peak), peak, 0))
+        log = elementary.log(reductions.reduce_sum(elementary.exp(x - shift), axis, keepdims))
+        return arithmetic.add(log, reshape_like(shift, log), name)
+
+
+def reduce_logsumexp_v1(
+    input_tensor: TensorLike,
+    axis: TensorLike = None,
+    keepdims: bool | None = None,
+    name: Name = None,
+    reduction_indices: TensorLike = None,
+    keep_dims: bool | None = None,
+) -> Tensor:
+    """1.x's `reduce_logsumexp`."""
+    axis = renamed(axis=axis, reduction_indices=reduction_indices)
+    return reduce_logsumexp(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
+
+
+def reduce_variance(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
+) -> Tensor:
+    """The mean squared distance from the mean. It divides by n, not by n - 1.
+
+    >>> print(tf.math.reduce_variance([1.0, 2.0, 3.0, 4.0]))
+    tf.Tensor(1.25, shape=(), dtype=float32)
+    """
+    with op_scope(name, "reduce_variance", input_tensor) as name:
+        x = convert_to_tensor(input_tensor)
+        if x.dtype.is_integer:
+            raise TypeError(
+                f"Input must be either real or complex. Received integer type {x.dtype}.\n"
+                "Convert it first: tf.cast(x, tf.float32)."
+            )
+        gap = x - reductions.reduce_mean(x, axis, keepdims=True)
+        return reductions.reduce_mean(
+            complex_numbers.real(gap * complex_numbers.conj(gap)), axis, keepdims, name
+        )
+
+
+def reduce_std(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
+) -> Tensor:
+    """The standard deviation: the square root of `reduce_variance`.
+
+    >>> print(tf.math.reduce_std([1.0, 5.0]))
+    tf.Tensor(2.0, shape=(), dtype=float32)
+    """
+    with op_scope(name, "reduce_std", input_tensor) as name:
+        return elementary.sqrt(reduce_variance(input_tensor, axis, keepdims), name)
+
+
+def count_nonzero(
+    input: TensorLike,
+    axis: TensorLike = None,
+    keepdims: bool | None = None,
+    dtype: Any = dtypes.int64,
+    name: Name = None,
+) -> Tensor:
+    """Count the elements that are not zero, False or the empty string.
+
+    >>> print(tf.math.count_nonzero([[0, 1, 2], [0, 0, 3]], axis=1))
+    tf.Tensor([2 1], shape=(2,), dtype=int64)
+    """
+    with op_scope(name, "count_nonzero", input):
+        x = convert_to_tensor(input, name="input")
+        counts = casting.cast(logic.not_equal(x, creation.blank(x.dtype, 0)), dtypes.int64)
+        return casting.cast(reductions.reduce_sum(counts, axis, bool(keepdims)), dtype)
+
+
+def count_nonzero_v1(
+    input_tensor: TensorLike = None,
+    axis: TensorLike = None,
+    keepdims: bool | None = None,
+    dtype: Any = dtypes.int64,
+    name: Name = None,
+    reduction_indices: TensorLike = None,
+    keep_dims: bool | None = None,
+    input: TensorLike = None,
+) -> Tensor:
+    """1.x's `count_nonzero`."""
+    axis = renamed(axis=axis, reduction_indices=reduction_indices)
+    x = renamed(input=input, input_tensor=input_tensor)
+    return count_nonzero(x, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), dtype, name)

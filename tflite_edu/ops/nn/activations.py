@@ -1,0 +1,193 @@
+"""The functions that give a neural network its bends."""
+
+from typing import Any
+
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import renamed
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, Op
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import FLOATS, INEXACT, REALS
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.array import selection
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.elementwise import unary
+from tflite_edu.ops.math import casting, elementary, reductions
+
+
+def _sigmoid(xp: Any, x: Array) -> Array:
+    return 1 / (1 + xp.exp(-x))
+
+
+SIGMOID = unary("Sigmoid", _sigmoid, INEXACT, lambda g, y, x: g * y * (1 - y))
+
+
+def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
+    """`1 / (1 + exp(-x))`, which squeezes every real number into the range from 0 to 1.
+
+    >>> print(tf.sigmoid([-100.0, 0.0, 1.0]))
+    tf.Tensor([0.        0.5       0.7310586], shape=(3,), dtype=float32)
+    """
+    return apply(SIGMOID, x, name=name)
+
+
+RELU = unary("Relu", lambda xp, x: xp.maximum(x, 0), REALS, lambda g, y, x: selection.where(x > 0, g, 0))
+
+
+def relu(features: TensorLike, name: Name = None) -> Tensor:
+    """Zero in place of every negative element.
+
+    >>> print(tf.nn.relu([-2.0, 3.0]))
+    tf.Tensor([0. 3.], shape=(2,), dtype=float32)
+    """
+    return apply(RELU, features, name=name)
+
+
+RELU6 = unary(
+    "Relu6",
+    lambda xp, x: xp.minimum(xp.maximum(x, 0), 6),
+    REALS,
+    lambda g, y, x: selection.where((x > 0) & (x < 6), g, 0),
+)
+
+
+def relu6(features: TensorLike, name: Name = None) -> Tensor:
+    """Clip to the range from 0 to 6.
+
+    >>> print(tf.nn.relu6([-2.0, 3.0, 9.0]))
+    tf.Tensor([0. 3. 6.], shape=(3,), dtype=float32)
+    """
+    return apply(RELU6, features, name=name)
+
+
+ELU = unary(
+    "Elu",
+    lambda xp, x: xp.where(x < 0, xp.expm1(x), x),
+    FLOATS,
+    lambda g, y, x: selection.where(y < 0, g * (y + 1), g),
+)
+
+
+def elu(features: TensorLike, name: Name = None) -> Tensor:
+    """`exp(x) - 1` for negative elements; the others stay.
+
+    >>> print(tf.nn.elu([-1.0, 3.0]))
+    tf.Tensor([-0.63212055  3.        ], shape=(2,), dtype=float32)
+    """
+    return apply(ELU, features, name=name)
+
+
+def selu(features: TensorLike, name: Name = None) -> Tensor:
+    """`elu`, scaled so that inputs of mean 0 and variance 1 give outputs of the same.
+
+    >>> print(tf.nn.selu([-1.0, 1.0]))
+    tf.Tensor([-1.1113307  1.050701 ], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "Selu", features) as name:
+        y = elu(features)
+        return selection.where(y < 0, y * 1.7580993408473768, y * 1.0507009873554805, name)
+
+
+SOFTPLUS = unary("Softplus", lambda xp, x: xp.logaddexp(x, 0), FLOATS, lambda g, y, x: g * sigmoid(x))
+
+
+def softplus(features: TensorLike, name: Name = None) -> Tensor:
+    """`log(1 + exp(x))`, a smooth `relu`.
+
+    >>> print(tf.math.softplus([0.0, 1000.0]))
+    tf.Tensor([6.931472e-01 1.000000e+03], shape=(2,), dtype=float32)
+    """
+    return apply(SOFTPLUS, features, name=name)
+
+
+SOFTSIGN = unary("Softsign", lambda xp, x: x / (1 + xp.abs(x)), FLOATS, lambda g, y, x: g / (1 + abs(x)) ** 2)
+
+
+def softsign(features: TensorLike, name: Name = None) -> Tensor:
+    """`x / (1 + abs(x))`, a gentler `tanh`.
+
+    >>> print(tf.nn.softsign([-1.0, 3.0]))
+    tf.Tensor([-0.5   0.75], shape=(2,), dtype=float32)
+    """
+    return apply(SOFTSIGN, features, name=name)
+
+
+def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
+    """Scale the negative elements by `alpha`. Integers become float32.
+
+    >>> print(tf.nn.leaky_relu([-10.0, 3.0]))
+    tf.Tensor([-2.  3.], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "LeakyRelu", features, alpha) as name:
+        x = convert_to_tensor(features, name="features")
+        x = casting.cast(x, dtypes.float32) if x.dtype.is_integer else x
+        return selection.where(x > 0, x, x * alpha, name)
+
+
+def _shifted(x: Array, axis: int) -> Array:
+    """Taking off the largest changes no softmax, and keeps exp from overflowing."""
+    return x - x.max(axis=axis, keepdims=True) if x.size else x
+
+
+def _softmax(xp: Any, x: Array, axis: int) -> Array:
+    weights = xp.exp(_shifted(x, axis))
+    return weights / weights.sum(axis=axis, keepdims=True)
+
+
+def _log_softmax(xp: Any, x: Array, axis: int) -> Array:
+    x = _shifted(x, axis)
+    return x - xp.log(xp.exp(x).sum(axis=axis, keepdims=True))
+
+
+def _logits_shape(x: Dims, axis: int) -> Dims:
+    """The result has the shape of the input."""
+    if dims.at_least_rank(x, 1, "logits", "logits must have >= 1 dimension"):
+        dims.axis_of(axis, len(x or ()))
+    return x
+
+
+SOFTMAX = Op(
+    "Softmax",
+    _softmax,
+    {"logits": DATA},
+    FLOATS,
+    _logits_shape,
+    gradient=[lambda g, y, x, axis: (g - reductions.reduce_sum(g * y, axis, keepdims=True)) * y],
+)
+LOG_SOFTMAX = Op(
+    "LogSoftmax",
+    _log_softmax,
+    {"logits": DATA},
+    FLOATS,
+    _logits_shape,
+    gradient=[lambda g, y, x, axis: g - reductions.reduce_sum(g, axis, keepdims=True) * elementary.exp(y)],
+)
+
+
+def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
+    """Turn scores into probabilities that add up to 1 along an axis, by default the last.
+
+    >>> print(tf.nn.softmax([0.0, 0.0, 1.0]))
+    tf.Tensor([0.21194156 0.21194156 0.5761169 ], shape=(3,), dtype=float32)
+    """
+    return apply(SOFTMAX, logits, name=name, axis=-1 if axis is None else arguments.as_int(axis))
+
+
+def softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
+    """1.x's `softmax`."""
+    return softmax(logits, renamed(axis=axis, dim=dim), name)
+
+
+def log_softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
+    """The logarithm of `softmax`, still finite where the probability would round to 0.
+
+    >>> print(tf.nn.log_softmax([0.0, 1000.0]))
+    tf.Tensor([-1000.     0.], shape=(2,), dtype=float32)
+    """
+    return apply(LOG_SOFTMAX, logits, name=name, axis=-1 if axis is None else arguments.as_int(axis))
+
+
+def log_softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
+    """1.x's `log_softmax`."""
+    return log_softmax(logits, renamed(axis=axis, dim=dim), name)

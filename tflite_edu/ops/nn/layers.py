@@ -1,0 +1,168 @@
+"""The small pieces of a layer: its bias, dropout, embeddings and moments."""
+
+import re
+from numbers import Real
+from typing import Any
+
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import renamed, unsupported
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, Op, passed_through
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import NUMBERS
+from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.gradient_tools import sum_like
+from tflite_edu.ops.math import clipping, reductions, statistics
+from tflite_edu.ops.random import distributions
+
+
+def _biased_shape(value: Dims, bias: Dims) -> Dims:
+    """The result has the shape of `value`, whose last size is the length of the bias."""
+    (length,) = dims.with_rank(bias, 1, "bias", "Biases must be 1D")
+    value = dims.at_least_rank(value, 1, "value")
+    why = f"The shapes are {dims.show(value)} and {dims.show(bias)}."
+    phrase = "Must provide as many biases as the last dimension of the input tensor"
+    return value and (*value[:-1], dims.same_size(value[-1], length, why, phrase))
+
+
+BIAS_ADD = Op(
+    "BiasAdd",
+    lambda xp, value, bias: value + bias,
+    {"value": DATA, "bias": DATA},
+    NUMBERS,
+    _biased_shape,
+    gradient=[passed_through, lambda g, y, value, bias: sum_like(g, bias)],
+)
+
+
+def bias_add(
+    value: TensorLike, bias: TensorLike, data_format: str | None = None, name: Name = None
+) -> Tensor:
+    """Add a vector along the last axis, or with a format such as "NCHW", along the second.
+
+    >>> print(tf.nn.bias_add([[1, 2], [3, 4]], [10, 20]))
+    tf.Tensor(
+    [[11 22]
+     [13 24]], shape=(2, 2), dtype=int32)
+    """
+    if data_format is None or re.fullmatch("N.*C", str(data_format)):
+        return apply(BIAS_ADD, value, bias, name=name)
+    if not str(data_format).startswith("NC"):
+        raise ValueError(f"`data_format` must be of the form `N...C` or `NC...`. Received: {data_format}")
+    value = convert_to_tensor(value)
+    last = list(range(2, arguments.known_rank(value, "to find its channels")))
+    return reshaping.move_last_axis(apply(BIAS_ADD, reshaping.transpose(value, [0, *last, 1]), bias), 1, name)
+
+
+def dropout(
+    x: TensorLike,
+    rate: TensorLike,
+    noise_shape: TensorLike = None,
+    seed: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Zero each element with probability `rate`, and scale the rest up so that the expected sum stays.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.nn.dropout(tf.ones([6]), rate=0.5))
+    tf.Tensor([0. 2. 2. 0. 0. 2.], shape=(6,), dtype=float32)
+    """
+    if not isinstance(rate, Operand) and not (isinstance(rate, Real) and 0 <= float(rate) < 1):
+        raise ValueError(
+            f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}\n"
+            "It is the share to drop. 1.x's keep_prob was the share to keep."
+        )
+    with op_scope(name, "dropout", x, rate) as name:
+        x = convert_to_tensor(x, name="x")
+        if not x.dtype.is_floating:
+            raise ValueError(f"`x.dtype` must be a floating point tensor, not {x.dtype!r}.\nUse tf.cast.")
+        if not isinstance(rate, Operand) and rate == 0:
+            return x
+        kept = x / (1 - rate)
+        shape: Any = measuring.shape(x)
+        if noise_shape is not None:
+            listed = isinstance(noise_shape, list | tuple)
+            shape = (
+                [shape[i] if n is None else n for i, n in enumerate(noise_shape)] if listed else noise_shape
+            )
+        return selection.where(distributions.uniform(shape, dtype=x.dtype, seed=seed) >= rate, kept, 0, name)
+
+
+def dropout_v1(
+    x: TensorLike,
+    keep_prob: TensorLike = None,
+    noise_shape: TensorLike = None,
+    seed: int | None = None,
+    name: Name = None,
+    rate: TensorLike = None,
+) -> Tensor:
+    """1.x's `dropout`, whose second argument is the share to keep, not the share to drop."""
+    rate = renamed(rate=rate, keep_prob=None if keep_prob is None else 1 - keep_prob)
+    if rate is None:
+        raise ValueError("You must provide a rate to dropout.\nOr its complement, keep_prob.")
+    return dropout(x, rate, noise_shape, seed, name)
+
+
+def embedding_lookup(
+    params: TensorLike, ids: TensorLike, max_norm: TensorLike = None, name: Name = None
+) -> Tensor:
+    """Pick rows of a table by id, and shorten any that is longer than `max_norm`.
+
+    >>> print(tf.nn.embedding_lookup(tf.constant([[1.0, 2.0], [3.0, 4.0]]), [1, 1, 0]))
+    tf.Tensor(
+    [[3. 4.]
+     [3. 4.]
+     [1. 2.]], shape=(3, 2), dtype=float32)
+    """
+    if isinstance(params, list | tuple):
+        unsupported("tf.nn.embedding_lookup (as a list of several shards)", params=len(params) != 1)
+        params = params[0]
+    with op_scope(name, "embedding_lookup", params, ids) as name:
+        ids = convert_to_tensor(ids, name="ids")
+        rows = indexing.gather(params, ids)
+        if max_norm is not None:
+            rows = clipping.clip_by_norm(
+                rows, max_norm, ranges.range(measuring.rank(ids), measuring.rank(rows))
+            )
+        return reshaping.identity(rows, name)
+
+
+def embedding_lookup_v1(
+    params: TensorLike,
+    ids: TensorLike,
+    partition_strategy: str = "mod",
+    name: Name = None,
+    validate_indices: bool = True,
+    max_norm: TensorLike = None,
+) -> Tensor:
+    """1.x's `embedding_lookup`. With one table, the partition strategy changes nothing."""
+    return embedding_lookup(params, ids, max_norm, name)
+
+
+def moments(
+    x: TensorLike, axes: Any, shift: Any = None, keepdims: bool = False, name: Name = None
+) -> tuple[Tensor, Tensor]:
+    r"""The mean and the variance along some axes. As in TensorFlow, `shift` changes nothing.
+
+    >>> print(*tf.nn.moments(tf.constant([1.0, 3.0]), [0]), sep="\n")
+    tf.Tensor(2.0, shape=(), dtype=float32)
+    tf.Tensor(1.0, shape=(), dtype=float32)
+    """
+    with op_scope(name, "moments", x):
+        return reductions.reduce_mean(x, axes, keepdims), statistics.reduce_variance(x, axes, keepdims)
+
+
+def moments_v1(
+    x: TensorLike,
+    axes: TensorLike,
+    shift: TensorLike = None,
+    name: Name = None,
+    keep_dims: bool | None = None,
+    keepdims: bool | None = None,
+) -> tuple[Tensor, Tensor]:
+    """1.x's `moments`."""
+    return moments(x, axes, shift, bool(renamed(keepdims=keepdims, keep_dims=keep_dims)), name)

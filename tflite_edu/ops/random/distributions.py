@@ -1,0 +1,197 @@
+"""Random tensors. An op's numbers follow from two seeds: the global one and its own."""
+
+import math
+import os
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.graph.graph import get_default_graph
+from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import DATA, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims, Size
+from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType
+from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.ops.common import arguments
+from tflite_edu.ops.math import arithmetic
+from tflite_edu.ops.random import philox
+
+_DEFAULT_GLOBAL_SEED = 87654321
+_SEED_LIMIT = 2**31 - 1
+
+
+def set_seed(seed: int | None) -> None:
+    """Set the global seed, and start every random op's sequence afresh.
+
+    >>> tf.random.set_seed(7)
+    >>> print(tf.random.uniform([2]))
+    tf.Tensor([0.8344538  0.23336661], shape=(2,), dtype=float32)
+    """
+    seed = None if seed is None else arguments.as_int(seed, "seed")
+    if executing_eagerly():
+        state.runtime.reseed(seed)
+    else:
+        get_default_graph().seed = seed
+
+
+def _seeds(op_seed: Any) -> tuple[int, int] | None:
+    if isinstance(op_seed, philox.FixedSeeds):
+        return op_seed
+    graph = None if executing_eagerly() else get_default_graph()
+    global_seed = state.runtime.seed if graph is None else graph.seed
+    if op_seed is None:
+        if global_seed is None:
+            return None
+        op_seed = state.runtime.op_seeds.randint(0, _SEED_LIMIT) if graph is None else graph._next_op_seed()
+    first = _DEFAULT_GLOBAL_SEED if global_seed is None else global_seed
+    seeds = (first % _SEED_LIMIT, arguments.as_int(op_seed, "seed") % _SEED_LIMIT)
+    return (0, _SEED_LIMIT) if seeds == (0, 0) else seeds
+
+
+def _draw(op: Op, *inputs: TensorLike, seed: int | None, name: Name = None, **attrs: Any) -> Tensor:
+    seeds = _seeds(seed)
+    if executing_eagerly():  # Calls with the same seeds share one stream, and each goes on from the last.
+        key = (op.type, seeds, *attrs.values())
+        attrs["memory"] = {} if seed is None else state.runtime.eager_memory.setdefault(key, {})
+    return apply(op, *inputs, name=name, _seeds=seeds, **attrs)
+
+
+def _as_shape(shape: TensorLike) -> Tensor:
+    is_empty = isinstance(shape, list | tuple) and not shape
+    return convert_to_tensor(shape, dtypes.int32 if is_empty else None, name="shape")
+
+
+def _reserve(xp: Any, seeds: tuple[int, int] | None, memory: Memory, steps: int) -> philox.Stream:
+    start = 0 if isinstance(seeds, philox.FixedSeeds) else memory.get("used", 0)
+    memory["used"] = start + steps
+    return philox.Stream(xp, seeds or (int.from_bytes(os.urandom(8)), 0), start)
+
+
+def _requested_shape(shape: list[Size] | None, *_bounds: Dims, **_attrs: Any) -> Dims:
+    """The result has the shape that is asked for, as far as that is known."""
+    for bound in _bounds:
+        dims.with_rank(bound, 0, "minval and maxval")
+    return dims.sizes(shape)
+
+
+def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
+    def kernel(xp: Any, shape: list[int], *limits: Array, dtype: DType, _seeds: Any, memory: Memory) -> Array:
+        stream = _reserve(xp, _seeds, memory, math.prod(shape) * philox.RESERVED)
+        return method(stream, math.prod(shape), dtype, *limits).reshape(shape)
+
+    inputs = {"shape": INTS, **bounds}
+    return Op(type, kernel, inputs, INDICES, _requested_shape, from_attr, stateful=True, remembers=True)
+
+
+def _integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
+    if count and int(low) >= int(high):
+        raise Refusal(f"Need minval < maxval, got {int(low)} >= {int(high)}", "maxval itself is never drawn.")
+    return (stream.integers(count, dtype) % max(1, int(high) - int(low))).astype(dtype._numpy) + low
+
+
+UNIFORM = _distribution("RandomUniform", philox.Stream.uniform)
+UNIFORM_INT = _distribution("RandomUniformInt", _integers_between, minval=DATA, maxval=DATA)
+NORMAL = _distribution("RandomStandardNormal", philox.Stream.normal)
+TRUNCATED_NORMAL = _distribution("TruncatedNormal", philox.Stream.truncated_normal)
+
+
+def uniform(
+    shape: TensorLike,
+    minval: TensorLike = 0,
+    maxval: TensorLike = None,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Numbers spread evenly from `minval` up to, but not including, `maxval`, which for floats defaults to 1.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.random.uniform([5], 1, 7, tf.int32))
+    tf.Tensor([1 4 4 6 1], shape=(5,), dtype=int32)
+    """
+    dtype = dtypes.base(dtype)
+    if dtype not in FLOATS | INDICES or (maxval is None and dtype.is_integer):
+        raise ValueError(
+            f"Invalid dtype {dtype!r}, or no maxval for it.\n"
+            "Uniform numbers are floats, or int32 or int64 with a maxval."
+        )
+    with op_scope(name, "random_uniform", shape, minval, maxval) as name:
+        shape = _as_shape(shape)
+        low = convert_to_tensor(minval, dtype, name="min")
+        high = convert_to_tensor(1 if maxval is None else maxval, dtype, name="max")
+        if dtype.is_integer:
+            return _draw(UNIFORM_INT, shape, low, high, seed=seed, name=name, dtype=dtype)
+        return arithmetic.add(_draw(UNIFORM, shape, seed=seed, dtype=dtype) * (high - low), low, name)
+
+
+def _bell_curve(
+    op: Op, shape: TensorLike, mean: Any, stddev: Any, dtype: Any, seed: Any, name: str
+) -> Tensor:
+    dtype = dtypes.one_of(dtype, FLOATS, "dtype")
+    with op_scope(name, name, shape, mean, stddev) as scope:
+        shape = _as_shape(shape)
+        mean = convert_to_tensor(mean, dtype, name="mean")
+        stddev = convert_to_tensor(stddev, dtype, name="stddev")
+        return arithmetic.add(_draw(op, shape, seed=seed, dtype=dtype) * stddev, mean, scope)
+
+
+def normal(
+    shape: TensorLike,
+    mean: TensorLike = 0.0,
+    stddev: TensorLike = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Numbers from a bell curve.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.random.normal([2], mean=170.0, stddev=10.0))
+    tf.Tensor([158.9878  185.45752], shape=(2,), dtype=float32)
+    """
+    return _bell_curve(NORMAL, shape, mean, stddev, dtype, seed, name or "random_normal")
+
+
+def truncated_normal(
+    shape: TensorLike,
+    mean: TensorLike = 0.0,
+    stddev: TensorLike = 1.0,
+    dtype: Any = dtypes.float32,
+    seed: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Numbers from a bell curve, drawn again whenever they fall more than two `stddev` from the mean.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.random.truncated_normal([2]))
+    tf.Tensor([-1.1012203  1.5457517], shape=(2,), dtype=float32)
+    """
+    return _bell_curve(TRUNCATED_NORMAL, shape, mean, stddev, dtype, seed, name or "truncated_normal")
+
+
+def _shuffle(xp: Any, x: Array, _seeds: Any, memory: Memory) -> Array:
+    if x.size <= 1 or len(x) == 1:
+        return x
+    order = list(range(len(x)))
+    for i, word in enumerate(_reserve(np, _seeds, memory, (len(x) + 2) // 4).words(len(x) - 1).tolist()):
+        j = i + word % (len(x) - i)
+        order[i], order[j] = order[j], order[i]
+    return x[xp.asarray(order)]
+
+
+SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, gradient=NO_GRADIENT, stateful=True, remembers=True)
+
+
+def shuffle(value: TensorLike, seed: int | None = None, name: Name = None) -> Tensor:
+    """Put the rows in a random order.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.random.shuffle([1, 2, 3, 4, 5]))
+    tf.Tensor([3 1 2 5 4], shape=(5,), dtype=int32)
+    """
+    return _draw(SHUFFLE, value, seed=seed, name=name)

@@ -1,0 +1,96 @@
+"""Philox 4x32-10, TensorFlow's random number generator, and the ways it turns bits into numbers.
+
+It is a function from a key and a counter to four 32-bit words, with no other state. So any stretch of
+the stream can be computed directly, and the same seeds give the same numbers on every device.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.tensor import Array
+
+_LOW = 0xFFFFFFFF
+RESERVED = 256  # Counter steps that a run sets aside for each element, whether it needs them or not.
+
+
+class Stream:
+    """The words of one pair of seeds, from some point on."""
+
+    def __init__(self, xp: Any, seeds: tuple[int, int], start: int) -> None:
+        self.xp = xp
+        self.seeds = seeds
+        self.start = start
+
+    def blocks(self, offsets: Array) -> Array:
+        """Four words for each of an array of counter offsets, along a new last axis."""
+        key, second = self.seeds
+        k0, k1 = key & _LOW, key >> 32
+        counter = offsets.astype(np.uint64) + self.start
+        a, b, c, d = counter & _LOW, counter >> 32, self.xp.full_like(counter, second & _LOW), second >> 32
+        for _ in range(10):
+            left, right = a * 0xD2511F53, c * 0xCD9E8D57
+            a, b, c, d = (right >> 32) ^ b ^ k0, right & _LOW, (left >> 32) ^ d ^ k1, left & _LOW
+            k0, k1 = (k0 + 0x9E3779B9) & _LOW, (k1 + 0xBB67AE85) & _LOW
+        return self.xp.stack([a, b, c, d], -1)
+
+    def words(self, count: int) -> Array:
+        return self.blocks(self.xp.arange(-(-count // 4))).reshape(-1)[:count]
+
+    def uniform(self, count: int, dtype: DType) -> Array:
+        return _fractions(self.words(count * _words_in(dtype)), dtype)
+
+    def integers(self, count: int, dtype: DType) -> Array:
+        words = self.words(count * _words_in(dtype))
+        return words if dtype.size < 8 else words[0::2] | (words[1::2] << 32)
+
+    def normal(self, count: int, dtype: DType) -> Array:
+        return _box_muller(self.xp, self.words((count + count % 2) * _words_in(dtype)), dtype)[:count]
+
+    def truncated_normal(self, count: int, dtype: DType) -> Array:
+        """Each group of results has its own stretch of the stream, and skips what falls beyond 2."""
+        xp, group = self.xp, 4 // _words_in(dtype)
+        starts = xp.arange(-(-count // group))[:, None] * (RESERVED * group // 4)
+        length = 3
+        while True:
+            words = self.blocks(starts + xp.arange(length)).reshape(len(starts), 4 * length)
+            candidates = _box_muller(xp, words, dtype)
+            inside = xp.abs(candidates) < 2
+            if (inside.sum(axis=1) >= group).all():
+                return candidates[inside & (inside.cumsum(axis=1) <= group)][:count]
+            length *= 2
+
+
+class FixedSeeds(NamedTuple):
+    """The seeds of a stream that starts afresh on every call, as 2.x's initializers use."""
+
+    key: int
+    second: int
+
+    @classmethod
+    def scrambled(cls, seed: int) -> "FixedSeeds":
+        words = Stream(np, (0x02461E293EC8F720, 0), seed % 2**64).words(4).tolist()
+        return cls(words[0] | words[1] << 32, words[2] | words[3] << 32)
+
+
+def _words_in(dtype: DType) -> int:
+    return 2 if dtype.size == 8 else 1
+
+
+def _fractions(words: Array, dtype: DType) -> Array:
+    """Numbers in [0, 1), with as many of the lowest bits as the dtype has binary places."""
+    if dtype is dtypes.float64:
+        return (((words[..., 0::2] & 0xFFFFF) << 32) | words[..., 1::2]).astype(np.float64) / 2**52
+    places = {dtypes.float32: 23, dtypes.float16: 10, dtypes.bfloat16: 7}[dtype]
+    return (words & (2**places - 1)).astype(np.float32) / 2**places
+
+
+def _box_muller(xp: Any, words: Array, dtype: DType) -> Array:
+    """Each two uniform numbers are a distance and an angle, and give two normal ones."""
+    uniform = _fractions(words, dtype if dtype is dtypes.float64 else dtypes.float32)
+    distance = xp.sqrt(-2 * xp.log(xp.maximum(uniform[..., 0::2], 1e-7)))
+    angle = 2 * math.pi * uniform[..., 1::2]
+    return xp.stack([xp.sin(angle) * distance, xp.cos(angle) * distance], -1).reshape(uniform.shape)
