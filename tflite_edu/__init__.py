@@ -3,26 +3,16 @@
 `release` and `use_release` give an older release's names and behaviour.
 """
 
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
+
 from tflite_edu import (
-    compat,
-    config,
-    dtypes,
-    errors,
-    linalg,
-    losses,
-    math,
-    nn,
-    random,
-    signal,
-    sparse,
-    strings,
-    test,
-    version,
+    compat, config, dtypes, errors, linalg, losses, math, nn, random, signal, sparse, strings, test, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu._releases import release, use_release
-from tflite_edu.compat.v1.logging import get_logger
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
@@ -30,28 +20,12 @@ from tflite_edu.core.devices import device
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
 from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.graph.scopes import control_dependencies, name_scope
+from tflite_edu.core.logs import get_logger
+from tflite_edu.core.releases import VERSION as __version__
 from tflite_edu.core.tracing.function import TensorSpec, function
 from tflite_edu.core.values.dtypes import (
-    DType,
-    as_dtype,
-    bfloat16,
-    bool_ as bool,
-    complex64,
-    complex128,
-    float16,
-    float16 as half,
-    float32,
-    float64,
-    float64 as double,
-    int8,
-    int16,
-    int32,
-    int64,
-    string,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
+    DType, as_dtype, bfloat16, bool_ as bool, complex128, complex64, float64 as double, float16, float32,
+    float64, float16 as half, int16, int32, int64, int8, string, uint16, uint32, uint64, uint8,
 )
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import Tensor
@@ -59,11 +33,7 @@ from tflite_edu.core.variables.variable import Variable
 from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
 from tflite_edu.ops.array.creation import constant, fill, ones, ones_like, zeros, zeros_like
 from tflite_edu.ops.array.indexing import (
-    boolean_mask,
-    gather,
-    gather_nd,
-    scatter_nd,
-    tensor_scatter_nd_update,
+    boolean_mask, gather, gather_nd, scatter_nd, tensor_scatter_nd_update,
 )
 from tflite_edu.ops.array.joining import concat, split, stack, unstack
 from tflite_edu.ops.array.measuring import rank, shape, size
@@ -72,7 +42,7 @@ from tflite_edu.ops.array.rearranging import pad, repeat, reverse, roll, tile
 from tflite_edu.ops.array.reshaping import ensure_shape, expand_dims, identity, reshape, squeeze, transpose
 from tflite_edu.ops.array.selection import where
 from tflite_edu.ops.array.sequences import unique, unique_with_counts
-from tflite_edu.ops.array.slicing import slice
+from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
 from tflite_edu.ops.array.sorting import argsort, sort
 from tflite_edu.ops.array.strings import as_string
 from tflite_edu.ops.control.branches import case, cond
@@ -84,44 +54,21 @@ from tflite_edu.ops.linalg.matrices import eye
 from tflite_edu.ops.linalg.norms import norm
 from tflite_edu.ops.linalg.products import einsum, matmul, tensordot
 from tflite_edu.ops.math.arithmetic import (
-    abs,
-    add,
-    add_n,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    pow,
-    scalar_mul,
-    sign,
-    square,
-    subtract,
+    abs, add, add_n, maximum, minimum, multiply, negative, pow, scalar_mul, sign, square, subtract,
 )
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
 from tflite_edu.ops.math.complex_numbers import complex
 from tflite_edu.ops.math.division import divide, realdiv, truediv, truncatediv, truncatemod
-from tflite_edu.ops.math.elementary import acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh
+from tflite_edu.ops.math.elementary import (
+    acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh,
+)
 from tflite_edu.ops.math.extrema import argmax, argmin
 from tflite_edu.ops.math.logic import (
-    equal,
-    greater,
-    greater_equal,
-    less,
-    less_equal,
-    logical_and,
-    logical_not,
-    logical_or,
-    not_equal,
+    equal, greater, greater_equal, less, less_equal, logical_and, logical_not, logical_or, not_equal,
 )
 from tflite_edu.ops.math.reductions import (
-    reduce_all,
-    reduce_any,
-    reduce_max,
-    reduce_mean,
-    reduce_min,
-    reduce_prod,
-    reduce_sum,
+    reduce_all, reduce_any, reduce_max, reduce_mean, reduce_min, reduce_prod, reduce_sum,
 )
 from tflite_edu.ops.math.rounding import floor, round
 from tflite_edu.ops.math.scans import cumsum
@@ -130,15 +77,9 @@ from tflite_edu.ops.nn.activations import sigmoid
 from tflite_edu.ops.sparse.sparse_ops import edit_distance
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, is_tensor
 from tflite_edu.training.initializers import (
-    Constant as constant_initializer,
-    Ones as ones_initializer,
-    RandomNormal as random_normal_initializer,
-    RandomUniform as random_uniform_initializer,
-    Zeros as zeros_initializer,
+    Constant as constant_initializer, Ones as ones_initializer, RandomNormal as random_normal_initializer,
+    RandomUniform as random_uniform_initializer, Zeros as zeros_initializer,
 )
-
-__version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
-newaxis = None
 
 __all__ = [
     "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "Tensor", "TensorShape", "TensorSpec",
@@ -149,20 +90,20 @@ __all__ = [
     "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "device", "divide", "double", "dtypes",
     "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims",
-    "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather", "gather_nd",
-    "get_logger", "gradients", "greater", "greater_equal", "group", "half", "identity", "int16", "int32",
-    "int64", "int8", "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and", "logical_not",
-    "logical_or", "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply", "name_scope",
-    "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer",
-    "ones_like", "pad", "pow", "print", "random", "random_normal_initializer", "random_uniform_initializer",
-    "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean",
-    "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape", "reverse", "roll", "round",
-    "scalar_mul", "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign", "signal", "sin", "sinh",
-    "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient",
-    "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile",
-    "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
+    "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather", "gather_nd", "get_logger",
+    "gradients", "greater", "greater_equal", "group", "half", "identity", "int16", "int32", "int64", "int8",
+    "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and", "logical_not", "logical_or",
+    "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply", "name_scope", "negative",
+    "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad",
+    "pow", "print", "random", "random_normal_initializer", "random_uniform_initializer", "range", "rank",
+    "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
+    "reduce_prod", "reduce_sum", "release", "repeat", "reshape", "reverse", "roll", "round", "scalar_mul",
+    "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
+    "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient", "string", "strings",
+    "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "transpose",
+    "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
     "unique_with_counts", "unstack", "use_release", "version", "where", "while_loop", "zeros",
     "zeros_initializer", "zeros_like",
-]  # fmt: skip
+]
 
 __getattr__ = _explain_missing(__name__)

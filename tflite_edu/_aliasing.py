@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from tflite_edu import _names
 from tflite_edu._releases import use_release
 from tflite_edu.core import releases
+from tflite_edu.core.exports import export
 
 # The corner of TensorFlow's private package that tutorials import. Its names are all in compat.v1 too.
 _FRAMEWORK_OPS = """Graph GraphKeys Operation Tensor add_to_collection control_dependencies convert_to_tensor
@@ -47,7 +48,7 @@ class _Importer:
     def _refuse(self, name: str) -> NoReturn:
         inner = name.removeprefix("tensorflow.")
         is_v1 = inner.startswith("compat.v1.")
-        advice = _names._advice(inner.removeprefix("compat.v1."), "1.15" if is_v1 else self._release)
+        advice = _names.advice_on(inner.removeprefix("compat.v1."), "1.15" if is_v1 else self._release)
         if inner.startswith(("python.", "examples", "core", "models")):
             advice = f"tflite_edu leaves out {name}. It covers tensors, graphs, ops and gradients only."
         # Given a `name`, Python would swap this message for its own in `from tensorflow import keras`.
@@ -63,6 +64,7 @@ class _Importer:
         vars(module).update({name: vars(source)[name] for name in names if name in vars(source)})
 
 
+@export("as_tensorflow", v1=[])
 def as_tensorflow(version: str) -> Any:
     """From now on, in this process, `import tensorflow` gives that release of this engine. So does this call.
 

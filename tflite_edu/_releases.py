@@ -10,6 +10,7 @@ from typing import Any
 from tflite_edu import _names
 from tflite_edu.core import releases
 from tflite_edu.core.context import Runtime, ThreadState, overridden, state
+from tflite_edu.core.exports import EXPORTS, export
 from tflite_edu.core.releases import Release
 
 
@@ -27,7 +28,7 @@ def _old_module(source: Any, chosen: Release, prefix: str = "") -> ModuleType:
     if not prefix:
         names.update(__version__=chosen.version, VERSION=chosen.version)
         if chosen.name == "0.12":
-            names.update({old: names[new] for old, new in _names.ONLY_IN_0_12.items()})
+            names.update({each.v0: names[each.v1[0]] for each in EXPORTS.values() if each.v0})
     vars(module).update(
         names, __all__=list(names), __getattr__=lambda name: _names.refuse(prefix, name, chosen.name)
     )
@@ -44,6 +45,7 @@ def namespace(chosen: Release) -> Any:
 _CLEAN_SLATE: dict[str, Any] = {"graphs": (), "sessions": (), "eager_scope": "", "forced_eager": False}
 
 
+@export("release", v1=[])
 @contextmanager
 def release(version: str) -> Iterator[Any]:
     """Give a release's `tf` for one `with` block of one thread. Afterwards everything is as it was.
@@ -57,6 +59,7 @@ def release(version: str) -> Iterator[Any]:
         yield namespace(chosen)
 
 
+@export("use_release", v1=[])
 def use_release(version: str) -> Any:
     """Switch the whole process to a release until further notice, and give its `tf`.
 

@@ -1,5 +1,9 @@
 """`tf.linalg`: linear algebra."""
 
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
+
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.linalg.decompositions import cholesky, eigh, eigvalsh, qr, svd
 from tflite_edu.ops.linalg.diagonals import diag, diag_part, set_diag, tensor_diag, tensor_diag_part
@@ -10,9 +14,9 @@ from tflite_edu.ops.linalg.solvers import cholesky_solve, det, inv, lstsq, solve
 
 __all__ = [
     "adjoint", "band_part", "cholesky", "cholesky_solve", "cross", "det", "diag", "diag_part", "eigh",
-    "eigvalsh", "einsum", "eye", "global_norm", "inv", "l2_normalize", "lstsq", "matmul",
-    "matrix_transpose", "norm", "qr", "set_diag", "solve", "svd", "tensor_diag", "tensor_diag_part",
-    "tensordot", "trace", "triangular_solve",
-]  # fmt: skip
+    "eigvalsh", "einsum", "eye", "global_norm", "inv", "l2_normalize", "lstsq", "matmul", "matrix_transpose",
+    "norm", "qr", "set_diag", "solve", "svd", "tensor_diag", "tensor_diag_part", "tensordot", "trace",
+    "triangular_solve",
+]
 
 __getattr__ = _explain_missing(__name__)

@@ -1,29 +1,20 @@
 """`tf.nn`: the pieces of a neural network."""
 
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
+
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.array.sorting import top_k
 from tflite_edu.ops.linalg.norms import l2_normalize
 from tflite_edu.ops.math.elementary import tanh
 from tflite_edu.ops.nn.activations import (
-    elu,
-    leaky_relu,
-    log_softmax,
-    relu,
-    relu6,
-    selu,
-    sigmoid,
-    softmax,
-    softplus,
-    softsign,
+    elu, leaky_relu, log_softmax, relu, relu6, selu, sigmoid, softmax, softplus, softsign,
 )
 from tflite_edu.ops.nn.layers import bias_add, dropout, embedding_lookup, moments
 from tflite_edu.ops.nn.losses import (
-    in_top_k,
-    l2_loss,
-    sigmoid_cross_entropy_with_logits,
-    softmax_cross_entropy_with_logits,
-    sparse_softmax_cross_entropy_with_logits,
-    weighted_cross_entropy_with_logits,
+    in_top_k, l2_loss, sigmoid_cross_entropy_with_logits, softmax_cross_entropy_with_logits,
+    sparse_softmax_cross_entropy_with_logits, weighted_cross_entropy_with_logits,
 )
 
 __all__ = [
@@ -31,6 +22,6 @@ __all__ = [
     "log_softmax", "moments", "relu", "relu6", "selu", "sigmoid", "sigmoid_cross_entropy_with_logits",
     "softmax", "softmax_cross_entropy_with_logits", "softplus", "softsign",
     "sparse_softmax_cross_entropy_with_logits", "tanh", "top_k", "weighted_cross_entropy_with_logits",
-]  # fmt: skip
+]
 
 __getattr__ = _explain_missing(__name__)

@@ -1,9 +1,11 @@
 """`tf.version`: the release that is imitated."""
 
-from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.core.releases import LATEST as _LATEST
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
 
-VERSION = _LATEST.version
+from tflite_edu._names import explain_missing as _explain_missing
+from tflite_edu.core.releases import VERSION
 
 __all__ = ["VERSION"]
 

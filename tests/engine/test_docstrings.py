@@ -47,6 +47,6 @@ def test_a_wrong_example_fails():
 
 def test_every_function_has_an_example_of_its_own_or_is_the_1x_form_of_one():
     functions = [
-        value for value in PUBLIC if not isinstance(value, type) and "logging" not in value.__module__
+        value for value in PUBLIC if not isinstance(value, type) and not value.__module__.endswith(".logs")
     ]
     assert [f.__name__ for f in functions if ">>>" not in f.__doc__ and "1.x" not in f.__doc__] == []

@@ -97,7 +97,7 @@ def test_a_run_frees_what_it_no_longer_needs(tf1):
         lambda: tf.broadcast_to(1.0, [10**8, 10**8]),
         lambda: tf.constant(HUGE_VIEW),
         lambda: tf.Variable(HUGE_VIEW),
-        lambda: devices.export(HUGE_VIEW),
+        lambda: devices.to_numpy(HUGE_VIEW),
     ],
 )
 def test_an_impossible_allocation_is_refused(compute):

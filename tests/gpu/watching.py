@@ -56,7 +56,7 @@ def leaks(downloads):
         names = [code.co_name for code in engine]
         in_an_op = any(code.co_filename.startswith(_OPS) for code in engine) and "__repr__" not in names
         is_flag_or_count = size == 1 and dtype.kind in "biu"
-        is_asked_for = "export" in names and not in_an_op
+        is_asked_for = "to_numpy" in names and not in_an_op
         is_excused = "_compute" not in names and _MAY_DOWNLOAD & set(names)
         if not (is_flag_or_count or is_asked_for or is_excused):
             found.append(f"{size} x {dtype} in {' < '.join(names[1:6])}")

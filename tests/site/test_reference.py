@@ -12,9 +12,8 @@ from tflite_edu.compat import v1
 from tflite_edu.core.values import dtypes
 from tflite_edu.site.build import build
 from tflite_edu.site.reference import facts, pages
-from tflite_edu.site.reference.composites import SHAPE_RULES
 from tflite_edu.site.reference.entries import entries
-from tflite_edu.site.reference.trials import trial
+from tflite_edu.site.reference.probes import probe
 
 
 def entry(name):
@@ -30,8 +29,7 @@ def test_every_public_function_and_class_is_on_one_page():
 
 
 def test_every_function_that_runs_ops_has_a_shape_rule():
-    assert [each.name for each in entries() if trial(each.value).ops and not facts.shape_rule(each)] == []
-    assert SHAPE_RULES.keys() <= {each.value.__name__ for each in entries()}
+    assert [each.name for each in entries() if probe(each.value).ops and not facts.shape_rule(each)] == []
 
 
 def test_every_op_that_is_compared_with_tensorflow_is_probed():
@@ -45,7 +43,7 @@ def test_an_example_marked_skip_is_shown_but_not_run():
         >>> raise SystemExit  # doctest: +SKIP
         """
 
-    assert trial(drastic).transcript == ">>> raise SystemExit"
+    assert probe(drastic).transcript == ">>> raise SystemExit"
 
 
 def test_an_example_shows_what_it_prints_and_not_what_its_docstring_says():
@@ -55,18 +53,18 @@ def test_an_example_shows_what_it_prints_and_not_what_its_docstring_says():
         4
         """
 
-    assert trial(stale).transcript == ">>> print(tf.add(1, 2).numpy())\n3"
+    assert probe(stale).transcript == ">>> print(tf.add(1, 2).numpy())\n3"
 
 
 @pytest.mark.parametrize("name", ["subtract", "math.rint", "pow", "math.segment_sum", "linalg.det", "gather"])
 def test_trying_a_single_op_finds_the_dtypes_of_its_definition(name):
-    found = trial(entry(name).value)
+    found = probe(entry(name).value)
     (op,) = found.ops
     assert found.results.keys() == op.dtypes
 
 
 def test_a_composite_function_is_not_described_by_its_ops():
-    found = trial(tf.truediv)
+    found = probe(tf.truediv)
     assert found.results.keys() == dtypes.NUMBERS  # Cast alone would take bool too.
     assert (found.results[tf.int8], found.results[tf.int32]) == (tf.float32, tf.float64)
     assert facts.accepted(entry("clip_by_norm")) == "`t`: floats."
@@ -119,4 +117,4 @@ def test_a_built_entry_can_be_searched_for_and_leads_to_its_source(tmp_path):
     section = read("reference/complex.html").partition('<section id="tf-signal-fft">')[2]
     page, line = re.search(r'href="\.\./(source/[^"#]+)#(line-\d+)"', section).groups()
     listing = re.sub(r"<[^>]*>", "", read(page).partition(f'<span id="{line}">')[2])
-    assert listing.startswith("def fft(")
+    assert listing.splitlines()[1].startswith("def fft(")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from tflite_edu.core.exports import export
 from tflite_edu.core.releases import LATEST, Release
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ def overridden(**changes: Any) -> Iterator[None]:
             own.update(before)
 
 
+@export("executing_eagerly", since="1.7")
 def executing_eagerly() -> bool:
     """Tell whether ops run at once, rather than being added to a graph.
 

@@ -15,6 +15,7 @@ import numpy as np
 from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
+from tflite_edu.core.exports import export
 
 _TASK = "/job:localhost/replica:0/task:0"
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
@@ -102,6 +103,7 @@ def _canonical(name: Any) -> str:
     return found
 
 
+@export("device", v1=[])
 @contextmanager
 def device(device_name: str | None) -> Iterator[None]:
     """Run the ops made in a `with` block on one device. None lifts an outer block's choice.
@@ -114,6 +116,7 @@ def device(device_name: str | None) -> Iterator[None]:
         yield
 
 
+@export(v1=["device"])
 def device_v1(device_name_or_function: Any) -> AbstractContextManager[None]:
     """1.x's `device`."""
     unsupported("tf.device (as a function)", device_name_or_function=callable(device_name_or_function))
@@ -182,7 +185,7 @@ def _computing_on_gpu(gpu: int) -> Iterator[Any]:
         yield machine.cupy
 
 
-def export(array: Any) -> Any:
+def to_numpy(array: Any) -> Any:
     """A copy for the user to keep: a NumPy array, or a scalar for rank 0."""
     try:
         host = array.copy() if isinstance(array, np.ndarray) else array.get()
@@ -191,6 +194,11 @@ def export(array: Any) -> Any:
     return host if host.ndim else host[()]
 
 
+@export(
+    "config.list_physical_devices",
+    "config.experimental.list_physical_devices",
+    since={"config.list_physical_devices": "2.21"},
+)
 def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice]:
     """List the devices that ops can run on.
 
@@ -203,6 +211,7 @@ def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice
     return [each for each in found if device_type in (None, each.device_type)]
 
 
+@export("config.set_soft_device_placement")
 def set_soft_device_placement(enabled: bool) -> None:
     """Choose whether asking for a missing device falls back to another one, or is an error.
 
@@ -211,6 +220,7 @@ def set_soft_device_placement(enabled: bool) -> None:
     state.runtime.soft_placement = bool(enabled)
 
 
+@export("config.get_soft_device_placement")
 def get_soft_device_placement() -> bool:
     """Tell whether asking for a missing device falls back to another one.
 
@@ -220,6 +230,7 @@ def get_soft_device_placement() -> bool:
     return state.runtime.soft_placement
 
 
+@export("test.is_gpu_available")
 def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any = None) -> bool:
     """Tell whether ops can run on a GPU. Every GPU here is a CUDA one, so `cuda_only` changes nothing.
 
@@ -233,6 +244,7 @@ def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any =
     return max(map(int, capabilities)) >= 10 * major + minor
 
 
+@export("test.gpu_device_name")
 def gpu_device_name() -> str:
     """The name of the first GPU, or "" if there is none.
 
@@ -242,6 +254,7 @@ def gpu_device_name() -> str:
     return "/device:GPU:0" if machine.has_gpu(0) else ""
 
 
+@export("test.is_built_with_cuda")
 def is_built_with_cuda() -> bool:
     """Tell whether this installation could use a GPU, which here means that it has CuPy.
 
@@ -251,6 +264,7 @@ def is_built_with_cuda() -> bool:
     return _has_cupy()
 
 
+@export("config.experimental.set_memory_growth")
 def set_memory_growth(device: PhysicalDevice, enable: bool) -> None:
     """Ask for GPU memory to be taken only as it is needed. This engine always does that.
 

@@ -7,7 +7,10 @@ The lines after it give the cause in the call's own shapes and dtypes, and the u
 import reprlib
 from typing import Any
 
+from tflite_edu.core.exports import export
 
+
+@export("errors.OpError")
 class OpError(Exception):
     """An op failed while it ran."""
 
@@ -23,36 +26,42 @@ class OpError(Exception):
         return self.message
 
 
+@export("errors.InvalidArgumentError")
 class InvalidArgumentError(OpError):
     """An op was given values, shapes or dtypes that it cannot work with."""
 
     error_code = 3
 
 
+@export("errors.NotFoundError")
 class NotFoundError(OpError):
     """Something that an op asked for does not exist."""
 
     error_code = 5
 
 
+@export("errors.ResourceExhaustedError")
 class ResourceExhaustedError(OpError):
     """A result does not fit in memory."""
 
     error_code = 8
 
 
+@export("errors.FailedPreconditionError")
 class FailedPreconditionError(OpError):
     """An op ran too early, as when it reads a variable that has no value yet."""
 
     error_code = 9
 
 
+@export("errors.OutOfRangeError")
 class OutOfRangeError(OpError):
     """An op went past the end of its input."""
 
     error_code = 11
 
 
+@export("errors.UnimplementedError")
 class UnimplementedError(OpError):
     """An op does not exist for this combination of inputs."""
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 
 
 def _switch(**changes: Any) -> None:
@@ -15,6 +16,7 @@ def _v2_behavior(on: bool) -> None:
     _switch(eager=on, plain_dimensions=on, tensor_equality=on, resource_variables=on)
 
 
+@export(v1=["disable_v2_behavior"], since="1.15")
 def disable_v2_behavior() -> None:
     """Behave as 1.x from now on: ops build graphs, `==` means `is`, and an unknown size prints as ?.
 
@@ -25,6 +27,7 @@ def disable_v2_behavior() -> None:
     _v2_behavior(False)
 
 
+@export(v1=["enable_v2_behavior"], since="1.15")
 def enable_v2_behavior() -> None:
     """Behave as 2.x from now on.
 
@@ -35,6 +38,7 @@ def enable_v2_behavior() -> None:
     _v2_behavior(True)
 
 
+@export(v1=["disable_eager_execution"], since="1.15")
 def disable_eager_execution() -> None:
     """Make ops build graphs from now on, and change nothing else.
 
@@ -45,6 +49,7 @@ def disable_eager_execution() -> None:
     _switch(eager=False)
 
 
+@export(v1=["enable_eager_execution"], since="1.7")
 def enable_eager_execution(config: Any = None, device_policy: Any = None, execution_mode: Any = None) -> None:
     """Make ops run at once from now on. It must come before the first op of the default graph.
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tflite_edu.core.exports import export_constant
+
 
 @dataclass(frozen=True)
 class Release:
@@ -21,6 +23,11 @@ class Release:
 
 LATEST = Release(
     "2.21", "2.21.0", eager=True, plain_dimensions=True, tensor_equality=True, resource_variables=True
+)
+
+VERSION = LATEST.version  # The release that is imitated, since scripts branch on it.
+export_constant(
+    __name__, "VERSION", "__version__", "version.VERSION", v1=["__version__", "VERSION", "version.VERSION"]
 )
 
 RELEASES = {

@@ -5,6 +5,7 @@ from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, Operation, get_default_graph
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.core.variables.variable import Variable
@@ -12,6 +13,7 @@ from tflite_edu.core.variables.variable_ops import ASSIGN
 from tflite_edu.ops.control import ordering
 
 
+@export(v1=["Variable"])
 class VariableV1(Variable):
     """1.x's `Variable`, which takes the collections to join as its third argument."""
 
@@ -56,6 +58,7 @@ class VariableV1(Variable):
         return list(dict.fromkeys(self._joins + [GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)))
 
 
+@export(v1=["assign"], instead="In 2.x, write variable.assign(value).")
 def assign(
     ref: Variable,
     value: TensorLike,
@@ -73,6 +76,7 @@ def assign(
     return ref.assign(value, name=name)
 
 
+@export(v1=["assign_add"], instead="In 2.x, write variable.assign_add(value).")
 def assign_add(ref: Variable, value: TensorLike, use_locking: Any = None, name: Name = None) -> Any:
     """The op that adds to a variable.
 
@@ -82,6 +86,7 @@ def assign_add(ref: Variable, value: TensorLike, use_locking: Any = None, name: 
     return ref.assign_add(value, name=name)
 
 
+@export(v1=["assign_sub"], instead="In 2.x, write variable.assign_sub(value).")
 def assign_sub(ref: Variable, value: TensorLike, use_locking: Any = None, name: Name = None) -> Any:
     """The op that subtracts from a variable.
 
@@ -91,6 +96,7 @@ def assign_sub(ref: Variable, value: TensorLike, use_locking: Any = None, name: 
     return ref.assign_sub(value, name=name)
 
 
+@export(v1=["add_to_collection"])
 def add_to_collection(name: str, value: Any) -> None:
     """Keep something under a name in the default graph.
 
@@ -102,6 +108,7 @@ def add_to_collection(name: str, value: Any) -> None:
     get_default_graph().add_to_collection(name, value)
 
 
+@export(v1=["get_collection"])
 def get_collection(key: str, scope: str | None = None) -> list[Any]:
     """What the default graph keeps under a name.
 
@@ -111,6 +118,7 @@ def get_collection(key: str, scope: str | None = None) -> list[Any]:
     return get_default_graph().get_collection(key, scope)
 
 
+@export(v1=["all_variables", "global_variables"])
 def global_variables(scope: str | None = None) -> list[Variable]:
     """The variables of the default graph.
 
@@ -122,6 +130,7 @@ def global_variables(scope: str | None = None) -> list[Variable]:
     return get_collection(GraphKeys.GLOBAL_VARIABLES, scope)
 
 
+@export(v1=["trainable_variables"])
 def trainable_variables(scope: str | None = None) -> list[Variable]:
     """The variables of the default graph that an optimizer changes unless told otherwise.
 
@@ -133,6 +142,7 @@ def trainable_variables(scope: str | None = None) -> list[Variable]:
     return get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
 
 
+@export(v1=["local_variables"])
 def local_variables(scope: str | None = None) -> list[Variable]:
     """The variables of the default graph that joined the collection "local_variables".
 
@@ -143,6 +153,7 @@ def local_variables(scope: str | None = None) -> list[Variable]:
     return get_collection(GraphKeys.LOCAL_VARIABLES, scope)
 
 
+@export(v1=["initialize_variables", "variables_initializer"])
 def variables_initializer(var_list: Sequence[Variable], name: Name = "init") -> Operation | None:
     """The op that gives some variables their initial values.
 
@@ -153,6 +164,10 @@ def variables_initializer(var_list: Sequence[Variable], name: Name = "init") -> 
     return ordering.group([variable.initializer for variable in var_list], name=name)
 
 
+@export(
+    v1=["global_variables_initializer", "initialize_all_variables"],
+    instead="In 2.x a variable has its value as soon as it is made.",
+)
 def global_variables_initializer() -> Operation | None:
     """The op that gives their initial values to all the variables that have been made so far.
 
@@ -165,6 +180,7 @@ def global_variables_initializer() -> Operation | None:
     return variables_initializer(global_variables())
 
 
+@export(v1=["local_variables_initializer"])
 def local_variables_initializer() -> Operation | None:
     """The op that initialises the variables of the collection "local_variables".
 

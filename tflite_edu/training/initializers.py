@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Tensor
@@ -30,6 +31,7 @@ class Initializer:
         raise NotImplementedError
 
 
+@export("constant_initializer", v1=[])
 class Constant(Initializer):
     """Fills the shape with one value, or arranges a list of values in it.
 
@@ -45,6 +47,7 @@ class Constant(Initializer):
         return creation.constant(self.value, dtype, shape)
 
 
+@export("zeros_initializer", v1=[])
 class Zeros(Constant):
     """Fills the shape with zeros.
 
@@ -56,6 +59,7 @@ class Zeros(Constant):
         super().__init__(False)
 
 
+@export("ones_initializer", v1=[])
 class Ones(Constant):
     """Fills the shape with ones.
 
@@ -67,6 +71,7 @@ class Ones(Constant):
         super().__init__(True)
 
 
+@export("random_normal_initializer", v1=[])
 class RandomNormal(Initializer):
     """Draws from a bell curve.
 
@@ -81,6 +86,7 @@ class RandomNormal(Initializer):
         return distributions.normal(shape, self.mean, self.stddev, dtype, self._seed())
 
 
+@export("random_uniform_initializer", v1=[])
 class RandomUniform(Initializer):
     """Draws evenly from a range.
 
@@ -95,6 +101,7 @@ class RandomUniform(Initializer):
         return distributions.uniform(shape, self.minval, self.maxval, dtype, self._seed())
 
 
+@export(v1=["constant_initializer"])
 class ConstantV1(Constant):
     """1.x's `constant_initializer`, which has a dtype, and repeats the last of too few values."""
 
@@ -105,6 +112,7 @@ class ConstantV1(Constant):
         return creation.constant_v1(self.value, dtype, shape, verify_shape=self.verify_shape)
 
 
+@export(v1=["zeros_initializer"])
 class ZerosV1(Zeros):
     """1.x's `zeros_initializer`, which has a dtype."""
 
@@ -113,6 +121,7 @@ class ZerosV1(Zeros):
         self.dtype = dtype
 
 
+@export(v1=["ones_initializer"])
 class OnesV1(Ones):
     """1.x's `ones_initializer`, which has a dtype."""
 
@@ -121,6 +130,7 @@ class OnesV1(Ones):
         self.dtype = dtype
 
 
+@export(v1=["random_normal_initializer"])
 class RandomNormalV1(RandomNormal):
     """1.x's `random_normal_initializer`, whose default spread is 1, not 0.05."""
 
@@ -133,6 +143,7 @@ class RandomNormalV1(RandomNormal):
         self.dtype = dtype
 
 
+@export(v1=["random_uniform_initializer"])
 class RandomUniformV1(RandomUniform):
     """1.x's `random_uniform_initializer`, whose default range is from 0 to 1."""
 
@@ -149,6 +160,7 @@ class RandomUniformV1(RandomUniform):
         self.dtype = dtype
 
 
+@export(v1=["truncated_normal_initializer"])
 class TruncatedNormal(RandomNormalV1):
     """Draws from a bell curve without its tails.
 
@@ -160,6 +172,7 @@ class TruncatedNormal(RandomNormalV1):
         return distributions.truncated_normal(shape, self.mean, self.stddev, dtype, self.seed)
 
 
+@export(v1=["glorot_uniform_initializer"], since="1.6")
 class GlorotUniform(Initializer):
     """Draws from a range that narrows as a layer grows, so that signals keep their size. 1.x's default.
 

@@ -10,6 +10,7 @@ from tflite_edu.core.autodiff import backprop
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.tracing import traced_graph
@@ -23,6 +24,7 @@ from tflite_edu.training.graph_variables import VariableV1, trainable_variables
 Pairs = Iterable[tuple[Any, Variable]]
 
 
+@export(v1=["train.Optimizer"])
 class Optimizer:
     """Computes the gradients of a loss, and makes the op that moves each variable against its own."""
 
@@ -150,6 +152,7 @@ def _number(setting: Any, like: Tensor) -> Tensor:
     return casting.cast(convert_to_tensor(value, dtype_hint=like.dtype), like.dtype)
 
 
+@export(v1=["train.GradientDescentOptimizer"])
 class GradientDescentOptimizer(Optimizer):
     """Steps against the gradient, by `learning_rate` times it.
 
@@ -166,6 +169,7 @@ class GradientDescentOptimizer(Optimizer):
         return rate * gradient
 
 
+@export(v1=["train.MomentumOptimizer"])
 class MomentumOptimizer(Optimizer):
     """Steps along a running total of the gradients, like a ball that gathers speed.
 
@@ -195,6 +199,7 @@ class MomentumOptimizer(Optimizer):
         return rate * (gradient + speed * _number(self._momentum, gradient) if self._use_nesterov else speed)
 
 
+@export(v1=["train.AdagradOptimizer"])
 class AdagradOptimizer(Optimizer):
     """Divides each step by the root of all the squared gradients so far, so that busy weights slow down.
 
@@ -227,6 +232,7 @@ class AdagradOptimizer(Optimizer):
         )
 
 
+@export(v1=["train.RMSPropOptimizer"])
 class RMSPropOptimizer(Optimizer):
     """Divides each step by the root of a running average of the squared gradients.
 
@@ -260,6 +266,7 @@ class RMSPropOptimizer(Optimizer):
         return self._accumulate(variable, "momentum", self._momentum, step)
 
 
+@export(v1=["train.AdamOptimizer"])
 class AdamOptimizer(Optimizer):
     """Momentum and RMSProp together, corrected for the fact that both averages start from zero.
 
@@ -308,6 +315,7 @@ class AdamOptimizer(Optimizer):
         return [power.assign(power * _number(beta, power.value())) for power, beta in powers]
 
 
+@export(v1=["train.exponential_decay"])
 def exponential_decay(
     learning_rate: TensorLike,
     global_step: TensorLike,
@@ -332,6 +340,7 @@ def exponential_decay(
     return current if executing_eagerly() else current()
 
 
+@export(v1=["train.get_or_create_global_step"], since="1.6")
 def get_or_create_global_step(graph: Graph | None = None) -> Variable:
     """The graph's counter of training steps, to pass to `minimize`.
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
@@ -26,6 +27,7 @@ class _Reuse(Enum):
 
 
 AUTO_REUSE = _Reuse.AUTO_REUSE
+export_constant(__name__, "AUTO_REUSE", v1=["AUTO_REUSE"], since="1.6")
 
 
 @dataclass
@@ -81,6 +83,7 @@ def _store() -> _Store:
     return kept[0]
 
 
+@export(v1=["get_variable_scope"])
 def get_variable_scope() -> VariableScope:
     """The current variable scope.
 
@@ -95,6 +98,7 @@ def _within(scope: VariableScope, name: str) -> str:
     return f"{scope.name}/{name}" if scope.name else name
 
 
+@export(v1=["variable_scope"])
 @contextmanager
 def variable_scope(
     name_or_scope: Any,
@@ -153,6 +157,7 @@ def variable_scope(
         store.opened.at(scope.name).inner.clear()
 
 
+@export(v1=["get_variable"], instead="In 2.x, make a tf.Variable and pass it around.")
 def get_variable(
     name: str,
     shape: Any = None,

@@ -1,24 +1,15 @@
 """1.15's names and signatures, as in `tensorflow.compat.v1`. `disable_v2_behavior()` turns on graphs."""
 
-from tflite_edu import compat, version
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
+
+from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    config,
-    dtypes,
-    errors,
-    linalg,
-    logging,
-    losses,
-    math,
-    nn,
-    random,
-    signal,
-    sparse,
-    strings,
-    test,
-    train,
+    config, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse, strings, test, train,
+    version,
 )
-from tflite_edu.compat.v1.logging import get_logger
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
@@ -28,77 +19,40 @@ from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default
 from tflite_edu.core.graph.scopes import control_dependencies, name_scope_v1 as name_scope
 from tflite_edu.core.graph.session import InteractiveSession, Session, get_default_session
 from tflite_edu.core.graph.session_config import ConfigProto, GPUOptions
+from tflite_edu.core.logs import get_logger
 from tflite_edu.core.modes import (
-    disable_eager_execution,
-    disable_v2_behavior,
-    enable_eager_execution,
-    enable_v2_behavior,
+    disable_eager_execution, disable_v2_behavior, enable_eager_execution, enable_v2_behavior,
 )
+from tflite_edu.core.releases import VERSION, VERSION as __version__
 from tflite_edu.core.tracing.function import TensorSpec, function_v1 as function
 from tflite_edu.core.values.dtypes import (
-    DType,
-    as_dtype,
-    bfloat16,
-    bool_ as bool,
-    complex64,
-    complex128,
-    float16,
-    float16 as half,
-    float32,
-    float64,
-    float64 as double,
-    int8,
-    int16,
-    int32,
-    int64,
-    string,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
+    DType, as_dtype, bfloat16, bool_ as bool, complex128, complex64, float64 as double, float16, float32,
+    float64, float16 as half, int16, int32, int64, int8, string, uint16, uint32, uint64, uint8,
 )
 from tflite_edu.core.values.shapes import Dimension, TensorShape
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
 from tflite_edu.ops.array.creation import (
-    constant_v1 as constant,
-    fill,
-    ones,
-    ones_like_v1 as ones_like,
-    placeholder,
-    placeholder_with_default,
-    zeros,
-    zeros_like_v1 as zeros_like,
+    constant_v1 as constant, fill, ones, ones_like_v1 as ones_like, placeholder, placeholder_with_default,
+    zeros, zeros_like_v1 as zeros_like,
 )
 from tflite_edu.ops.array.indexing import (
-    boolean_mask_v1 as boolean_mask,
-    gather_nd_v1 as gather_nd,
-    gather_v1 as gather,
-    scatter_nd_v1 as scatter_nd,
-    tensor_scatter_nd_update,
+    boolean_mask_v1 as boolean_mask, gather_v1 as gather, gather_nd_v1 as gather_nd,
+    scatter_nd_v1 as scatter_nd, tensor_scatter_nd_update,
 )
 from tflite_edu.ops.array.joining import concat, split, stack, unstack
 from tflite_edu.ops.array.measuring import rank, shape_v1 as shape, size_v1 as size
 from tflite_edu.ops.array.ranges import (
-    linspace,
-    linspace as lin_space,
-    meshgrid,
-    one_hot,
-    range,
-    sequence_mask,
+    linspace as lin_space, linspace, meshgrid, one_hot, range, sequence_mask,
 )
 from tflite_edu.ops.array.rearranging import pad_v1 as pad, repeat, reverse, roll, tile
 from tflite_edu.ops.array.reshaping import (
-    ensure_shape,
-    expand_dims_v1 as expand_dims,
-    identity,
-    reshape,
-    squeeze_v1 as squeeze,
+    ensure_shape, expand_dims_v1 as expand_dims, identity, reshape, squeeze_v1 as squeeze,
     transpose_v1 as transpose,
 )
-from tflite_edu.ops.array.selection import where as where_v2, where_v1 as where
+from tflite_edu.ops.array.selection import where_v1 as where, where as where_v2
 from tflite_edu.ops.array.sequences import invert_permutation, setdiff1d, unique, unique_with_counts
-from tflite_edu.ops.array.slicing import slice
+from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
 from tflite_edu.ops.array.sorting import argsort, sort
 from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_number
 from tflite_edu.ops.control.branches import case, cond_v1 as cond
@@ -107,233 +61,127 @@ from tflite_edu.ops.control.loops import while_loop_v1 as while_loop
 from tflite_edu.ops.control.ordering import group, no_op
 from tflite_edu.ops.control.printing import print
 from tflite_edu.ops.linalg.decompositions import (
-    cholesky,
-    eigh as self_adjoint_eig,
-    eigvalsh as self_adjoint_eigvals,
-    qr,
-    svd,
+    cholesky, qr, eigh as self_adjoint_eig, eigvalsh as self_adjoint_eigvals, svd,
 )
 from tflite_edu.ops.linalg.diagonals import (
-    diag as matrix_diag,
-    diag_part as matrix_diag_part,
+    tensor_diag as diag, tensor_diag_part as diag_part, diag as matrix_diag, diag_part as matrix_diag_part,
     set_diag as matrix_set_diag,
-    tensor_diag as diag,
-    tensor_diag_part as diag_part,
 )
-from tflite_edu.ops.linalg.matrices import band_part as matrix_band_part, eye, matrix_transpose, trace
+from tflite_edu.ops.linalg.matrices import eye, band_part as matrix_band_part, matrix_transpose, trace
 from tflite_edu.ops.linalg.norms import global_norm, norm_v1 as norm
 from tflite_edu.ops.linalg.products import cross, einsum, matmul_v1 as matmul, tensordot
 from tflite_edu.ops.linalg.solvers import (
-    cholesky_solve,
-    det as matrix_determinant,
-    inv as matrix_inverse,
-    lstsq as matrix_solve_ls,
-    solve as matrix_solve,
-    triangular_solve as matrix_triangular_solve,
+    cholesky_solve, det as matrix_determinant, inv as matrix_inverse, solve as matrix_solve,
+    lstsq as matrix_solve_ls, triangular_solve as matrix_triangular_solve,
 )
 from tflite_edu.ops.math.arithmetic import (
-    abs,
-    accumulate_n,
-    add,
-    add_n,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    pow,
-    scalar_mul,
-    sign,
-    square,
-    squared_difference,
-    subtract,
+    abs, accumulate_n, add, add_n, maximum, minimum, multiply, negative, pow, scalar_mul, sign, square,
+    squared_difference, subtract,
 )
 from tflite_edu.ops.math.casting import cast, to_bfloat16, to_double, to_float, to_int32, to_int64
 from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
 from tflite_edu.ops.math.complex_numbers import complex, conj, imag, real
 from tflite_edu.ops.math.division import (
-    div,
-    divide,
-    floor_div,
-    floordiv,
-    floormod,
-    floormod as mod,
-    realdiv,
-    reciprocal,
-    truediv,
-    truncatediv,
+    div, divide, floor_div, floordiv, floormod, floormod as mod, realdiv, reciprocal, truediv, truncatediv,
     truncatemod,
 )
 from tflite_edu.ops.math.elementary import (
-    acos,
-    asin,
-    atan,
-    atan2,
-    cos,
-    cosh,
-    exp,
-    expm1,
-    log,
-    log1p,
-    rsqrt,
-    sin,
-    sinh,
-    sqrt,
-    tan,
-    tanh,
+    acos, asin, atan, atan2, cos, cosh, exp, expm1, log, log1p, rsqrt, sin, sinh, sqrt, tan, tanh,
 )
 from tflite_edu.ops.math.extrema import (
-    argmax_v1 as arg_max,
-    argmax_v1 as argmax,
-    argmin_v1 as arg_min,
-    argmin_v1 as argmin,
+    argmax_v1 as arg_max, argmin_v1 as arg_min, argmax_v1 as argmax, argmin_v1 as argmin,
 )
 from tflite_edu.ops.math.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
 from tflite_edu.ops.math.logic import (
-    equal,
-    greater,
-    greater_equal,
-    is_finite,
-    is_inf,
-    is_nan,
-    less,
-    less_equal,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    not_equal,
+    equal, greater, greater_equal, is_finite, is_inf, is_nan, less, less_equal, logical_and, logical_not,
+    logical_or, logical_xor, not_equal,
 )
 from tflite_edu.ops.math.reductions import (
-    reduce_all_v1 as reduce_all,
-    reduce_any_v1 as reduce_any,
-    reduce_max_v1 as reduce_max,
-    reduce_mean_v1 as reduce_mean,
-    reduce_min_v1 as reduce_min,
-    reduce_prod_v1 as reduce_prod,
+    reduce_all_v1 as reduce_all, reduce_any_v1 as reduce_any, reduce_max_v1 as reduce_max,
+    reduce_mean_v1 as reduce_mean, reduce_min_v1 as reduce_min, reduce_prod_v1 as reduce_prod,
     reduce_sum_v1 as reduce_sum,
 )
 from tflite_edu.ops.math.rounding import ceil, floor, rint, round
 from tflite_edu.ops.math.scans import cumprod, cumsum
 from tflite_edu.ops.math.segments import (
-    segment_max,
-    segment_mean,
-    segment_min,
-    segment_prod,
-    segment_sum,
-    unsorted_segment_max,
-    unsorted_segment_mean,
-    unsorted_segment_min,
-    unsorted_segment_prod,
-    unsorted_segment_sqrt_n,
+    segment_max, segment_mean, segment_min, segment_prod, segment_sum, unsorted_segment_max,
+    unsorted_segment_mean, unsorted_segment_min, unsorted_segment_prod, unsorted_segment_sqrt_n,
     unsorted_segment_sum,
 )
 from tflite_edu.ops.math.sparse_segments import (
-    sparse_segment_mean_v1 as sparse_segment_mean,
-    sparse_segment_sqrt_n_v1 as sparse_segment_sqrt_n,
+    sparse_segment_mean_v1 as sparse_segment_mean, sparse_segment_sqrt_n_v1 as sparse_segment_sqrt_n,
     sparse_segment_sum_v1 as sparse_segment_sum,
 )
 from tflite_edu.ops.math.special import (
-    betainc,
-    digamma,
-    erf,
-    erfc,
-    igamma,
-    igammac,
-    lbeta,
-    lgamma,
-    polygamma,
-    zeta,
+    betainc, digamma, erf, erfc, igamma, igammac, lbeta, lgamma, polygamma, zeta,
 )
 from tflite_edu.ops.math.statistics import (
-    count_nonzero_v1 as count_nonzero,
-    reduce_logsumexp_v1 as reduce_logsumexp,
+    count_nonzero_v1 as count_nonzero, reduce_logsumexp_v1 as reduce_logsumexp,
 )
 from tflite_edu.ops.nn.activations import sigmoid
 from tflite_edu.ops.random.distributions import (
-    normal as random_normal,
-    set_seed as set_random_seed,
-    shuffle as random_shuffle,
-    truncated_normal,
-    uniform as random_uniform,
+    normal as random_normal, shuffle as random_shuffle, uniform as random_uniform,
+    set_seed as set_random_seed, truncated_normal,
 )
 from tflite_edu.ops.sparse.sparse_ops import edit_distance, to_dense as sparse_tensor_to_dense
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue, is_tensor
 from tflite_edu.training.graph_variables import (
-    VariableV1 as Variable,
-    add_to_collection,
-    assign,
-    assign_add,
-    assign_sub,
-    get_collection,
-    global_variables,
-    global_variables as all_variables,
-    global_variables_initializer,
-    global_variables_initializer as initialize_all_variables,
-    local_variables,
-    local_variables_initializer,
-    trainable_variables,
-    variables_initializer,
-    variables_initializer as initialize_variables,
+    VariableV1 as Variable, add_to_collection, global_variables as all_variables, assign, assign_add,
+    assign_sub, get_collection, global_variables, global_variables_initializer,
+    global_variables_initializer as initialize_all_variables, variables_initializer as initialize_variables,
+    local_variables, local_variables_initializer, trainable_variables, variables_initializer,
 )
 from tflite_edu.training.initializers import (
-    ConstantV1 as constant_initializer,
-    GlorotUniform as glorot_uniform_initializer,
-    OnesV1 as ones_initializer,
-    RandomNormalV1 as random_normal_initializer,
-    RandomUniformV1 as random_uniform_initializer,
-    TruncatedNormal as truncated_normal_initializer,
+    ConstantV1 as constant_initializer, GlorotUniform as glorot_uniform_initializer,
+    OnesV1 as ones_initializer, RandomNormalV1 as random_normal_initializer,
+    RandomUniformV1 as random_uniform_initializer, TruncatedNormal as truncated_normal_initializer,
     ZerosV1 as zeros_initializer,
 )
 from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
-__version__ = "2.21.0"  # The release that is imitated, since scripts branch on it.
-newaxis = None
-VERSION = __version__
-
 __all__ = [
     "AUTO_REUSE", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph", "GraphKeys",
     "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorValue", "Tensor",
-    "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n",
-    "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min", "argmax", "argmin",
-    "argsort", "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub", "atan", "atan2",
-    "betainc", "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape",
-    "broadcast_to", "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm",
-    "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond",
-    "config", "conj", "constant", "constant_initializer", "control_dependencies", "convert_to_tensor",
-    "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient", "device", "diag",
-    "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double",
-    "dtypes", "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior", "ensure_shape",
-    "equal", "erf", "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft",
-    "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod",
-    "function", "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session",
-    "get_logger", "get_variable", "get_variable_scope", "global_norm", "global_variables",
-    "global_variables_initializer", "glorot_uniform_initializer", "gradients", "greater", "greater_equal",
-    "group", "half", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
-    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
-    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
-    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
-    "log1p", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses", "math",
-    "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part", "matrix_inverse",
-    "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_transpose", "matrix_triangular_solve",
-    "maximum", "meshgrid", "minimum", "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op",
-    "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "placeholder",
-    "placeholder_with_default", "polygamma", "pow", "print", "qr", "random", "random_normal",
-    "random_normal_initializer", "random_shuffle", "random_uniform", "random_uniform_initializer", "range",
-    "rank", "real", "realdiv", "reciprocal", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max",
-    "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape",
-    "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean",
-    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals",
-    "sequence_mask", "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh",
-    "size", "slice", "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
-    "sparse_tensor_to_dense", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
-    "stop_gradient", "string", "string_to_number", "strings", "subtract", "svd", "tan", "tanh",
-    "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float",
-    "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose", "truediv",
-    "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32",
-    "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max", "unsorted_segment_mean",
-    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
-    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
-    "zeros", "zeros_initializer", "zeros_like", "zeta",
-]  # fmt: skip
+    "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n", "acos",
+    "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min", "argmax", "argmin", "argsort",
+    "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub", "atan", "atan2", "betainc",
+    "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
+    "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
+    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config", "conj",
+    "constant", "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh",
+    "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient", "device", "diag", "diag_part",
+    "digamma", "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double", "dtypes",
+    "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf",
+    "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d",
+    "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function",
+    "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session", "get_logger",
+    "get_variable", "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
+    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half", "identity",
+    "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag", "initialize_all_variables",
+    "initialize_variables", "int16", "int32", "int64", "int8", "invert_permutation", "is_finite", "is_inf",
+    "is_nan", "is_tensor", "lbeta", "less", "less_equal", "lgamma", "lin_space", "linalg", "linspace",
+    "local_variables", "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not",
+    "logical_or", "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant",
+    "matrix_diag", "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
+    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
+    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
+    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
+    "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
+    "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
+    "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul",
+    "scatter_nd", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
+    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
+    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
+    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "split", "sqrt", "square",
+    "squared_difference", "squeeze", "stack", "stop_gradient", "string", "string_to_number", "strings",
+    "subtract", "svd", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16",
+    "to_double", "to_float", "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose",
+    "truediv", "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16",
+    "uint32", "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max",
+    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
+    "unsorted_segment_sum", "unstack", "variable_scope", "variables_initializer", "version", "where",
+    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
+]
 
 __getattr__ = _explain_missing(__name__)

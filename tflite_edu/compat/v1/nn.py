@@ -1,30 +1,22 @@
 """`tf.nn` as 1.x had it: the pieces of a neural network."""
 
+# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
+# ruff: noqa: I001, F401, RUF100
+# fmt: off
+
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.array.sorting import top_k_v1 as top_k
 from tflite_edu.ops.linalg.norms import l2_normalize
 from tflite_edu.ops.math.elementary import tanh
 from tflite_edu.ops.nn.activations import (
-    elu,
-    leaky_relu,
-    log_softmax_v1 as log_softmax,
-    relu,
-    relu6,
-    selu,
-    sigmoid,
-    softmax_v1 as softmax,
-    softplus,
-    softsign,
+    elu, leaky_relu, log_softmax_v1 as log_softmax, relu, relu6, selu, sigmoid, softmax_v1 as softmax,
+    softplus, softsign,
 )
 from tflite_edu.ops.nn.layers import (
-    bias_add,
-    dropout_v1 as dropout,
-    embedding_lookup_v1 as embedding_lookup,
-    moments_v1 as moments,
+    bias_add, dropout_v1 as dropout, embedding_lookup_v1 as embedding_lookup, moments_v1 as moments,
 )
 from tflite_edu.ops.nn.losses import (
-    in_top_k_v1 as in_top_k,
-    l2_loss,
+    in_top_k_v1 as in_top_k, l2_loss,
     sigmoid_cross_entropy_with_logits_v1 as sigmoid_cross_entropy_with_logits,
     softmax_cross_entropy_with_logits_v1 as softmax_cross_entropy_with_logits,
     softmax_cross_entropy_with_logits_v2,
@@ -38,6 +30,6 @@ __all__ = [
     "softmax", "softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits_v2", "softplus",
     "softsign", "sparse_softmax_cross_entropy_with_logits", "tanh", "top_k",
     "weighted_cross_entropy_with_logits",
-]  # fmt: skip
+]
 
 __getattr__ = _explain_missing(__name__)

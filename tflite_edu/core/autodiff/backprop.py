@@ -12,6 +12,7 @@ from tflite_edu import ops
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.plan import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.events import Event
@@ -21,6 +22,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Tensor
 
 
+@export("UnconnectedGradients", since="1.15")
 class UnconnectedGradients(Enum):
     """What to give for a source that the target does not depend on."""
 
@@ -126,6 +128,7 @@ def fill_unconnected(gradients: Sequence[Any], sources: Sequence[Any], policy: A
     return [ops.zeros_like(source) if found is None else found for found, source in zip(gradients, sources)]
 
 
+@export("gradients", v1=[])
 def gradients(
     ys: Any,
     xs: Any,
@@ -165,6 +168,7 @@ def gradients(
         return fill_unconnected(found, xs, unconnected_gradients)
 
 
+@export(v1=["gradients"])
 def gradients_v1(
     ys: Any,
     xs: Any,

@@ -7,6 +7,7 @@ from typing import Any, Self
 from tflite_edu import ops
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, as_source, backpropagate, fill_unconnected
 from tflite_edu.core.context import state
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener
 from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.tensor import Tensor
@@ -33,6 +34,7 @@ class Recorder:
             self.watched.update((id(output), output) for output in event.outputs)
 
 
+@export("GradientTape", since="1.8")
 class GradientTape:
     """Records ops in a `with` block, so that their gradients can be computed afterwards.
 

@@ -10,6 +10,7 @@ from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import machine
 from tflite_edu.core.errors import Refusal, out_of_memory, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.graph import Operation, get_default_graph
 from tflite_edu.core.graph.scopes import op_scope
@@ -120,7 +121,7 @@ def _graph_inputs(op: Op, inputs: Sequence[TensorLike]) -> tuple[list[Tensor], A
             x = _convert_input(x, role, dtype or _first_tensors_dtype(roles, inputs), f"{name}_{index}")
         tensors.append(_convert_input(x, role, dtype, name))
         dtype = _agreed_dtype(op, len(inputs), index, role, tensors[-1].dtype, dtype, eager=False)
-    if dtype is not None and dtype not in op.dtypes and not input_errors.is_admitted(op, dtype):
+    if dtype is not None and dtype not in op.dtypes and dtype not in op.also_admits:
         raise input_errors.not_allowed(op, len(inputs), None, dtype, eager=False)
     return tensors, dtype
 
@@ -166,6 +167,7 @@ def _convert_input(value: Any, role: Role, dtype: DType | None, name: Name) -> T
     return convert_to_tensor(value, name=name)
 
 
+@export("convert_to_tensor", v1=[])
 def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, name: Name = None) -> Tensor:
     """Make a tensor of a value, as every op does with its inputs. A tensor stays as it is, and is never cast.
 
@@ -191,6 +193,7 @@ def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, nam
     return from_array(conversion.to_array(value, dtype, executing_eagerly()), name)
 
 
+@export(v1=["convert_to_tensor"])
 def convert_to_tensor_v1(
     value: TensorLike,
     dtype: Any = None,

@@ -67,4 +67,4 @@ def fetched_value(value: Any) -> Any:
         if value.array is None:
             raise FailedPreconditionError(None, None, str(uninitialized(value)))
         value = value.array
-    return devices.export(value)
+    return devices.to_numpy(value)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tflite_edu.core import devices
 from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import overridden, state
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.node_text import node_text
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import Event
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _VALID_NAME = re.compile(r"[A-Za-z0-9.][\w.\\/>-]*", re.ASCII)
 
 
+@export(v1=["GraphKeys"])
 class GraphKeys:
     """The names of the collections that every graph keeps."""
 
@@ -34,6 +36,7 @@ class GraphKeys:
     GLOBAL_STEP = "global_step"
 
 
+@export("Operation")
 class Operation:
     """A node of a graph."""
 
@@ -99,6 +102,7 @@ class Operation:
         return node_text(self)
 
 
+@export("Graph")
 class Graph:
     """A recipe for a computation: ops, joined by the tensors that flow between them.
 
@@ -256,6 +260,7 @@ class Graph:
         return [each for each in members if scope is None or re.match(scope, getattr(each, "name", ""))]
 
 
+@export(v1=["get_default_graph"])
 def get_default_graph() -> Graph:
     """The graph that new ops are added to.
 
@@ -271,6 +276,7 @@ def get_default_graph() -> Graph:
     return runtime.graph
 
 
+@export(v1=["reset_default_graph"])
 def reset_default_graph() -> None:
     """Start again with an empty default graph. Tensors of the old one cannot be used with the new.
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, overridden, state
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.values.tensor import Name, SymbolicTensor
@@ -54,6 +55,7 @@ def _graph_of(inputs: Iterable[Any]) -> Graph:
     return default if first is None else first.graph
 
 
+@export("name_scope", v1=[])
 @contextmanager
 def name_scope(name: str) -> Iterator[str]:
     """Put `name/` before the names of the ops and variables made in a `with` block.
@@ -73,6 +75,7 @@ def name_scope(name: str) -> Iterator[str]:
             yield scope
 
 
+@export(v1=["name_scope"])
 def name_scope_v1(name: Name, default_name: Name = None, values: Any = None) -> AbstractContextManager[str]:
     """1.x's `name_scope`, which also takes a fallback name, and tensors whose graph to enter."""
     if executing_eagerly():
@@ -80,6 +83,7 @@ def name_scope_v1(name: Name, default_name: Name = None, values: Any = None) -> 
     return op_scope(name, default_name or "", *(values or ()))
 
 
+@export("control_dependencies")
 def control_dependencies(control_inputs: Iterable[Any] | None) -> AbstractContextManager[None]:
     """Make the ops of a `with` block wait for others. Eager ops run in order anyway.
 

@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core import devices
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.feeds import fed_value, feed_pairs, fetched_value, parts_of
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.graph.plan import Memory, Plan
@@ -17,6 +18,7 @@ from tflite_edu.core.values import nest
 from tflite_edu.core.values.tensor import SymbolicTensor
 
 
+@export(v1=["Session"], instead="In 2.x ops run at once, and .numpy() gives a result.")
 class Session:
     """Computes the tensors of one graph.
 
@@ -142,6 +144,7 @@ class Session:
         self.close()
 
 
+@export(v1=["InteractiveSession"], instead="In 2.x ops run at once, and .numpy() gives a result.")
 class InteractiveSession(Session):
     """A session that makes itself the default until it is closed, so that `tensor.eval()` just works.
 
@@ -169,6 +172,7 @@ class InteractiveSession(Session):
         self._default_graph = None
 
 
+@export(v1=["get_default_session"])
 def get_default_session() -> Session | None:
     """The session that `tensor.eval()` would use, if there is one.
 

@@ -3,7 +3,10 @@
 from types import SimpleNamespace
 from typing import Any
 
+from tflite_edu.core.exports import export
 
+
+@export(v1=["ConfigProto"])
 class ConfigProto:
     """A session's options. Those about threads and GPU memory tune TensorFlow, and change no result.
 
@@ -29,6 +32,7 @@ class ConfigProto:
         self.inter_op_parallelism_threads = inter_op_parallelism_threads
 
 
+@export(v1=["GPUOptions"])
 class GPUOptions(SimpleNamespace):
     """How TensorFlow is to reserve GPU memory. This engine always takes it as it needs it.
 

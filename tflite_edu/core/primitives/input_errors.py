@@ -7,30 +7,6 @@ from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DType, DTypes
 
-_UNSIGNED = dtypes.INTEGERS - dtypes.SIGNED
-
-# TensorFlow's definitions of these ops admit dtypes for which it has no CPU kernel. So a graph accepts
-# them, and they are refused only when the op is to run, with another class of error.
-_WITHOUT_KERNEL = {
-    op_type: admitted
-    for op_types, admitted in {
-        "RealDiv": dtypes.INTEGERS,
-        "Reciprocal": dtypes.SIGNED,
-        "MatMul BatchMatMulV2": _UNSIGNED,
-        "Range": dtypes.INTEGERS - {dtypes.uint8},
-        "FloorDiv TruncateDiv Round": dtypes.COMPLEX,
-        "Igamma Igammac Rint TruncateMod MatrixTriangularSolve Lgamma Digamma Diag DiagPart": dtypes.FLOATS,
-        "Cholesky MatrixDeterminant MatrixSolve SelfAdjointEigV2 Svd Where": frozenset({dtypes.float16}),
-        "Einsum ListDiff Tile Unique UniqueWithCounts": dtypes.ALL,
-        "MatrixBandPart MatrixDiagV3 MatrixDiagPartV3 MatrixSetDiagV3": dtypes.STRING,
-    }.items()
-    for op_type in op_types.split()
-}
-
-
-def is_admitted(op: Op, dtype: DType) -> bool:
-    return dtype in _WITHOUT_KERNEL.get(op.type, ())
-
 
 def no_kernel(op: Op, dtype: DType) -> Refusal:
     return Refusal(
@@ -88,7 +64,7 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
     allowed = op.inputs[name].dtypes or op.dtypes
     choices = dtypes.listed(allowed)
     why = _advice(op, name, given, allowed)
-    if eager and index is None and is_admitted(op, given):
+    if eager and index is None and given in op.also_admits:
         return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
     if eager:
         attr = "T" if index is None else "Tindices"

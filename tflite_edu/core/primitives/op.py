@@ -86,6 +86,10 @@ class Op:
 
     cpu_only: bool = False
 
+    also_admits: DTypes = frozenset()
+    """Dtypes that TensorFlow's definition admits, but for which it has no kernel. A graph accepts them,
+    and they are refused only when the op is to run, with another class of error."""
+
     fixed_roles: tuple[Role, ...] = field(init=False)
 
     def __post_init__(self) -> None:

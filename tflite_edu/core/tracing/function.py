@@ -10,6 +10,7 @@ import numpy as np
 from tflite_edu.core.context import executing_eagerly, overridden, state
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.dims import Dims
@@ -18,6 +19,7 @@ from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor
 
 
+@export("TensorSpec", since="1.15")
 class TensorSpec:
     """A kind of tensor: a dtype, and a shape in which None allows any size.
 
@@ -250,6 +252,7 @@ class Function:
         return trace
 
 
+@export("function", v1=[])
 def function(
     func: Callable[..., Any] | None = None,
     input_signature: Any = None,
@@ -294,6 +297,7 @@ def function(
     return decorate if func is None else decorate(func)
 
 
+@export(v1=["function"], since="1.15")
 def function_v1(
     func: Any = None,
     input_signature: Any = None,

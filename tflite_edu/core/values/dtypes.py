@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.exports import export, export_constant
+
 # Names that TensorFlow's C++ side uses in messages.
 _CPP_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
 
 
+@export("DType", "dtypes.DType")
 class DType:
     """The type of a tensor's elements. Each exists once, so the engine compares them with `is`."""
 
@@ -92,22 +95,28 @@ class DType:
         return f"<dtype: '{self.name}'>"
 
 
-bool_ = DType("bool", "bool", 1)
-int8 = DType("int8", "signed", 1)
-int16 = DType("int16", "signed", 2)
-int32 = DType("int32", "signed", 4)
-int64 = DType("int64", "signed", 8)
-uint8 = DType("uint8", "unsigned", 1)
-uint16 = DType("uint16", "unsigned", 2)
-uint32 = DType("uint32", "unsigned", 4)
-uint64 = DType("uint64", "unsigned", 8)
-float16 = DType("float16", "float", 2)
-bfloat16 = DType("bfloat16", "float", 2)
-float32 = DType("float32", "float", 4)
-float64 = DType("float64", "float", 8)
-complex64 = DType("complex64", "complex", 8)
-complex128 = DType("complex128", "complex", 16)
-string = DType("string", "string", 0)
+def _public(name: str, kind: str, size: int, *aliases: str, since: str = "0.12") -> DType:
+    names = [module + each for each in (name, *aliases) for module in ("", "dtypes.")]
+    export_constant(__name__, "bool_" if name == "bool" else name, *names, since=since)
+    return DType(name, kind, size)
+
+
+bool_ = _public("bool", "bool", 1)
+int8 = _public("int8", "signed", 1)
+int16 = _public("int16", "signed", 2)
+int32 = _public("int32", "signed", 4)
+int64 = _public("int64", "signed", 8)
+uint8 = _public("uint8", "unsigned", 1)
+uint16 = _public("uint16", "unsigned", 2)
+uint32 = _public("uint32", "unsigned", 4, since="1.6")
+uint64 = _public("uint64", "unsigned", 8, since="1.6")
+float16 = _public("float16", "float", 2, "half")
+bfloat16 = _public("bfloat16", "float", 2)
+float32 = _public("float32", "float", 4)
+float64 = _public("float64", "float", 8, "double")
+complex64 = _public("complex64", "complex", 8)
+complex128 = _public("complex128", "complex", 16)
+string = _public("string", "string", 0)
 variant = DType("variant", "opaque", 0)  # Carries the engine's own objects along an edge of a graph.
 
 DTypes = frozenset[DType]
@@ -117,7 +126,8 @@ STRING = frozenset({string})
 INDICES = frozenset({int32, int64})
 SIGNED = INDICES | {int8, int16}
 INTEGERS = SIGNED | {uint8, uint16, uint32, uint64}
-NARROW_FLOATS = frozenset({float16, bfloat16})
+HALF = frozenset({float16})
+NARROW_FLOATS = HALF | {bfloat16}
 WIDE_FLOATS = frozenset({float32, float64})
 FLOATS = NARROW_FLOATS | WIDE_FLOATS
 COMPLEX = frozenset({complex64, complex128})
@@ -136,6 +146,7 @@ def of_array(array: Any) -> DType:
     return _BY_NUMPY.get(array.dtype) or as_dtype(array.dtype)
 
 
+@export("as_dtype", "dtypes.as_dtype")
 def as_dtype(type_value: Any) -> DType:
     """Find the dtype that a name, a NumPy type or a Python type stands for.
 

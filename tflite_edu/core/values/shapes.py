@@ -6,6 +6,7 @@ from typing import Any
 
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import quoted
+from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims as rules
 from tflite_edu.core.values.dims import Dims, Size
 
@@ -42,6 +43,7 @@ def _lifted(function: Callable[[int, int], Any], reflected: bool = False) -> Cal
     return method
 
 
+@export(v1=["Dimension"])
 class Dimension:
     """The size of one axis in 1.x, where `shape[0]` is this wrapper and `.value` is the int or None."""
 
@@ -89,6 +91,7 @@ def as_dims(shape: Any) -> Dims:
     return tuple(map(_size, parts))
 
 
+@export("TensorShape")
 class TensorShape:
     """What is known of a tensor's shape without computing the tensor.
 

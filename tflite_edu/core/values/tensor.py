@@ -9,6 +9,7 @@ from tflite_edu import ops
 from tflite_edu.core import devices
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import OperatorNotAllowedInGraphError, Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.attribute_hints import NEVER_CHANGES, NO_VALUE_YET, absent, numpys, only_in_graphs
 from tflite_edu.core.values.dims import Dims
@@ -26,6 +27,7 @@ Array = Any  # A NumPy or a CuPy array.
 Name = str | None
 
 
+@export("Tensor")
 class Tensor(Operand):
     """An array that never changes, with one dtype for all its elements.
 
@@ -129,7 +131,7 @@ class EagerTensor(Tensor, HasValue):
 
     def numpy(self) -> Any:
         """A copy of the value, as a NumPy array or scalar."""
-        return devices.export(self._value)
+        return devices.to_numpy(self._value)
 
     @property
     def device(self) -> str:

@@ -8,6 +8,7 @@ from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.primitives.op import Op
@@ -30,6 +31,7 @@ from tflite_edu.core.variables.variable_ops import (
 )
 
 
+@export("Variable", v1=[])
 class Variable(Operand, HasValue):
     """A tensor whose value can be replaced, while its dtype and shape stay.
 
@@ -165,7 +167,7 @@ class Variable(Operand, HasValue):
                 "numpy() is only available when eager execution is enabled.\n"
                 "While a graph is being built a variable has no value. In 1.x, sess.run(variable) gives it."
             )
-        return devices.export(self._handle._value.array)
+        return devices.to_numpy(self._handle._value.array)
 
     def eval(self, session: Any = None) -> Any:
         """The value in `session`, or in the default one."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
@@ -36,6 +37,7 @@ BROADCAST_TO = Op(
 )
 
 
+@export("broadcast_to", since="1.15")
 def broadcast_to(input: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """Really make the copies that broadcasting only pretends to make.
 
@@ -47,6 +49,7 @@ def broadcast_to(input: TensorLike, shape: TensorLike, name: Name = None) -> Ten
     return apply(BROADCAST_TO, input, shape, name=name)
 
 
+@export("broadcast_static_shape", since="1.6")
 def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
     """The static shape that two static shapes broadcast to.
 
@@ -74,6 +77,7 @@ BROADCAST_ARGS = Op(
 )
 
 
+@export("broadcast_dynamic_shape", since="1.6")
 def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:
     """The shape that two shapes, given as tensors, broadcast to.
 

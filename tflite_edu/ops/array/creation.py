@@ -8,6 +8,7 @@ import numpy as np
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor, from_array
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.tracing.traced_graph import add_placeholder
@@ -22,6 +23,7 @@ from tflite_edu.ops.math import reductions
 _LARGEST_CONSTANT = 1000  # Elements. As in TensorFlow, a bigger block of one value is a Fill op.
 
 
+@export("constant", v1=[], shape="The shape of the value, or `shape` if that is given.")
 def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const") -> Tensor:
     """Make a tensor of Python or NumPy data. With `shape`, the data is reshaped, or one value fills it.
 
@@ -47,6 +49,7 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Con
     return from_array(np.resize(array, wanted), name)
 
 
+@export(v1=["constant"])
 def constant_v1(
     value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const", verify_shape: bool = False
 ) -> Tensor:
@@ -86,6 +89,11 @@ def full_shape(shape: Any) -> tuple[int, ...]:
     return tuple(static.as_list())
 
 
+@export(
+    v1=["placeholder"],
+    instead="In 2.x a function's argument takes its place.",
+    shape="The static shape is the one given. `None` leaves a size, or the whole shape, open.",
+)
 def placeholder(dtype: Any, shape: Any = None, name: Name = None) -> Tensor:
     """Add an input to a graph. Its value is fed to each run; None in `shape` lets that size vary.
 
@@ -118,6 +126,7 @@ WITH_DEFAULT = Op(
 )
 
 
+@export(v1=["placeholder_with_default"])
 def placeholder_with_default(input: TensorLike, shape: Any, name: Name = None) -> Tensor:
     """A placeholder that has a value of its own for the runs in which it is not fed.
 
@@ -148,6 +157,7 @@ FILL = Op(
 )
 
 
+@export("fill")
 def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: Any = None) -> Tensor:
     """Repeat one value to fill a shape, which may itself be a tensor.
 
@@ -179,6 +189,7 @@ def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
         return fill(shape, value, scope)
 
 
+@export("zeros", shape=_fill_shape)
 def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
     """A tensor of zeros.
 
@@ -191,6 +202,7 @@ def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, lay
     return _filled(shape, dtype, 0, name or "zeros")
 
 
+@export("ones", shape=_fill_shape)
 def ones(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
     """A tensor of ones.
 
@@ -221,6 +233,7 @@ def _like(op: Op, x: TensorLike, dtype: Any, name: str) -> Tensor:
         return apply(op, x, name=scope, dtype=dtype)
 
 
+@export("zeros_like", v1=[])
 def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
     """Zeros, in the shape and dtype of another tensor.
 
@@ -231,11 +244,13 @@ def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: 
     return _like(ZEROS_LIKE, input, dtype, name or "zeros_like")
 
 
+@export(v1=["zeros_like"])
 def zeros_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
     """1.x's `zeros_like`. `optimize` changes no result."""
     return zeros_like(tensor, dtype, name)
 
 
+@export("ones_like", v1=[])
 def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
     """Ones, in the shape and dtype of another tensor.
 
@@ -246,6 +261,7 @@ def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: A
     return _like(ONES_LIKE, input, dtype, name or "ones_like")
 
 
+@export(v1=["ones_like"])
 def ones_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
     """1.x's `ones_like`. `optimize` changes no result."""
     return ones_like(tensor, dtype, name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, INT, INTS, WIDE_INDEX, Op, Role
 from tflite_edu.core.values import dims
@@ -69,6 +70,7 @@ GATHER: Op = Op(
 )
 
 
+@export("gather", v1=[])
 def gather(
     params: TensorLike,
     indices: TensorLike,
@@ -88,6 +90,7 @@ def gather(
     return apply(GATHER, params, indices, axis, name=name, batch_dims=batch_dims)
 
 
+@export(v1=["gather"])
 def gather_v1(
     params: TensorLike,
     indices: TensorLike,
@@ -144,6 +147,7 @@ GATHER_ND = Op(
 )
 
 
+@export("gather_nd", v1=[])
 def gather_nd(
     params: TensorLike,
     indices: TensorLike,
@@ -160,6 +164,7 @@ def gather_nd(
     return apply(GATHER_ND, params, indices, name=name, batch_dims=arguments.as_int(batch_dims, "batch_dims"))
 
 
+@export(v1=["gather_nd"])
 def gather_nd_v1(params: TensorLike, indices: TensorLike, name: Name = None, batch_dims: int = 0) -> Tensor:
     """1.x's `gather_nd`."""
     return gather_nd(params, indices, batch_dims, name)
@@ -194,6 +199,7 @@ SCATTER_ND = Op(
 )
 
 
+@export("scatter_nd", v1=[])
 def scatter_nd(
     indices: TensorLike,
     updates: TensorLike,
@@ -210,6 +216,7 @@ def scatter_nd(
     return apply(SCATTER_ND, indices, updates, shape, name=name)
 
 
+@export(v1=["scatter_nd"])
 def scatter_nd_v1(indices: TensorLike, updates: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """1.x's `scatter_nd`."""
     return scatter_nd(indices, updates, shape, name=name)
@@ -237,6 +244,7 @@ SCATTER_UPDATE = Op(
 )
 
 
+@export("tensor_scatter_nd_update", since="1.15")
 def tensor_scatter_nd_update(
     tensor: TensorLike, indices: TensorLike, updates: TensorLike, name: Name = None
 ) -> Tensor:
@@ -270,6 +278,7 @@ BOOLEAN_MASK = Op(
 )
 
 
+@export("boolean_mask", v1=[])
 def boolean_mask(
     tensor: TensorLike, mask: TensorLike, axis: int | None = None, name: Name = "boolean_mask"
 ) -> Tensor:
@@ -289,6 +298,7 @@ def boolean_mask(
         return apply(BOOLEAN_MASK, x, mask, name=name, axis=axis)
 
 
+@export(v1=["boolean_mask"])
 def boolean_mask_v1(
     tensor: TensorLike, mask: TensorLike, name: Name = "boolean_mask", axis: TensorLike = None
 ) -> Tensor:

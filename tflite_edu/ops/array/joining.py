@@ -8,6 +8,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import by_moving_elements
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, INTS, MANY_DATA, Op
@@ -65,6 +66,7 @@ CONCAT = Op(
 )
 
 
+@export("concat")
 def concat(values: Sequence[TensorLike], axis: TensorLike, name: Name = "concat") -> Tensor:
     """Join tensors along an axis that they already have.
 
@@ -112,6 +114,7 @@ def _check_axis(axis: int, rank: int) -> None:
         raise ValueError(f"Argument `axis` = {axis} not in range [{-rank}, {rank})\nThere is no such axis.")
 
 
+@export("stack", formerly="pack")
 def stack(values: Sequence[TensorLike], axis: int = 0, name: Name = "stack") -> Tensor:
     """Join tensors of one shape along a new axis.
 
@@ -172,6 +175,7 @@ UNPACK = Op(
 )
 
 
+@export("unstack", formerly="unpack")
 def unstack(value: TensorLike, num: int | None = None, axis: int = 0, name: Name = "unstack") -> list[Tensor]:
     r"""Undo `stack`: a Python list with a tensor for each place along an axis.
 
@@ -249,6 +253,7 @@ SPLIT_V = Op(
 )
 
 
+@export("split")
 def split(
     value: TensorLike,
     num_or_size_splits: Any,

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
@@ -49,6 +50,7 @@ def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
         return apply(op, x, name=name, dtype=dtype)
 
 
+@export("shape", v1=[])
 def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
 
@@ -60,11 +62,13 @@ def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     return _measured(SHAPE, input, out_type, name)
 
 
+@export(v1=["shape"])
 def shape_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
     """1.x's `shape`."""
     return shape(input, out_type, name)
 
 
+@export("size", v1=[])
 def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     """The number of elements.
 
@@ -76,11 +80,13 @@ def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     return _measured(SIZE, input, out_type, name)
 
 
+@export(v1=["size"])
 def size_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
     """1.x's `size`."""
     return size(input, out_type, name)
 
 
+@export("rank")
 def rank(input: TensorLike, name: Name = None) -> Tensor:
     """The number of axes. (It has nothing to do with the rank of a matrix in linear algebra.)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, NO_GRADIENT, NUMBER, Op, Role
 from tflite_edu.core.values import dims, dtypes
@@ -50,9 +51,11 @@ RANGE = Op(
     INDICES | FLOATS,
     _range_shape,
     gradient=NO_GRADIENT,
+    also_admits=dtypes.INTEGERS - {dtypes.uint8},
 )
 
 
+@export("range", data=[])
 def range(
     start: TensorLike,
     limit: TensorLike = None,
@@ -77,6 +80,9 @@ def range(
         return apply(RANGE, *(casting.cast(x, dtype) for x in ends), name=name, dtype=dtype)
 
 
+@export(
+    "linspace", v1=["lin_space", "linspace"], shape="The shape of `start`, with a new axis of size `num`."
+)
 def linspace(
     start: TensorLike, stop: TensorLike, num: TensorLike, name: Name = None, axis: int = 0
 ) -> Tensor:
@@ -130,6 +136,7 @@ ONE_HOT = Op(
 )
 
 
+@export("one_hot")
 def one_hot(
     indices: TensorLike,
     depth: TensorLike,
@@ -157,6 +164,7 @@ def one_hot(
         return apply(ONE_HOT, indices, depth, on, off, name=name, axis=axis)
 
 
+@export("sequence_mask", shape="The shape of `lengths`, with a last axis of size `maxlen`.")
 def sequence_mask(
     lengths: TensorLike, maxlen: TensorLike = None, dtype: Any = dtypes.bool_, name: Name = None
 ) -> Tensor:
@@ -177,6 +185,10 @@ def sequence_mask(
         return casting.cast(mask, dtype)
 
 
+@export(
+    "meshgrid",
+    shape='Each result has one axis for each input. With `indexing="xy"` the first two change places.',
+)
 def meshgrid(*args: TensorLike, indexing: str = "xy", name: Name = "meshgrid") -> list[Tensor]:
     r"""Repeat vectors into the coordinates of a grid. With "xy" the first varies along the rows.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, INT_TABLE, INTS, Op
 from tflite_edu.core.values import dims, dtypes
@@ -37,9 +38,11 @@ TILE = Op(
     ALL - {dtypes.uint16},
     _tiled_shape,
     gradient=[traced_back(lambda x, multiples: tile(x, multiples))],
+    also_admits=dtypes.ALL,
 )
 
 
+@export("tile")
 def tile(input: TensorLike, multiples: TensorLike, name: Name = None) -> Tensor:
     """Repeat the whole tensor along each axis.
 
@@ -73,6 +76,11 @@ REPEAT = Op(
 )
 
 
+@export(
+    "repeat",
+    since="1.15",
+    shape="The size along `axis` becomes the total of the repeats. No axis gives a vector.",
+)
 def repeat(input: TensorLike, repeats: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """Repeat each element in place. Without an axis, the tensor is flattened first.
 
@@ -104,6 +112,7 @@ REVERSE = Op(
 )
 
 
+@export("reverse")
 def reverse(tensor: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Reverse the order along each of a list of axes.
 
@@ -137,6 +146,7 @@ ROLL = Op(
 )
 
 
+@export("roll", since="1.15")
 def roll(input: TensorLike, shift: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Shift the elements along an axis. Those that fall off one end come back at the other.
 
@@ -195,6 +205,7 @@ MIRROR_PAD = Op(
 )
 
 
+@export("pad", v1=[])
 def pad(
     tensor: TensorLike,
     paddings: TensorLike,
@@ -218,6 +229,7 @@ def pad(
         return apply(PAD, x, paddings, constant_values, name=name)
 
 
+@export(v1=["pad"])
 def pad_v1(
     tensor: TensorLike,
     paddings: TensorLike,

@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import by_moving_elements
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import (
@@ -35,6 +36,7 @@ IDENTITY = Op(
 )
 
 
+@export("identity")
 def identity(input: TensorLike, name: Name = None) -> Tensor:
     """A new tensor with the same value: a way to give it a name, a device or a control dependency.
 
@@ -53,6 +55,7 @@ def _ensured_shape(x: Dims, shape: Dims) -> Dims:
 ENSURE_SHAPE = Op("EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, gradient=[passed_through])
 
 
+@export("ensure_shape", since="1.15")
 def ensure_shape(x: TensorLike, shape: Any, name: Name = None) -> Tensor:
     """Like `x.set_shape`, but the claim is also checked each time that the graph runs.
 
@@ -117,6 +120,7 @@ RESHAPE = Op(
 )
 
 
+@export("reshape")
 def reshape(tensor: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """The same elements in the same order, cut into rows differently.
 
@@ -148,6 +152,7 @@ EXPAND_DIMS = Op(
 )
 
 
+@export("expand_dims", v1=[])
 def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Insert an axis of size 1, as indexing with `tf.newaxis` does.
 
@@ -159,6 +164,7 @@ def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tenso
     return apply(EXPAND_DIMS, input, axis, name=name)
 
 
+@export(v1=["expand_dims"])
 def expand_dims_v1(input: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
     """1.x's `expand_dims`."""
     if (axis := renamed(axis=axis, dim=dim)) is None:
@@ -189,6 +195,7 @@ SQUEEZE = Op(
 )
 
 
+@export("squeeze", v1=[])
 def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
     """Remove axes of size 1: those named, or else all of them.
 
@@ -203,6 +210,7 @@ def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
     return apply(SQUEEZE, input, name=name, squeeze_dims=axes)
 
 
+@export(v1=["squeeze"])
 def squeeze_v1(
     input: TensorLike, axis: TensorLike = None, name: Name = None, squeeze_dims: TensorLike = None
 ) -> Tensor:
@@ -244,6 +252,7 @@ TRANSPOSE = Op(
 )
 
 
+@export("transpose", v1=[])
 def transpose(
     a: TensorLike, perm: TensorLike = None, conjugate: bool = False, name: Name = "transpose"
 ) -> Tensor:
@@ -268,6 +277,7 @@ def transpose(
         return apply(TRANSPOSE, a, perm, name=name)
 
 
+@export(v1=["transpose"])
 def transpose_v1(
     a: TensorLike, perm: TensorLike = None, name: Name = "transpose", conjugate: bool = False
 ) -> Tensor:

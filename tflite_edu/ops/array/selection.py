@@ -3,6 +3,7 @@
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import CONDITION, DATA, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
@@ -25,6 +26,7 @@ WHERE = Op(
     _where_shape,
     result=dtypes.int64,
     gradient=NO_GRADIENT,
+    also_admits=dtypes.HALF,
 )
 SELECT = Op(
     "SelectV2",
@@ -48,6 +50,13 @@ def _where(select: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name
     return apply(select, condition, x, y, name=name)
 
 
+@export(
+    "where",
+    v1=["where_v2"],
+    since="1.15",
+    shape="The three inputs broadcast. A condition alone gives a row for each true element, "
+    "and a column for each axis.",
+)
 def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """Take from `x` where the condition holds and from `y` elsewhere; given neither, list where it holds.
 
@@ -92,6 +101,7 @@ SELECT_ROWS = Op(
 )
 
 
+@export(v1=["where"], formerly="select")
 def where_v1(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """1.x's `where`. It does not broadcast, and a vector of conditions picks whole rows, not columns.
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
@@ -52,10 +53,12 @@ UNIQUE = Op(
     dtypes=ALL - COMPLEX,
     shape=_unique_shape,
     result=lambda dtype, out_idx, _results: [dtype, out_idx, out_idx][:_results],
+    also_admits=dtypes.ALL,
 )
 UNIQUE_WITH_COUNTS = replace(UNIQUE, type="UniqueWithCounts")
 
 
+@export("unique")
 def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Unique:
     r"""The distinct values in order of first appearance, and for each element its place among them.
 
@@ -67,6 +70,7 @@ def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Uni
     return Unique(*apply(UNIQUE, x, name=name, out_idx=out_idx, _results=2))
 
 
+@export("unique_with_counts")
 def unique_with_counts(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> UniqueWithCounts:
     """What `unique` gives, and how often each distinct value occurs.
 
@@ -101,9 +105,11 @@ LIST_DIFF = Op(
     REALS | STRING,
     _difference_shape,
     result=lambda dtype, out_idx: [dtype, out_idx],
+    also_admits=dtypes.ALL,
 )
 
 
+@export(v1=["setdiff1d"])
 def setdiff1d(x: TensorLike, y: TensorLike, index_dtype: Any = dtypes.int32, name: Name = None) -> ListDiff:
     r"""The elements of `x` that are not in `y`, repeats and order kept, and their indices in `x`.
 
@@ -133,6 +139,7 @@ def _invert_permutation(xp: Any, x: Array) -> Array:
 INVERT_PERMUTATION = Op("InvertPermutation", _invert_permutation, dtypes=INDICES, shape=_permutation_shape)
 
 
+@export("math.invert_permutation", v1=["invert_permutation", "math.invert_permutation"])
 def invert_permutation(x: TensorLike, name: Name = None) -> Tensor:
     """The permutation that undoes this one: `y[x[i]]` is `i`.
 

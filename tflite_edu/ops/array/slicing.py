@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core.context import state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, quoted
+from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.graph.constant_folding import by_moving_elements
 from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
 from tflite_edu.core.values import dims, dtypes
@@ -19,6 +20,9 @@ from tflite_edu.core.values.shapes import Dimension
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, indexing, measuring, reshaping
 from tflite_edu.ops.common.gradient_tools import positions, reshape_like, traced_back
+
+NEWAXIS = None
+export_constant(__name__, "NEWAXIS", "newaxis")
 
 # A key such as [i, 1:n] is kept as a template, with this mark wherever a tensor stood. Those tensors
 # become inputs of the op. For the static shape, the mark stays wherever the tensor's value is unknown.
@@ -174,6 +178,7 @@ SLICE = Op(
 )
 
 
+@export("slice")
 def slice(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Name = None) -> Tensor:
     """Cut out a block, given its first corner and its size (not its end).
 

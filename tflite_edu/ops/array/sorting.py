@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, WIDE_INDEX, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
@@ -58,6 +59,7 @@ def _sorted_by(op: Op, values: TensorLike, axis: int, direction: str, name: Name
     return apply(op, values, name=name, axis=arguments.as_int(axis), descending=direction == "DESCENDING")
 
 
+@export("sort", since="1.15", shape=dims.unchanged)
 def sort(values: TensorLike, axis: int = -1, direction: str = "ASCENDING", name: Name = None) -> Tensor:
     """Sort along an axis, by default the last.
 
@@ -67,6 +69,7 @@ def sort(values: TensorLike, axis: int = -1, direction: str = "ASCENDING", name:
     return _sorted_by(SORT, values, axis, direction, name)
 
 
+@export("argsort", since="1.15")
 def argsort(
     values: TensorLike, axis: int = -1, direction: str = "ASCENDING", stable: bool = False, name: Name = None
 ) -> Tensor:
@@ -108,6 +111,7 @@ TOP_K = Op(
 )
 
 
+@export("math.top_k", "nn.top_k", v1=[])
 def top_k(
     input: TensorLike,
     k: TensorLike = 1,
@@ -125,6 +129,7 @@ def top_k(
     return TopKV2(*apply(TOP_K, input, k, name=name, index_type=index_type))
 
 
+@export(v1=["math.top_k", "nn.top_k"])
 def top_k_v1(input: TensorLike, k: Any = 1, sorted: bool = True, name: Name = None) -> TopKV2:
     """1.x's `top_k`."""
     return top_k(input, k, sorted, name=name)

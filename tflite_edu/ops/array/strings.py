@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType
@@ -38,6 +39,7 @@ STRING_TO_NUMBER = Op(
 )
 
 
+@export("strings.to_number", v1=[])
 def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = None) -> Tensor:
     """Read a number from each string.
 
@@ -48,6 +50,7 @@ def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = No
     return apply(STRING_TO_NUMBER, input, name=name, dtype=dtype)
 
 
+@export(v1=["string_to_number", "strings.to_number"])
 def to_number_v1(
     string_tensor: TensorLike = None,
     out_type: Any = dtypes.float32,
@@ -84,6 +87,7 @@ def _as_string(
 AS_STRING = Op("AsString", _as_string, {"input": DATA}, result=dtypes.string, gradient=NO_GRADIENT)
 
 
+@export("as_string", "strings.as_string", v1=["as_string", "dtypes.as_string", "strings.as_string"])
 def as_string(
     input: TensorLike,
     precision: int = -1,

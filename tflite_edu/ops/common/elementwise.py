@@ -20,11 +20,18 @@ def _kernel(kernel: str | Rule) -> Rule:
 
 
 def unary(
-    type: str, kernel: str | Rule, dtypes: DTypes, gradient: Rule | None = None, result: DType | None = None
+    type: str,
+    kernel: str | Rule,
+    dtypes: DTypes,
+    gradient: Rule | None = None,
+    result: DType | None = None,
+    **fields: Any,
 ) -> Op:
     """An op of one input. `gradient(g, y, x)` gets the upstream gradient, the result and the input."""
     rules = NO_GRADIENT if gradient is None else [holomorphic(gradient)]
-    return Op(type, _kernel(kernel), dtypes=dtypes, result=result, gradient=rules, checks_itself=True)
+    return Op(
+        type, _kernel(kernel), dtypes=dtypes, result=result, gradient=rules, checks_itself=True, **fields
+    )
 
 
 def binary(
@@ -33,11 +40,14 @@ def binary(
     dtypes: DTypes,
     gradients: Sequence[Rule | None] | None = NO_GRADIENT,
     result: DType | None = None,
+    **fields: Any,
 ) -> Op:
     """An op of two inputs, which broadcast. Each of the two `gradients` is `rule(g, z, x, y)`."""
     rules = gradients and [rule and _unbroadcast(holomorphic(rule), i) for i, rule in enumerate(gradients)]
     inputs = {"x": DATA, "y": DATA}
-    return Op(type, _kernel(kernel), inputs, dtypes, dims.broadcast, result, rules, checks_itself=True)
+    return Op(
+        type, _kernel(kernel), inputs, dtypes, dims.broadcast, result, rules, checks_itself=True, **fields
+    )
 
 
 def _unbroadcast(rule: Rule, index: int) -> Rule:

@@ -8,6 +8,7 @@ from typing import Any
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor, perform
 from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.primitives.op import Op, Rule
@@ -47,6 +48,7 @@ def subgraph(name: str) -> TracedGraph:
     return TracedGraph(name, keeps_effects=getattr(get_default_graph(), "_keeps_effects", False))
 
 
+@export("cond", v1=[], probe=False)
 def cond(
     pred: TensorLike,
     true_fn: Callable[[], Any] | None = None,
@@ -83,6 +85,7 @@ def cond(
         return branches[0].pack_outputs(results, get_default_graph()._nodes[-1])
 
 
+@export(v1=["cond"])
 def cond_v1(
     pred: TensorLike,
     true_fn: Any = None,
@@ -129,6 +132,7 @@ def _at_most_one(xp: Any, flags: Array) -> list[Array]:
 AT_MOST_ONE = Op("Assert", _at_most_one, shape=lambda flags: [], result=lambda dtype: [], stateful=True)
 
 
+@export("case", probe=False)
 def case(
     pred_fn_pairs: Any,
     default: Callable[[], Any] | None = None,

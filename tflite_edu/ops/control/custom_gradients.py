@@ -8,6 +8,7 @@ from typing import Any
 from tflite_edu.core.autodiff.tape import Recorder
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.primitives.events import listening
 from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Op, Rule
@@ -20,6 +21,7 @@ from tflite_edu.core.variables.variable import Variable
 STOP_GRADIENT = Op("StopGradient", lambda xp, x: x, {"input": DATA}, gradient=NO_GRADIENT, checks_itself=True)
 
 
+@export("stop_gradient")
 def stop_gradient(input: TensorLike, name: Name = None) -> Tensor:
     """The same value, which gradients treat as a constant.
 
@@ -52,6 +54,7 @@ BYPASS = Op(
 )
 
 
+@export("custom_gradient", since="1.7")
 def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
     """Decorate a function that returns its result and `grad`, which gives the gradients of its inputs.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Rule
 from tflite_edu.core.tracing.subroutines import add_subroutine, share_captures
@@ -16,6 +17,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.control import branches, custom_gradients
 
 
+@export("while_loop", v1=[], probe=False)
 def while_loop(
     cond: Callable[..., Any],
     body: Callable[..., Any],
@@ -65,6 +67,7 @@ def while_loop(
     return nest.pack(loop_vars, results)
 
 
+@export(v1=["while_loop"])
 def while_loop_v1(
     cond: Any,
     body: Any,

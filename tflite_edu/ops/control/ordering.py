@@ -3,6 +3,7 @@
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import perform
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.primitives.op import Op
@@ -12,6 +13,7 @@ from tflite_edu.core.values.tensor import Name
 NO_OP = Op("NoOp", lambda: [], {}, shape=lambda: [], result=lambda dtype: [], raw=True)
 
 
+@export("no_op")
 def no_op(name: Name = None) -> Operation | None:
     """A node that does nothing, but can wait for others.
 
@@ -22,6 +24,7 @@ def no_op(name: Name = None) -> Operation | None:
     return perform(NO_OP, name=name)
 
 
+@export("group")
 def group(*inputs: Any, name: Name = None) -> Operation | None:
     """One node that is done when all of the given ones are.
 

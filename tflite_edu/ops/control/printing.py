@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core import devices
 from tflite_edu.core.dispatch.dispatcher import perform
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.primitives.op import ANYTHING, Op
 from tflite_edu.core.values import nest
@@ -74,6 +75,7 @@ PRINT = Op(
 )
 
 
+@export("print", since="1.9", probe=False)
 def print(
     *inputs: Any,
     output_stream: Any = None,

@@ -7,13 +7,15 @@ import numpy as np
 from tflite_edu.core.context import state
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, joining
-from tflite_edu.ops.linalg import diagonals, matrices, matrix_shapes, solvers
+from tflite_edu.ops.common import shape_rules
+from tflite_edu.ops.linalg import diagonals, matrices, solvers
 from tflite_edu.ops.linalg.matrices import adjoint
 from tflite_edu.ops.math import casting, division
 
@@ -45,10 +47,17 @@ def _cholesky_gradient(g: Tensor, factor: Tensor, x: Tensor, _strict: bool) -> T
 
 
 CHOLESKY = Op(
-    "Cholesky", _cholesky, {"input": DATA}, _DTYPES, matrix_shapes.as_square, gradient=[_cholesky_gradient]
+    "Cholesky",
+    _cholesky,
+    {"input": DATA},
+    _DTYPES,
+    shape_rules.as_square,
+    gradient=[_cholesky_gradient],
+    also_admits=dtypes.HALF,
 )
 
 
+@export("linalg.cholesky", v1=["cholesky", "linalg.cholesky"])
 def cholesky(input: TensorLike, name: Name = None) -> Tensor:
     """The lower triangular `L` for which `L @ transpose(L)` is a given positive definite matrix.
 
@@ -83,7 +92,7 @@ class Qr(NamedTuple):
 
 def _qr_shape(x: Dims, full_matrices: bool) -> list[Dims]:
     """(..., m, n) gives q of (..., m, p) and r of (..., p, n), where p is min(m, n), or m if full."""
-    if (x := matrix_shapes.as_matrices(x)) is None:
+    if (x := shape_rules.as_matrices(x)) is None:
         return [None, None]
     batch, rows, columns, least = _split_sizes(x)
     inner = rows if full_matrices else least
@@ -117,6 +126,7 @@ QR = Op(
 )
 
 
+@export("linalg.qr", v1=["qr", "linalg.qr"], since="1.6")
 def qr(input: TensorLike, full_matrices: bool = False, name: Name = None) -> Qr:
     """Write a matrix as `q @ r`, where `q` has orthonormal columns and `r` is upper triangular.
 
@@ -136,7 +146,7 @@ def _reciprocal_gaps(values: Tensor) -> Tensor:
 
 def _eigh_shape(x: Dims) -> list[Dims]:
     """(..., n, n) gives eigenvalues of (..., n) and eigenvectors of (..., n, n)."""
-    x = matrix_shapes.as_square(x)
+    x = shape_rules.as_square(x)
     return [x and x[:-1], x]
 
 
@@ -155,9 +165,11 @@ EIGH = Op(
     _eigh_shape,
     result=lambda dtype: [dtype, dtype],
     gradient=[_eigh_gradient],
+    also_admits=dtypes.HALF,
 )
 
 
+@export("linalg.eigh", v1=["self_adjoint_eig", "linalg.eigh"])
 def eigh(tensor: TensorLike, name: Name = None) -> tuple[Tensor, Tensor]:
     """The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns.
 
@@ -168,6 +180,9 @@ def eigh(tensor: TensorLike, name: Name = None) -> tuple[Tensor, Tensor]:
     return values, vectors
 
 
+@export(
+    "linalg.eigvalsh", v1=["self_adjoint_eigvals", "linalg.eigvalsh"], shape="(..., n, n) gives (..., n)."
+)
 def eigvalsh(tensor: TensorLike, name: Name = None) -> Tensor:
     """The eigenvalues of a symmetric matrix, rising. Only the lower triangle is read.
 
@@ -179,7 +194,7 @@ def eigvalsh(tensor: TensorLike, name: Name = None) -> Tensor:
 
 def _svd_shape(x: Dims, full_matrices: bool, compute_uv: bool) -> list[Dims]:
     """(..., m, n) gives s of (..., p), u of (..., m, p) and v of (..., n, p), where p is min(m, n)."""
-    if (x := matrix_shapes.as_matrices(x)) is None:
+    if (x := shape_rules.as_matrices(x)) is None:
         return [None] * (3 if compute_uv else 1)
     batch, rows, columns, least = _split_sizes(x)
     vectors: list[Dims] = [(*batch, size, size if full_matrices else least) for size in (rows, columns)]
@@ -221,9 +236,11 @@ SVD = Op(
     _svd_shape,
     result=lambda dtype, full_matrices, compute_uv: [dtype.real_dtype, *[dtype, dtype] * compute_uv],
     gradient=[_svd_gradient],
+    also_admits=dtypes.HALF,
 )
 
 
+@export("linalg.svd", v1=["svd", "linalg.svd"])
 def svd(tensor: TensorLike, full_matrices: bool = False, compute_uv: bool = True, name: Name = None) -> Any:
     """Give `s, u, v` such that the matrix is `u @ diag(s) @ transpose(v)`. NumPy's order and `v` differ.
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.primitives.op import DATA, INT, Op
 from tflite_edu.core.values import dims, dtypes
@@ -15,7 +16,7 @@ from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, INEXACT, NUMBERS
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
-from tflite_edu.ops.linalg.matrix_shapes import as_matrices
+from tflite_edu.ops.common.shape_rules import as_matrices
 
 _ALIGNMENTS = ("RIGHT_LEFT", "LEFT_RIGHT", "LEFT_LEFT", "RIGHT_RIGHT")
 
@@ -127,6 +128,7 @@ DIAG: Op = Op(
     NUMBERS | BOOL,
     _diag_shape,
     gradient=[_diagonals_of],
+    also_admits=dtypes.STRING,
 )
 DIAG_PART: Op = Op(
     "MatrixDiagPartV3",
@@ -135,6 +137,7 @@ DIAG_PART: Op = Op(
     NUMBERS | BOOL,
     _diag_part_shape,
     gradient=[lambda g, y, x, padding, **band: apply(SET_DIAG, creation.zeros_like(x), g, **band)],
+    also_admits=dtypes.STRING,
 )
 SET_DIAG: Op = Op(
     "MatrixSetDiagV3",
@@ -146,6 +149,7 @@ SET_DIAG: Op = Op(
         lambda g, y, x, diagonals, **band: apply(SET_DIAG, g, creation.zeros_like(diagonals), **band),
         _diagonals_of,
     ],
+    also_admits=dtypes.STRING,
 )
 
 
@@ -153,6 +157,7 @@ def _padding(x: Tensor, value: TensorLike) -> TensorLike:
     return bool(value) if x.dtype.is_bool else value
 
 
+@export("linalg.diag", v1=["matrix_diag", "linalg.diag"])
 def diag(
     diagonal: TensorLike,
     name: Name = "diag",
@@ -173,6 +178,7 @@ def diag(
     return apply(DIAG, x, num_rows, num_cols, _padding(x, padding_value), name=name, **_band(k, align))
 
 
+@export("linalg.diag_part", v1=["matrix_diag_part", "linalg.diag_part"])
 def diag_part(
     input: TensorLike,
     name: Name = "diag_part",
@@ -189,6 +195,7 @@ def diag_part(
     return apply(DIAG_PART, x, _padding(x, padding_value), name=name, **_band(k, align))
 
 
+@export("linalg.set_diag", v1=["matrix_set_diag", "linalg.set_diag"])
 def set_diag(
     input: TensorLike, diagonal: TensorLike, name: Name = "set_diag", k: Any = 0, align: str = "RIGHT_LEFT"
 ) -> Tensor:
@@ -230,6 +237,7 @@ TENSOR_DIAG = Op(
     _TENSOR_DIAG_DTYPES,
     _doubled_shape,
     gradient=[lambda g, y, x: tensor_diag_part(g)],
+    also_admits=dtypes.NARROW_FLOATS,
 )
 TENSOR_DIAG_PART = Op(
     "DiagPart",
@@ -238,9 +246,11 @@ TENSOR_DIAG_PART = Op(
     _TENSOR_DIAG_DTYPES,
     _halved_shape,
     gradient=[lambda g, y, x: tensor_diag(g)],
+    also_admits=dtypes.NARROW_FLOATS,
 )
 
 
+@export("linalg.tensor_diag", v1=["diag", "linalg.tensor_diag"], since={"linalg.tensor_diag": "1.15"})
 def tensor_diag(diagonal: TensorLike, name: Name = None) -> Tensor:
     """Put each element at its own index, repeated. For a vector that is a diagonal matrix; it never batches.
 
@@ -252,6 +262,11 @@ def tensor_diag(diagonal: TensorLike, name: Name = None) -> Tensor:
     return apply(TENSOR_DIAG, diagonal, name=name)
 
 
+@export(
+    "linalg.tensor_diag_part",
+    v1=["diag_part", "linalg.tensor_diag_part"],
+    since={"linalg.tensor_diag_part": "1.15"},
+)
 def tensor_diag_part(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `tensor_diag`.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, Op
 from tflite_edu.core.values import dtypes
@@ -11,8 +12,8 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, joining, ranges
+from tflite_edu.ops.common.shape_rules import as_matrices
 from tflite_edu.ops.linalg import diagonals
-from tflite_edu.ops.linalg.matrix_shapes import as_matrices
 from tflite_edu.ops.math import casting, complex_numbers, logic, reductions
 
 
@@ -35,9 +36,11 @@ BAND_PART = Op(
     {"input": DATA, "num_lower": INT, "num_upper": INT},
     NUMBERS | BOOL,
     gradient=[lambda g, y, x, lower, upper: band_part(g, lower, upper)],
+    also_admits=dtypes.STRING,
 )
 
 
+@export("linalg.band_part", v1=["matrix_band_part", "linalg.band_part"])
 def band_part(input: TensorLike, num_lower: TensorLike, num_upper: TensorLike, name: Name = None) -> Tensor:
     """Zero all but the main diagonal and so many below and above it. -1 keeps that whole triangle.
 
@@ -49,6 +52,7 @@ def band_part(input: TensorLike, num_lower: TensorLike, num_upper: TensorLike, n
     return apply(BAND_PART, input, num_lower, num_upper, name=name)
 
 
+@export("linalg.trace", v1=["trace", "linalg.trace"], shape="The last two axes vanish.")
 def trace(x: TensorLike, name: Name = None) -> Tensor:
     """The sum of the main diagonal.
 
@@ -59,6 +63,7 @@ def trace(x: TensorLike, name: Name = None) -> Tensor:
         return reductions.reduce_sum(diagonals.diag_part(x), [-1], name=name)
 
 
+@export("eye", "linalg.eye", shape="`batch_shape`, then `num_rows` and `num_columns`.")
 def eye(
     num_rows: TensorLike,
     num_columns: TensorLike = None,
@@ -97,6 +102,11 @@ MATRIX_TRANSPOSE = Op(
 )
 
 
+@export(
+    "linalg.matrix_transpose",
+    v1=["matrix_transpose", "linalg.matrix_transpose"],
+    since={"linalg.matrix_transpose": "1.15"},
+)
 def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: bool = False) -> Tensor:
     """Swap the last two axes, and so transpose each matrix of a batch.
 
@@ -112,6 +122,7 @@ def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: 
     return apply(MATRIX_TRANSPOSE, complex_numbers.conj(a) if conjugate else a, name=name)
 
 
+@export("linalg.adjoint", shape=_swapped_shape)
 def adjoint(matrix: TensorLike, name: Name = None) -> Tensor:
     """Transpose each matrix, and conjugate its elements.
 

@@ -8,10 +8,13 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
 from tflite_edu.core.errors import renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.values import dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import joining, reshaping
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.linalg import decompositions
 from tflite_edu.ops.math import arithmetic, casting, complex_numbers, elementary, reductions
 
@@ -39,6 +42,7 @@ def _vector_norm(x: Tensor, ord: float, axis: Any) -> Tensor:
     return reductions.reduce_sum(arithmetic.abs(x) ** ord, axis, True) ** (1 / ord)
 
 
+@export("norm", "linalg.norm", v1=[], shape=reduced_shape)
 def norm(
     tensor: TensorLike,
     ord: Any = "euclidean",
@@ -70,6 +74,7 @@ def norm(
         return length if keepdims else reshaping.squeeze(length, axis, name)
 
 
+@export(v1=["norm", "linalg.norm"], since="1.6")
 def norm_v1(
     tensor: TensorLike,
     ord: Any = "euclidean",
@@ -82,6 +87,13 @@ def norm_v1(
     return norm(tensor, ord, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export(
+    "linalg.l2_normalize",
+    "math.l2_normalize",
+    "nn.l2_normalize",
+    since={"linalg.l2_normalize": "1.15"},
+    shape=dims.unchanged,
+)
 def l2_normalize(
     x: TensorLike, axis: Any = None, epsilon: float = 1e-12, name: Name = None, dim: Any = None
 ) -> Tensor:
@@ -99,6 +111,12 @@ def l2_normalize(
         return arithmetic.multiply(x, casting.cast(scale, x.dtype), name)
 
 
+@export(
+    "linalg.global_norm",
+    v1=["global_norm", "linalg.global_norm"],
+    since={"linalg.global_norm": "1.15"},
+    shape=dims.scalar,
+)
 def global_norm(t_list: Sequence[TensorLike], name: Name = None) -> Tensor:
     """The length of several tensors taken as one long vector. Any None among them is left out.
 

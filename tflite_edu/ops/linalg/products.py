@@ -10,6 +10,7 @@ import numpy as np
 from tflite_edu.core.context import state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, MANY_DATA, Op
@@ -76,6 +77,7 @@ MATMUL = Op(
     _matmul_shape,
     gradient=[holomorphic(_gradient_of_a), holomorphic(_gradient_of_b)],
     checks_itself=True,
+    also_admits=dtypes.INTEGERS - dtypes.SIGNED,
 )
 BATCH_MATMUL = replace(MATMUL, type="BatchMatMulV2", dtypes=_FACTORS | {dtypes.int16})
 
@@ -86,6 +88,7 @@ def _product(a: Tensor, b: Tensor, transpose_a: bool, transpose_b: bool, name: N
     return apply(op, a, b, name=name, transpose_a=transpose_a, transpose_b=transpose_b)
 
 
+@export("matmul", "linalg.matmul", v1=[])
 def matmul(
     a: TensorLike,
     b: TensorLike,
@@ -120,6 +123,7 @@ def matmul(
         return _product(a, b, bool(transpose_a or adjoint_a), bool(transpose_b or adjoint_b), name)
 
 
+@export(v1=["matmul", "linalg.matmul"], since={"linalg.matmul": "1.15"}, formerly="batch_matmul")
 def matmul_v1(
     a: TensorLike,
     b: TensorLike,
@@ -161,6 +165,7 @@ CROSS = Op(
 )
 
 
+@export("linalg.cross", v1=["cross", "linalg.cross"], since={"linalg.cross": "1.15"})
 def cross(a: TensorLike, b: TensorLike, name: Name = None) -> Tensor:
     """The cross product of vectors of three elements, along the last axis.
 
@@ -229,9 +234,18 @@ def _einsum_gradient(g: Tensor, y: Tensor, *inputs: Tensor, equation: str) -> li
     return gradients
 
 
-EINSUM = Op("Einsum", _einsum, {"inputs": MANY_DATA}, _FACTORS, _einsum_shape, gradient=_einsum_gradient)
+EINSUM = Op(
+    "Einsum",
+    _einsum,
+    {"inputs": MANY_DATA},
+    _FACTORS,
+    _einsum_shape,
+    gradient=_einsum_gradient,
+    also_admits=dtypes.ALL,
+)
 
 
+@export("einsum", "linalg.einsum")
 def einsum(equation: str, *inputs: TensorLike, name: Name = None, optimize: str = "greedy") -> Tensor:
     """Multiply and sum as an equation says: "ij,jk->ik" is a matrix product. `optimize` changes no result.
 
@@ -261,6 +275,7 @@ def _paired_axes(axes: Any, rank_a: int, rank_b: int) -> tuple[list[int], list[i
     return [axis % rank_a for axis in pairs[0]], [axis % rank_b for axis in pairs[1]]
 
 
+@export("tensordot", "linalg.tensordot", since="1.6")
 def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: Name = None) -> Tensor:
     """Sum products over pairs of axes: those listed, or the last `axes` of `a` and the first of `b`.
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
@@ -13,11 +14,11 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring
-from tflite_edu.ops.common import scipy_bridge
+from tflite_edu.ops.common import scipy_bridge, shape_rules
 from tflite_edu.ops.common.gradient_tools import sum_like
+from tflite_edu.ops.common.shape_rules import as_square
 from tflite_edu.ops.control import branches
-from tflite_edu.ops.linalg import decompositions, diagonals, matrices, matrix_shapes
-from tflite_edu.ops.linalg.matrix_shapes import as_square
+from tflite_edu.ops.linalg import decompositions, diagonals, matrices
 from tflite_edu.ops.math import casting, complex_numbers
 
 SOLVABLE = WIDE_FLOATS | COMPLEX
@@ -42,9 +43,11 @@ DET = Op(
     SOLVABLE,
     _one_for_each_matrix,
     gradient=[_det_gradient],
+    also_admits=dtypes.HALF,
 )
 
 
+@export("linalg.det", v1=["matrix_determinant", "linalg.det"])
 def det(input: TensorLike, name: Name = None) -> Tensor:
     """The determinant: the factor by which the matrix scales volumes.
 
@@ -75,6 +78,7 @@ def _maybe_adjoint(matrix: TensorLike, adjoint: bool) -> TensorLike:
     return matrices.adjoint(matrix) if adjoint else matrix
 
 
+@export("linalg.inv", v1=["matrix_inverse", "linalg.inv"])
 def inv(input: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
     """The inverse matrix. To solve a system, `solve` is quicker and more precise.
 
@@ -88,7 +92,7 @@ def inv(input: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
 
 def _solution_shape(matrix: Dims, rhs: Dims, **_attrs: Any) -> Dims:
     """An (..., n, n) matrix and (..., n, k) right-hand sides give (..., n, k). A vector must be a column."""
-    matrix, rhs = as_square(matrix), matrix_shapes.as_matrices(rhs, "rhs")
+    matrix, rhs = as_square(matrix), shape_rules.as_matrices(rhs, "rhs")
     if matrix is None or rhs is None:
         return None
     why = f"The shapes are {matrix} and {rhs}. `rhs` needs a row for each row of the matrix."
@@ -127,9 +131,11 @@ SOLVE = Op(
     SOLVABLE,
     _unbroadcast_solution_shape,
     gradient=_solve_gradient,
+    also_admits=dtypes.HALF,
 )
 
 
+@export("linalg.solve", v1=["matrix_solve", "linalg.solve"])
 def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
     """Find the `x` for which `matrix @ x` is `rhs`.
 
@@ -164,9 +170,11 @@ TRIANGULAR_SOLVE = Op(
     SOLVABLE,
     _solution_shape,
     gradient=_triangular_gradient,
+    also_admits=dtypes.NARROW_FLOATS,
 )
 
 
+@export("linalg.triangular_solve", v1=["matrix_triangular_solve", "linalg.triangular_solve"])
 def triangular_solve(
     matrix: TensorLike, rhs: TensorLike, lower: bool = True, adjoint: bool = False, name: Name = None
 ) -> Tensor:
@@ -182,6 +190,11 @@ def triangular_solve(
     )
 
 
+@export(
+    "linalg.cholesky_solve",
+    v1=["cholesky_solve", "linalg.cholesky_solve"],
+    shape="An (..., n, n) factor and (..., n, k) right-hand sides give (..., n, k).",
+)
 def cholesky_solve(chol: TensorLike, rhs: TensorLike, name: Name = None) -> Tensor:
     """Solve a system, given the Cholesky factor of its matrix rather than the matrix.
 
@@ -196,7 +209,7 @@ def cholesky_solve(chol: TensorLike, rhs: TensorLike, name: Name = None) -> Tens
 
 def _fit_shape(matrix: Dims, rhs: Dims) -> Dims:
     """An (..., m, n) matrix and (..., m, k) right-hand sides give (..., n, k)."""
-    matrix, rhs = matrix_shapes.as_matrices(matrix, "matrix"), matrix_shapes.as_matrices(rhs, "rhs")
+    matrix, rhs = shape_rules.as_matrices(matrix, "matrix"), shape_rules.as_matrices(rhs, "rhs")
     if matrix is None or rhs is None:
         return None
     why = f"The shapes are {matrix} and {rhs}. They must agree on all but the last axis."
@@ -212,6 +225,11 @@ SHORTEST_FIT = Op(
 )
 
 
+@export(
+    "linalg.lstsq",
+    v1=["matrix_solve_ls", "linalg.lstsq"],
+    shape="An (..., m, n) matrix and (..., m, k) right-hand sides give (..., n, k).",
+)
 def lstsq(
     matrix: TensorLike,
     rhs: TensorLike,

@@ -9,6 +9,7 @@ from typing import Any
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import MANY_DATA, Op, Rule, passed_through
 from tflite_edu.core.values import dims
@@ -41,6 +42,7 @@ def add_operator(x: TensorLike, y: TensorLike, name: Name) -> Tensor:
     return apply(ADD, x, y, name=name)
 
 
+@export("add", "math.add")
 def add(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Add element by element, as `x + y` does. Strings are joined.
 
@@ -61,6 +63,7 @@ def reflected(function: Rule, x: TensorLike, y: Operand, name: str) -> Tensor:
 SUBTRACT = binary("Sub", "subtract", NUMBERS, [passed_through, lambda g, z, x, y: -g])
 
 
+@export("subtract", "math.subtract", v0="sub")
 def subtract(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Subtract element by element, as `x - y` does.
 
@@ -73,6 +76,7 @@ def subtract(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 MULTIPLY = binary("Mul", "multiply", NUMBERS, [lambda g, z, x, y: g * y, lambda g, z, x, y: g * x])
 
 
+@export("multiply", "math.multiply", v0="mul")
 def multiply(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Multiply element by element, as `x * y` does. The matrix product is `tf.matmul`.
 
@@ -84,6 +88,7 @@ def multiply(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(MULTIPLY, x, y, name=name)
 
 
+@export("scalar_mul", "math.scalar_mul")
 def scalar_mul(scalar: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """Multiply by a single number, and refuse anything else.
 
@@ -117,6 +122,7 @@ ADD_N = Op(
 )
 
 
+@export("add_n", "math.add_n")
 def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
     """Add a list of tensors of one shape.
 
@@ -131,6 +137,7 @@ def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
     return apply(ADD_N, *map(convert_to_tensor, inputs), name=name)
 
 
+@export("math.accumulate_n", v1=["accumulate_n", "math.accumulate_n"])
 def accumulate_n(
     inputs: Sequence[TensorLike], shape: Any = None, tensor_dtype: Any = None, name: Name = None
 ) -> Tensor:
@@ -152,6 +159,7 @@ def accumulate_n(
 NEGATIVE = unary("Neg", "negative", SIGNED | INEXACT, lambda g, y, x: -g)
 
 
+@export("negative", "math.negative", v0="neg")
 def negative(x: TensorLike, name: Name = None) -> Tensor:
     """Change each element's sign, as `-x` does.
 
@@ -164,6 +172,7 @@ def negative(x: TensorLike, name: Name = None) -> Tensor:
 ABS = unary("Abs", "abs", SIGNED | FLOATS, lambda g, y, x: g * sign(x))
 
 
+@export("abs", "math.abs")
 def abs(x: TensorLike, name: Name = None) -> Tensor:
     """The absolute value. For a complex number that is its magnitude, which is real.
 
@@ -182,6 +191,7 @@ def _sign(xp: Any, x: Array) -> Array:
 SIGN = unary("Sign", _sign, SIGNED | INEXACT, lambda g, y, x: creation.zeros_like(x))
 
 
+@export("sign", "math.sign")
 def sign(x: TensorLike, name: Name = None) -> Tensor:
     """-1, 0 or 1. For a complex number, the number of magnitude 1 that points the same way.
 
@@ -194,6 +204,7 @@ def sign(x: TensorLike, name: Name = None) -> Tensor:
 SQUARE = unary("Square", "square", NUMBERS, lambda g, y, x: g * (x + x))
 
 
+@export("square", "math.square")
 def square(x: TensorLike, name: Name = None) -> Tensor:
     """Multiply each element by itself.
 
@@ -219,6 +230,7 @@ SQUARED_DIFFERENCE = binary(
 )
 
 
+@export("math.squared_difference", v1=["squared_difference", "math.squared_difference"])
 def squared_difference(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The square of `x - y`; for complex numbers, of its magnitude.
 
@@ -245,6 +257,7 @@ def _pow_exponent_gradient(g: Tensor, z: Tensor, x: Tensor, y: Tensor) -> Tensor
 POW = binary("Pow", _pow, SIGNED | INEXACT, [lambda g, z, x, y: g * y * x ** (y - 1), _pow_exponent_gradient])
 
 
+@export("pow", "math.pow")
 def pow(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Raise to a power, as `x ** y` does.
 
@@ -263,6 +276,7 @@ MAXIMUM = binary(
 )
 
 
+@export("maximum", "math.maximum")
 def maximum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The larger of each pair of elements. For the largest within one tensor, use `reduce_max`.
 
@@ -280,6 +294,7 @@ MINIMUM = binary(
 )
 
 
+@export("minimum", "math.minimum")
 def minimum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The smaller of each pair of elements. For the smallest within one tensor, use `reduce_min`.
 

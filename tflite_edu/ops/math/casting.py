@@ -6,9 +6,10 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, UnimplementedError
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Op
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import INDICES, DType
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
@@ -52,6 +53,7 @@ CAST = Op(
 )
 
 
+@export("cast", "dtypes.cast")
 def cast(x: TensorLike, dtype: Any, name: Name = None) -> Any:
     """Convert to another dtype. Floats lose their fraction, and integers that do not fit wrap round.
 
@@ -66,6 +68,7 @@ def cast(x: TensorLike, dtype: Any, name: Name = None) -> Any:
         return x if x.dtype is dtype else apply(CAST, x, name=name, DstT=dtype)
 
 
+@export(v1=["to_float"], instead="In 2.x, use tf.cast.", shape=dims.unchanged)
 def to_float(x: TensorLike, name: Name = "ToFloat") -> Tensor:
     """Cast to float32.
 
@@ -75,6 +78,7 @@ def to_float(x: TensorLike, name: Name = "ToFloat") -> Tensor:
     return cast(x, dtypes.float32, name)
 
 
+@export(v1=["to_double"], instead="In 2.x, use tf.cast.")
 def to_double(x: TensorLike, name: Name = "ToDouble") -> Tensor:
     """Cast to float64.
 
@@ -84,6 +88,7 @@ def to_double(x: TensorLike, name: Name = "ToDouble") -> Tensor:
     return cast(x, dtypes.float64, name)
 
 
+@export(v1=["to_int32"], instead="In 2.x, use tf.cast.")
 def to_int32(x: TensorLike, name: Name = "ToInt32") -> Tensor:
     """Cast to int32.
 
@@ -93,6 +98,7 @@ def to_int32(x: TensorLike, name: Name = "ToInt32") -> Tensor:
     return cast(x, dtypes.int32, name)
 
 
+@export(v1=["to_int64"], instead="In 2.x, use tf.cast.")
 def to_int64(x: TensorLike, name: Name = "ToInt64") -> Tensor:
     """Cast to int64.
 
@@ -102,6 +108,7 @@ def to_int64(x: TensorLike, name: Name = "ToInt64") -> Tensor:
     return cast(x, dtypes.int64, name)
 
 
+@export(v1=["to_bfloat16"], instead="In 2.x, use tf.cast.")
 def to_bfloat16(x: TensorLike, name: Name = "ToBFloat16") -> Tensor:
     """Cast to bfloat16.
 

@@ -6,6 +6,7 @@ from typing import Any
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims
@@ -51,6 +52,7 @@ def _refuse_growth(t: Tensor, clipped: Tensor) -> None:
         )
 
 
+@export("clip_by_value", shape="The result has the shape of `t`. The bounds may stretch to fit it.")
 def clip_by_value(
     t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Name = None
 ) -> Tensor:
@@ -77,6 +79,7 @@ def clip_by_value(
         return clipped
 
 
+@export("clip_by_norm", shape=dims.unchanged)
 def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Any = None, name: Name = None) -> Tensor:
     """Scale down to length `clip_norm` if longer. Unlike clipping by value, this keeps the direction.
 
@@ -93,6 +96,7 @@ def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Any = None, name: N
         return division.realdiv(scaled, arithmetic.maximum(length, clip_norm), name)
 
 
+@export("clip_by_global_norm", shape="Each tensor keeps its shape. The joint length is a scalar.")
 def clip_by_global_norm(
     t_list: Sequence[TensorLike], clip_norm: TensorLike, use_norm: TensorLike = None, name: Name = None
 ) -> tuple[list[Any], Tensor]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
@@ -30,6 +31,7 @@ MAKE_COMPLEX = Op(
 )
 
 
+@export("complex", "dtypes.complex")
 def complex(real: TensorLike, imag: TensorLike, name: Name = None) -> Tensor:
     """Make complex numbers: complex64 of two float32 tensors, complex128 of two float64 ones.
 
@@ -64,6 +66,7 @@ def _is_complex(z: Tensor) -> bool:
     return z.dtype.is_complex
 
 
+@export("math.real", v1=["real", "math.real"])
 def real(input: TensorLike, name: Name = None) -> Tensor:
     """The real part. A real tensor is returned as it is.
 
@@ -74,6 +77,7 @@ def real(input: TensorLike, name: Name = None) -> Tensor:
     return apply(REAL, z, name=name) if _is_complex(z) else z
 
 
+@export("math.imag", v1=["imag", "math.imag"])
 def imag(input: TensorLike, name: Name = None) -> Tensor:
     """The imaginary part, which for a real tensor is all zeros.
 
@@ -87,6 +91,7 @@ def imag(input: TensorLike, name: Name = None) -> Tensor:
 CONJ = Op("Conj", lambda xp, z: z.conj(), dtypes=COMPLEX, gradient=[lambda g, y, z: conj(g)])
 
 
+@export("math.conj", v1=["conj", "math.conj"])
 def conj(x: TensorLike, name: Name = None) -> Tensor:
     """Change the sign of the imaginary part. A real tensor is returned as it is.
 

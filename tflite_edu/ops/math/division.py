@@ -1,22 +1,29 @@
 """The kinds of division. They differ in what integers give, and in which way they round."""
 
-from dataclasses import replace
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Op, Rule, passed_through
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, WIDE_FLOATS
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.common.elementwise import binary, scaled, unary
 from tflite_edu.ops.math import casting
 
-REAL_DIV = binary("RealDiv", "divide", INEXACT, [lambda g, z, x, y: g / y, lambda g, z, x, y: g * (-z / y)])
+REAL_DIV = binary(
+    "RealDiv",
+    "divide",
+    INEXACT,
+    [lambda g, z, x, y: g / y, lambda g, z, x, y: g * (-z / y)],
+    also_admits=dtypes.INTEGERS,
+)
 
 
+@export("realdiv")
 def realdiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide floats or complex numbers. Integers are refused.
 
@@ -52,6 +59,7 @@ def _like_divisor(x: TensorLike, y: TensorLike) -> TensorLike:
     return convert_to_tensor(x, y.dtype, name="x") if follows else x
 
 
+@export("truediv", "math.truediv", shape=dims.broadcast)
 def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does. Integers of 8 or 16 bits give float32, and wider ones float64.
 
@@ -62,6 +70,7 @@ def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(REAL_DIV, x, y, name)
 
 
+@export("divide", "math.divide", shape=dims.broadcast)
 def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does: integers give floats.
 
@@ -72,6 +81,7 @@ def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(REAL_DIV, _like_divisor(x, y), y, name)
 
 
+@export(v1=["div"], instead="In 2.x, write x / y for floats and x // y for integers.")
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: floats exactly, and integers rounding down.
 
@@ -91,6 +101,7 @@ DIV_NO_NAN = binary(
 )
 
 
+@export("math.divide_no_nan")
 def divide_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide, and give 0 wherever the divisor is 0.
 
@@ -101,9 +112,12 @@ def divide_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(DIV_NO_NAN, _like_divisor(x, y), y, name)
 
 
-RECIPROCAL = unary("Reciprocal", lambda xp, x: 1 / x, INEXACT, lambda g, y, x: scaled(g, -y * y))
+RECIPROCAL = unary(
+    "Reciprocal", lambda xp, x: 1 / x, INEXACT, lambda g, y, x: scaled(g, -y * y), also_admits=dtypes.SIGNED
+)
 
 
+@export("math.reciprocal", v1=["reciprocal", "math.reciprocal"], v0="inv")
 def reciprocal(x: TensorLike, name: Name = None) -> Tensor:
     """One divided by each element.
 
@@ -148,9 +162,12 @@ def truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
     return xp.trunc(x / y) if x.dtype.kind == "f" else (x - _truncated_remainder(xp, x, y)) // y
 
 
-FLOOR_DIV = replace(binary("FloorDiv", _guarded(_floored_quotient), REALS), rounds_as_float16=True)
+FLOOR_DIV = binary(
+    "FloorDiv", _guarded(_floored_quotient), REALS, rounds_as_float16=True, also_admits=dtypes.COMPLEX
+)
 
 
+@export("math.floordiv", v1=["floordiv", "math.floordiv"])
 def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide and round down, as `x // y` does.
 
@@ -160,6 +177,7 @@ def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(FLOOR_DIV, x, y, name=name or "floordiv")
 
 
+@export(v1=["floor_div"], instead="In 2.x it is tf.math.floordiv.")
 def floor_div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The op behind `floordiv`, under its own name.
 
@@ -174,6 +192,7 @@ FLOOR_MOD = binary(
 )
 
 
+@export("math.floormod", "math.mod", v1=["floormod", "mod", "math.floormod", "math.mod"])
 def floormod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """What `floordiv` leaves over, as `x % y` gives. It has the sign of `y`.
 
@@ -183,9 +202,12 @@ def floormod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(FLOOR_MOD, x, y, name=name)
 
 
-TRUNCATE_DIV = replace(binary("TruncateDiv", _guarded(truncated_quotient), REALS), rounds_as_float16=True)
+TRUNCATE_DIV = binary(
+    "TruncateDiv", _guarded(truncated_quotient), REALS, rounds_as_float16=True, also_admits=dtypes.COMPLEX
+)
 
 
+@export("truncatediv")
 def truncatediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide and round towards zero, as C does.
 
@@ -195,9 +217,16 @@ def truncatediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(TRUNCATE_DIV, x, y, name=name)
 
 
-TRUNCATE_MOD = binary("TruncateMod", _guarded(_truncated_remainder), INDICES | WIDE_FLOATS, None)
+TRUNCATE_MOD = binary(
+    "TruncateMod",
+    _guarded(_truncated_remainder),
+    INDICES | WIDE_FLOATS,
+    None,
+    also_admits=dtypes.NARROW_FLOATS,
+)
 
 
+@export("truncatemod")
 def truncatemod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """What `truncatediv` leaves over. It has the sign of `x`.
 

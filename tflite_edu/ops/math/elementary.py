@@ -1,6 +1,7 @@
 """Roots, exponentials, logarithms and trigonometry. Outside its domain a function gives NaN, not an error."""
 
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.exports import export
 from tflite_edu.core.values.dtypes import FLOATS, INEXACT
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, scaled, unary
@@ -8,6 +9,7 @@ from tflite_edu.ops.common.elementwise import apply_to_values, binary, scaled, u
 SQRT = unary("Sqrt", "sqrt", INEXACT, lambda g, y, x: scaled(g, 0.5 / y))
 
 
+@export("sqrt", "math.sqrt")
 def sqrt(x: TensorLike, name: Name = None) -> Tensor:
     """The square root.
 
@@ -20,6 +22,7 @@ def sqrt(x: TensorLike, name: Name = None) -> Tensor:
 RSQRT = unary("Rsqrt", lambda xp, x: 1 / xp.sqrt(x), INEXACT, lambda g, y, x: scaled(g, -0.5 * y * y * y))
 
 
+@export("math.rsqrt", v1=["rsqrt", "math.rsqrt"])
 def rsqrt(x: TensorLike, name: Name = None) -> Tensor:
     """One divided by the square root.
 
@@ -32,6 +35,7 @@ def rsqrt(x: TensorLike, name: Name = None) -> Tensor:
 EXP = unary("Exp", "exp", INEXACT, lambda g, y, x: g * y)
 
 
+@export("exp", "math.exp")
 def exp(x: TensorLike, name: Name = None) -> Tensor:
     """e to the power of each element.
 
@@ -44,6 +48,7 @@ def exp(x: TensorLike, name: Name = None) -> Tensor:
 EXPM1 = unary("Expm1", "expm1", INEXACT, lambda g, y, x: g * exp(x))
 
 
+@export("math.expm1", v1=["expm1", "math.expm1"], since="1.6")
 def expm1(x: TensorLike, name: Name = None) -> Tensor:
     """`exp(x) - 1`, without the loss of precision that the subtraction brings near zero.
 
@@ -56,6 +61,7 @@ def expm1(x: TensorLike, name: Name = None) -> Tensor:
 LOG = unary("Log", "log", INEXACT, lambda g, y, x: g / x)
 
 
+@export("math.log", v1=["log", "math.log"])
 def log(x: TensorLike, name: Name = None) -> Tensor:
     """The natural logarithm.
 
@@ -68,6 +74,7 @@ def log(x: TensorLike, name: Name = None) -> Tensor:
 LOG1P = unary("Log1p", "log1p", INEXACT, lambda g, y, x: g / (x + 1))
 
 
+@export("math.log1p", v1=["log1p", "math.log1p"])
 def log1p(x: TensorLike, name: Name = None) -> Tensor:
     """`log(1 + x)`, without the loss of precision that the addition brings near zero.
 
@@ -80,6 +87,7 @@ def log1p(x: TensorLike, name: Name = None) -> Tensor:
 SIN = unary("Sin", "sin", INEXACT, lambda g, y, x: g * cos(x))
 
 
+@export("sin", "math.sin")
 def sin(x: TensorLike, name: Name = None) -> Tensor:
     """The sine of an angle in radians.
 
@@ -92,6 +100,7 @@ def sin(x: TensorLike, name: Name = None) -> Tensor:
 COS = unary("Cos", "cos", INEXACT, lambda g, y, x: -g * sin(x))
 
 
+@export("cos", "math.cos")
 def cos(x: TensorLike, name: Name = None) -> Tensor:
     """The cosine of an angle in radians.
 
@@ -104,6 +113,7 @@ def cos(x: TensorLike, name: Name = None) -> Tensor:
 TAN = unary("Tan", "tan", INEXACT, lambda g, y, x: g * (y * y + 1))
 
 
+@export("tan", "math.tan")
 def tan(x: TensorLike, name: Name = None) -> Tensor:
     """The tangent of an angle in radians.
 
@@ -116,6 +126,7 @@ def tan(x: TensorLike, name: Name = None) -> Tensor:
 ASIN = unary("Asin", "arcsin", INEXACT, lambda g, y, x: g / sqrt(1 - x * x))
 
 
+@export("asin", "math.asin")
 def asin(x: TensorLike, name: Name = None) -> Tensor:
     """The angle between -pi/2 and pi/2 that has this sine.
 
@@ -128,6 +139,7 @@ def asin(x: TensorLike, name: Name = None) -> Tensor:
 ACOS = unary("Acos", "arccos", INEXACT, lambda g, y, x: -g / sqrt(1 - x * x))
 
 
+@export("acos", "math.acos")
 def acos(x: TensorLike, name: Name = None) -> Tensor:
     """The angle between 0 and pi that has this cosine.
 
@@ -140,6 +152,7 @@ def acos(x: TensorLike, name: Name = None) -> Tensor:
 ATAN = unary("Atan", "arctan", INEXACT, lambda g, y, x: g / (x * x + 1))
 
 
+@export("atan", "math.atan")
 def atan(x: TensorLike, name: Name = None) -> Tensor:
     """The angle between -pi/2 and pi/2 that has this tangent.
 
@@ -152,6 +165,7 @@ def atan(x: TensorLike, name: Name = None) -> Tensor:
 SINH = unary("Sinh", "sinh", INEXACT, lambda g, y, x: g * cosh(x))
 
 
+@export("sinh", "math.sinh", since="1.6")
 def sinh(x: TensorLike, name: Name = None) -> Tensor:
     """The hyperbolic sine.
 
@@ -164,6 +178,7 @@ def sinh(x: TensorLike, name: Name = None) -> Tensor:
 COSH = unary("Cosh", "cosh", INEXACT, lambda g, y, x: g * sinh(x))
 
 
+@export("cosh", "math.cosh", since="1.6")
 def cosh(x: TensorLike, name: Name = None) -> Tensor:
     """The hyperbolic cosine.
 
@@ -176,6 +191,7 @@ def cosh(x: TensorLike, name: Name = None) -> Tensor:
 TANH = unary("Tanh", "tanh", INEXACT, lambda g, y, x: g * (1 - y * y))
 
 
+@export("tanh", "math.tanh", "nn.tanh")
 def tanh(x: TensorLike, name: Name = None) -> Tensor:
     """The hyperbolic tangent, which squeezes every real number into the range from -1 to 1.
 
@@ -193,6 +209,7 @@ ATAN2 = binary(
 )
 
 
+@export("atan2", "math.atan2", since="1.6")
 def atan2(y: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The angle of the point (x, y), between -pi and pi. Mind that `y` comes first.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, Op, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
@@ -36,6 +37,7 @@ ARG_MIN = _position_of("ArgMin", "argmin", 1)
 _POSITIONS = INDICES | {dtypes.int16, dtypes.uint16}
 
 
+@export("argmax", "math.argmax", v1=[])
 def argmax(
     input: TensorLike, axis: TensorLike = None, output_type: Any = dtypes.int64, name: Name = None
 ) -> Tensor:
@@ -48,6 +50,7 @@ def argmax(
     return apply(ARG_MAX, input, 0 if axis is None else axis, name=name, dtype=dtype)
 
 
+@export(v1=["arg_max", "argmax", "math.argmax"])
 def argmax_v1(
     input: TensorLike,
     axis: TensorLike = None,
@@ -59,6 +62,7 @@ def argmax_v1(
     return argmax(input, renamed(axis=axis, dimension=dimension), output_type, name)
 
 
+@export("argmin", "math.argmin", v1=[])
 def argmin(
     input: TensorLike, axis: TensorLike = None, output_type: Any = dtypes.int64, name: Name = None
 ) -> Tensor:
@@ -71,6 +75,7 @@ def argmin(
     return apply(ARG_MIN, input, 0 if axis is None else axis, name=name, dtype=dtype)
 
 
+@export(v1=["arg_min", "argmin", "math.argmin"])
 def argmin_v1(
     input: TensorLike,
     axis: TensorLike = None,

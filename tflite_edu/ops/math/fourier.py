@@ -3,6 +3,7 @@
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.dims import Dims
@@ -44,6 +45,7 @@ def _signal(value: TensorLike) -> TensorLike:
     return convert_to_tensor(value, dtypes.complex64) if is_real_list else value
 
 
+@export("signal.fft", v1=["fft", "signal.fft"])
 def fft(input: TensorLike, name: Name = None) -> Tensor:
     """How much of each frequency a complex signal holds, along the last axis.
 
@@ -53,6 +55,7 @@ def fft(input: TensorLike, name: Name = None) -> Tensor:
     return apply(_TRANSFORMS[1, False], _signal(input), name=name)
 
 
+@export("signal.ifft", v1=["ifft", "signal.ifft"])
 def ifft(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft`.
 
@@ -62,6 +65,7 @@ def ifft(input: TensorLike, name: Name = None) -> Tensor:
     return apply(_TRANSFORMS[1, True], _signal(input), name=name)
 
 
+@export("signal.fft2d", v1=["fft2d", "signal.fft2d"])
 def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last two axes.
 
@@ -73,6 +77,7 @@ def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     return apply(_TRANSFORMS[2, False], _signal(input), name=name)
 
 
+@export("signal.ifft2d", v1=["ifft2d", "signal.ifft2d"])
 def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft2d`.
 
@@ -84,6 +89,7 @@ def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     return apply(_TRANSFORMS[2, True], _signal(input), name=name)
 
 
+@export("signal.fft3d", v1=["fft3d", "signal.fft3d"])
 def fft3d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last three axes.
 
@@ -93,6 +99,7 @@ def fft3d(input: TensorLike, name: Name = None) -> Tensor:
     return apply(_TRANSFORMS[3, False], _signal(input), name=name)
 
 
+@export("signal.ifft3d", v1=["ifft3d", "signal.ifft3d"])
 def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft3d`.
 

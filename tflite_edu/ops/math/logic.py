@@ -1,7 +1,8 @@
 """Comparisons and logic."""
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.exports import export
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import ALL, BOOL, FLOATS, INTEGERS, REALS
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
@@ -10,6 +11,7 @@ from tflite_edu.ops.common.elementwise import binary, unary
 EQUAL = binary("Equal", "equal", ALL, result=dtypes.bool_)
 
 
+@export("equal", "math.equal")
 def equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Whether each pair of elements is equal. `x == y` means this in 2.x, but not in 1.x.
 
@@ -22,6 +24,7 @@ def equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 NOT_EQUAL = binary("NotEqual", "not_equal", ALL, result=dtypes.bool_)
 
 
+@export("not_equal", "math.not_equal")
 def not_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Whether each pair of elements differs. NaN differs even from itself.
 
@@ -44,6 +47,7 @@ def equality_operator(x: Operand, y: TensorLike, wants_equal: bool) -> Tensor:
 LESS = binary("Less", "less", REALS, result=dtypes.bool_)
 
 
+@export("less", "math.less")
 def less(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x < y` does.
 
@@ -56,6 +60,7 @@ def less(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 LESS_EQUAL = binary("LessEqual", "less_equal", REALS, result=dtypes.bool_)
 
 
+@export("less_equal", "math.less_equal")
 def less_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x <= y` does.
 
@@ -68,6 +73,7 @@ def less_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 GREATER = binary("Greater", "greater", REALS, result=dtypes.bool_)
 
 
+@export("greater", "math.greater")
 def greater(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x > y` does.
 
@@ -80,6 +86,7 @@ def greater(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 GREATER_EQUAL = binary("GreaterEqual", "greater_equal", REALS, result=dtypes.bool_)
 
 
+@export("greater_equal", "math.greater_equal")
 def greater_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Compare element by element, as `x >= y` does.
 
@@ -92,6 +99,7 @@ def greater_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 IS_NAN = unary("IsNan", "isnan", FLOATS, result=dtypes.bool_)
 
 
+@export("math.is_nan", v1=["is_nan", "math.is_nan"])
 def is_nan(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is NaN, which comparing with NaN cannot tell.
 
@@ -104,6 +112,7 @@ def is_nan(x: TensorLike, name: Name = None) -> Tensor:
 IS_INF = unary("IsInf", "isinf", FLOATS, result=dtypes.bool_)
 
 
+@export("math.is_inf", v1=["is_inf", "math.is_inf"])
 def is_inf(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is infinite, of either sign.
 
@@ -116,6 +125,7 @@ def is_inf(x: TensorLike, name: Name = None) -> Tensor:
 IS_FINITE = unary("IsFinite", "isfinite", FLOATS, result=dtypes.bool_)
 
 
+@export("math.is_finite", v1=["is_finite", "math.is_finite"])
 def is_finite(x: TensorLike, name: Name = None) -> Tensor:
     """Whether each element is neither infinite nor NaN.
 
@@ -128,6 +138,7 @@ def is_finite(x: TensorLike, name: Name = None) -> Tensor:
 LOGICAL_AND = binary("LogicalAnd", "logical_and", BOOL)
 
 
+@export("logical_and", "math.logical_and")
 def logical_and(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """True where both are, as `x & y` gives. Python's `and` does not work element by element.
 
@@ -140,6 +151,7 @@ def logical_and(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 LOGICAL_OR = binary("LogicalOr", "logical_or", BOOL)
 
 
+@export("logical_or", "math.logical_or")
 def logical_or(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """True where either is, as Python's bar operator gives.
 
@@ -152,6 +164,7 @@ def logical_or(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 LOGICAL_NOT = unary("LogicalNot", "logical_not", BOOL)
 
 
+@export("logical_not", "math.logical_not")
 def logical_not(x: TensorLike, name: Name = None) -> Tensor:
     """Swap True and False, as `~x` does.
 
@@ -161,6 +174,7 @@ def logical_not(x: TensorLike, name: Name = None) -> Tensor:
     return apply(LOGICAL_NOT, x, name=name)
 
 
+@export("math.logical_xor", v1=["logical_xor", "math.logical_xor"], shape=dims.broadcast)
 def logical_xor(x: TensorLike, y: TensorLike, name: Name = "LogicalXor") -> Tensor:
     """True where exactly one is, as `x ^ y` gives.
 

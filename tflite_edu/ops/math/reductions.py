@@ -9,30 +9,18 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
-from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.errors import renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, Rule
-from tflite_edu.core.values import dims, dtypes
-from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, REALS, DTypes
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, selection
 from tflite_edu.ops.common.gradient_tools import holomorphic, spread
 from tflite_edu.ops.common.grouping import extreme
+from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.math import casting, division, logic
-
-
-def _reduced_shape(x: Dims, axes: list[Any] | None, keep_dims: bool) -> Dims:
-    """The reduced axes vanish, or with `keepdims` stay with size 1."""
-    if x is None or axes is None or None in axes:
-        return dims.unknown(len(x)) if keep_dims and x is not None else None
-    phrase = "Invalid reduction dimension {} for input with {} dimension(s)"
-    chosen = [dims.axis_of(axis, len(x), phrase.format(axis, len(x))) for axis in axes]
-    if len(set(chosen)) < len(chosen):
-        raise Refusal("Axes contains duplicate dimension", f"{axes} names one axis twice.")
-    if keep_dims:
-        return tuple(1 if axis in chosen else size for axis, size in enumerate(x))
-    return tuple(size for axis, size in enumerate(x) if axis not in chosen)
 
 
 def _reduction(type: str, combine: Rule, accepted: DTypes, gradient: Rule | None = None) -> Op:
@@ -42,7 +30,7 @@ def _reduction(type: str, combine: Rule, accepted: DTypes, gradient: Rule | None
         lambda xp, x, axes, keep_dims: combine(xp, x, axis=tuple(axes), keepdims=keep_dims) if axes else x,
         {"input": DATA, "reduction_indices": INT_OR_INTS},
         accepted,
-        _reduced_shape,
+        reduced_shape,
         gradient=NO_GRADIENT if gradient is None else [lambda g, y, x, axes, **_: gradient(g, y, x, axes)],
         checks_itself=True,
     )
@@ -72,7 +60,7 @@ def _extremum(method: str, sign: int) -> Rule:
     def combine(xp: Any, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
         if x.size:
             return getattr(x, method)(axis=axis, keepdims=keepdims)
-        return xp.full(_reduced_shape(x.shape, list(axis), keepdims), extreme(x.dtype, sign), x.dtype)
+        return xp.full(reduced_shape(x.shape, list(axis), keepdims), extreme(x.dtype, sign), x.dtype)
 
     return combine
 
@@ -100,6 +88,7 @@ EVERY = _reduction("All", lambda xp, x, **how: x.all(**how), BOOL)
 SOME = _reduction("Any", lambda xp, x, **how: x.any(**how), BOOL)
 
 
+@export("reduce_sum", "math.reduce_sum", v1=[])
 def reduce_sum(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -111,6 +100,7 @@ def reduce_sum(
     return _reduce(SUM, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_sum", "math.reduce_sum"])
 def reduce_sum_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -124,6 +114,7 @@ def reduce_sum_v1(
     return reduce_sum(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_mean", "math.reduce_mean", v1=[])
 def reduce_mean(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -135,6 +126,7 @@ def reduce_mean(
     return _reduce(MEAN, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_mean", "math.reduce_mean"])
 def reduce_mean_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -148,6 +140,7 @@ def reduce_mean_v1(
     return reduce_mean(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_prod", "math.reduce_prod", v1=[])
 def reduce_prod(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -159,6 +152,7 @@ def reduce_prod(
     return _reduce(PROD, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_prod", "math.reduce_prod"])
 def reduce_prod_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -172,6 +166,7 @@ def reduce_prod_v1(
     return reduce_prod(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_max", "math.reduce_max", v1=[])
 def reduce_max(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -185,6 +180,7 @@ def reduce_max(
     return _reduce(MAX, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_max", "math.reduce_max"])
 def reduce_max_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -198,6 +194,7 @@ def reduce_max_v1(
     return reduce_max(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_min", "math.reduce_min", v1=[])
 def reduce_min(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -209,6 +206,7 @@ def reduce_min(
     return _reduce(MIN, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_min", "math.reduce_min"])
 def reduce_min_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -222,6 +220,7 @@ def reduce_min_v1(
     return reduce_min(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_all", "math.reduce_all", v1=[])
 def reduce_all(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -233,6 +232,7 @@ def reduce_all(
     return _reduce(EVERY, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_all", "math.reduce_all"])
 def reduce_all_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -246,6 +246,7 @@ def reduce_all_v1(
     return reduce_all(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("reduce_any", "math.reduce_any", v1=[])
 def reduce_any(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -257,6 +258,7 @@ def reduce_any(
     return _reduce(SOME, input_tensor, axis, keepdims, name)
 
 
+@export(v1=["reduce_any", "math.reduce_any"])
 def reduce_any_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,

@@ -1,6 +1,8 @@
 """Rounding to whole numbers, which keep their dtype."""
 
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.exports import export
+from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import FLOATS, REALS, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.elementwise import unary
@@ -8,6 +10,7 @@ from tflite_edu.ops.common.elementwise import unary
 FLOOR = unary("Floor", "floor", FLOATS)
 
 
+@export("floor", "math.floor")
 def floor(x: TensorLike, name: Name = None) -> Tensor:
     """Round down. The result is still a float.
 
@@ -20,6 +23,7 @@ def floor(x: TensorLike, name: Name = None) -> Tensor:
 CEIL = unary("Ceil", "ceil", FLOATS)
 
 
+@export("math.ceil", v1=["ceil", "math.ceil"])
 def ceil(x: TensorLike, name: Name = None) -> Tensor:
     """Round up. The result is still a float.
 
@@ -29,9 +33,12 @@ def ceil(x: TensorLike, name: Name = None) -> Tensor:
     return apply(CEIL, x, name=name)
 
 
-ROUND = unary("Round", lambda xp, x: xp.rint(x) if x.dtype.kind == "f" else x, REALS)
+ROUND = unary(
+    "Round", lambda xp, x: xp.rint(x) if x.dtype.kind == "f" else x, REALS, also_admits=dtypes.COMPLEX
+)
 
 
+@export("round", "math.round")
 def round(x: TensorLike, name: Name = None) -> Tensor:
     """Round to the nearest whole number. A half goes to the even neighbour, and integers stay as they are.
 
@@ -41,9 +48,10 @@ def round(x: TensorLike, name: Name = None) -> Tensor:
     return apply(ROUND, x, name=name)
 
 
-RINT = unary("Rint", "rint", WIDE_FLOATS)
+RINT = unary("Rint", "rint", WIDE_FLOATS, also_admits=dtypes.NARROW_FLOATS)
 
 
+@export("math.rint", v1=["rint", "math.rint"])
 def rint(x: TensorLike, name: Name = None) -> Tensor:
     """Round as `round` does, for float32 and float64 alone.
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, Op, Rule
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import NUMBERS
@@ -36,6 +37,7 @@ CUMSUM = _scan("Cumsum", "cumsum", 0, _cumsum_gradient)
 CUMPROD = _scan("Cumprod", "cumprod", 1, holomorphic(_cumprod_gradient))
 
 
+@export("cumsum", "math.cumsum")
 def cumsum(
     x: TensorLike, axis: TensorLike = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
 ) -> Tensor:
@@ -47,6 +49,7 @@ def cumsum(
     return apply(CUMSUM, x, axis, name=name, exclusive=exclusive, reverse=reverse)
 
 
+@export("math.cumprod", v1=["cumprod", "math.cumprod"])
 def cumprod(
     x: TensorLike, axis: TensorLike = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
 ) -> Tensor:

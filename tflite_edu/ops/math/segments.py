@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, INT, WIDE_INDEX, Op, Rule
 from tflite_edu.core.values import dims, dtypes
@@ -112,6 +113,7 @@ SEGMENT_MAX = _sorted("SegmentMax", _sorted_extremum("maximum", -1), REALS, _ext
 SEGMENT_MEAN = _sorted("SegmentMean", _sorted_mean, NUMBERS, _mean_gradient)
 
 
+@export("math.segment_sum", v1=["segment_sum", "math.segment_sum"])
 def segment_sum(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The sum of each segment. The ids must be sorted, and one that is skipped gives 0.
 
@@ -121,6 +123,7 @@ def segment_sum(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     return apply(SEGMENT_SUM, data, segment_ids, name=name)
 
 
+@export("math.segment_prod", v1=["segment_prod", "math.segment_prod"])
 def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The product of each segment. The ids must be sorted, and one that is skipped gives 1.
 
@@ -130,6 +133,7 @@ def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -
     return apply(SEGMENT_PROD, data, segment_ids, name=name)
 
 
+@export("math.segment_min", v1=["segment_min", "math.segment_min"])
 def segment_min(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The smallest of each segment. The ids must be sorted, and one that is skipped gives 0.
 
@@ -139,6 +143,7 @@ def segment_min(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     return apply(SEGMENT_MIN, data, segment_ids, name=name)
 
 
+@export("math.segment_max", v1=["segment_max", "math.segment_max"])
 def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The largest of each segment. The ids must be sorted, and one that is skipped gives 0.
 
@@ -148,6 +153,7 @@ def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     return apply(SEGMENT_MAX, data, segment_ids, name=name)
 
 
+@export("math.segment_mean", v1=["segment_mean", "math.segment_mean"])
 def segment_mean(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The mean of each segment, rounded towards zero for integers. The ids must be sorted.
 
@@ -194,6 +200,7 @@ def _limit(dtype: DType, which: str) -> Any:
     return None if dtype not in REALS else (int if dtype.is_integer else float)(getattr(dtype, which))
 
 
+@export("math.unsorted_segment_sum", v1=["unsorted_segment_sum", "math.unsorted_segment_sum"])
 def unsorted_segment_sum(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -205,6 +212,7 @@ def unsorted_segment_sum(
     return apply(UNSORTED_SUM, data, segment_ids, num_segments, name=name, _start=0)
 
 
+@export("math.unsorted_segment_prod", v1=["unsorted_segment_prod", "math.unsorted_segment_prod"], since="1.7")
 def unsorted_segment_prod(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -216,6 +224,7 @@ def unsorted_segment_prod(
     return apply(UNSORTED_PROD, data, segment_ids, num_segments, name=name, _start=1)
 
 
+@export("math.unsorted_segment_min", v1=["unsorted_segment_min", "math.unsorted_segment_min"], since="1.7")
 def unsorted_segment_min(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -228,6 +237,7 @@ def unsorted_segment_min(
     return apply(UNSORTED_MIN, data, segment_ids, num_segments, name=name, _start=_limit(data.dtype, "max"))
 
 
+@export("math.unsorted_segment_max", v1=["unsorted_segment_max", "math.unsorted_segment_max"], since="1.6")
 def unsorted_segment_max(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -244,6 +254,12 @@ def _unsorted_sizes(data: Tensor, ids: Tensor, num_segments: TensorLike) -> Tens
     return arithmetic.maximum(unsorted_segment_sum(creation.ones_like(data), ids, num_segments), 1)
 
 
+@export(
+    "math.unsorted_segment_mean",
+    v1=["unsorted_segment_mean", "math.unsorted_segment_mean"],
+    since="1.8",
+    shape=_unsorted_shape,
+)
 def unsorted_segment_mean(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -257,6 +273,12 @@ def unsorted_segment_mean(
         return unsorted_segment_sum(data, ids, num_segments) / _unsorted_sizes(data, ids, num_segments)
 
 
+@export(
+    "math.unsorted_segment_sqrt_n",
+    v1=["unsorted_segment_sqrt_n", "math.unsorted_segment_sqrt_n"],
+    since="1.7",
+    shape=_unsorted_shape,
+)
 def unsorted_segment_sqrt_n(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:

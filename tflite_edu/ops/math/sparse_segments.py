@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INDEX, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
@@ -60,6 +61,7 @@ def _of_picked_rows(
     )  # Adds empty rows.
 
 
+@export("sparse.segment_sum", v1=[])
 def sparse_segment_sum(
     data: TensorLike,
     indices: TensorLike,
@@ -77,6 +79,7 @@ def sparse_segment_sum(
     return _of_picked_rows(SPARSE_SUM, data, indices, segment_ids, num_segments, name)
 
 
+@export(v1=["sparse_segment_sum", "sparse.segment_sum"])
 def sparse_segment_sum_v1(
     data: TensorLike,
     indices: TensorLike,
@@ -88,6 +91,7 @@ def sparse_segment_sum_v1(
     return sparse_segment_sum(data, indices, segment_ids, num_segments, name)
 
 
+@export("sparse.segment_mean", v1=[])
 def sparse_segment_mean(
     data: TensorLike,
     indices: TensorLike,
@@ -105,6 +109,7 @@ def sparse_segment_mean(
     return _of_picked_rows(SPARSE_MEAN, data, indices, segment_ids, num_segments, name)
 
 
+@export(v1=["sparse_segment_mean", "sparse.segment_mean"])
 def sparse_segment_mean_v1(
     data: TensorLike,
     indices: TensorLike,
@@ -116,6 +121,7 @@ def sparse_segment_mean_v1(
     return sparse_segment_mean(data, indices, segment_ids, num_segments, name)
 
 
+@export("sparse.segment_sqrt_n", v1=[])
 def sparse_segment_sqrt_n(
     data: TensorLike,
     indices: TensorLike,
@@ -133,6 +139,7 @@ def sparse_segment_sqrt_n(
     return _of_picked_rows(SPARSE_SQRT_N, data, indices, segment_ids, num_segments, name)
 
 
+@export(v1=["sparse_segment_sqrt_n", "sparse.segment_sqrt_n"])
 def sparse_segment_sqrt_n_v1(
     data: TensorLike,
     indices: TensorLike,

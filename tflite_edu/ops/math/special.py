@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
@@ -24,6 +25,7 @@ def _bell(x: Tensor) -> Tensor:
 ERF = unary("Erf", lambda xp, x: special(xp, "erf", x), FLOATS, lambda g, y, x: g * _bell(x))
 
 
+@export("math.erf", v1=["erf", "math.erf"])
 def erf(x: TensorLike, name: Name = None) -> Tensor:
     """The error function: the area under a bell curve from `-x` to `x`.
 
@@ -36,6 +38,7 @@ def erf(x: TensorLike, name: Name = None) -> Tensor:
 ERFC = unary("Erfc", lambda xp, x: special(xp, "erfc", x), FLOATS, lambda g, y, x: -g * _bell(x))
 
 
+@export("math.erfc", v1=["erfc", "math.erfc"])
 def erfc(x: TensorLike, name: Name = None) -> Tensor:
     """`1 - erf(x)`, still precise far out in the tail.
 
@@ -49,9 +52,16 @@ def _lgamma(xp: Any, x: Array) -> Array:
     return xp.where(xp.isinf(x), xp.inf, special(xp, "gammaln", x))
 
 
-LGAMMA = unary("Lgamma", _lgamma, FLOATS - {dtypes.bfloat16}, lambda g, y, x: g * digamma(x))
+LGAMMA = unary(
+    "Lgamma",
+    _lgamma,
+    FLOATS - {dtypes.bfloat16},
+    lambda g, y, x: g * digamma(x),
+    also_admits=dtypes.NARROW_FLOATS,
+)
 
 
+@export("math.lgamma", v1=["lgamma", "math.lgamma"])
 def lgamma(x: TensorLike, name: Name = None) -> Tensor:
     """The logarithm of the gamma function's magnitude. `lgamma(n + 1)` is that of n factorial.
 
@@ -70,10 +80,15 @@ def _digamma(xp: Any, x: Array) -> Array:
 
 
 DIGAMMA = unary(
-    "Digamma", _digamma, LGAMMA.dtypes, lambda g, y, x: g * polygamma(creation.ones([], x.dtype), x)
+    "Digamma",
+    _digamma,
+    LGAMMA.dtypes,
+    lambda g, y, x: g * polygamma(creation.ones([], x.dtype), x),
+    also_admits=dtypes.NARROW_FLOATS,
 )
 
 
+@export("math.digamma", v1=["digamma", "math.digamma"])
 def digamma(x: TensorLike, name: Name = None) -> Tensor:
     """The derivative of `lgamma`.
 
@@ -92,6 +107,7 @@ def _zeta(xp: Any, x: Array, q: Array) -> Array:
 ZETA = binary("Zeta", _zeta, WIDE_FLOATS, [None, lambda g, z, x, q: -g * x * zeta(x + 1, q)])
 
 
+@export("math.zeta", v1=["zeta", "math.zeta"])
 def zeta(x: TensorLike, q: TensorLike, name: Name = None) -> Tensor:
     """The Hurwitz zeta function: the sum of `(q + n) ** -x` for n = 0, 1, 2 and so on.
 
@@ -110,6 +126,7 @@ def _polygamma(xp: Any, a: Array, x: Array) -> Array:
 POLYGAMMA = binary("Polygamma", _polygamma, WIDE_FLOATS, [None, lambda g, z, a, x: g * polygamma(a + 1, x)])
 
 
+@export("math.polygamma", v1=["polygamma", "math.polygamma"])
 def polygamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The `a`-th derivative of `digamma`.
 
@@ -145,15 +162,18 @@ IGAMMA = binary(
     _igamma,
     WIDE_FLOATS,
     [lambda g, z, a, x: g * apply(IGAMMA_GRAD_A, a, x), lambda g, z, a, x: g * _gamma_density(a, x)],
+    also_admits=dtypes.NARROW_FLOATS,
 )
 IGAMMAC = binary(
     "Igammac",
     _igammac,
     WIDE_FLOATS,
     [lambda g, z, a, x: -g * apply(IGAMMA_GRAD_A, a, x), lambda g, z, a, x: -g * _gamma_density(a, x)],
+    also_admits=dtypes.NARROW_FLOATS,
 )
 
 
+@export("math.igamma", v1=["igamma", "math.igamma"])
 def igamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The share of the gamma function's integral that lies below `x`: a gamma distribution's CDF.
 
@@ -163,6 +183,7 @@ def igamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     return apply(IGAMMA, a, x, name=name)
 
 
+@export("math.igammac", v1=["igammac", "math.igammac"])
 def igammac(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """`1 - igamma(a, x)`: the share that lies above `x`.
 
@@ -172,6 +193,7 @@ def igammac(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     return apply(IGAMMAC, a, x, name=name)
 
 
+@export("math.lbeta", v1=["lbeta", "math.lbeta"], shape="The last axis vanishes.")
 def lbeta(x: TensorLike, name: Name = None) -> Tensor:
     """The logarithm of the beta function of the numbers along the last axis.
 
@@ -212,6 +234,7 @@ BETAINC = Op(
 )
 
 
+@export("math.betainc", v1=["betainc", "math.betainc"])
 def betainc(a: TensorLike, b: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """The share of the beta function's integral that lies below `x`: a beta distribution's CDF.
 

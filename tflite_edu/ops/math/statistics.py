@@ -4,15 +4,18 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
 from tflite_edu.core.errors import renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.gradient_tools import reshape_like
+from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.control import custom_gradients
 from tflite_edu.ops.math import arithmetic, casting, complex_numbers, elementary, logic, reductions
 
 
+@export("reduce_logsumexp", "math.reduce_logsumexp", v1=[], shape=reduced_shape)
 def reduce_logsumexp(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -29,6 +32,7 @@ def reduce_logsumexp(
         return arithmetic.add(log, reshape_like(shift, log), name)
 
 
+@export(v1=["reduce_logsumexp", "math.reduce_logsumexp"])
 def reduce_logsumexp_v1(
     input_tensor: TensorLike,
     axis: TensorLike = None,
@@ -42,6 +46,7 @@ def reduce_logsumexp_v1(
     return reduce_logsumexp(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("math.reduce_variance", shape=reduced_shape)
 def reduce_variance(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -63,6 +68,7 @@ def reduce_variance(
         )
 
 
+@export("math.reduce_std", shape=reduced_shape)
 def reduce_std(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -75,6 +81,7 @@ def reduce_std(
         return elementary.sqrt(reduce_variance(input_tensor, axis, keepdims), name)
 
 
+@export("math.count_nonzero", v1=[], shape=reduced_shape)
 def count_nonzero(
     input: TensorLike,
     axis: TensorLike = None,
@@ -93,6 +100,7 @@ def count_nonzero(
         return casting.cast(reductions.reduce_sum(counts, axis, bool(keepdims)), dtype)
 
 
+@export(v1=["count_nonzero", "math.count_nonzero"])
 def count_nonzero_v1(
     input_tensor: TensorLike = None,
     axis: TensorLike = None,

@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
@@ -23,6 +24,7 @@ def _sigmoid(xp: Any, x: Array) -> Array:
 SIGMOID = unary("Sigmoid", _sigmoid, INEXACT, lambda g, y, x: g * y * (1 - y))
 
 
+@export("sigmoid", "math.sigmoid", "nn.sigmoid")
 def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
     """`1 / (1 + exp(-x))`, which squeezes every real number into the range from 0 to 1.
 
@@ -35,6 +37,7 @@ def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
 RELU = unary("Relu", lambda xp, x: xp.maximum(x, 0), REALS, lambda g, y, x: selection.where(x > 0, g, 0))
 
 
+@export("nn.relu")
 def relu(features: TensorLike, name: Name = None) -> Tensor:
     """Zero in place of every negative element.
 
@@ -52,6 +55,7 @@ RELU6 = unary(
 )
 
 
+@export("nn.relu6")
 def relu6(features: TensorLike, name: Name = None) -> Tensor:
     """Clip to the range from 0 to 6.
 
@@ -69,6 +73,7 @@ ELU = unary(
 )
 
 
+@export("nn.elu")
 def elu(features: TensorLike, name: Name = None) -> Tensor:
     """`exp(x) - 1` for negative elements; the others stay.
 
@@ -78,6 +83,7 @@ def elu(features: TensorLike, name: Name = None) -> Tensor:
     return apply(ELU, features, name=name)
 
 
+@export("nn.selu", since="1.6", shape=dims.unchanged)
 def selu(features: TensorLike, name: Name = None) -> Tensor:
     """`elu`, scaled so that inputs of mean 0 and variance 1 give outputs of the same.
 
@@ -92,6 +98,7 @@ def selu(features: TensorLike, name: Name = None) -> Tensor:
 SOFTPLUS = unary("Softplus", lambda xp, x: xp.logaddexp(x, 0), FLOATS, lambda g, y, x: g * sigmoid(x))
 
 
+@export("math.softplus", "nn.softplus")
 def softplus(features: TensorLike, name: Name = None) -> Tensor:
     """`log(1 + exp(x))`, a smooth `relu`.
 
@@ -104,6 +111,7 @@ def softplus(features: TensorLike, name: Name = None) -> Tensor:
 SOFTSIGN = unary("Softsign", lambda xp, x: x / (1 + xp.abs(x)), FLOATS, lambda g, y, x: g / (1 + abs(x)) ** 2)
 
 
+@export("nn.softsign")
 def softsign(features: TensorLike, name: Name = None) -> Tensor:
     """`x / (1 + abs(x))`, a gentler `tanh`.
 
@@ -113,6 +121,7 @@ def softsign(features: TensorLike, name: Name = None) -> Tensor:
     return apply(SOFTSIGN, features, name=name)
 
 
+@export("nn.leaky_relu", since="1.6", shape=dims.unchanged)
 def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
     """Scale the negative elements by `alpha`. Integers become float32.
 
@@ -165,6 +174,7 @@ LOG_SOFTMAX = Op(
 )
 
 
+@export("math.softmax", "nn.softmax", v1=[])
 def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """Turn scores into probabilities that add up to 1 along an axis, by default the last.
 
@@ -174,11 +184,13 @@ def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> T
     return apply(SOFTMAX, logits, name=name, axis=-1 if axis is None else arguments.as_int(axis))
 
 
+@export(v1=["math.softmax", "nn.softmax"])
 def softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
     """1.x's `softmax`."""
     return softmax(logits, renamed(axis=axis, dim=dim), name)
 
 
+@export("math.log_softmax", "nn.log_softmax", v1=[])
 def log_softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """The logarithm of `softmax`, still finite where the probability would round to 0.
 
@@ -188,6 +200,7 @@ def log_softmax(logits: TensorLike, axis: int | None = None, name: Name = None) 
     return apply(LOG_SOFTMAX, logits, name=name, axis=-1 if axis is None else arguments.as_int(axis))
 
 
+@export(v1=["math.log_softmax", "nn.log_softmax"])
 def log_softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
     """1.x's `log_softmax`."""
     return log_softmax(logits, renamed(axis=axis, dim=dim), name)

@@ -6,6 +6,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import renamed, unsupported
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op, passed_through
 from tflite_edu.core.values import dims
@@ -39,6 +40,7 @@ BIAS_ADD = Op(
 )
 
 
+@export("nn.bias_add")
 def bias_add(
     value: TensorLike, bias: TensorLike, data_format: str | None = None, name: Name = None
 ) -> Tensor:
@@ -58,6 +60,7 @@ def bias_add(
     return reshaping.move_last_axis(apply(BIAS_ADD, reshaping.transpose(value, [0, *last, 1]), bias), 1, name)
 
 
+@export("nn.dropout", v1=[], shape=dims.unchanged)
 def dropout(
     x: TensorLike,
     rate: TensorLike,
@@ -92,6 +95,7 @@ def dropout(
         return selection.where(distributions.uniform(shape, dtype=x.dtype, seed=seed) >= rate, kept, 0, name)
 
 
+@export(v1=["nn.dropout"])
 def dropout_v1(
     x: TensorLike,
     keep_prob: TensorLike = None,
@@ -107,6 +111,7 @@ def dropout_v1(
     return dropout(x, rate, noise_shape, seed, name)
 
 
+@export("nn.embedding_lookup", v1=[], shape="The shape of `ids`, then that of one row of `params`.")
 def embedding_lookup(
     params: TensorLike, ids: TensorLike, max_norm: TensorLike = None, name: Name = None
 ) -> Tensor:
@@ -131,6 +136,7 @@ def embedding_lookup(
         return reshaping.identity(rows, name)
 
 
+@export(v1=["nn.embedding_lookup"])
 def embedding_lookup_v1(
     params: TensorLike,
     ids: TensorLike,
@@ -143,6 +149,11 @@ def embedding_lookup_v1(
     return embedding_lookup(params, ids, max_norm, name)
 
 
+@export(
+    "nn.moments",
+    v1=[],
+    shape="Two results of one shape. The reduced axes vanish, or with `keepdims` stay with size 1.",
+)
 def moments(
     x: TensorLike, axes: Any, shift: Any = None, keepdims: bool = False, name: Name = None
 ) -> tuple[Tensor, Tensor]:
@@ -156,6 +167,7 @@ def moments(
         return reductions.reduce_mean(x, axes, keepdims), statistics.reduce_variance(x, axes, keepdims)
 
 
+@export(v1=["nn.moments"])
 def moments_v1(
     x: TensorLike,
     axes: TensorLike,

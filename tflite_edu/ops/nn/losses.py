@@ -4,6 +4,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal, renamed
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, Op
 from tflite_edu.core.values import dims, dtypes
@@ -28,6 +29,7 @@ L2_LOSS = Op(
 )
 
 
+@export("nn.l2_loss")
 def l2_loss(t: TensorLike, name: Name = None) -> Tensor:
     """Half the sum of the squares.
 
@@ -58,6 +60,11 @@ def _require_names(function: str, positional: Any) -> None:
         )
 
 
+@export(
+    "nn.sigmoid_cross_entropy_with_logits",
+    v1=[],
+    shape="The labels and the logits have one shape, and so has the result.",
+)
 def sigmoid_cross_entropy_with_logits(
     labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:
@@ -74,6 +81,7 @@ def sigmoid_cross_entropy_with_logits(
         return arithmetic.add(selection.where(positive, logits, 0) - logits * labels, remainder, name)
 
 
+@export(v1=["nn.sigmoid_cross_entropy_with_logits"])
 def sigmoid_cross_entropy_with_logits_v1(
     _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:
@@ -82,6 +90,11 @@ def sigmoid_cross_entropy_with_logits_v1(
     return sigmoid_cross_entropy_with_logits(labels, logits, name)
 
 
+@export(
+    "nn.weighted_cross_entropy_with_logits",
+    v1=[],
+    shape="The labels and the logits have one shape, and so has the result.",
+)
 def weighted_cross_entropy_with_logits(
     labels: TensorLike, logits: TensorLike, pos_weight: TensorLike, name: Name = None
 ) -> Tensor:
@@ -96,6 +109,7 @@ def weighted_cross_entropy_with_logits(
         return arithmetic.add((1 - labels) * logits, weight * activations.softplus(-logits), name)
 
 
+@export(v1=["nn.weighted_cross_entropy_with_logits"])
 def weighted_cross_entropy_with_logits_v1(
     labels: TensorLike = None,
     logits: TensorLike = None,
@@ -108,6 +122,7 @@ def weighted_cross_entropy_with_logits_v1(
     return weighted_cross_entropy_with_logits(labels, logits, pos_weight, name)
 
 
+@export("nn.softmax_cross_entropy_with_logits", v1=[])
 def softmax_cross_entropy_with_logits(
     labels: TensorLike, logits: TensorLike, axis: int = -1, name: Name = None
 ) -> Tensor:
@@ -124,6 +139,7 @@ def softmax_cross_entropy_with_logits(
         return apply(SOFTMAX_LOSS, logits, labels, name=name, axis=arguments.as_int(axis))
 
 
+@export(v1=["nn.softmax_cross_entropy_with_logits"])
 def softmax_cross_entropy_with_logits_v1(
     _sentinel: Any = None,
     labels: TensorLike = None,
@@ -138,6 +154,7 @@ def softmax_cross_entropy_with_logits_v1(
     return softmax_cross_entropy_with_logits(labels, logits, dim if axis is None else axis, name)
 
 
+@export(v1=["nn.softmax_cross_entropy_with_logits_v2"], since="1.6")
 def softmax_cross_entropy_with_logits_v2(
     labels: TensorLike, logits: TensorLike, axis: int | None = None, name: Name = None, dim: int | None = None
 ) -> Tensor:
@@ -208,6 +225,12 @@ SCORE_OF_CLASS = Op(
 )
 
 
+@export(
+    "nn.sparse_softmax_cross_entropy_with_logits",
+    v1=[],
+    shape="The shape of the logits, without the axis of the classes.",
+    data=["logits"],
+)
 def sparse_softmax_cross_entropy_with_logits(
     labels: TensorLike, logits: TensorLike, name: Name = None
 ) -> Tensor:
@@ -227,6 +250,7 @@ def sparse_softmax_cross_entropy_with_logits(
         return arithmetic.negative(apply(SCORE_OF_CLASS, activations.log_softmax(logits), labels), name)
 
 
+@export(v1=["nn.sparse_softmax_cross_entropy_with_logits"])
 def sparse_softmax_cross_entropy_with_logits_v1(
     _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:
@@ -235,6 +259,7 @@ def sparse_softmax_cross_entropy_with_logits_v1(
     return sparse_softmax_cross_entropy_with_logits(labels, logits, name)
 
 
+@export("math.in_top_k", "nn.in_top_k", v1=[], shape="(n,) targets and (n, classes) predictions give (n,).")
 def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: Name = None) -> Tensor:
     """Whether each row's true class is among its `k` highest scores. Ties count in its favour.
 
@@ -250,6 +275,7 @@ def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: 
         return logic.logical_and(ahead < casting.cast(k, dtypes.int64), is_sound, name)
 
 
+@export(v1=["math.in_top_k", "nn.in_top_k"])
 def in_top_k_v1(predictions: TensorLike, targets: TensorLike, k: Any, name: Name = None) -> Tensor:
     """1.x's `in_top_k`, which takes the predictions first."""
     return in_top_k(targets, predictions, k, name)

@@ -2,9 +2,10 @@
 
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, reshaping
 from tflite_edu.ops.common.gradient_tools import broadcast_like
@@ -13,6 +14,13 @@ from tflite_edu.ops.math import arithmetic, casting, division, reductions, stati
 from tflite_edu.ops.nn import losses
 
 
+@export(
+    "losses.MSE",
+    "losses.mean_squared_error",
+    "losses.mse",
+    v1=[],
+    shape="The inputs broadcast, and the last axis vanishes.",
+)
 def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     """The mean of the squared errors along the last axis.
 
@@ -29,6 +37,7 @@ def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
     return reductions.reduce_mean(arithmetic.square(predicted - actual), -1)
 
 
+@export(v1=["losses.mean_squared_error"])
 def mean_squared_error_v1(
     labels: TensorLike, predictions: TensorLike, weights: TensorLike = 1.0, scope: Name = None
 ) -> Tensor:
@@ -54,6 +63,7 @@ def _weighted_mean(errors: Tensor, weights: TensorLike, name: Name) -> Tensor:
     return loss
 
 
+@export(v1=["losses.sigmoid_cross_entropy"], shape=dims.scalar)
 def sigmoid_cross_entropy(
     multi_class_labels: TensorLike,
     logits: TensorLike,
@@ -72,6 +82,7 @@ def sigmoid_cross_entropy(
         return _weighted_mean(losses.sigmoid_cross_entropy_with_logits(labels, logits), weights, name)
 
 
+@export(v1=["losses.softmax_cross_entropy"], shape=dims.scalar)
 def softmax_cross_entropy(
     onehot_labels: TensorLike,
     logits: TensorLike,
@@ -92,6 +103,7 @@ def softmax_cross_entropy(
         return _weighted_mean(errors, weights, name)
 
 
+@export(v1=["losses.sparse_softmax_cross_entropy"], shape=dims.scalar, data=["logits"])
 def sparse_softmax_cross_entropy(
     labels: TensorLike, logits: TensorLike, weights: TensorLike = 1.0, scope: Name = None
 ) -> Tensor:

@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.graph.scopes import op_scope
@@ -25,6 +26,7 @@ _DEFAULT_GLOBAL_SEED = 87654321
 _SEED_LIMIT = 2**31 - 1
 
 
+@export("random.set_seed", v1=["set_random_seed", "random.set_random_seed"])
 def set_seed(seed: int | None) -> None:
     """Set the global seed, and start every random op's sequence afresh.
 
@@ -72,9 +74,9 @@ def _reserve(xp: Any, seeds: tuple[int, int] | None, memory: Memory, steps: int)
     return philox.Stream(xp, seeds or (int.from_bytes(os.urandom(8)), 0), start)
 
 
-def _requested_shape(shape: list[Size] | None, *_bounds: Dims, **_attrs: Any) -> Dims:
+def _drawn_shape(shape: list[Size] | None, *bounds: Dims, **_attrs: object) -> Dims:
     """The result has the shape that is asked for, as far as that is known."""
-    for bound in _bounds:
+    for bound in bounds:
         dims.with_rank(bound, 0, "minval and maxval")
     return dims.sizes(shape)
 
@@ -85,7 +87,7 @@ def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
         return method(stream, math.prod(shape), dtype, *limits).reshape(shape)
 
     inputs = {"shape": INTS, **bounds}
-    return Op(type, kernel, inputs, INDICES, _requested_shape, from_attr, stateful=True, remembers=True)
+    return Op(type, kernel, inputs, INDICES, _drawn_shape, from_attr, stateful=True, remembers=True)
 
 
 def _integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
@@ -100,6 +102,7 @@ NORMAL = _distribution("RandomStandardNormal", philox.Stream.normal)
 TRUNCATED_NORMAL = _distribution("TruncatedNormal", philox.Stream.truncated_normal)
 
 
+@export("random.uniform", v1=["random_uniform", "random.uniform"], shape=_drawn_shape)
 def uniform(
     shape: TensorLike,
     minval: TensorLike = 0,
@@ -140,6 +143,7 @@ def _bell_curve(
         return arithmetic.add(_draw(op, shape, seed=seed, dtype=dtype) * stddev, mean, scope)
 
 
+@export("random.normal", v1=["random_normal", "random.normal"], shape=_drawn_shape)
 def normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
@@ -157,6 +161,7 @@ def normal(
     return _bell_curve(NORMAL, shape, mean, stddev, dtype, seed, name or "random_normal")
 
 
+@export("random.truncated_normal", v1=["truncated_normal", "random.truncated_normal"], shape=_drawn_shape)
 def truncated_normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
@@ -187,6 +192,7 @@ def _shuffle(xp: Any, x: Array, _seeds: Any, memory: Memory) -> Array:
 SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, gradient=NO_GRADIENT, stateful=True, remembers=True)
 
 
+@export("random.shuffle", v1=["random_shuffle", "random.shuffle"])
 def shuffle(value: TensorLike, seed: int | None = None, name: Name = None) -> Tensor:
     """Put the rows in a random order.
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
 from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, INTS, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
@@ -19,6 +20,7 @@ from tflite_edu.ops.math import logic, reductions
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 
+@export("sparse.from_dense", shape="The `dense_shape` is the shape of the input.")
 def from_dense(tensor: TensorLike, name: Name = None) -> SparseTensor:
     """Keep only the elements that are not zero, with their indices.
 
@@ -75,6 +77,7 @@ def _parts(sparse: Any, argument: str) -> tuple[Tensor, Tensor, Tensor]:
     return sparse.indices, sparse.values, sparse.dense_shape
 
 
+@export("sparse.to_dense", v1=["sparse_tensor_to_dense", "sparse.to_dense"])
 def to_dense(
     sp_input: SparseTensor, default_value: TensorLike = None, validate_indices: bool = True, name: Name = None
 ) -> Tensor:
@@ -141,6 +144,7 @@ EDIT_DISTANCE = Op(
 )
 
 
+@export("edit_distance")
 def edit_distance(
     hypothesis: SparseTensor, truth: SparseTensor, normalize: bool = True, name: Name = "edit_distance"
 ) -> Tensor:

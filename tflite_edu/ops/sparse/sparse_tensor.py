@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
@@ -11,6 +12,7 @@ from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import TensorLike
 
 
+@export(v1=["SparseTensorValue"])
 class SparseTensorValue(NamedTuple):
     """What a session gives for a sparse tensor."""
 
@@ -19,6 +21,7 @@ class SparseTensorValue(NamedTuple):
     dense_shape: Any
 
 
+@export("SparseTensor", "sparse.SparseTensor")
 class SparseTensor:
     """A tensor of shape `dense_shape` that holds `values[i]` at `indices[i]`, and zero elsewhere.
 
@@ -65,6 +68,7 @@ class SparseTensor:
         return f"SparseTensor({', '.join(parts)})"
 
 
+@export("is_tensor", since="1.15")
 def is_tensor(x: Any) -> bool:
     """Whether this is a tensor, a variable or a sparse tensor. `isinstance` sees only the first as one.
 

@@ -9,6 +9,7 @@ from typing import Any
 import tflite_edu
 from tflite_edu import _names
 from tflite_edu.compat import v1
+from tflite_edu.core.exports import EXPORTS, Export
 
 PACKAGE = Path(tflite_edu.__file__).parent
 
@@ -29,6 +30,15 @@ class Entry:
         return self.value.__name__
 
     @property
+    def export(self) -> Export:
+        return EXPORTS[self.value.__module__, self._own_name]
+
+    @property
+    def oldest_names(self) -> list[str]:
+        """Those that only 0.12 has."""
+        return [self.export.v0] if self.export.v0 else []
+
+    @property
     def is_our_own(self) -> bool:
         """TensorFlow has no such name."""
         return self.value in (tflite_edu.release, tflite_edu.use_release, tflite_edu.as_tensorflow)
@@ -39,7 +49,7 @@ class Entry:
 
     @property
     def module(self) -> str:
-        """The defining module, such as `ops.clipping`."""
+        """The defining module, such as `ops.math.clipping`."""
         return self.value.__module__.removeprefix("tflite_edu.")
 
     @property

@@ -11,7 +11,6 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from sphinx.application import Sphinx
 
-from tflite_edu import _names
 from tflite_edu.site.reference import pages
 from tflite_edu.site.reference.entries import source_file
 
@@ -21,8 +20,7 @@ _STYLES = Path(__file__).with_name("reference.css")
 def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
     for entry in pages.placed(source[0]):
         # The search then leads from any release's name straight to the entry.
-        names = {*entry.names, *entry.old_names}
-        names |= {old for old, new in _names.ONLY_IN_0_12.items() if new in names}
+        names = {*entry.names, *entry.old_names, *entry.oldest_names}
         kind = "class" if isinstance(entry.value, type) else "function"
         for name in [entry.title] if entry.is_our_own else sorted(f"tf.{name}" for name in names):
             app.env.domains["py"].note_object(name, kind, make_id(entry.title))

@@ -1,14 +1,12 @@
 """What the reference says of one entry, as short pieces of Markdown."""
 
-import inspect
 from collections.abc import Iterable
 
 from tflite_edu import _names
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
-from tflite_edu.site.reference.composites import SHAPE_RULES
 from tflite_edu.site.reference.entries import Entry
-from tflite_edu.site.reference.trials import trial
+from tflite_edu.site.reference.probes import probe
 
 _GROUPS = {
     "any dtype": dtypes.ALL,
@@ -29,7 +27,7 @@ def code(names: Iterable[str], prefix: str = "") -> str:
 
 
 def facts(entry: Entry) -> dict[str, str]:
-    found = trial(entry.value)
+    found = probe(entry.value)
     everything = {
         "Dtypes": accepted(entry),
         "Shape": shape_rule(entry),
@@ -54,7 +52,7 @@ def in_words(accepted: Iterable[DType]) -> str:
 
 
 def accepted(entry: Entry) -> str:
-    found = trial(entry.value)
+    found = probe(entry.value)
     if not found.results:
         return ""
     changed: dict[DType, list[DType]] = {}
@@ -71,15 +69,14 @@ def accepted(entry: Entry) -> str:
 
 
 def shape_rule(entry: Entry) -> str:
-    ops = trial(entry.value).ops
-    only_op = inspect.cleandoc(ops[0].shape.__doc__ or "") if len(ops) == 1 else ""
-    return SHAPE_RULES.get(entry.value.__name__) or " ".join(only_op.split())
+    ops = probe(entry.value).ops
+    rule = entry.export.shape or (ops[0].shape if len(ops) == 1 else "")
+    return rule if isinstance(rule, str) else " ".join((rule.__doc__ or "").split())
 
 
 def old_spellings(entry: Entry) -> str:
     spellings = [f"`tf.{name}`{since(name)}" for name in sorted(entry.old_names, key=len)]
-    oldest = [old for old, new in _names.ONLY_IN_0_12.items() if new in entry.old_names]
-    return ", ".join([*spellings, *(f"`tf.{name}` (before 1.0)" for name in oldest)])
+    return ", ".join([*spellings, *(f"`tf.{name}` (before 1.0)" for name in entry.oldest_names)])
 
 
 def since(old_name: str) -> str:

@@ -14,7 +14,7 @@ from tflite_edu import _names
 from tflite_edu.site.reference import entries as listing
 from tflite_edu.site.reference.entries import Entry, description, entries
 from tflite_edu.site.reference.facts import code, facts
-from tflite_edu.site.reference.trials import trial
+from tflite_edu.site.reference.probes import probe
 
 MARKER = re.compile(r"^<!-- reference: (.+) -->$", re.MULTILINE)
 FOLDER = "reference"  # Of the families' pages, inside the book.
@@ -65,7 +65,7 @@ def _entry(entry: Entry) -> str:
         f"```{{code-block}} python\n:class: signature\n\n{_signature(entry.title, value)}\n```",
         description(value),
         _members(value) if inspect.isclass(value) else "",
-        f"```pycon\n{transcript}\n```" if (transcript := trial(value).transcript) else "",
+        f"```pycon\n{transcript}\n```" if (transcript := probe(value).transcript) else "",
         "\n\n".join([":::{div} facts", *(f"{label}\n: {text}" for label, text in rows.items()), ":::"]),
     ]
     return "\n\n".join(filter(None, parts))
@@ -108,7 +108,7 @@ def _old_names(homes: dict[Entry, str]) -> str:
         today = _link(entry, entry.title, homes)
         gone = [name for name in entry.old_names if name not in entry.names]
         if entry.names:
-            gone += [old for old, new in _names.ONLY_IN_0_12.items() if new in entry.old_names]
+            gone += entry.oldest_names
             renamed += [(f"`tf.{name}`", today) for name in gone]
         else:
             dropped += [(_link(entry, f"tf.{name}", homes), _replacement(name, entry)) for name in gone]
@@ -125,7 +125,7 @@ def _old_names(homes: dict[Entry, str]) -> str:
 
 
 def _replacement(name: str, entry: Entry) -> str:
-    advice = _names._IN_2_X.get(name) or _names._IN_2_X.get(name.partition(".")[0])
+    advice = _names.replacement(name) or _names.replacement(name.partition(".")[0])
     return _CODE.sub(r"`\g<0>`", advice) if advice else _summary(entry.value)
 
 

@@ -8,14 +8,15 @@ import contextlib
 import doctest
 import inspect
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 
 import tflite_edu as tf
+from tflite_edu.core.exports import EXPORTS, Export
 from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.extend import Op, observe
@@ -29,14 +30,12 @@ _DATA = {
     "real", "rhs", "start", "stop", "t", "t_list", "tensor", "updates", "value", "values", "x", "y",
     "y_pred", "y_true",
 }  # fmt: skip
-_NOT_STUDIED = ("branches", "loops", "ordering", "printing")
-_LISTS_OF_DATA = ("add_n", "accumulate_n", "concat", "stack", "einsum", "global_norm", "clip_by_global_norm")
 _REQUIRED = inspect.Parameter.empty
 _REFUSALS = (TypeError, ValueError, tf.errors.OpError)
 
 
 @dataclass
-class Trial:
+class Findings:
     transcript: str = ""  # The example, with what it printed just now.
     ops: list[Op] = field(default_factory=list)  # Those that the example's call ran, each once.
     varied: list[str] = field(default_factory=list)  # The parameters whose dtype was varied, together.
@@ -45,16 +44,15 @@ class Trial:
 
 
 @cache
-def trial(value: Any) -> Trial:
+def probe(value: Any) -> Findings:
     examples = doctest.DocTestParser().get_examples(inspect.cleandoc(value.__doc__ or ""))
     scope = {"tf": tf, "np": np, "tflite_edu": tf}
     with tf.release("2.21"):
-        found = Trial("".join(_run(example, scope) for example in examples).rstrip())
-        path = value.__module__.split(".")
-        is_an_op = inspect.isfunction(value) and path[1:2] == ["ops"] and path[-1] not in _NOT_STUDIED
+        found = Findings("".join(_run(example, scope) for example in examples).rstrip())
+        is_an_op = inspect.isfunction(value) and value.__module__.startswith("tflite_edu.ops.")
         code = "".join(example.source for example in examples)
         if is_an_op and "Graph()" not in code and (call := _first_call(value, code, scope)):
-            _study(value, call, found)
+            _study(value, call, EXPORTS[value.__module__, value.__name__], found)
     return found
 
 
@@ -82,20 +80,19 @@ def _first_call(function: Any, code: str, scope: dict[str, Any]) -> inspect.Boun
     return None
 
 
-def _study(function: Function, call: inspect.BoundArguments, found: Trial) -> None:
+def _study(function: Function, call: inspect.BoundArguments, export: Export, found: Findings) -> None:
+    if not export.probe:
+        return
     with observe() as events:
         function(*call.args, **call.kwargs)
     found.ops = list({event.type: event.op for event in events if event.type != "ReadVariableOp"}.values())
 
     parameters = call.signature.parameters
-    data = [name for name in call.arguments if name in _DATA]
-    if function.__name__.startswith("sparse_softmax"):
-        data.remove("labels")  # Here they are indices.
-    counts = function.__name__ == "range"
-    found.varied = data if data and not counts else [name for name in parameters if name == "dtype"]
+    data = [name for name in call.arguments if name in (_DATA if export.data is None else export.data)]
+    found.varied = data or [name for name in parameters if name == "dtype"]
 
     # An option of the example, such as a precision, may suit some dtypes only. So try without them first.
-    needed = [name for name in call.arguments if parameters[name].default is _REQUIRED or name in data]
+    needed = [name for name in call.arguments if parameters[name].default is _REQUIRED or name in _DATA]
     for names in (needed, list(call.arguments)) if found.varied else ():
         given = {name: call.arguments[name] for name in names}
         for dtype in dtypes.ALL - found.results.keys():
@@ -103,7 +100,7 @@ def _study(function: Function, call: inspect.BoundArguments, found: Trial) -> No
                 result = _first_result(function, given | _in_dtype(function, given, found.varied, dtype))
                 found.results[dtype] = None if "dtype" in needed else getattr(result, "dtype", None)
 
-    for dtype in (tf.float32, tf.complex64) if found.varied == data else ():
+    for dtype in (tf.float32, tf.complex64) if data else ():
         if found.results.get(dtype) and found.gradient != "flows":
             sources = _in_dtype(function, call.arguments, data, dtype)
             found.gradient = _gradient(function, call.arguments | sources, list(sources.values()))
@@ -120,7 +117,8 @@ def _first_result(function: Function, arguments: dict[str, Any]) -> Any:
 def _in_dtype(function: Function, given: dict[str, Any], names: list[str], dtype: DType) -> dict[str, Any]:
     if names == ["dtype"]:
         return {"dtype": dtype}
-    if function.__name__ in _LISTS_OF_DATA:
+    first = inspect.signature(function).parameters[names[0]]
+    if first.kind is first.VAR_POSITIONAL or get_origin(first.annotation) is Sequence:
         return {name: [_recast(part, dtype) for part in given[name] if part is not None] for name in names}
     return {name: _recast(given[name], dtype) for name in names}
 
