@@ -17,7 +17,7 @@ from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import device
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.graph.scopes import control_dependencies, name_scope
 from tflite_edu.core.logs import get_logger

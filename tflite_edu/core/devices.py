@@ -148,6 +148,11 @@ def choose(requested: str, soft: bool) -> int | None:
     return fallback
 
 
+def current_gpu() -> int | None:
+    """Where an eager op runs now."""
+    return choose(state.device, state.runtime.soft_placement) if state.device else machine.default_gpu
+
+
 def require_gpu(index: int) -> None:
     if not machine.has_gpu(index):
         raise RuntimeError(f"Error copying tensor to device: GPU:{index}.\n{machine.why_no_gpu}.")

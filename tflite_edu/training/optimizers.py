@@ -9,7 +9,7 @@ import numpy as np
 from tflite_edu.core.autodiff import backprop
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope

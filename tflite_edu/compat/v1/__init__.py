@@ -14,7 +14,7 @@ from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import device_v1 as device
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor_v1 as convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor_v1 as convert_to_tensor
 from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph, reset_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, name_scope_v1 as name_scope
 from tflite_edu.core.graph.session import InteractiveSession, Session, get_default_session

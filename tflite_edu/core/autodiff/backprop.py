@@ -10,7 +10,7 @@ from typing import Any
 
 from tflite_edu import ops
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.plan import needed_nodes

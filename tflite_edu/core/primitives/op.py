@@ -8,6 +8,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import ALL, BOOL, INDICES, DType, DTypes, int16, variant
 
 Rule = Callable[..., Any]
+Attrs = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from tflite_edu.core.context import executing_eagerly, overridden, state
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.tracing.traced_graph import TracedGraph

@@ -14,7 +14,8 @@ import numpy as np
 from tflite_edu.core.autodiff.backprop import backpropagate
 from tflite_edu.core.autodiff.tape import Recorder
 from tflite_edu.core.context import overridden
-from tflite_edu.core.dispatch.dispatcher import apply, from_array
+from tflite_edu.core.dispatch.converting import from_array
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.primitives.events import Event, listening
 from tflite_edu.core.primitives.op import ANYTHING, DATA, Op, Rule

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, overridden, state
-from tflite_edu.core.dispatch.dispatcher import add_node, apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply, perform
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.graph.plan import Memory, Plan, needed_nodes
@@ -178,7 +179,8 @@ def _replay(
         with overridden(device=node.device or state.device, call_site=node._call_site):
             if not eager:
                 with control_dependencies(effects[-1:]):  # Keeps the program's order in any graph.
-                    copy = add_node(op, inputs, attrs, node.name)
+                    copy = perform(op, *inputs, name=node.name, **attrs)
+                assert copy is not None
                 effects += [copy] * op.stateful
                 results = copy.outputs
             elif op.expand is not None:

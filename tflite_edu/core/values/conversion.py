@@ -39,7 +39,7 @@ _FITS = {
 
 def holds_tensor(value: Any) -> bool:
     """Whether a nested list has a tensor or a variable anywhere in it."""
-    level = [value]
+    level = value if isinstance(value, list | tuple) else [value]
     for _ in range(MAX_RANK + 1):
         types = set(map(type, level))
         if any(issubclass(each, Operand) for each in types):
@@ -52,8 +52,8 @@ def holds_tensor(value: Any) -> bool:
 
 def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
     """A new array with the data of `value`. `eager` matters because TensorFlow has two converters."""
-    if dtype and dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31:  # Common, and cannot overflow.
-        return np.array(value, dtype._numpy)
+    if (array := _shortcut(value, dtype)) is not None:
+        return array
     if isinstance(value, TensorShape):
         if not value.is_fully_defined():
             raise ValueError(
@@ -65,6 +65,17 @@ def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
         if hasattr(value, "__array__"):
             return _from_numpy(np.asarray(value), dtype)
         return _from_python(value, dtype, eager)
+
+
+def _shortcut(value: Any, dtype: DType | None) -> np.ndarray | None:
+    """The same result sooner, for a number or a list of ints that can neither overflow nor be refused."""
+    if dtype is not None:
+        fits = dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31
+        return np.array(value, dtype._numpy) if fits else None
+    numbers = value if type(value) is list else [value]
+    if numbers and all(type(each) is int and abs(each) < 2**31 for each in numbers):
+        return np.array(value, np.int32)
+    return None
 
 
 def _from_numpy(array: np.ndarray, dtype: DType | None) -> np.ndarray:

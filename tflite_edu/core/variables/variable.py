@@ -6,7 +6,8 @@ from typing import Any, NoReturn
 from tflite_edu import ops
 from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, state
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph

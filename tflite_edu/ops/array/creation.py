@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor, from_array
+from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope

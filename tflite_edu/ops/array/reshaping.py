@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import by_moving_elements

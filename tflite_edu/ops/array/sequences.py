@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
@@ -36,15 +34,11 @@ def _unique_shape(x: Dims, out_idx: DType, _results: int) -> list[Dims]:
 def _unique(xp: Any, x: Array, out_idx: DType, _results: int) -> list[Array]:
     if not x.size:
         return [x, xp.zeros(0), xp.zeros(0)][:_results]
-    if xp is np and x.dtype.kind == "i" and 0 <= x.min() <= x.max() < 4 * x.size:
-        group = x  # Small whole numbers can name their own groups, which saves the sorting.
-    else:
-        group = xp.unique(x, return_inverse=True, equal_nan=False)[1]
+    group = xp.unique(x, return_inverse=True, equal_nan=False)[1]
     sizes = xp.bincount(group)
     first = combine_rows(xp, "minimum", xp.arange(x.size), group, len(sizes), x.size)
     by_appearance = xp.argsort(first)
-    present = by_appearance[: int(xp.count_nonzero(sizes))]
-    return [x[first[present]], xp.argsort(by_appearance)[group], sizes[present]][:_results]
+    return [x[first[by_appearance]], xp.argsort(by_appearance)[group], sizes[by_appearance]][:_results]
 
 
 UNIQUE = Op(

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import state
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, quoted
 from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.graph.constant_folding import by_moving_elements

@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -58,18 +58,13 @@ def _from_mpmath(name: str) -> Any:
     }[name]
 
 
-@lru_cache(maxsize=1)  # A loop sums batches of one size again and again.
-def _ones_and_places(count: int, dtype: np.dtype, index: Any) -> tuple[np.ndarray, np.ndarray]:
-    return np.ones(count, dtype), np.arange(count + 1, dtype=index)
-
-
 def sum_rows_by_id(rows: np.ndarray, ids: np.ndarray, count: int, in_order: bool) -> np.ndarray | None:
     """Multiply by a sparse matrix of ones, many times faster than `np.add.at`. None without SciPy."""
     if (sparse := _scipy("sparse")) is None:
         return None
     shape = (count, len(ids))
     index = np.int32 if max(shape) < 2**31 else np.int64  # Less memory to read.
-    ones, places = _ones_and_places(len(ids), rows.dtype, index)
+    ones, places = np.ones(len(ids), rows.dtype), np.arange(len(ids) + 1, dtype=index)
     if in_order:  # Then only the start of each segment is needed.
         starts = np.searchsorted(ids, np.arange(count + 1, dtype=ids.dtype)).astype(index)
         return sparse.csr_array((ones, places[:-1], starts), shape) @ rows

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor, perform
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import perform
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph

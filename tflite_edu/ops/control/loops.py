@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Rule

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope

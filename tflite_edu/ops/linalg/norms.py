@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope

@@ -7,7 +7,8 @@ from functools import reduce
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -267,10 +268,11 @@ def pow(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(POW, x, y, name=name)
 
 
-# On a tie, the whole gradient goes to the first input.
+# On a tie the first input wins: it gets the whole gradient, and of 0.0 and -0.0 the result is the first.
+# NumPy keeps the second, so the kernels swap them.
 MAXIMUM = binary(
     "Maximum",
-    "maximum",
+    lambda xp, x, y: xp.maximum(y, x),
     REALS,
     [lambda g, z, x, y: selection.where(x >= y, g, 0), lambda g, z, x, y: selection.where(~(x >= y), g, 0)],
 )
@@ -288,7 +290,7 @@ def maximum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 MINIMUM = binary(
     "Minimum",
-    "minimum",
+    lambda xp, x, y: xp.minimum(y, x),
     REALS,
     [lambda g, z, x, y: selection.where(x <= y, g, 0), lambda g, z, x, y: selection.where(~(x <= y), g, 0)],
 )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tflite_edu.core.context import executing_eagerly, state
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.context import state
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -66,10 +67,7 @@ def clip_by_value(
      [4 3]], shape=(2, 2), dtype=int32)
     """
     with op_scope(name, "clip_by_value", t, clip_value_min, clip_value_max) as name:
-        # With two plain numbers as bounds and nobody to see the steps, one pass does the work of two.
-        unobserved = executing_eagerly() and not state.listeners
-        are_numbers = isinstance(clip_value_min, int | float) and isinstance(clip_value_max, int | float)
-        if state.runtime.release.fused_clip or (unobserved and are_numbers):
+        if state.runtime.release.fused_clip:
             return apply(FUSED_CLIP, t, clip_value_min, clip_value_max, name=name)
         t = convert_to_tensor(t, name="t")
         capped = arithmetic.minimum(t, clip_value_max)

@@ -1,6 +1,7 @@
 """Comparisons and logic."""
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import ALL, BOOL, FLOATS, INTEGERS, REALS

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op

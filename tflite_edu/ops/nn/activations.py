@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -34,7 +35,7 @@ def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
     return apply(SIGMOID, x, name=name)
 
 
-RELU = unary("Relu", lambda xp, x: xp.maximum(x, 0), REALS, lambda g, y, x: selection.where(x > 0, g, 0))
+RELU = unary("Relu", lambda xp, x: xp.maximum(0, x), REALS, lambda g, y, x: selection.where(x > 0, g, 0))
 
 
 @export("nn.relu")

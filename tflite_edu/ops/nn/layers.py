@@ -4,7 +4,8 @@ import re
 from numbers import Real
 from typing import Any
 
-from tflite_edu.core.dispatch.dispatcher import apply, convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope

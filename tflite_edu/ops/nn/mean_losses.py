@@ -1,7 +1,7 @@
 """`tf.losses`: losses that end in a mean."""
 
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
 from tflite_edu.core.graph.scopes import op_scope

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from tflite_edu.core.dispatch.dispatcher import convert_to_tensor
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
