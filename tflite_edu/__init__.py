@@ -22,12 +22,14 @@ from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.graph.scopes import control_dependencies, name_scope
 from tflite_edu.core.logs import get_logger
 from tflite_edu.core.releases import VERSION as __version__
-from tflite_edu.core.tracing.function import TensorSpec, function
+from tflite_edu.core.tracing.function import function
+from tflite_edu.core.values.composite import is_tensor
 from tflite_edu.core.values.dtypes import (
     DType, as_dtype, bfloat16, bool_ as bool, complex128, complex64, float64 as double, float16, float32,
     float64, float16 as half, int16, int32, int64, int8, string, uint16, uint32, uint64, uint8,
 )
 from tflite_edu.core.values.shapes import TensorShape
+from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
@@ -75,19 +77,19 @@ from tflite_edu.ops.math.scans import cumsum
 from tflite_edu.ops.math.statistics import reduce_logsumexp
 from tflite_edu.ops.nn.activations import sigmoid
 from tflite_edu.ops.sparse.sparse_ops import edit_distance
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, is_tensor
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorSpec
 from tflite_edu.training.initializers import (
     Constant as constant_initializer, Ones as ones_initializer, RandomNormal as random_normal_initializer,
     RandomUniform as random_uniform_initializer, Zeros as zeros_initializer,
 )
 
 __all__ = [
-    "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "Tensor", "TensorShape", "TensorSpec",
-    "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax", "argmin", "argsort",
-    "as_dtype", "as_string", "as_tensorflow", "asin", "atan", "atan2", "bfloat16", "bool", "boolean_mask",
-    "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
-    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
-    "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
+    "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "SparseTensorSpec", "Tensor",
+    "TensorShape", "TensorSpec", "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax",
+    "argmin", "argsort", "as_dtype", "as_string", "as_tensorflow", "asin", "atan", "atan2", "bfloat16",
+    "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case",
+    "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128",
+    "complex64", "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "device", "divide", "double", "dtypes",
     "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims",
     "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather", "gather_nd", "get_logger",

@@ -53,7 +53,7 @@ def test_an_unknown_size_is_followed_to_its_cause(tf, model):
         (tf.transpose(model.h), "depends on axis 0 of h:0. The first cause: x can be given any size"),
         (tf.where(model.h > 3), "from values, not only from shapes"),
         (tf.zeros(tf.shape(model.h)), "from the value of Shape"),
-        (tf.cond(model.loss > 0, lambda: tf.ones([1]), lambda: tf.ones([2])), "branches or rounds"),
+        (tf.cond(model.loss > 0, lambda: tf.ones([1]), lambda: tf.ones([2])), "the branches inside"),
     ]
     for tensor, cause in causes:
         assert cause in text(step_through(tensor, model.feed)[-1], "why")

@@ -8,8 +8,7 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, Operation, get_default_graph
 from tflite_edu.core.values.tensor import Name, TensorLike
-from tflite_edu.core.variables.variable import Variable
-from tflite_edu.core.variables.variable_ops import ASSIGN
+from tflite_edu.core.variables.variable import Variable, assign_any_shape
 from tflite_edu.ops.control import ordering
 
 
@@ -72,7 +71,7 @@ def assign(
     np.int32(5)
     """
     if validate_shape is False and isinstance(ref, Variable):
-        return ref._change(ASSIGN, value, name, read_value=True, validate_shape=False)
+        return assign_any_shape(ref, value, name)
     return ref.assign(value, name=name)
 
 

@@ -118,7 +118,7 @@ class Optimizer:
     def _create_slots(self, variables: list[Variable]) -> None:
         for variable in variables:
             for slot, start in self._starting_values().items():
-                value = np.full(variable.shape.as_list(), start, variable.dtype._numpy)
+                value = np.full(variable.shape.as_list(), start, variable.dtype.as_numpy_dtype)
                 self._remember(
                     (slot, variable.ref()), value, f"{variable.name.removesuffix(':0')}/{self._name}"
                 )

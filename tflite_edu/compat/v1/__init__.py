@@ -24,12 +24,14 @@ from tflite_edu.core.modes import (
     disable_eager_execution, disable_v2_behavior, enable_eager_execution, enable_v2_behavior,
 )
 from tflite_edu.core.releases import VERSION, VERSION as __version__
-from tflite_edu.core.tracing.function import TensorSpec, function_v1 as function
+from tflite_edu.core.tracing.function import function_v1 as function
+from tflite_edu.core.values.composite import is_tensor
 from tflite_edu.core.values.dtypes import (
     DType, as_dtype, bfloat16, bool_ as bool, complex128, complex64, float64 as double, float16, float32,
     float64, float16 as half, int16, int32, int64, int8, string, uint16, uint32, uint64, uint8,
 )
 from tflite_edu.core.values.shapes import Dimension, TensorShape
+from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
 from tflite_edu.ops.array.creation import (
@@ -124,7 +126,7 @@ from tflite_edu.ops.random.distributions import (
     set_seed as set_random_seed, truncated_normal,
 )
 from tflite_edu.ops.sparse.sparse_ops import edit_distance, to_dense as sparse_tensor_to_dense
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue, is_tensor
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorSpec, SparseTensorValue
 from tflite_edu.training.graph_variables import (
     VariableV1 as Variable, add_to_collection, global_variables as all_variables, assign, assign_add,
     assign_sub, get_collection, global_variables, global_variables_initializer,
@@ -141,47 +143,48 @@ from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_va
 
 __all__ = [
     "AUTO_REUSE", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph", "GraphKeys",
-    "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorValue", "Tensor",
-    "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n", "acos",
-    "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min", "argmax", "argmin", "argsort",
-    "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub", "atan", "atan2", "betainc",
-    "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
-    "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
-    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config", "conj",
-    "constant", "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh",
-    "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient", "device", "diag", "diag_part",
-    "digamma", "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double", "dtypes",
-    "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf",
-    "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d",
-    "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function",
-    "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session", "get_logger",
-    "get_variable", "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
-    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half", "identity",
-    "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag", "initialize_all_variables",
-    "initialize_variables", "int16", "int32", "int64", "int8", "invert_permutation", "is_finite", "is_inf",
-    "is_nan", "is_tensor", "lbeta", "less", "less_equal", "lgamma", "lin_space", "linalg", "linspace",
-    "local_variables", "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not",
-    "logical_or", "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant",
-    "matrix_diag", "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
-    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
-    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
-    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
-    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
-    "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
-    "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
-    "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul",
-    "scatter_nd", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
-    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
-    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
-    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "split", "sqrt", "square",
-    "squared_difference", "squeeze", "stack", "stop_gradient", "string", "string_to_number", "strings",
-    "subtract", "svd", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16",
-    "to_double", "to_float", "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose",
-    "truediv", "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16",
-    "uint32", "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max",
-    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
-    "unsorted_segment_sum", "unstack", "variable_scope", "variables_initializer", "version", "where",
-    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
+    "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorSpec", "SparseTensorValue",
+    "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs",
+    "accumulate_n", "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min",
+    "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub",
+    "atan", "atan2", "betainc", "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape",
+    "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "cholesky", "cholesky_solve",
+    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
+    "concat", "cond", "config", "conj", "constant", "constant_initializer", "control_dependencies",
+    "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
+    "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior", "div",
+    "divide", "double", "dtypes", "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior",
+    "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1",
+    "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv",
+    "floormod", "function", "gather", "gather_nd", "get_collection", "get_default_graph",
+    "get_default_session", "get_logger", "get_variable", "get_variable_scope", "global_norm",
+    "global_variables", "global_variables_initializer", "glorot_uniform_initializer", "gradients", "greater",
+    "greater_equal", "group", "half", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
+    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
+    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
+    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
+    "log1p", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses", "math", "matmul",
+    "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part", "matrix_inverse",
+    "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_transpose", "matrix_triangular_solve",
+    "maximum", "meshgrid", "minimum", "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op",
+    "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "placeholder",
+    "placeholder_with_default", "polygamma", "pow", "print", "qr", "random", "random_normal",
+    "random_normal_initializer", "random_shuffle", "random_uniform", "random_uniform_initializer", "range",
+    "rank", "real", "realdiv", "reciprocal", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max",
+    "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape",
+    "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean",
+    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
+    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
+    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
+    "sparse_tensor_to_dense", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
+    "stop_gradient", "string", "string_to_number", "strings", "subtract", "svd", "tan", "tanh",
+    "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float",
+    "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose", "truediv",
+    "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32",
+    "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max", "unsorted_segment_mean",
+    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
+    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
+    "zeros", "zeros_initializer", "zeros_like", "zeta",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -17,6 +17,7 @@ from tflite_edu.core.graph.plan import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values import nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INEXACT
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Tensor
@@ -57,7 +58,7 @@ def backpropagate(
             start = ops.ones_like(target) if seed is None else convert_to_tensor(seed, target.dtype)
             accumulate(target, start)
 
-    # Backwards: by the time a step is reached, everything that used its results has had its say.
+    # Backwards: by the time a step is reached, the gradients of its results are complete.
     blocked, kept = set(map(id, barriers)), set(map(id, sources))
     for step in reversed(path):
         upstream = [None if id(output) in blocked else gradients.get(id(output)) for output in step.outputs]
@@ -73,6 +74,8 @@ def backpropagate(
 
 
 def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Sequence[Any]:
+    if step.op.backward is not None:
+        return step.op.backward(step, upstream, [id(tensor) in varying for tensor in step.inputs])
     rules = step.op.gradient
     if rules is None:
         raise LookupError(
@@ -82,11 +85,7 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
         )
     dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
     if type(step.op.result_dtype(dtype, step.attrs)) is list:
-        filled = [
-            ops.zeros_like(output) if gradient is None and output.dtype in INEXACT else gradient
-            for gradient, output in zip(upstream, step.outputs)
-        ]
-        arguments = (filled, list(step.outputs), *step.inputs)
+        arguments = (zeros_for_unused(upstream, step.outputs), list(step.outputs), *step.inputs)
     else:
         arguments = (upstream[0], step.outputs[0], *step.inputs)
     if callable(rules):
@@ -103,6 +102,14 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
     ]
 
 
+def zeros_for_unused(upstream: Sequence[Tensor | None], outputs: Sequence[Tensor]) -> list[Tensor | None]:
+    """Of an op's several results, some may not lead to the target. Their gradients are zero."""
+    return [
+        ops.zeros_like(output) if gradient is None and output.dtype in INEXACT else gradient
+        for gradient, output in zip(upstream, outputs)
+    ]
+
+
 def _with_static_shape(gradient: Any, tensor: Tensor) -> Tensor:
     gradient = convert_to_tensor(gradient)
     if not executing_eagerly():
@@ -112,6 +119,11 @@ def _with_static_shape(gradient: Any, tensor: Tensor) -> Tensor:
 
 def as_source(source: Any) -> Tensor:
     """The tensor to track for something that a gradient is wanted for."""
+    if isinstance(source, CompositeTensor):
+        raise ValueError(
+            f"Type {type(source).__name__} is not supported as a gradient source or gradient target.\n"
+            "It can be watched, but gradients belong to the elements that it stores. Use its .values."
+        )
     if not isinstance(source, Operand):
         raise ValueError(
             f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or "

@@ -9,7 +9,7 @@ from tflite_edu.core.autodiff.backprop import UnconnectedGradients, as_source, b
 from tflite_edu.core.context import state
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener
-from tflite_edu.core.values import dims, nest
+from tflite_edu.core.values import composite, dims, nest
 from tflite_edu.core.values.tensor import Tensor
 
 
@@ -64,7 +64,7 @@ class GradientTape:
 
     def watch(self, tensor: Any) -> None:
         """Record, from now on, what is done with a tensor or with each of several."""
-        for source in map(as_source, nest.flatten(tensor)):
+        for source in map(as_source, composite.flatten(tensor)):
             self._recorder.watched[id(source)] = source
 
     def watched_variables(self) -> tuple[Any, ...]:

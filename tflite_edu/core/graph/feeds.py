@@ -7,27 +7,52 @@ import numpy as np
 
 from tflite_edu.core import devices
 from tflite_edu.core.errors import FailedPreconditionError, out_of_memory
-from tflite_edu.core.values import conversion, dims, dtypes, nest
+from tflite_edu.core.graph.graph import Graph, Operation
+from tflite_edu.core.values import composite, conversion, dims, dtypes, nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue
 
 _cast_quietly = np.errstate(all="ignore")(np.array)
 
 
-def parts_of(fetch: Any) -> Any:
-    if isinstance(fetch, SparseTensor):
-        return SparseTensorValue(fetch.indices, fetch.values, fetch.dense_shape)
-    return fetch
+def as_fetch(graph: Graph, fetch: Any) -> SymbolicTensor | Operation:
+    try:
+        return graph.as_graph_element(fetch)
+    except TypeError as error:
+        raise TypeError(
+            f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor.\n"
+            f"{error} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
+        ) from None
+    except (ValueError, KeyError) as error:
+        raise ValueError(
+            f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
+            "A session runs only the graph that it was made with: Session(graph=tensor.graph)."
+        ) from None
+
+
+def as_feed(graph: Graph, key: Any) -> SymbolicTensor:
+    try:
+        element = graph.as_graph_element(key)
+        if isinstance(element, Operation):
+            raise TypeError(
+                f"{key!r} refers to an Operation, not a Tensor; its output is '{element.name}:0'."
+            )
+    except (TypeError, ValueError, KeyError) as error:
+        raise TypeError(
+            f"Cannot interpret feed_dict key as Tensor: {error}\n"
+            "Each key must be a tensor of this session's graph. Was its Python name reused for a value?"
+        ) from None
+    return element
 
 
 def feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
-    """A key may also be a tuple of tensors, or a sparse tensor, with a value for each part."""
+    """A key may also be a tuple of tensors, or a composite value, with a value for each part."""
     for key, value in items:
-        if isinstance(key, tuple | SparseTensor):
+        if isinstance(key, tuple | CompositeTensor):
             nest.flatten(key)  # Refuses absurd nesting.
-            yield from feed_pairs(zip(parts_of(key), value, strict=True))
+            yield from feed_pairs(zip(composite.unfolded(key), value, strict=True))
         else:
             yield key, value
 

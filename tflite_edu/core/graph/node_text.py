@@ -61,6 +61,8 @@ def _attr(value: Any) -> Fields:
             return [("f", value)]
         case str():
             return [("s", _quote(value))]
+        case _ if getattr(value, "building_function", False):
+            return [("func", [("name", _quote(value.name))])]
     return []
 
 

@@ -18,7 +18,7 @@ Memory = dict[Any, Any]  # What each stateful node remembers from one run to the
 Placer = Callable[[Operation], int | None]  # Chooses a node's GPU, or None for the CPU.
 
 
-def _place(node: Operation) -> int | None:
+def place(node: Operation) -> int | None:
     return devices.choose(node.device, state.runtime.soft_placement)
 
 
@@ -51,6 +51,7 @@ class Step:
         self.settings = [
             (i, role, names[i]) for i, role in enumerate(node._op.roles(len(reads))) if role.ranks
         ]
+        self.attrs = node._attrs
         self.checked: list[Any] | None = None
         try:
             self.gpu = place(node)
@@ -61,7 +62,7 @@ class Step:
 
     def run(self, inputs: list[Any], memory: Memory) -> Any:
         node = self.node
-        op, attrs = node._op, node._attrs
+        op, attrs = node._op, self.attrs
         if op.remembers:
             attrs = {**attrs, "memory": memory.setdefault(node, {"gpu": self.gpu})}
         try:
@@ -93,7 +94,7 @@ class Plan:
         feeds: Sequence[SymbolicTensor],
         fetches: Sequence[SymbolicTensor],
         targets: Sequence[Operation],
-        place: Placer = _place,
+        place: Placer,
     ) -> None:
         slots = {id(tensor): slot for slot, tensor in enumerate(feeds)}
         self._start: list[Any] = [None] * len(feeds)
@@ -109,6 +110,13 @@ class Plan:
         last_use = {slot: step for step in self._steps for slot in (*step.writes, *step.reads)}
         for slot in last_use.keys() - set(self._results):
             last_use[slot].frees.append(slot)
+
+        read = {slot for step in self._steps for slot in step.reads}.union(self._results)
+        for step in self._steps:
+            if (
+                step.node._op.runs_subgraphs
+            ):  # It saves its inner values only if a gradient in this plan asks.
+                step.attrs = {**step.attrs, "gpu": step.gpu, "save": step.writes[-1] in read}
 
         self._varying_steps = [step for step in self._steps if step.node.type != "Const"]
         for step in self._steps:

@@ -10,11 +10,11 @@ from tflite_edu.core import devices
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
-from tflite_edu.core.graph.feeds import fed_value, feed_pairs, fetched_value, parts_of
+from tflite_edu.core.graph.feeds import as_feed, as_fetch, fed_value, feed_pairs, fetched_value
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.graph.plan import Memory, Plan
 from tflite_edu.core.graph.session_config import ConfigProto
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.tensor import SymbolicTensor
 
 
@@ -56,15 +56,15 @@ class Session:
                 "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() first, "
                 "or build inside `with graph.as_default():`."
             )
-        wanted = nest.map_leaves(parts_of, fetches)
-        elements: list[Any] = [self._fetchable(each) for each in nest.flatten(wanted)]
+        wanted = nest.map_leaves(composite.unfolded, fetches)
+        elements: list[Any] = [as_fetch(self.graph, each) for each in nest.flatten(wanted)]
         if feed_dict is not None and not hasattr(feed_dict, "items"):
             raise TypeError(
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
                 "To fetch several tensors, put them in one list: sess.run([a, b])."
             )
         pairs = list(feed_pairs(feed_dict.items())) if feed_dict else []
-        feeds = [self._feedable(key) for key, _ in pairs]
+        feeds = [as_feed(self.graph, key) for key, _ in pairs]
         fed = [fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
 
         results = iter(self._plan(feeds, elements).run(fed, self._memory))
@@ -94,34 +94,6 @@ class Session:
         if config.log_device_placement:
             print(f"{node.name}: ({node.type}): {devices.full_name(gpu)}")
         return gpu
-
-    def _fetchable(self, fetch: Any) -> SymbolicTensor | Operation:
-        try:
-            return self.graph.as_graph_element(fetch)
-        except TypeError as error:
-            raise TypeError(
-                f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor.\n"
-                f"{error} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
-            ) from None
-        except (ValueError, KeyError) as error:
-            raise ValueError(
-                f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
-                "A session runs only the graph that it was made with: Session(graph=tensor.graph)."
-            ) from None
-
-    def _feedable(self, key: Any) -> SymbolicTensor:
-        try:
-            element = self.graph.as_graph_element(key)
-            if isinstance(element, Operation):
-                raise TypeError(
-                    f"{key!r} refers to an Operation, not a Tensor; its output is '{element.name}:0'."
-                )
-        except (TypeError, ValueError, KeyError) as error:
-            raise TypeError(
-                f"Cannot interpret feed_dict key as Tensor: {error}\n"
-                "Each key must be a tensor of this session's graph. Was its Python name reused for a value?"
-            ) from None
-        return element
 
     def close(self) -> None:
         """Let go of the variables' values."""

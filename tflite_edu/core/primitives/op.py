@@ -71,7 +71,7 @@ class Op:
     """`foresee(node, known_inputs)` gives what is known of the result's value while a graph is built."""
 
     expand: Rule | None = None
-    """For an op that runs others, such as a loop: `expand(*tensors, **attrs)` runs them eagerly."""
+    """`expand(*tensors, **attrs)` does the same in other ops, for a tape that watches a traced function."""
 
     stateful: bool = False
     """Running it twice is not the same as running it once."""
@@ -90,6 +90,12 @@ class Op:
     also_admits: DTypes = frozenset()
     """Dtypes that TensorFlow's definition admits, but for which it has no kernel. A graph accepts them,
     and they are refused only when the op is to run, with another class of error."""
+
+    runs_subgraphs: bool = False
+    """Its attributes are graphs. The kernel gets `gpu`, and `save`: whether its last result will be read."""
+
+    backward: Rule | None = None
+    """In place of `gradient`: `backward(step, upstream, wanted)` is told which inputs need one."""
 
     fixed_roles: tuple[Role, ...] = field(init=False)
 

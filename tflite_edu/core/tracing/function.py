@@ -1,116 +1,46 @@
 """`tf.function`: trace a Python function once for each kind of arguments, and run the graph from then on."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial, update_wrapper
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
-
+from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, overridden, state
-from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.core.tracing import subgraphs
+from tflite_edu.core.tracing.arguments import Arguments, binding_error, converted, described
 from tflite_edu.core.tracing.traced_graph import TracedGraph
-from tflite_edu.core.values import dims, dtypes, nest
+from tflite_edu.core.values import composite, dims, nest
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import TensorShape
-from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor
-
-
-@export("TensorSpec", since="1.15")
-class TensorSpec:
-    """A kind of tensor: a dtype, and a shape in which None allows any size.
-
-    >>> tf.TensorSpec([None, 3]).is_compatible_with(tf.zeros([5, 3]))
-    True
-    """
-
-    def __init__(self, shape: Any, dtype: Any = dtypes.float32, name: Name = None) -> None:
-        self.shape = TensorShape(shape)
-        self.dtype = dtypes.base(dtype)
-        self.name = name
-
-    @classmethod
-    def from_tensor(cls, tensor: Tensor, name: Name = None) -> Self:
-        return cls(tensor.shape, tensor.dtype, name)
-
-    @classmethod
-    def from_spec(cls, spec: "TensorSpec", name: Name = None) -> Self:
-        return cls(spec.shape, spec.dtype, name or spec.name)
-
-    def is_compatible_with(self, spec_or_tensor: Any) -> bool:
-        return self.dtype is spec_or_tensor.dtype and self.shape.is_compatible_with(spec_or_tensor.shape)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, TensorSpec) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return hash((self.shape, self.dtype))
-
-    def __repr__(self) -> str:
-        return f"TensorSpec(shape={self.shape}, dtype={self.dtype!r}, name={self.name!r})"
-
-
-class _Arguments:
-    """The arguments of one call, split into the tensors and everything else."""
-
-    def __init__(self, bound: inspect.BoundArguments) -> None:
-        self.bound = bound
-        self.tensors: list[Any] = []
-        self.names: list[str] = []
-        self.others: list[Any] = []
-        key: list[Hashable] = []
-        for name, value in bound.arguments.items():
-            key += [self._sort(name, leaf) for leaf in nest.flatten(value)]
-            key.append(nest.layout(value))
-        self.key = tuple(key)  # Calls with one key can share a graph, if their tensors' shapes allow.
-        self.shapes = [tensor.shape._dims for tensor in self.tensors]
-
-    def _sort(self, name: str, leaf: Any) -> Hashable:
-        if _is_tensor_argument(leaf):
-            self.tensors.append(leaf if isinstance(leaf, TensorSpec) else convert_to_tensor(leaf))
-            self.names.append(name)
-            return self.tensors[-1].dtype.name
-        self.others.append(leaf)
-        if isinstance(leaf, Operand) or not isinstance(leaf, Hashable):
-            return ("object", id(leaf))
-        return (type(leaf), leaf if leaf == leaf else "nan")
-
-    def with_tensors(self, tensors: Iterable[Any]) -> inspect.BoundArguments:
-        supply = iter(tensors)
-        values = {
-            name: nest.map_leaves(lambda leaf: next(supply) if _is_tensor_argument(leaf) else leaf, value)
-            for name, value in self.bound.arguments.items()
-        }
-        return inspect.BoundArguments(self.bound.signature, values)
-
-
-def _is_tensor_argument(leaf: Any) -> bool:
-    return isinstance(leaf, Tensor | TensorSpec | np.ndarray | np.generic)
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 
 
 class ConcreteFunction:
     """One trace: a graph, and the kind of arguments that it was made for."""
 
-    def __init__(self, function: Callable[..., Any], arguments: _Arguments, shapes: list[Dims]) -> None:
+    def __init__(self, function: Callable[..., Any], arguments: Arguments, shapes: list[Dims]) -> None:
         self.name = getattr(function, "__name__", "function")
         self.graph = TracedGraph(self.name)
         self._shapes = shapes
         self._key = arguments.key
         self._kept_alive = arguments.others  # The key may hold their ids, which must not be reused.
-        for tensor, shape, name in zip(arguments.tensors, shapes, arguments.names):
-            label = (tensor.name if isinstance(tensor, TensorSpec) else None) or name.lstrip("_")
-            argument = self.graph.add_argument(
-                tensor.dtype, shape, label if label.isascii() and label else "arg"
-            )
-            if isinstance(tensor, Tensor):
-                self.graph._examples[id(argument)] = tensor
-        self._specs = arguments.with_tensors(
-            TensorSpec.from_tensor(x, x.op.name) for x in self.graph.arguments
+        specs = [spec._with_shape(shape) for spec, shape in zip(arguments.specs, shapes)]
+        stand_ins = [
+            self.graph.add_argument(spec, _label(spec, name)) for spec, name in zip(specs, arguments.names)
+        ]
+        for stand_in, value in zip(stand_ins, arguments.values):
+            if not isinstance(value, TypeSpec):
+                parts = map(id, composite.components(stand_in))
+                self.graph._examples.update(zip(parts, composite.components(value)))
+        self._specs = arguments.with_values(
+            TensorSpec.from_tensor(x, x.op.name) if isinstance(x, SymbolicTensor) else spec
+            for x, spec in zip(stand_ins, specs)
         )
-        call = arguments.with_tensors(self.graph.arguments)
+        call = arguments.with_values(stand_ins)
         with overridden(device=""):  # Each call brings its own device.
             self.graph.trace(lambda: function(*call.args, **call.kwargs))
         self.graph._examples.clear()
@@ -118,7 +48,7 @@ class ConcreteFunction:
         self.structured_input_signature = (self._specs.args, self._specs.kwargs)
         self.structured_outputs = self.graph.structured_outputs
 
-    def _accepts(self, arguments: _Arguments) -> bool:
+    def _accepts(self, arguments: Arguments) -> bool:
         pairs = zip(self._shapes, arguments.shapes)
         return self._key == arguments.key and all(a == b or dims.common(a, b) == a for a, b in pairs)
 
@@ -128,52 +58,30 @@ class ConcreteFunction:
         bound.arguments = {
             name: bound.arguments.get(name, fixed) for name, fixed in self._specs.arguments.items()
         }
-        arguments = _Arguments(_converted(bound, self._specs.arguments))
-        if any(isinstance(x, TensorSpec) for x in arguments.tensors) or not self._accepts(arguments):
-            raise _binding_error(bound, self._specs)
-        return self._run(arguments.tensors)
+        arguments = Arguments(converted(bound, self._specs.arguments))
+        if any(isinstance(x, TypeSpec) for x in arguments.values) or not self._accepts(arguments):
+            raise binding_error(bound, self._specs)
+        return self._run(arguments.values)
 
-    def _run(self, tensors: list[Any]) -> Any:
-        inputs = [*tensors, *self.graph.captured]
+    def _run(self, values: list[Any]) -> Structure:
+        graph = self.graph
+        inputs = [part for value in values for part in composite.components(value)] + graph.captured
         memory = state.runtime.function_memory.setdefault(self, {})
         is_plain = executing_eagerly() and not (state.listeners or state.device)
         if not (is_plain and all(type(x) is EagerTensor for x in inputs)):
-            return self.graph.pack_outputs(self.graph.replay(inputs, memory))
-        arrays = self.graph.run([tensor._value for tensor in inputs], memory)
-        return self.graph.pack_outputs(map(EagerTensor, arrays, (x.dtype for x in self.outputs)))
+            return subgraphs.call(graph, inputs, memory)
+        # The same kernels in the same order, without the cost of a tensor for each value on the way.
+        arrays = graph.run([tensor._value for tensor in inputs], memory, devices.current_gpu())
+        return graph.pack_outputs(map(EagerTensor, arrays, (x.dtype for x in self.outputs)))
 
     def __repr__(self) -> str:
-        return f"<ConcreteFunction {self.name}{_described(self._specs)}>"
+        return f"<ConcreteFunction {self.name}{described(self._specs)}>"
 
 
-def _described(bound: inspect.BoundArguments) -> str:
-    specs = nest.map_leaves(
-        lambda x: TensorSpec.from_tensor(x) if isinstance(x, Tensor) else x, bound.arguments
-    )
-    return f"({', '.join(f'{name}={value!r}' for name, value in specs.items())})"
-
-
-def _binding_error(given: inspect.BoundArguments, expected: inspect.BoundArguments) -> TypeError:
-    return TypeError(
-        "Binding inputs to tf.function failed.\n"
-        f"It was called with {_described(given)}, but takes {_described(expected)}."
-    )
-
-
-def _converted(bound: inspect.BoundArguments, specs: dict[str, Any]) -> inspect.BoundArguments:
-    """Where a tensor is expected, make one of Python data."""
-
-    def convert(spec: Any, value: Any) -> Any:
-        if isinstance(spec, TensorSpec) and not isinstance(value, TensorSpec):
-            return convert_to_tensor(value, dtype_hint=spec.dtype)
-        if isinstance(spec, dict) and isinstance(value, dict):
-            return {key: convert(spec.get(key), part) for key, part in value.items()}
-        if isinstance(spec, list | tuple) and isinstance(value, list | tuple) and len(spec) == len(value):
-            return nest.pack(spec, nest.flatten(list(map(convert, spec, value))))
-        return value
-
-    bound.arguments = convert(specs, bound.arguments)
-    return bound
+def _label(spec: TypeSpec, parameter: str) -> str:
+    """The name of an argument's placeholder."""
+    label = (spec.name if isinstance(spec, TensorSpec) else None) or parameter.lstrip("_")
+    return label if label and label.isascii() else "arg"
 
 
 class Function:
@@ -202,7 +110,7 @@ class Function:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         arguments = self._bind(args, kwargs)
-        return self._trace_for(arguments)._run(arguments.tensors)
+        return self._trace_for(arguments)._run(arguments.values)
 
     def get_concrete_function(self, *args: Any, **kwargs: Any) -> ConcreteFunction:
         """The trace for arguments like these, which may be tensors or `TensorSpec`s."""
@@ -212,24 +120,22 @@ class Function:
         return self._tracing_count
 
     def pretty_printed_concrete_signatures(self) -> str:
-        return "\n".join(
-            f"{t.name}{_described(t._specs)}" for traces in self._traces.values() for t in traces
-        )
+        return "\n".join(f"{t.name}{described(t._specs)}" for traces in self._traces.values() for t in traces)
 
-    def _bind(self, args: Sequence[Any], kwargs: dict[str, Any]) -> _Arguments:
+    def _bind(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Arguments:
         bound = self._signature.bind(*args, **kwargs)
         bound.apply_defaults()
         if self.input_signature is None:
-            return _Arguments(bound)
+            return Arguments(bound)
         expected = self._signature.bind(*self.input_signature)
         expected.apply_defaults()
-        arguments, specs = _Arguments(_converted(bound, expected.arguments)), _Arguments(expected)
+        arguments, specs = Arguments(converted(bound, expected.arguments)), Arguments(expected)
         if arguments.key != specs.key or not all(map(dims.compatible, arguments.shapes, specs.shapes)):
-            raise _binding_error(bound, expected)
+            raise binding_error(bound, expected)
         arguments.shapes = specs.shapes
         return arguments
 
-    def _trace_for(self, arguments: _Arguments) -> ConcreteFunction:
+    def _trace_for(self, arguments: Arguments) -> ConcreteFunction:
         traces = self._traces.setdefault(arguments.key, [])
         for trace in traces:
             if trace._accepts(arguments):
@@ -289,7 +195,7 @@ def function(
     )
     if input_signature is not None and not (
         isinstance(input_signature, list | tuple)
-        and all(isinstance(x, TensorSpec) for x in nest.flatten(input_signature))
+        and all(isinstance(x, TypeSpec) for x in nest.flatten(input_signature))
     ):
         raise TypeError(f"input_signature must be a list of tf.TensorSpec, but is {input_signature!r}.")
     relaxes = bool(reduce_retracing or experimental_relax_shapes)

@@ -6,38 +6,24 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
+from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, overridden, state
 from tflite_edu.core.dispatch.converting import convert_to_tensor
-from tflite_edu.core.dispatch.dispatcher import apply, perform
-from tflite_edu.core.errors import Refusal
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.placeholders import add_placeholder
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.graph.plan import Memory, Plan, needed_nodes
-from tflite_edu.core.graph.scopes import control_dependencies
+from tflite_edu.core.graph.plan import Memory, Plan, needed_nodes, place
 from tflite_edu.core.primitives import input_errors
-from tflite_edu.core.primitives.op import Op, from_attr, passed_through
-from tflite_edu.core.values import dims, nest
+from tflite_edu.core.primitives.op import Op, passed_through
+from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import ALL, DType, variant
-from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import Array, Name, SymbolicTensor, Tensor
-
-
-def _unfed(dtype: DType, shape: Dims, _name: str) -> None:
-    sized = f" and shape {dims.show(shape)}" if shape else ""
-    raise Refusal(
-        f"You must feed a value for placeholder tensor '{_name}' with dtype {dtype._cpp_name}{sized}",
-        "What you fetched depends on it. Give it a value in this run: sess.run(..., {placeholder: value}).",
-    )
-
-
-PLACEHOLDER = Op("Placeholder", _unfed, {}, shape=lambda shape, **_: shape, result=from_attr, raw=True)
-
-
-def add_placeholder(dtype: DType, shape: Dims, name: Name) -> SymbolicTensor:
-    with get_default_graph().name_scope("Placeholder" if name is None else name) as scope:
-        return apply(PLACEHOLDER, name=scope, dtype=dtype, shape=shape, _name=scope.rstrip("/"))
 
 
 def declared_shape(tensor: Tensor) -> Dims:
@@ -55,13 +41,14 @@ class TracedGraph(Graph):
         self.name = name
         self.arguments: list[SymbolicTensor] = []
         self.outputs: list[SymbolicTensor] = []
-        self.structured_outputs: Any = None
+        self.output_specs: list[TypeSpec] = []
+        self.structured_outputs: Structure = None
         self.new_variables: list[Any] = []
         self._outer = None if executing_eagerly() else get_default_graph()
         self._captures: dict[int, SymbolicTensor] = {}
         self._examples: dict[int, Tensor] = {}  # For an argument, its value in the call being traced.
         self._keeps_effects = keeps_effects
-        self._plan: Plan | None = None
+        self._plans: dict[tuple[int | None, bool], Plan] = {}
         self._op_seeds = itertools.count()
         self.seed = state.runtime.seed if self._outer is None else self._outer.seed
         if self._outer is not None:
@@ -75,9 +62,23 @@ class TracedGraph(Graph):
     def captured(self) -> list[Any]:
         return [stand_in._captured for stand_in in self._captures.values()]
 
-    def add_argument(self, dtype: DType, shape: Dims, name: Name = None) -> SymbolicTensor:
-        self.arguments.append(self._add_input(dtype, shape, name))
-        return self.arguments[-1]
+    @cached_property
+    def steps(self) -> list[Operation]:
+        """The nodes that a run computes, in order. Ask only once the tracing is over."""
+        return needed_nodes([*self.outputs, *self._targets], self.inputs)
+
+    @cached_property
+    def tensors(self) -> list[SymbolicTensor]:
+        """All the tensors of a run, the outputs first."""
+        every = [*self.outputs, *self.inputs, *(y for node in self.steps for y in node.outputs)]
+        return list({id(tensor): tensor for tensor in every}.values())
+
+    def add_argument(self, spec: TypeSpec, name: Name = None) -> Any:
+        """A stand-in for an argument, made of a placeholder for each of its components."""
+        parts = [self._add_input(each.dtype, each.shape._dims, name) for each in spec._component_specs()]
+        self.arguments += parts
+        with self.as_default():
+            return spec._assemble(parts)
 
     def _add_input(self, dtype: DType, shape: Dims, name: Name) -> SymbolicTensor:
         with self.as_default(), self.control_dependencies(None):
@@ -114,7 +115,9 @@ class TracedGraph(Graph):
         with self.as_default(), overridden(listeners=tuple(filter(_sees_traces, state.listeners))):
             self.structured_outputs = nest.map_leaves(self._output, function())
         leaves = nest.flatten(self.structured_outputs)
-        self.outputs = [leaf for leaf in leaves if isinstance(leaf, SymbolicTensor)]
+        values = [leaf for leaf in leaves if composite.is_tensor(leaf)]
+        self.outputs = composite.flatten(values)
+        self.output_specs = [composite.spec_of(value) for value in values]
         self._targets = [leaf for leaf in leaves if isinstance(leaf, Operation)]
         if self._keeps_effects:
             self._targets += [node for node in self._nodes if node._op.stateful]
@@ -123,34 +126,51 @@ class TracedGraph(Graph):
         if leaf is None or (isinstance(leaf, Operation) and leaf.graph is self):
             return leaf
         try:
-            return apply(ALIAS, convert_to_tensor(leaf))
+            return composite.map_components(lambda part: apply(ALIAS, convert_to_tensor(part)), leaf)
         except (TypeError, ValueError) as error:
-            if isinstance(leaf, Operand):
+            if composite.is_tensor(leaf):
                 raise
             raise TypeError(
                 f"A traced function must return tensors, but {self.name} returned {leaf!r}.\n{error}"
             ) from None
 
-    def pack_outputs(self, tensors: Iterable[Any], for_nodes: Any = None) -> Any:
-        """Arrange flat results as the function returned them."""
-        results = iter(tensors)
+    def pack_outputs(
+        self, tensors: Iterable[Tensor], node: Operation | None = None, specs: Sequence[TypeSpec] = ()
+    ) -> Structure:
+        """Arrange flat results as the function returned them, with `node` wherever it returned a node."""
+        values = composite.assemble(specs or self.output_specs, tensors)
 
         def result(leaf: Any) -> Any:
-            return None if leaf is None else for_nodes if isinstance(leaf, Operation) else next(results)
+            if isinstance(leaf, Operation):
+                return node
+            return None if leaf is None else next(values)
 
         return nest.map_leaves(result, self.structured_outputs)
 
-    def run(self, values: Sequence[Array], memory: Memory) -> list[Array]:
-        """Compute the outputs' arrays from the inputs' arrays."""
-        if self._plan is None:
-            self._plan = Plan(self.inputs, self.outputs, self._targets)
-        return self._plan.run(values, memory)
+    def run(
+        self, values: Sequence[Array], memory: Memory, gpu: int | None, save: bool = False
+    ) -> list[Array]:
+        """Compute the arrays of the outputs from those of the inputs; with `save`, those of all `tensors`."""
+        if (gpu, save) not in self._plans:
+            self._plans[gpu, save] = Plan(
+                self.inputs,
+                self.tensors if save else self.outputs,
+                self._targets,
+                lambda node: place(node) if node.device else gpu,
+            )
+        return self._plans[gpu, save].run(values, memory)
 
     def replay(self, tensors: Sequence[Tensor], memory: Memory) -> list[Tensor]:
-        """Like `run`, but op by op through the dispatcher, so that a tape or an outer graph sees each one."""
-        return _replay(
-            self.outputs, self._targets, dict(zip(map(id, self.inputs), tensors)), self.inputs, memory
-        )
+        """Like `run`, but op by op through the dispatcher, so that a tape sees each one."""
+        return _replay(self.steps, dict(zip(map(id, self.inputs), tensors)), self.outputs, memory)
+
+
+def share_captures(*graphs: TracedGraph) -> list[Tensor]:
+    """Make the subgraphs of one node all take the same outer tensors, in the same order, and give those."""
+    shared = {id(tensor): tensor for graph in graphs for tensor in graph.captured}
+    for graph in graphs:
+        graph._captures = {key: graph._take(tensor) for key, tensor in shared.items()}
+    return list(shared.values())
 
 
 def _sees_traces(listener: Any) -> bool:
@@ -163,30 +183,21 @@ ALIAS = Op(
 
 
 def _replay(
-    outputs: Sequence[SymbolicTensor],
-    targets: Sequence[Operation],
-    actual: dict[int, Any],
-    given: Sequence[SymbolicTensor],
-    memory: Memory,
+    nodes: Sequence[Operation], actual: dict[int, Any], outputs: Sequence[SymbolicTensor], memory: Memory
 ) -> list[Tensor]:
+    """Apply each node's op again. `actual` has the tensor to use in place of each one that is given."""
     eager = executing_eagerly()
-    effects: list[Operation] = []
-    for node in needed_nodes([*outputs, *targets], given):
-        op, inputs = node._op, [actual[id(x)] for x in node.inputs]
-        attrs = (
-            {**node._attrs, "memory": memory.setdefault(node, {})} if eager and op.remembers else node._attrs
-        )
+    for node in nodes:
+        op, attrs, inputs = node._op, dict(node._attrs), [actual[id(x)] for x in node.inputs]
         with overridden(device=node.device or state.device, call_site=node._call_site):
-            if not eager:
-                with control_dependencies(effects[-1:]):  # Keeps the program's order in any graph.
-                    copy = perform(op, *inputs, name=node.name, **attrs)
-                assert copy is not None
-                effects += [copy] * op.stateful
-                results = copy.outputs
-            elif op.expand is not None:
+            if eager and op.remembers:
+                attrs["memory"] = memory.setdefault(node, {})
+            if eager and op.runs_subgraphs:
+                attrs.update(gpu=devices.current_gpu(), save=True)
+            if eager and op.expand is not None:
                 results = op.expand(*inputs, **attrs)
             else:
-                results = nest.flatten(apply(op, *inputs, **attrs))
+                results = nest.flatten(apply(op, *inputs, name=node.name, **attrs))
         actual.update(zip(map(id, node.outputs), results))
     return [actual[id(tensor)] for tensor in outputs]
 
@@ -217,4 +228,4 @@ def lift(value: Any) -> Any:
                 )
             actual[id(tensor)] = lift(outer)
     with outside_all_traces():
-        return _replay([value], [], actual, graph.inputs, {})[0]
+        return _replay(needed_nodes([value], graph.inputs), actual, [value], {})[0]

@@ -120,6 +120,7 @@ string = _public("string", "string", 0)
 variant = DType("variant", "opaque", 0)  # Carries the engine's own objects along an edge of a graph.
 
 DTypes = frozenset[DType]
+DTypeLike = DType | np.dtype | type | str  # What `as_dtype` takes.
 
 BOOL = frozenset({bool_})
 STRING = frozenset({string})

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+Structure = Any  # Lists, tuples and dicts within each other, or a single leaf.
+
 _DEEPEST = 100
 _SEQUENCES = (list, tuple)
 
@@ -11,7 +13,7 @@ def _keys(mapping: dict[Any, Any]) -> list[Any]:
     return sorted(mapping, key=repr)  # So that the order in which a dict was filled does not matter.
 
 
-def flatten(structure: Any, depth: int = 0) -> list[Any]:
+def flatten(structure: Structure, depth: int = 0) -> list[Any]:
     """The leaves, in order."""
     if isinstance(structure, dict):
         structure = [structure[key] for key in _keys(structure)]
@@ -22,12 +24,12 @@ def flatten(structure: Any, depth: int = 0) -> list[Any]:
     return [structure]
 
 
-def pack(structure: Any, leaves: Iterable[Any]) -> Any:
+def pack(structure: Structure, leaves: Iterable[Any]) -> Structure:
     """Undo `flatten`: a copy of `structure` with new leaves."""
     return _fill(structure, iter(leaves))
 
 
-def _fill(structure: Any, leaves: Iterator[Any]) -> Any:
+def _fill(structure: Structure, leaves: Iterator[Any]) -> Structure:
     if isinstance(structure, dict):
         filled = structure.copy()
         filled.update({key: _fill(structure[key], leaves) for key in _keys(structure)})
@@ -38,11 +40,11 @@ def _fill(structure: Any, leaves: Iterator[Any]) -> Any:
     return next(leaves)
 
 
-def map_leaves(function: Callable[[Any], Any], structure: Any) -> Any:
+def map_leaves(function: Callable[[Any], Any], structure: Structure) -> Structure:
     return pack(structure, map(function, flatten(structure)))
 
 
-def layout(structure: Any) -> Hashable:
+def layout(structure: Structure) -> Hashable:
     """Equal for two structures that nest alike, whatever their leaves; lists and tuples count as one."""
     if isinstance(structure, dict):
         return ("dict", *((key, layout(structure[key])) for key in _keys(structure)))

@@ -10,6 +10,8 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims as rules
 from tflite_edu.core.values.dims import Dims, Size
 
+ShapeLike = Any  # A TensorShape, a list or a tensor of sizes in which None is unknown, or None itself.
+
 
 def _size(value: Any) -> Size:
     if isinstance(value, Dimension):

@@ -274,3 +274,8 @@ class Variable(Operand, HasValue):
         text = f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}"
         has_value = executing_eagerly() and isinstance(self._handle, EagerTensor)
         return f"{text}, numpy={value_repr(self.numpy())}>" if has_value else f"{text}>"
+
+
+def assign_any_shape(variable: Variable, value: TensorLike, name: Name) -> Any:
+    """Replace the value with one that may have another shape, as only 1.x's `tf.assign` allows."""
+    return variable._change(ASSIGN, value, name, read_value=True, validate_shape=False)

@@ -8,11 +8,11 @@ import numpy as np
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.placeholders import add_placeholder
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, from_attr, passed_through
-from tflite_edu.core.tracing.traced_graph import add_placeholder
 from tflite_edu.core.values import conversion, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import DType

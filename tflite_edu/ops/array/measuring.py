@@ -9,11 +9,11 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import ALL, INDICES, DType
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.math import casting, reductions
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 
 def _vector_of_sizes(x: Dims, **_attrs: Any) -> Dims:
@@ -58,8 +58,8 @@ def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     >>> print(tf.shape([[1, 2, 3], [4, 5, 6]]))
     tf.Tensor([2 3], shape=(2,), dtype=int32)
     """
-    if isinstance(input, SparseTensor):
-        return casting.cast(input.dense_shape, out_type or dtypes.int32)
+    if isinstance(input, CompositeTensor):
+        return casting.cast(input._dynamic_shape(), out_type or dtypes.int32)
     return _measured(SHAPE, input, out_type, name)
 
 
@@ -76,7 +76,7 @@ def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
     >>> print(tf.size([[1, 2, 3], [4, 5, 6]]))
     tf.Tensor(6, shape=(), dtype=int32)
     """
-    if isinstance(input, SparseTensor):
+    if isinstance(input, CompositeTensor):
         return reductions.reduce_prod(shape(input, out_type), name=name)
     return _measured(SIZE, input, out_type, name)
 
@@ -94,6 +94,6 @@ def rank(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.rank([[1, 2, 3], [4, 5, 6]]))
     tf.Tensor(2, shape=(), dtype=int32)
     """
-    if isinstance(input, SparseTensor):
-        return size(input.dense_shape, name=name)
+    if isinstance(input, CompositeTensor):
+        return size(input._dynamic_shape(), name=name)
     return _measured(RANK, input, None, name)

@@ -18,7 +18,7 @@ from tflite_edu.core.primitives.op import (
     Op,
     passed_through,
 )
-from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values import composite, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.shapes import as_dims
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
@@ -44,7 +44,7 @@ def identity(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.identity([1, 2]))
     tf.Tensor([1 2], shape=(2,), dtype=int32)
     """
-    return apply(IDENTITY, input, name=name)
+    return composite.map_components(lambda x: apply(IDENTITY, x, name=name), input)
 
 
 def _ensured_shape(x: Dims, shape: Dims) -> Dims:

@@ -6,10 +6,10 @@ from typing import Any
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule
 from tflite_edu.core.values import dims
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INEXACT, DType, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.gradient_tools import holomorphic, sum_like
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 
 def _kernel(kernel: str | Rule) -> Rule:
@@ -70,6 +70,6 @@ def scaled(g: Tensor, slope: Tensor) -> Tensor:
 
 def apply_to_values(op: Op, x: TensorLike, name: Name) -> Any:
     """Apply an op that keeps zeros zero, and so suits a sparse tensor as well."""
-    if isinstance(x, SparseTensor):
+    if isinstance(x, CompositeTensor):
         return x.with_values(apply(op, x.values, name=name))
     return apply(op, x, name=name)

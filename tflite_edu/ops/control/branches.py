@@ -1,23 +1,22 @@
 """`tf.cond` and `tf.case`. Eagerly they are Python's own `if`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.converting import convert_to_tensor
-from tflite_edu.core.dispatch.dispatcher import perform
+from tflite_edu.core.dispatch.dispatcher import apply, perform
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.primitives.op import Op, Rule
-from tflite_edu.core.tracing.subroutines import add_subroutine, share_captures
-from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.tracing.control_gradients import control_flow_op
+from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
 from tflite_edu.core.values import dims, dtypes, nest
-from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import joining
 
@@ -49,6 +48,41 @@ def subgraph(name: str) -> TracedGraph:
     return TracedGraph(name, keeps_effects=getattr(get_default_graph(), "_keeps_effects", False))
 
 
+def _choose(run: Rule, flag: Any, *captured: Any, then_branch: TracedGraph, else_branch: TracedGraph) -> Any:
+    return run(then_branch if holds(flag) else else_branch, captured)
+
+
+def _either_result(then_branch: TracedGraph, else_branch: TracedGraph) -> list[TensorSpec]:
+    pairs = zip(then_branch.outputs, else_branch.outputs)
+    return [TensorSpec(dims.common(a._dims, b._dims), a.dtype) for a, b in pairs]
+
+
+IF = control_flow_op("If", _choose, _either_result)
+
+
+def _common_specs(first: TracedGraph, second: TracedGraph) -> list[TypeSpec]:
+    """What is certain of each result, whichever branch runs."""
+    same_nesting = nest.layout(first.structured_outputs) == nest.layout(second.structured_outputs)
+    if not same_nesting or len(first.output_specs) != len(second.output_specs):
+        raise ValueError(
+            "true_fn and false_fn must return the same structure of tensors.\n"
+            f"They return {first.structured_outputs} and {second.structured_outputs}."
+        )
+    error = TypeError if state.runtime.release.is_v2 else ValueError
+    for a, b in zip(first.output_specs, second.output_specs):
+        if a.dtype is not b.dtype:
+            raise error(
+                f"Outputs of true_fn and false_fn must have the same type: {a.dtype.name}, {b.dtype.name}\n"
+                "The result has one dtype, whichever branch runs. Use tf.cast in one of them."
+            )
+        if a._kind != b._kind:
+            raise error(
+                f"Outputs of true_fn and false_fn must have the same type: {a}, {b}\n"
+                "The result is one kind of value, whichever branch runs. Convert it in one of them."
+            )
+    return [a._common(b) for a, b in zip(first.output_specs, second.output_specs)]
+
+
 @export("cond", v1=[], probe=False)
 def cond(
     pred: TensorLike,
@@ -73,17 +107,13 @@ def cond(
         )
     with op_scope(name, "cond", pred) as name:
         flag = predicate(pred)
-        branches = [subgraph("true_fn"), subgraph("false_fn")]
-        branches[0].trace(true_fn)
-        branches[1].trace(false_fn)
-        captured, places = share_captures(branches)
-
-        def control(run: Rule, inputs: Sequence[Any]) -> list[Any]:
-            chosen = 0 if holds(inputs[0]) else 1
-            return run(branches[chosen], [inputs[1 + i] for i in places[chosen]])
-
-        results = add_subroutine("If", control, [flag, *captured], _common_results(*branches), name)
-        return branches[0].pack_outputs(results, get_default_graph()._nodes[-1])
+        first, second = subgraph("true_fn"), subgraph("false_fn")
+        first.trace(true_fn)
+        second.trace(false_fn)
+        specs = _common_specs(first, second)
+        captured = share_captures(first, second)
+        *results, record = apply(IF, flag, *captured, name=name, then_branch=first, else_branch=second)
+        return first.pack_outputs(results, record.op, specs)
 
 
 @export(v1=["cond"])
@@ -99,22 +129,6 @@ def cond_v1(
     """1.x's `cond`, which gives a list of one tensor as just that tensor."""
     true_fn, false_fn = renamed(true_fn=true_fn, fn1=fn1), renamed(false_fn=false_fn, fn2=fn2)
     return only_element(cond(pred, true_fn, false_fn, name), strict)
-
-
-def _common_results(first: TracedGraph, second: TracedGraph) -> list[tuple[DType, Dims]]:
-    same_nesting = nest.layout(first.structured_outputs) == nest.layout(second.structured_outputs)
-    if not same_nesting or len(first.outputs) != len(second.outputs):
-        raise ValueError(
-            "true_fn and false_fn must return the same structure of tensors.\n"
-            f"They return {first.structured_outputs} and {second.structured_outputs}."
-        )
-    for a, b in zip(first.outputs, second.outputs):
-        if a.dtype is not b.dtype:
-            raise (TypeError if state.runtime.release.is_v2 else ValueError)(
-                f"Outputs of true_fn and false_fn must have the same type: {a.dtype.name}, {b.dtype.name}\n"
-                "The result has one dtype, whichever branch runs. Use tf.cast in one of them."
-            )
-    return [(a.dtype, dims.common(a._dims, b._dims)) for a, b in zip(first.outputs, second.outputs)]
 
 
 def only_element(result: Any, strict: bool) -> Any:

@@ -1,7 +1,7 @@
 """Overruling the gradient: stopping it, or supplying your own."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -13,8 +13,9 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.primitives.events import listening
 from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Op, Rule
+from tflite_edu.core.tracing import subgraphs
 from tflite_edu.core.tracing.traced_graph import TracedGraph
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
@@ -32,13 +33,16 @@ def stop_gradient(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tape.gradient(y, x))
     tf.Tensor(3.0, shape=(), dtype=float32)
     """
-    return apply(STOP_GRADIENT, input, name=name)
+    return composite.map_components(lambda x: apply(STOP_GRADIENT, x, name=name), input)
 
 
 def _overruled(
-    gs: list[Any], ys: list[Tensor], *inputs: Tensor, _dtypes: list[DType], _backward: Rule, _extra: int
+    gs: list[Any], ys: list[Tensor], *inputs: Tensor, _dtypes: list[DType], grad: Rule | TracedGraph
 ) -> list[Any]:
-    return [None] * len(ys) + _backward(gs, inputs[len(inputs) - _extra :])
+    if isinstance(grad, TracedGraph):
+        captured = inputs[len(inputs) - len(grad.captured) :]
+        return [None] * len(ys) + subgraphs.call(grad, [*gs, *captured], {})
+    return [None] * len(ys) + grad(gs)
 
 
 # Its inputs are a function's results, which it hands on, and then that function's own inputs. The
@@ -83,15 +87,12 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
         inputs = [convert_to_tensor(x) for x in nest.flatten(args)]
         results = [convert_to_tensor(x) for x in nest.flatten(result)]
         backward = _checked(grad, len(inputs), [handle._variable for handle in handles])
-        extra: list[Tensor] = []
+        tensors = [*results, *inputs, *handles]
+        attrs: dict[str, Any] = {"_dtypes": [x.dtype for x in results], "grad": backward}
         if not executing_eagerly() and get_default_graph().building_function:
-            backward, extra = _traced(backward, results)
-        attrs: dict[str, Any] = {
-            "_dtypes": [x.dtype for x in results],
-            "_backward": backward,
-            "_extra": len(extra),
-        }
-        return nest.pack(result, apply(BYPASS, *results, *inputs, *handles, *extra, **attrs))
+            attrs["grad"] = _traced(backward, results)
+            tensors += attrs["grad"].captured
+        return nest.pack(result, apply(BYPASS, *tensors, **attrs))
 
     return decorated
 
@@ -104,7 +105,7 @@ def _checked(grad: Rule, count: int, variables: list[Any]) -> Rule:
             f"variables: {[variable.name for variable in variables]}\nOr pass them in as arguments."
         )
 
-    def backward(upstream: list[Any], _extra: Sequence[Tensor]) -> list[Any]:
+    def backward(upstream: list[Any]) -> list[Any]:
         of_inputs, of_variables = grad(*upstream, variables=variables) if variables else (grad(*upstream), [])
         found = nest.flatten(of_inputs) + list(of_variables)
         if len(found) != count + len(variables):
@@ -117,13 +118,9 @@ def _checked(grad: Rule, count: int, variables: list[Any]) -> Rule:
     return backward
 
 
-def _traced(backward: Rule, results: list[Tensor]) -> tuple[Rule, list[Tensor]]:
+def _traced(backward: Rule, results: list[Tensor]) -> TracedGraph:
     """`grad` may use tensors of the function being traced, which are gone by the time a tape needs it."""
     graph = TracedGraph("grad")
-    upstream = [graph.add_argument(x.dtype, x._dims) for x in results]
-    graph.trace(lambda: backward(upstream, ()))
-
-    def replayed(gs: list[Any], extra: Sequence[Tensor]) -> list[Any]:
-        return graph.pack_outputs(graph.replay([*gs, *extra], {}))
-
-    return replayed, graph.captured
+    upstream = [graph.add_argument(composite.spec_of(x)) for x in results]
+    graph.trace(lambda: backward(upstream))
+    return graph

@@ -6,15 +6,29 @@ from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Rule
-from tflite_edu.core.tracing.subroutines import add_subroutine, share_captures
-from tflite_edu.core.values import dims, nest
-from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.shapes import as_dims
-from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.core.tracing.control_gradients import control_flow_op
+from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
+from tflite_edu.core.values import composite, nest
+from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.ops.control import branches, custom_gradients
+
+
+def _repeat(run: Rule, *inputs: Any, cond: TracedGraph, body: TracedGraph) -> Sequence[Any]:
+    count = len(body.arguments)
+    values, captured = inputs[:count], inputs[count:]
+    while branches.holds(run(cond, [*values, *captured])[0]):
+        values = run(body, [*values, *captured])
+    return values
+
+
+WHILE = control_flow_op("While", _repeat, results=lambda cond, body: body.arguments)
 
 
 @export("while_loop", v1=[], probe=False)
@@ -86,39 +100,48 @@ def while_loop_v1(
 
 
 def _add_loop(unfinished: Rule, advance: Rule, start: list[Any], invariants: Any, name: Name) -> list[Any]:
-    start = [convert_to_tensor(value) for value in start]
-    shapes = [x._dims for x in start] if invariants is None else [(), *map(as_dims, nest.flatten(invariants))]
-    if len(shapes) != len(start):
+    start = [x if isinstance(x, CompositeTensor) else convert_to_tensor(x) for x in start]
+    specs = _invariant_specs(start, invariants)
+    test, step = branches.subgraph("cond"), branches.subgraph("body")
+    for graph, function in ((test, unfinished), (step, advance)):
+        graph.trace(partial(function, *map(graph.add_argument, specs)))
+    for index, (before, after, spec) in enumerate(zip(start, step.output_specs, specs, strict=True)):
+        _check_invariant(index, composite.spec_of(before), after, spec)
+    inputs = composite.flatten(start) + share_captures(test, step)
+    return list(composite.assemble(specs, apply(WHILE, *inputs, name=name, cond=test, body=step)))
+
+
+def _invariant_specs(start: list[Any], invariants: Structure) -> list[TypeSpec]:
+    """What must hold of each variable in every round. The first one counts the rounds."""
+    specs = [composite.spec_of(value) for value in start]
+    if invariants is None:
+        return specs
+    given = [(), *nest.flatten(invariants)]
+    if len(given) != len(specs):
         raise ValueError("shape_invariants needs one tf.TensorShape for each of the loop's variables.")
-    graphs = test, step = branches.subgraph("cond"), branches.subgraph("body")
-    for graph, function in zip(graphs, (unfinished, advance)):
-        graph.trace(
-            partial(function, *(graph.add_argument(x.dtype, shape) for x, shape in zip(start, shapes)))
-        )
-    for index, (before, after, shape) in enumerate(zip(start, step.outputs, shapes, strict=True)):
-        _check_invariant(index, before, after, shape)
-    captured, places = share_captures(graphs)
-
-    def control(run: Rule, inputs: Sequence[Any]) -> Sequence[Any]:
-        values = inputs[: len(start)]
-        for_test, for_step = ([inputs[len(start) + i] for i in own] for own in places)
-        while branches.holds(run(test, [*values, *for_test])[0]):
-            values = run(step, [*values, *for_step])
-        return values
-
-    return add_subroutine(
-        "While", control, start + captured, [(x.dtype, s) for x, s in zip(start, shapes)], name
-    )
+    return [
+        spec._with_shape(each.shape) if isinstance(each, TypeSpec) else spec._as_invariant(each)
+        for spec, each in zip(specs, given)
+    ]
 
 
-def _check_invariant(number: int, before: Tensor, after: Tensor, invariant: Dims) -> None:
+def _check_invariant(number: int, before: TypeSpec, after: TypeSpec, invariant: TypeSpec) -> None:
     if before.dtype is not after.dtype:
         raise TypeError(
             f"Loop variable {number} enters the loop as {before.dtype.name}, but is {after.dtype.name} after "
             "one iteration.\nIt must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast."
         )
-    if any(dims.common(invariant, x._dims) != invariant for x in (before, after)):
+    if before._kind != after._kind:
         raise ValueError(
-            f"Loop variable {number} enters the loop with shape {before.shape}, but has shape {after.shape} "
-            "after one iteration.\nTo let it vary, pass shape_invariants with None for the sizes that change."
+            "The two structures don't have the same nested structure.\n"
+            f"Loop variable {number} enters the loop as {before}, but is {after} after one iteration."
         )
+    # A tensor's shape must be at least as well known as the invariant. A composite one need only fit it.
+    for spec in (before, after):
+        is_loose = isinstance(spec, TensorSpec) and invariant._common(spec) != invariant
+        if is_loose or not invariant.shape.is_compatible_with(spec.shape):
+            raise ValueError(
+                f"Loop variable {number} enters the loop with shape {before.shape}, but has shape "
+                f"{after.shape} after one iteration.\n"
+                "To let it vary, pass shape_invariants with None for the sizes that change."
+            )

@@ -7,7 +7,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.primitives.op import Op
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import composite
 from tflite_edu.core.values.tensor import Name
 
 NO_OP = Op("NoOp", lambda: [], {}, shape=lambda: [], result=lambda dtype: [], raw=True)
@@ -32,6 +32,6 @@ def group(*inputs: Any, name: Name = None) -> Operation | None:
     ...     print(len(tf.group(tf.constant(1), tf.constant(2)).control_inputs))
     2
     """
-    members = nest.flatten(inputs)
+    members = composite.flatten(inputs)
     with op_scope(name, "group_deps", *members) as name, control_dependencies(members):
         return no_op(name)

@@ -12,7 +12,8 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.primitives.op import ANYTHING, Op
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import composite, nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Array, Name
 
@@ -52,6 +53,8 @@ def _print(
     supply = (devices.moved(array, None) for array in arrays)
 
     def fill(leaf: Any) -> Any:
+        if isinstance(leaf, CompositeTensor):
+            return _Verbatim(leaf._printed(*map(fill, composite.components(leaf))))
         if not isinstance(leaf, Operand):
             return leaf
         array = next(supply)
@@ -93,7 +96,7 @@ def print(
     if isinstance(output_stream, str):
         unsupported("tf.print (as a file's name)", output_stream=True)
     stream = "stdout" if output_stream is sys.stdout else output_stream or "stderr"
-    tensors = [leaf for leaf in nest.flatten(inputs) if isinstance(leaf, Operand)]
+    tensors = [leaf for leaf in composite.flatten(inputs) if isinstance(leaf, Operand)]
     return perform(
         PRINT, *tensors, name=name, _items=inputs, _stream=stream, sep=sep, end=end, summarize=summarize
     )

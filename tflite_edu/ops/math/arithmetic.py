@@ -14,6 +14,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import MANY_DATA, Op, Rule, passed_through
 from tflite_edu.core.values import dims
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import (
     COMPLEX,
@@ -30,7 +31,6 @@ from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.math import complex_numbers, elementary, logic
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 ADD = binary("AddV2", "add", NUMBERS | STRING, [passed_through, passed_through])
 _OLD_ADD = replace(ADD, type="Add")
@@ -181,7 +181,7 @@ def abs(x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "Abs", x) as name:
-        x = x if isinstance(x, SparseTensor) else convert_to_tensor(x, name="x")
+        x = x if isinstance(x, CompositeTensor) else convert_to_tensor(x, name="x")
         return apply_to_values(complex_numbers.MAGNITUDE if x.dtype in COMPLEX else ABS, x, name)
 
 

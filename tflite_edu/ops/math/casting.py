@@ -11,9 +11,9 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INDICES, DType
 from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 
 def _cast(xp: Any, x: Array, DstT: DType) -> Array:
@@ -62,7 +62,7 @@ def cast(x: TensorLike, dtype: Any, name: Name = None) -> Any:
     tf.Tensor([ 1 -1], shape=(2,), dtype=int32)
     """
     dtype = dtypes.base(dtype)
-    if isinstance(x, SparseTensor):
+    if isinstance(x, CompositeTensor):
         return x.with_values(cast(x.values, dtype, name))
     with op_scope(name, "Cast", x) as name:
         x = convert_to_tensor(x, name="x")

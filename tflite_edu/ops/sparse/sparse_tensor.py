@@ -1,15 +1,17 @@
 """Sparse tensors: three ordinary tensors that together describe one that is mostly zeros."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.values import dtypes
-from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import TensorShape
-from tflite_edu.core.values.tensor import TensorLike
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.tensor import EagerTensor, Tensor, TensorLike
 
 
 @export(v1=["SparseTensorValue"])
@@ -22,7 +24,7 @@ class SparseTensorValue(NamedTuple):
 
 
 @export("SparseTensor", "sparse.SparseTensor")
-class SparseTensor:
+class SparseTensor(CompositeTensor):
     """A tensor of shape `dense_shape` that holds `values[i]` at `indices[i]`, and zero elsewhere.
 
     >>> print(tf.sparse.to_dense(tf.SparseTensor([[0, 1], [1, 0]], [5, 7], [2, 2])))
@@ -30,6 +32,9 @@ class SparseTensor:
     [[0 5]
      [7 0]], shape=(2, 2), dtype=int32)
     """
+
+    _Components = SparseTensorValue
+    _declared_shape: TensorShape | None = None  # From a spec, which may know more than `dense_shape` shows.
 
     def __init__(self, indices: TensorLike, values: TensorLike, dense_shape: TensorLike) -> None:
         with op_scope(None, "SparseTensor", indices, values, dense_shape):
@@ -45,11 +50,9 @@ class SparseTensor:
             )
 
     @property
-    def dtype(self) -> dtypes.DType:
-        return self.values.dtype
-
-    @property
     def shape(self) -> TensorShape:
+        if self._declared_shape is not None:
+            return self._declared_shape
         known = constant_folding.partial_value(self.dense_shape)
         return TensorShape(None if known is None else known.tolist())
 
@@ -63,16 +66,60 @@ class SparseTensor:
         values: Any = self.values
         return values.op._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
 
+    def _spec(self) -> "SparseTensorSpec":
+        return SparseTensorSpec(self.shape, self.dtype)
+
+    def _dynamic_shape(self) -> Tensor:
+        return self.dense_shape
+
+    def _printed(self, *components: str) -> str:
+        return "'SparseTensor(indices={}, values={}, shape={})'".format(*components)
+
     def __repr__(self) -> str:
         parts = (f"{name}={getattr(self, name)!s}" for name in SparseTensorValue._fields)
         return f"SparseTensor({', '.join(parts)})"
 
 
-@export("is_tensor", since="1.15")
-def is_tensor(x: Any) -> bool:
-    """Whether this is a tensor, a variable or a sparse tensor. `isinstance` sees only the first as one.
+@export("SparseTensorSpec", since="1.15")
+class SparseTensorSpec(TypeSpec):
+    """A kind of sparse tensor: a dtype and a shape. The number of values is always left open.
 
-    >>> tf.is_tensor(tf.Variable(1)), tf.is_tensor(np.ones(2))
-    (True, False)
+    >>> tf.SparseTensorSpec([None, 2], tf.int32).is_compatible_with(tf.sparse.from_dense([[0, 5]]))
+    True
     """
-    return isinstance(x, Operand | SparseTensor)
+
+    _value_type = value_type = SparseTensor
+
+    @classmethod
+    def from_value(cls, value: SparseTensor) -> Self:
+        return cls(value.shape, value.dtype)
+
+    def is_compatible_with(self, spec_or_value: "SparseTensorSpec | SparseTensor") -> bool:
+        is_sparse = isinstance(spec_or_value, SparseTensorSpec | SparseTensor)
+        is_alike = is_sparse and self.dtype is spec_or_value.dtype
+        return is_alike and self.shape.is_compatible_with(spec_or_value.shape)
+
+    def _component_specs(self) -> list[TensorSpec]:
+        rank = self.shape.rank
+        indices, dense_shape = TensorSpec([None, rank], dtypes.int64), TensorSpec([rank], dtypes.int64)
+        return [indices, TensorSpec([None], self.dtype), dense_shape]
+
+    def _assemble(self, components: Sequence[Tensor]) -> SparseTensor:
+        indices, values, dense_shape = components
+        if isinstance(dense_shape, EagerTensor):
+            return SparseTensor(indices, values, dense_shape)
+        # As in TensorFlow, a shape that is known in full becomes a constant, so that later ops know it too.
+        sparse = SparseTensor(indices, values, self.shape if self.shape.is_fully_defined() else dense_shape)
+        sparse._declared_shape = self.shape
+        return sparse
+
+    def _as_invariant(self, shape: ShapeLike) -> Self:
+        if TensorShape(shape).rank != 1:
+            raise ValueError(
+                f"Expected a shape with 1 dimension. Obtained: {TensorShape(shape)}\n"
+                "For a sparse tensor, give the shape of its dense_shape, [rank], or a tf.SparseTensorSpec."
+            )
+        return self._with_shape(dims.unknown(TensorShape(shape).as_list()[0]))
+
+    def __repr__(self) -> str:
+        return f"SparseTensorSpec({self.shape!r}, {self.dtype!r})"

@@ -1,44 +1,43 @@
 """Run a private copy of the learner's graph once, and write down all that the stepper will show."""
 
 import linecache
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from tflite_edu.core import devices
+from tflite_edu.core import inspection
 from tflite_edu.core.autodiff import backprop
 from tflite_edu.core.context import overridden
 from tflite_edu.core.errors import OpError
-from tflite_edu.core.graph.feeds import fed_value, feed_pairs, parts_of
+from tflite_edu.core.graph.feeds import as_feed, as_fetch, fed_value, feed_pairs
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.graph.plan import needed_nodes
 from tflite_edu.core.graph.session import Session, get_default_session
 from tflite_edu.core.primitives.events import Event
-from tflite_edu.core.values import dtypes, nest
-from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import SymbolicTensor
-from tflite_edu.core.variables.variable import VariableStorage
+from tflite_edu.core.values import composite, dtypes, nest
+from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import InvalidValue
-from tflite_edu.widgets.stepper.copying import copy_graph, copy_memory
-from tflite_edu.widgets.stepper.recording import VERSION, Edge, Failure, Node, Recording, Step
+from tflite_edu.widgets.stepper.recording import VERSION, Edge, Failure, Frame, Node, Recording
 from tflite_edu.widgets.stepper.unknowns import Unknowns
 
 MOST_NODES, MOST_PRUNED, LONGEST_VALUE = 200, 12, 400
 
 
-def _edge(tensor: SymbolicTensor, value: Any = None, unknowns: Any = ()) -> Edge:
-    array, actual, text = value.array if isinstance(value, VariableStorage) else value, "", ""
-    if array is not None and tensor.dtype is not dtypes.variant:
+def _edge(tensor: SymbolicTensor, value: EagerTensor | None = None, unknowns: Sequence[str] = ()) -> Edge:
+    actual = text = ""
+    if value is not None and (array := inspection.contents(value)) is not None:
         actual = str(list(array.shape))
-        text = np.array2string(np.asarray(devices.moved(array, None)), 60, 4, True, threshold=30, edgeitems=2)
+        text = np.array2string(array, 60, 4, True, threshold=30, edgeitems=2)
+    static = inspection.static_shape(tensor)
     return Edge(
         name=tensor.name,
         dtype=tensor.dtype.name,
-        static="unknown" if tensor._dims is None else str(list(tensor._dims)),
+        static="unknown" if static is None else str(list(static)),
         actual=actual,
-        value=text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE),
+        value=text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…",
         unknowns=list(unknowns),
     )
 
@@ -49,7 +48,7 @@ def _node_of(element: Any) -> Operation:
 
 def _graph_of(fetches: list[Any], session: Session | None) -> Graph:
     for fetch in fetches:
-        if isinstance(fetch, Operand) and not hasattr(getattr(fetch, "_handle", fetch), "graph"):
+        if inspection.is_eager(fetch):
             raise InvalidValue(
                 "The stepper needs tensors of a graph, and an eager tensor is only a value.\n"
                 "Build the computation inside `with tf.Graph().as_default():`."
@@ -63,18 +62,21 @@ def _initialised(graph: Graph, wanted: list[Any], feeds: dict[Any, Any]) -> Sess
     """A new session with the variables that `wanted` needs, and those that their initial values need."""
     variables: dict[str, Any] = {}
     while wanted:
-        found = (y._variable for node in needed_nodes(wanted) for y in node.outputs)
+        found = (inspection.variable_of(y) for node in needed_nodes(wanted) for y in node.outputs)
         fresh = {each.name: each for each in found if each is not None and each.name not in variables}
         variables.update(fresh)
         wanted = [each.initializer for each in fresh.values()]
     session = Session(graph=graph)
-    for variable in sorted(variables.values(), key=lambda each: each.op._position):
+    for variable in sorted(variables.values(), key=lambda each: inspection.position(each.op)):
         with suppress(OpError, TypeError, ValueError):  # The run itself will then fail, at its own node.
-            session.run(variable.initializer, {x: value for x, value in feeds.items() if x._variable is None})
+            session.run(
+                variable.initializer,
+                {x: value for x, value in feeds.items() if inspection.variable_of(x) is None},
+            )
     return session
 
 
-class Recorder:
+class RunRecorder:
     """Nodes are known by name, which a node shares with its copy."""
 
     def __init__(
@@ -96,26 +98,20 @@ class Recorder:
         self.roles: dict[Operation, Any] = {x.op: "fed" for x in feeds} | dict.fromkeys(self.running, "runs")
         self.pruned = [node for node in session.graph.get_operations() if node not in self.roles]
         shown = {*self.roles, *self.pruned[:MOST_PRUNED], *(x.op for x in sources)}
-        self.shown = sorted(shown, key=lambda node: node._position)
+        self.shown = sorted(shown, key=inspection.position)
         self.rows = {node.name: row for row, node in enumerate(self.shown)}
 
-        copied = needed_nodes([*wanted, *feeds, *sources])
-        self.session = Session(graph=copy_graph(session.graph, copied), config=session._config)
-        for node in session._memory.keys() & set(copied):
-            self.session._memory[self.session.graph.as_graph_element(node.name)] = copy_memory(
-                session._memory[node]
-            )
+        self.session = inspection.copy_session(session, needed_nodes([*wanted, *feeds, *sources]))
         self.edges: dict[str, Edge] = {}
-        self.steps: list[Step] = []
+        self.steps: list[Frame] = []
         self.failure: Failure | None = None
         self.unknowns = Unknowns()
 
     def run(self) -> None:
         for tensor, value in self.feeds.items():
             try:
-                self.edges[tensor.name] = _edge(
-                    tensor, fed_value(tensor, value), self.unknowns.of_fed(tensor)
-                )
+                fed = EagerTensor(fed_value(tensor, value), tensor.dtype)
+                self.edges[tensor.name] = _edge(tensor, fed, self.unknowns.of_fed(tensor))
             except (TypeError, ValueError) as error:
                 return self._fail(tensor.op.name, error)
         gradients = self._add_gradients() if self.sources else {}
@@ -135,12 +131,12 @@ class Recorder:
         node = event.node
         if node is None or node.graph is not self.session.graph:  # From inside a branch or a loop.
             return
-        inputs, is_shown = [x._value for x in event.inputs], node.name in self.rows
+        is_shown = node.name in self.rows
         for tensor, output in zip(node.outputs, event.outputs):
-            why = self.unknowns.of_computed(tensor, inputs) if is_shown else ()
-            self.edges.setdefault(tensor.name, _edge(tensor, output._value, why))
+            why = self.unknowns.of_computed(tensor, event) if is_shown else ()
+            self.edges.setdefault(tensor.name, _edge(tensor, output, why))
         if is_shown:
-            self.steps.append(Step(row=self.rows[node.name], gradient=None, says=""))
+            self.steps.append(Frame(row=self.rows[node.name], gradient=None, says=""))
 
     def _culprit(self, error: OpError) -> str:
         if error.op is not None and error.op.graph is self.session.graph and error.op.name in self.rows:
@@ -151,7 +147,7 @@ class Recorder:
         return [*waiting, *empty, _node_of(self.wanted[0]).name][0]
 
     def _fail(self, name: str, error: Exception) -> None:
-        self.steps.append(Step(row=self.rows[name], gradient=None, says=""))
+        self.steps.append(Frame(row=self.rows[name], gradient=None, says=""))
         self.failure = Failure(
             row=self.rows[name], kind=type(error).__name__, message=parts.message_of(error)
         )
@@ -162,7 +158,7 @@ class Recorder:
         for node in needed_nodes(self.wanted[:1], self.feeds):
             if any(x in between for x in node.inputs):
                 between.update(dict.fromkeys(y for y in node.outputs if y.dtype is not dtypes.variant))
-        tensors = sorted(between, key=lambda tensor: -tensor.op._position)
+        tensors = sorted(between, key=lambda tensor: -inspection.position(tensor.op))
         with self.session.graph.as_default() as twin:
             target, *copies = (twin.get_tensor_by_name(x.name) for x in [self.wanted[0], *tensors])
             return dict(zip(tensors, backprop.gradients(target, copies)))
@@ -186,11 +182,12 @@ class Recorder:
             else:
                 says = f"The gradient comes back through {users[0] if users else 'a node that was pruned'}."
         name = f"∂{target.op.name}/∂{tensor.name.removesuffix(':0')}"
-        self.steps.append(Step(row=self.rows[tensor.op.name], gradient={**edge, "name": name}, says=says))
+        self.steps.append(Frame(row=self.rows[tensor.op.name], gradient={**edge, "name": name}, says=says))
 
     def describe(self, node: Operation) -> Node:
         inputs = [x for x in node.inputs[:MOST_NODES] if x.op.name in self.rows]
         outputs = [y for y in node.outputs[:MOST_NODES] if y.dtype is not dtypes.variant]
+        site = inspection.call_site(node)
         return Node(
             name=node.name,
             type=node.type,
@@ -199,35 +196,38 @@ class Recorder:
             inputs=[[self.rows[x.op.name], x.value_index] for x in inputs],
             waits_for=[self.rows[each.name] for each in node.control_inputs if each.name in self.rows],
             outputs=[self.edges.get(y.name) or _edge(y) for y in outputs],
-            code=linecache.getline(node._call_site.file, node._call_site.line).strip()[:LONGEST_VALUE],
+            code=linecache.getline(site.file, site.line).strip()[:LONGEST_VALUE],
         )
 
 
 def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: Any) -> Recording:
-    leaves = nest.flatten(nest.map_leaves(parts_of, fetches))
+    leaves = nest.flatten(nest.map_leaves(composite.unfolded, fetches))
     if not leaves:
         raise InvalidValue("There is nothing to step through: give at least one tensor or op to fetch.")
     if feed_dict is not None and not hasattr(feed_dict, "items"):
         raise InvalidValue("feed_dict must be a dict. To fetch several tensors, put them in one list.")
-    if session is not None and (not isinstance(session, Session) or session._closed):
+    if session is not None and (not isinstance(session, Session) or inspection.is_closed(session)):
         raise InvalidValue(
             "session must be an open Session. One that a `with` block made has closed with it."
         )
     graph = _graph_of(leaves, session)
     if session is None and (default := get_default_session()) and default.graph is graph:
         session = default
-    finder = Session(graph=graph)
-    wanted = [finder._fetchable(each) for each in leaves]
-    feeds = {finder._feedable(key): value for key, value in feed_pairs((feed_dict or {}).items())}
-    sources = [] if gradients_of is None else [finder._fetchable(each) for each in nest.flatten(gradients_of)]
+    wanted: list[Any] = [as_fetch(graph, each) for each in leaves]
+    feeds = {as_feed(graph, key): value for key, value in feed_pairs((feed_dict or {}).items())}
+    sources: list[Any] = (
+        [] if gradients_of is None else [as_fetch(graph, each) for each in nest.flatten(gradients_of)]
+    )
     if sources and any(isinstance(each, Operation) for each in [wanted[0], *sources]):
         raise InvalidValue("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
 
     with overridden(listeners=()):  # The learner's tapes and observers are not to hear of this run.
-        recorder = Recorder(session or _initialised(graph, wanted, feeds), wanted, feeds, sources)
+        recorder = RunRecorder(session or _initialised(graph, wanted, feeds), wanted, feeds, sources)
         recorder.run()
     start = "the session's values, which stay as they are" if session else "their initial values"
-    has_variables = any(y._variable is not None for node in recorder.running for y in node.outputs)
+    has_variables = any(
+        inspection.variable_of(y) is not None for node in recorder.running for y in node.outputs
+    )
     return Recording(
         version=VERSION,
         nodes=[recorder.describe(node) for node in recorder.shown],

@@ -25,7 +25,7 @@ class Node(TypedDict):
     code: str
 
 
-class Step(TypedDict):
+class Frame(TypedDict):
     row: int
     gradient: Edge | None  # Set on the way back.
     says: str
@@ -40,7 +40,7 @@ class Failure(TypedDict):
 class Recording(TypedDict):
     version: int
     nodes: list[Node]
-    steps: list[Step]  # If there is a failure, it is the last.
+    steps: list[Frame]  # If there is a failure, it is the last.
     failure: Failure | None
     pruned: int  # Including those that `nodes` leaves out.
     variables: str  # Where their values came from.

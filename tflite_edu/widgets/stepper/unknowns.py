@@ -1,18 +1,21 @@
 """Why a static shape has gaps. An op's own shape rule is asked again, with one input unknown at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from tflite_edu.core import devices
+from tflite_edu.core import inspection
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.primitives.kernels import read_setting
+from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import SymbolicTensor
 
 Gap = int | None  # An axis of unknown size, or None for an unknown rank.
+_INSIDE = {"If": "branches", "While": "rounds"}
 
 
-def _gaps(shape: Any) -> list[Gap]:
+def _gaps(shape: Dims) -> list[Gap]:
     return [None] if shape is None else [axis for axis, size in enumerate(shape) if size is None]
 
 
@@ -20,12 +23,12 @@ def _named(gap: Gap) -> str:
     return "the rank" if gap is None else f"axis {gap}"
 
 
-def _doubts(node: Operation, values: Sequence[Any]) -> Iterator[tuple[int, Gap, list[Any]]]:
+def _doubts(node: Operation, run: Event) -> Iterator[tuple[int, Gap, list[Any]]]:
     """For each gap in an input: the shape rule's arguments as in this run, but for that one gap."""
-    roles = node._op.roles(len(values))
-    actual = [
-        read_setting(devices.moved(value, None), role, "") if role.ranks else getattr(value, "shape", ())
-        for value, role in zip(values, roles)
+    roles = run.op.roles(len(run.inputs))
+    actual: list[Any] = [
+        read_setting(inspection.contents(x), role, "") if role.ranks else inspection.static_shape(x)
+        for x, role in zip(run.inputs, roles)
     ]
     for index, (static, known) in enumerate(zip(constant_folding.static_inputs(node), actual)):
         if static == known:
@@ -43,10 +46,10 @@ class Unknowns:
         self._roots: dict[tuple[str, Gap], str] = {}
 
     def of_fed(self, tensor: SymbolicTensor) -> list[str]:
-        return [self._left_open(tensor, gap) for gap in _gaps(tensor._dims)]
+        return [self._left_open(tensor, gap) for gap in _gaps(inspection.static_shape(tensor))]
 
-    def of_computed(self, tensor: SymbolicTensor, inputs: Sequence[Any]) -> list[str]:
-        return [self._explain(tensor, gap, inputs) for gap in _gaps(tensor._dims)]
+    def of_computed(self, tensor: SymbolicTensor, run: Event) -> list[str]:
+        return [self._explain(tensor, gap, run) for gap in _gaps(inspection.static_shape(tensor))]
 
     def _begins(self, tensor: SymbolicTensor, gap: Gap, reason: str) -> str:
         self._roots[tensor.name, gap] = reason
@@ -56,19 +59,21 @@ class Unknowns:
         taken = "any shape" if gap is None else f"any size on axis {gap}"
         return self._begins(tensor, gap, f"{tensor.op.name} can be given {taken}")
 
-    def _explain(self, tensor: SymbolicTensor, gap: Gap, inputs: Sequence[Any]) -> str:
+    def _explain(self, tensor: SymbolicTensor, gap: Gap, run: Event) -> str:
         node = tensor.op
 
         def stays_unknown(arguments: list[Any]) -> bool:
-            shapes = node._op.shape(*arguments, **node._attrs)
-            shape = shapes[tensor.value_index] if type(node._result) is list else shapes
+            shapes = run.op.shape(*arguments, **run.attrs)
+            shape = shapes[tensor.value_index] if isinstance(shapes, list) else shapes
             return shape is None or gap in _gaps(shape)
 
-        if "shape" in node._attrs:
+        if "shape" in run.attrs:
             return self._left_open(tensor, gap)
-        if node._op.expand:
-            return self._begins(tensor, gap, f"the branches or rounds inside {node.name} do not fix it")
-        *doubts, (_, _, certain) = _doubts(node, inputs)
+        if run.op.runs_subgraphs:
+            return self._begins(
+                tensor, gap, f"the {_INSIDE.get(node.type, 'ops')} inside {node.name} do not fix it"
+            )
+        *doubts, (_, _, certain) = _doubts(node, run)
         if stays_unknown(certain):
             return self._begins(tensor, gap, f"{node.name} works it out from values, not only from shapes")
         if not doubts:
@@ -76,7 +81,7 @@ class Unknowns:
         # If no gap is enough alone, as when two inputs must agree, then all of them share the blame.
         index, cause, _ = next((doubt for doubt in doubts if stays_unknown(doubt[2])), doubts[0])
         source = node.inputs[index]
-        if node._op.roles(len(inputs))[index].ranks:
+        if run.op.roles(len(run.inputs))[index].ranks:
             reason = f"{node.name} takes it from the value of {source.name}, which only a run computes"
             return self._begins(tensor, gap, reason)
         root = self._roots.get((source.name, cause), f"{source.name} lacks it")

@@ -1,0 +1,126 @@
+"""Ops that run subgraphs: a called function, the branches of a `cond`, the body of a loop.
+
+The subgraphs are attributes of the node. What the op does with them is one small function, its *control*:
+`control(run, *inputs, **subgraphs)` calls `run(graph, inputs)` as often as it sees fit.
+
+A gradient needs the values that were computed inside. So every such node has one further output, a record of
+its runs, which stays empty unless some node reads it. Taking a gradient only adds that reader.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from tflite_edu.core.autodiff.backprop import backpropagate
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.primitives.op import ANYTHING, Attrs, Op, Rule
+from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.tensor import Array, Tensor
+
+Gradients = list[Tensor | None]
+
+
+class RunRecord(list[list[Array]]):
+    """For each run of a subgraph, the values of its `tensors`. In a graph it travels as a scalar."""
+
+    shape = ()
+
+
+def subgraph_op(type: str, control: Rule, results: Rule, backward: Rule) -> Op:
+    """`results(**subgraphs)` gives a tensor or a spec with the dtype and the static shape of each result."""
+
+    def kernel(*values: Array, memory: Memory, gpu: int | None, save: bool, **subgraphs: TracedGraph) -> Any:
+        record = RunRecord()
+
+        def run(graph: TracedGraph, inputs: Sequence[Array]) -> list[Array]:
+            found = graph.run(inputs, memory, gpu, save)
+            if save:
+                record.append(found)
+            return found[: len(graph.outputs)]
+
+        return [*control(run, *values, **subgraphs), record]
+
+    def shape(*_inputs: Dims, **attrs: Any) -> list[Dims]:
+        """What is common to the shapes that the subgraphs can give."""
+        return [*(each.shape._dims for each in results(**subgraphs_in(attrs))), ()]
+
+    def result(_dtype: None, **attrs: Any) -> list[DType]:
+        return [*(each.dtype for each in results(**subgraphs_in(attrs))), dtypes.variant]
+
+    return Op(
+        type,
+        kernel,
+        {"input": ANYTHING},
+        shape=shape,
+        result=result,
+        backward=backward,
+        checks_itself=True,
+        stateful=True,
+        remembers=True,
+        raw=True,
+        runs_subgraphs=True,
+    )
+
+
+def subgraphs_in(attrs: Attrs) -> Attrs:
+    return {name: value for name, value in attrs.items() if isinstance(value, TracedGraph)}
+
+
+def _walk_back(f: TracedGraph, saved: Sequence[Tensor], upstream: Gradients, wanted: list[bool]) -> Gradients:
+    """The usual backward walk over the nodes of `f`, with `saved` in place of its `tensors`."""
+    stand_in = dict(zip(map(id, f.tensors), saved))
+
+    def stand_ins(tensors: Sequence[Tensor]) -> list[Tensor]:
+        return [stand_in[id(tensor)] for tensor in tensors]
+
+    steps = [Event(n._op, stand_ins(n.inputs), stand_ins(n.outputs), n._attrs, n) for n in f.steps]
+    given = [index for index, gradient in enumerate(upstream) if gradient is not None]
+    sources = [tensor for tensor, is_wanted in zip(stand_ins(f.inputs), wanted) if is_wanted]
+    found = iter(backpropagate(steps, [saved[i] for i in given], [upstream[i] for i in given], sources))
+    return [next(found) if is_wanted else None for is_wanted in wanted]
+
+
+def _saved_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
+    return [None, *_walk_back(step.attrs["f"], step.outputs, upstream, wanted[1:])]
+
+
+# Reads one run from a record. It takes that run's inputs too, though it never looks at them: the saved values
+# depend on them, and so gradients of any order find their way back.
+SAVED = Op(
+    "SavedTensors",
+    lambda record, *inputs, f, run: list(record[run]),
+    {"input": ANYTHING},
+    shape=lambda *inputs, f, run: [tensor._dims for tensor in f.tensors],
+    result=lambda dtype, f, run: [tensor.dtype for tensor in f.tensors],
+    backward=_saved_backward,
+    checks_itself=True,
+    raw=True,
+)
+
+
+def _call_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
+    f = step.attrs["f"]
+    return _walk_back(f, apply(SAVED, step.outputs[-1], *step.inputs, f=f, run=0), upstream, wanted)
+
+
+STATEFUL_CALL = subgraph_op(
+    "StatefulPartitionedCall", lambda run, *inputs, f: run(f, inputs), lambda f: f.outputs, _call_backward
+)
+CALL = replace(STATEFUL_CALL, type="PartitionedCall", stateful=False)
+
+
+def call(f: TracedGraph, inputs: Sequence[Tensor], memory: Memory) -> Structure:
+    """Call a traced graph where others can see it: op by op eagerly, and as one node in a graph."""
+    if executing_eagerly():
+        return f.pack_outputs(f.replay(inputs, memory))
+    uses_variables = any(isinstance(x, Tensor) and x._variable is not None for x in inputs)
+    is_stateful = uses_variables or any(node._op.stateful for node in f.steps)
+    *results, record = apply(STATEFUL_CALL if is_stateful else CALL, *inputs, f=f)
+    return f.pack_outputs(results, record.op)
