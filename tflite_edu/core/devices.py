@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from importlib.util import find_spec
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
 from tflite_edu.core.exports import export
+
+ArrayModule = ModuleType  # NumPy, or CuPy on a GPU.
+Array = Any  # An array of either. CuPy is optional, so its class cannot be named.
 
 _TASK = "/job:localhost/replica:0/task:0"
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
@@ -158,7 +162,7 @@ def require_gpu(index: int) -> None:
         raise RuntimeError(f"Error copying tensor to device: GPU:{index}.\n{machine.why_no_gpu}.")
 
 
-def gpu_of(array: Any) -> int | None:
+def gpu_of(array: Array) -> int | None:
     return None if isinstance(array, np.ndarray) else array.device.id
 
 
@@ -166,7 +170,7 @@ def full_name(gpu: int | None) -> str:
     return f"{_TASK}/device:CPU:0" if gpu is None else f"{_TASK}/device:GPU:{gpu}"
 
 
-def moved(array: Any, gpu: int | None) -> Any:
+def moved(array: Array, gpu: int | None) -> Array:
     """The array on the given GPU, or on the CPU, copied only if it is elsewhere. A GPU holds no text."""
     if gpu_of(array) == gpu or array.dtype == object:
         return array
@@ -176,13 +180,13 @@ def moved(array: Any, gpu: int | None) -> Any:
         return machine.cupy.asarray(array)
 
 
-def computing_on(gpu: int | None) -> AbstractContextManager[Any]:
+def computing_on(gpu: int | None) -> AbstractContextManager[ArrayModule]:
     """Give the array module of a device, set up to compute there."""
     return nullcontext(np) if gpu is None else _computing_on_gpu(gpu)
 
 
 @contextmanager
-def _computing_on_gpu(gpu: int) -> Iterator[Any]:
+def _computing_on_gpu(gpu: int) -> Iterator[ArrayModule]:
     import cupyx
 
     # Left to itself, CuPy answers a singular matrix with meaningless numbers, and no error.
@@ -190,7 +194,7 @@ def _computing_on_gpu(gpu: int) -> Iterator[Any]:
         yield machine.cupy
 
 
-def to_numpy(array: Any) -> Any:
+def to_numpy(array: Array) -> Any:
     """A copy for the user to keep: a NumPy array, or a scalar for rank 0."""
     try:
         host = array.copy() if isinstance(array, np.ndarray) else array.get()

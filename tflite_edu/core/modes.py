@@ -50,7 +50,9 @@ def disable_eager_execution() -> None:
 
 
 @export(v1=["enable_eager_execution"], since="1.7")
-def enable_eager_execution(config: Any = None, device_policy: Any = None, execution_mode: Any = None) -> None:
+def enable_eager_execution(
+    config: Any = None, device_policy: object = None, execution_mode: object = None
+) -> None:
     """Make ops run at once from now on. It must come before the first op of the default graph.
 
     >>> tf.compat.v1.enable_eager_execution()

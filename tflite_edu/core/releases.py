@@ -1,4 +1,4 @@
-"""How TensorFlow's releases differ in behaviour. (`tflite_edu._names` has how they differ in names.)"""
+"""How TensorFlow's releases differ in behaviour. (Which names each has is said by `@export`.)"""
 
 from dataclasses import dataclass
 

@@ -7,6 +7,8 @@ from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import GraphKeys, Operation, get_default_graph
+from tflite_edu.core.values.dtypes import DTypeLike
+from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.core.variables.variable import Variable, assign_any_shape
 from tflite_edu.ops.control import ordering
@@ -22,17 +24,17 @@ class VariableV1(Variable):
         trainable: bool | None = None,
         collections: Sequence[str] | None = None,
         validate_shape: bool = True,
-        caching_device: Any = None,
+        caching_device: object = None,
         name: Name = None,
-        variable_def: Any = None,
-        dtype: Any = None,
-        expected_shape: Any = None,
-        import_scope: Any = None,
+        variable_def: object = None,
+        dtype: DTypeLike | None = None,
+        expected_shape: ShapeLike = None,
+        import_scope: object = None,
         constraint: Any = None,
         use_resource: bool | None = None,
-        synchronization: Any = None,
-        aggregation: Any = None,
-        shape: Any = None,
+        synchronization: object = None,
+        aggregation: object = None,
+        shape: ShapeLike = None,
     ) -> None:
         usual = state.runtime.release.resource_variables
         other_kind = use_resource not in (None, usual) and not executing_eagerly()
@@ -54,7 +56,7 @@ class VariableV1(Variable):
         )
 
     def _collections(self) -> list[str]:
-        return list(dict.fromkeys(self._joins + [GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)))
+        return self._joins
 
 
 @export(v1=["assign"], instead="In 2.x, write variable.assign(value).")
@@ -62,7 +64,7 @@ def assign(
     ref: Variable,
     value: TensorLike,
     validate_shape: bool | None = None,
-    use_locking: Any = None,
+    use_locking: bool | None = None,
     name: Name = None,
 ) -> Any:
     """The op that gives a variable a new value. Ops run one at a time here, so there is nothing to lock.
@@ -76,7 +78,7 @@ def assign(
 
 
 @export(v1=["assign_add"], instead="In 2.x, write variable.assign_add(value).")
-def assign_add(ref: Variable, value: TensorLike, use_locking: Any = None, name: Name = None) -> Any:
+def assign_add(ref: Variable, value: TensorLike, use_locking: bool | None = None, name: Name = None) -> Any:
     """The op that adds to a variable.
 
     >>> tf.compat.v1.assign_add(tf.Variable(1), 5).numpy()
@@ -86,7 +88,7 @@ def assign_add(ref: Variable, value: TensorLike, use_locking: Any = None, name: 
 
 
 @export(v1=["assign_sub"], instead="In 2.x, write variable.assign_sub(value).")
-def assign_sub(ref: Variable, value: TensorLike, use_locking: Any = None, name: Name = None) -> Any:
+def assign_sub(ref: Variable, value: TensorLike, use_locking: bool | None = None, name: Name = None) -> Any:
     """The op that subtracts from a variable.
 
     >>> tf.compat.v1.assign_sub(tf.Variable(1), 5).numpy()

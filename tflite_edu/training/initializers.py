@@ -6,7 +6,8 @@ from typing import Any
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dtypes
-from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.dtypes import DType, DTypeLike
+from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.random import distributions, philox
@@ -15,7 +16,7 @@ from tflite_edu.ops.random import distributions, philox
 class Initializer:
     """Makes a tensor of any shape on request."""
 
-    dtype: Any = dtypes.float32
+    dtype: DTypeLike = dtypes.float32
     seed: int | None = None
     _is_1_x = False
 
@@ -23,7 +24,9 @@ class Initializer:
         """In 2.x a seeded initializer gives the same numbers every time, whatever the global seed is."""
         return self.seed if self._is_1_x or self.seed is None else philox.FixedSeeds.scrambled(self.seed)
 
-    def __call__(self, shape: Any, dtype: Any = None, partition_info: Any = None) -> Tensor:
+    def __call__(
+        self, shape: ShapeLike, dtype: DTypeLike | None = None, partition_info: object = None
+    ) -> Tensor:
         unsupported("an initializer", partition_info=partition_info)
         return self._make(creation.full_shape(shape), dtypes.base(dtype or self.dtype))
 
@@ -105,7 +108,7 @@ class RandomUniform(Initializer):
 class ConstantV1(Constant):
     """1.x's `constant_initializer`, which has a dtype, and repeats the last of too few values."""
 
-    def __init__(self, value: Any = 0, dtype: Any = dtypes.float32, verify_shape: bool = False) -> None:
+    def __init__(self, value: Any = 0, dtype: DTypeLike = dtypes.float32, verify_shape: bool = False) -> None:
         self.value, self.dtype, self.verify_shape = value, dtype, verify_shape
 
     def _make(self, shape: tuple[int, ...], dtype: DType) -> Tensor:
@@ -116,7 +119,7 @@ class ConstantV1(Constant):
 class ZerosV1(Zeros):
     """1.x's `zeros_initializer`, which has a dtype."""
 
-    def __init__(self, dtype: Any = dtypes.float32) -> None:
+    def __init__(self, dtype: DTypeLike = dtypes.float32) -> None:
         super().__init__()
         self.dtype = dtype
 
@@ -125,7 +128,7 @@ class ZerosV1(Zeros):
 class OnesV1(Ones):
     """1.x's `ones_initializer`, which has a dtype."""
 
-    def __init__(self, dtype: Any = dtypes.float32) -> None:
+    def __init__(self, dtype: DTypeLike = dtypes.float32) -> None:
         super().__init__()
         self.dtype = dtype
 
@@ -137,7 +140,11 @@ class RandomNormalV1(RandomNormal):
     _is_1_x = True
 
     def __init__(
-        self, mean: float = 0.0, stddev: float = 1.0, seed: int | None = None, dtype: Any = dtypes.float32
+        self,
+        mean: float = 0.0,
+        stddev: float = 1.0,
+        seed: int | None = None,
+        dtype: DTypeLike = dtypes.float32,
     ) -> None:
         super().__init__(mean, stddev, seed)
         self.dtype = dtype
@@ -154,7 +161,7 @@ class RandomUniformV1(RandomUniform):
         minval: float = 0,
         maxval: float | None = None,
         seed: int | None = None,
-        dtype: Any = dtypes.float32,
+        dtype: DTypeLike = dtypes.float32,
     ) -> None:
         super().__init__(minval, maxval, seed)
         self.dtype = dtype
@@ -180,7 +187,7 @@ class GlorotUniform(Initializer):
     TensorShape([2, 3])
     """
 
-    def __init__(self, seed: int | None = None, dtype: Any = dtypes.float32) -> None:
+    def __init__(self, seed: int | None = None, dtype: DTypeLike = dtypes.float32) -> None:
         self.seed, self.dtype = seed, dtype
 
     def _make(self, shape: tuple[int, ...], dtype: DType) -> Tensor:

@@ -1,6 +1,6 @@
 """1.x's optimizers. Each is one update rule, written in ordinary ops on a variable and its slots."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from typing import Any
 
@@ -15,12 +15,14 @@ from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.tracing import traced_graph
 from tflite_edu.core.values import dtypes, nest
+from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.ops.control import ordering
 from tflite_edu.ops.math import arithmetic, casting, elementary, rounding
 from tflite_edu.training.graph_variables import VariableV1, trainable_variables
 
+Hyperparameter = float | Tensor | Variable | Callable[[], TensorLike]
 Pairs = Iterable[tuple[Any, Variable]]
 
 
@@ -28,7 +30,7 @@ Pairs = Iterable[tuple[Any, Variable]]
 class Optimizer:
     """Computes the gradients of a loss, and makes the op that moves each variable against its own."""
 
-    def __init__(self, learning_rate: Any, name: str) -> None:
+    def __init__(self, learning_rate: Hyperparameter, name: str) -> None:
         self._learning_rate = learning_rate
         self._name = name
         self._slots: dict[tuple[str, Any], Variable] = {}
@@ -37,7 +39,7 @@ class Optimizer:
         self,
         loss: Any,
         global_step: Variable | None = None,
-        var_list: Any = None,
+        var_list: Structure = None,
         *,
         name: Name = None,
         grad_loss: TensorLike = None,
@@ -53,7 +55,7 @@ class Optimizer:
         return self.apply_gradients(pairs, global_step, name)
 
     def compute_gradients(
-        self, loss: Any, var_list: Any = None, *, grad_loss: TensorLike = None
+        self, loss: Any, var_list: Structure = None, *, grad_loss: TensorLike = None
     ) -> list[tuple[Any, Variable]]:
         """A (gradient, variable) pair for each variable. Eagerly, `loss` is a function that computes it."""
         if callable(loss):
@@ -128,12 +130,12 @@ class Optimizer:
             with traced_graph.outside_all_traces(), get_default_graph().name_scope(None):
                 self._slots[key] = VariableV1(value, trainable=False, name=name)
 
-    def _blend(self, variable: Variable, slot: str, keep: Any, new: Tensor) -> Tensor:
+    def _blend(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
         """Move a running average towards a new value, and give the result."""
         average = self._slots[slot, variable.ref()]
         return convert_to_tensor(average.assign_add((new - average) * (1 - _number(keep, new))))
 
-    def _accumulate(self, variable: Variable, slot: str, keep: Any, new: Tensor) -> Tensor:
+    def _accumulate(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
         """Shrink a running total, add a new value to it, and give the result."""
         total = self._slots[slot, variable.ref()]
         return convert_to_tensor(total.assign(total * _number(keep, new) + new))
@@ -146,7 +148,7 @@ class Optimizer:
         return []
 
 
-def _number(setting: Any, like: Tensor) -> Tensor:
+def _number(setting: Hyperparameter, like: Tensor) -> Tensor:
     """A hyperparameter may be a number, a tensor or a function that gives one."""
     value = setting() if callable(setting) else setting
     return casting.cast(convert_to_tensor(value, dtype_hint=like.dtype), like.dtype)
@@ -162,7 +164,9 @@ class GradientDescentOptimizer(Optimizer):
     tf.Tensor(1.5, shape=(), dtype=float32)
     """
 
-    def __init__(self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent") -> None:
+    def __init__(
+        self, learning_rate: Hyperparameter, use_locking: bool = False, name: str = "GradientDescent"
+    ) -> None:
         super().__init__(learning_rate, name)
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
@@ -181,8 +185,8 @@ class MomentumOptimizer(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any,
-        momentum: Any,
+        learning_rate: Hyperparameter,
+        momentum: Hyperparameter,
         use_locking: bool = False,
         name: str = "Momentum",
         use_nesterov: bool = False,
@@ -211,7 +215,7 @@ class AdagradOptimizer(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any,
+        learning_rate: Hyperparameter,
         initial_accumulator_value: float = 0.1,
         use_locking: bool = False,
         name: str = "Adagrad",
@@ -244,10 +248,10 @@ class RMSPropOptimizer(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any,
-        decay: Any = 0.9,
-        momentum: Any = 0.0,
-        epsilon: Any = 1e-10,
+        learning_rate: Hyperparameter,
+        decay: Hyperparameter = 0.9,
+        momentum: Hyperparameter = 0.0,
+        epsilon: Hyperparameter = 1e-10,
         use_locking: bool = False,
         centered: bool = False,
         name: str = "RMSProp",
@@ -278,10 +282,10 @@ class AdamOptimizer(Optimizer):
 
     def __init__(
         self,
-        learning_rate: Any = 0.001,
-        beta1: Any = 0.9,
-        beta2: Any = 0.999,
-        epsilon: Any = 1e-08,
+        learning_rate: Hyperparameter = 0.001,
+        beta1: Hyperparameter = 0.9,
+        beta2: Hyperparameter = 0.999,
+        epsilon: Hyperparameter = 1e-08,
         use_locking: bool = False,
         name: str = "Adam",
     ) -> None:

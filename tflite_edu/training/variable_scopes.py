@@ -15,7 +15,8 @@ from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
-from tflite_edu.core.values.shapes import TensorShape
+from tflite_edu.core.values.dtypes import DTypeLike
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.training import initializers
@@ -39,7 +40,7 @@ class VariableScope:
     initializer: Any = None
     regularizer: Any = None
     constraint: Any = None
-    dtype: Any = dtypes.float32
+    dtype: DTypeLike = dtypes.float32
 
     def reuse_variables(self) -> None:
         self.reuse = True
@@ -106,12 +107,12 @@ def variable_scope(
     values: Any = None,
     initializer: Any = None,
     regularizer: Any = None,
-    caching_device: Any = None,
-    partitioner: Any = None,
-    custom_getter: Any = None,
+    caching_device: object = None,
+    partitioner: object = None,
+    custom_getter: object = None,
     reuse: Any = None,
-    dtype: Any = None,
-    use_resource: Any = None,
+    dtype: DTypeLike | None = None,
+    use_resource: bool | None = None,
     constraint: Any = None,
     auxiliary_name_scope: bool = True,
 ) -> Iterator[VariableScope]:
@@ -160,20 +161,20 @@ def variable_scope(
 @export(v1=["get_variable"], instead="In 2.x, make a tf.Variable and pass it around.")
 def get_variable(
     name: str,
-    shape: Any = None,
-    dtype: Any = None,
+    shape: ShapeLike = None,
+    dtype: DTypeLike | None = None,
     initializer: Any = None,
     regularizer: Any = None,
     trainable: bool | None = None,
     collections: Any = None,
-    caching_device: Any = None,
-    partitioner: Any = None,
+    caching_device: object = None,
+    partitioner: object = None,
     validate_shape: bool = True,
-    use_resource: Any = None,
-    custom_getter: Any = None,
+    use_resource: bool | None = None,
+    custom_getter: object = None,
     constraint: Any = None,
-    synchronization: Any = None,
-    aggregation: Any = None,
+    synchronization: object = None,
+    aggregation: object = None,
 ) -> Variable:
     """Make the variable of this name in the current scope, or if the scope reuses, find it.
 
@@ -220,7 +221,9 @@ def get_variable(
     return variable
 
 
-def _shared(variable: Variable, name: str, scope: VariableScope, shape: Any, dtype: Any) -> Variable:
+def _shared(
+    variable: Variable, name: str, scope: VariableScope, shape: ShapeLike, dtype: DTypeLike | None
+) -> Variable:
     if not scope.reuse:
         raise ValueError(
             f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
@@ -238,7 +241,7 @@ def _shared(variable: Variable, name: str, scope: VariableScope, shape: Any, dty
 
 
 def _initial_value(
-    name: str, shape: Any, dtype: Any, initializer: Any, scope: VariableScope
+    name: str, shape: ShapeLike, dtype: DTypeLike | None, initializer: Any, scope: VariableScope
 ) -> tuple[Any, Any]:
     if initializer is not None and not callable(initializer):
         if shape is not None:

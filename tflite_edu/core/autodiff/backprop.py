@@ -19,6 +19,7 @@ from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INEXACT
+from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Tensor
 
@@ -132,7 +133,9 @@ def as_source(source: Any) -> Tensor:
     return source if isinstance(source, Tensor) else vars(source)["_handle"]
 
 
-def fill_unconnected(gradients: Sequence[Any], sources: Sequence[Any], policy: Any) -> list[Any]:
+def fill_unconnected(
+    gradients: Sequence[Any], sources: Sequence[Any], policy: UnconnectedGradients | str
+) -> list[Any]:
     if policy not in ("none", "zero", *UnconnectedGradients):
         raise ValueError(f"Unknown value for unconnected_gradients: {policy!r}\nChoose 'none' or 'zero'.")
     if UnconnectedGradients(policy) is UnconnectedGradients.NONE:
@@ -142,14 +145,14 @@ def fill_unconnected(gradients: Sequence[Any], sources: Sequence[Any], policy: A
 
 @export("gradients", v1=[])
 def gradients(
-    ys: Any,
-    xs: Any,
-    grad_ys: Any = None,
+    ys: Structure,
+    xs: Structure,
+    grad_ys: Structure = None,
     name: str = "gradients",
     gate_gradients: bool = False,
-    aggregation_method: Any = None,
-    stop_gradients: Any = None,
-    unconnected_gradients: Any = UnconnectedGradients.NONE,
+    aggregation_method: object = None,
+    stop_gradients: Structure = None,
+    unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
 ) -> list[Any]:
     """Add to a graph the nodes that compute the gradient of the sum of `ys` for each of `xs`.
 
@@ -182,15 +185,15 @@ def gradients(
 
 @export(v1=["gradients"])
 def gradients_v1(
-    ys: Any,
-    xs: Any,
-    grad_ys: Any = None,
+    ys: Structure,
+    xs: Structure,
+    grad_ys: Structure = None,
     name: str = "gradients",
     colocate_gradients_with_ops: bool = False,
     gate_gradients: bool = False,
-    aggregation_method: Any = None,
-    stop_gradients: Any = None,
-    unconnected_gradients: Any = UnconnectedGradients.NONE,
+    aggregation_method: object = None,
+    stop_gradients: Structure = None,
+    unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
 ) -> list[Any]:
     """1.x's `gradients`."""
     unsupported("tf.gradients", colocate_gradients_with_ops=colocate_gradients_with_ops)

@@ -10,6 +10,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener
 from tflite_edu.core.values import composite, dims, nest
+from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Tensor
 
 
@@ -106,9 +107,9 @@ class GradientTape:
     def gradient(
         self,
         target: Any,
-        sources: Any,
-        output_gradients: Any = None,
-        unconnected_gradients: Any = UnconnectedGradients.NONE,
+        sources: Structure,
+        output_gradients: Structure = None,
+        unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
     ) -> Any:
         """The gradient of the sum of `target` for each of `sources`: None if no recorded path joins them."""
         targets = [_as_target(each) for each in nest.flatten(target)]
@@ -122,8 +123,8 @@ class GradientTape:
     def jacobian(
         self,
         target: Any,
-        sources: Any,
-        unconnected_gradients: Any = UnconnectedGradients.NONE,
+        sources: Structure,
+        unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
         parallel_iterations: int | None = None,
         experimental_use_pfor: bool = True,
     ) -> Any:
@@ -148,7 +149,10 @@ class GradientTape:
         return nest.pack(sources, jacobians)
 
     def batch_jacobian(
-        self, target: Tensor, source: Tensor, unconnected_gradients: Any = UnconnectedGradients.NONE
+        self,
+        target: Tensor,
+        source: Tensor,
+        unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
     ) -> Any:
         """The jacobian of each row of `target` for the same row of `source`. Rows must be independent."""
         if min(target.ndim or 0, source.ndim or 0) < 2 or target.shape[0] != source.shape[0]:

@@ -14,12 +14,15 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.op import Op, from_attr
 from tflite_edu.core.values import conversion, dims, dtypes
+from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
 
 
 @export("convert_to_tensor", v1=[])
-def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, name: Name = None) -> Tensor:
+def convert_to_tensor(
+    value: Any, dtype: DTypeLike | None = None, dtype_hint: DTypeLike | None = None, name: Name = None
+) -> Tensor:
     """Make a tensor of a value, as every op does with its inputs. A tensor stays as it is, and is never cast.
 
     `dtype_hint` is tried first, and dropped if the value does not fit it.
@@ -47,7 +50,7 @@ def convert_to_tensor(value: Any, dtype: Any = None, dtype_hint: Any = None, nam
 @export(v1=["convert_to_tensor"])
 def convert_to_tensor_v1(
     value: TensorLike,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     name: Name = None,
     preferred_dtype: TensorLike = None,
     dtype_hint: TensorLike = None,

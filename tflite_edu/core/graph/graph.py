@@ -12,13 +12,13 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.node_text import node_text
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import Event
-from tflite_edu.core.primitives.op import Op
+from tflite_edu.core.primitives.op import Attrs, Op
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import SymbolicTensor, Tensor
 
 if TYPE_CHECKING:
-    from tflite_edu.core.graph.session import Session
+    from tflite_edu.core.graph.session import FeedDict, Session
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9.][\w.\\/>-]*", re.ASCII)
 
@@ -46,7 +46,7 @@ class Operation:
         op: Op,
         name: str,
         inputs: Sequence[SymbolicTensor],
-        attrs: dict[str, Any],
+        attrs: Attrs,
         dtype: DType | None,
     ) -> None:
         self.graph = graph
@@ -62,7 +62,7 @@ class Operation:
         self._result = op.result_dtype(dtype, attrs)
         self._position = len(graph._nodes)
         self._call_site = find_call_site()
-        self._known: list[Any] | None = None  # See foresight.py.
+        self._known: list[Any] | None = None  # See constant_folding.py.
 
     def values(self) -> tuple[SymbolicTensor, ...]:
         return tuple(self.outputs)
@@ -79,7 +79,7 @@ class Operation:
             attrs["shape"] = TensorShape(attrs["shape"])
         return attrs if self._dtype is None else {"T": self._dtype, **attrs}
 
-    def run(self, feed_dict: Any = None, session: "Session | None" = None) -> None:
+    def run(self, feed_dict: "FeedDict | None" = None, session: "Session | None" = None) -> None:
         """Run this node for its effect, in `session` or the default one."""
         self._session(session, "execute operation using `run()`").run(self, feed_dict)
 

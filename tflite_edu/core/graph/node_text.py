@@ -1,6 +1,6 @@
 """How a node prints: in the text form of the protocol buffer in which TensorFlow stores it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
 
+if TYPE_CHECKING:
+    from tflite_edu.core.graph.graph import Operation
+
 Fields = list[tuple[str, Any]]  # A value that is itself a list of fields is a nested message.
 
 _ESCAPES = {9: r"\t", 10: r"\n", 13: r"\r", 34: r"\"", 39: r"\'", 92: r"\\"}
 _SINGLE_VALUE = {"float32": "float_val", "float64": "double_val", "int64": "int64_val", "bool": "bool_val"}
 
 
-def node_text(node: Any) -> str:
+def node_text(node: "Operation") -> str:
     fields: Fields = [("name", _quote(node.name)), ("op", _quote(node.type))]
     fields += [("input", _quote(tensor.name.removesuffix(":0"))) for tensor in node.inputs]
     fields += [("input", _quote("^" + other.name)) for other in node.control_inputs]

@@ -7,12 +7,13 @@ import numpy as np
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import Event, announce
 from tflite_edu.core.primitives.kernels import read_setting, run_kernel
-from tflite_edu.core.values.tensor import Array, EagerTensor, SymbolicTensor
+from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 
 Memory = dict[Any, Any]  # What each stateful node remembers from one run to the next.
 Placer = Callable[[Operation], int | None]  # Chooses a node's GPU, or None for the CPU.

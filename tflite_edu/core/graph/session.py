@@ -1,6 +1,6 @@
 """Sessions: they run graphs, and keep the values of a graph's variables between runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
@@ -15,7 +15,10 @@ from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.graph.plan import Memory, Plan
 from tflite_edu.core.graph.session_config import ConfigProto
 from tflite_edu.core.values import composite, nest
-from tflite_edu.core.values.tensor import SymbolicTensor
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.tensor import SymbolicTensor, TensorLike
+
+FeedDict = Mapping[Any, TensorLike]
 
 
 @export(v1=["Session"], instead="In 2.x ops run at once, and .numpy() gives a result.")
@@ -43,7 +46,13 @@ class Session:
         self._closed = False
         self._blocks = ExitStack()
 
-    def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
+    def run(
+        self,
+        fetches: Structure,
+        feed_dict: FeedDict | None = None,
+        options: object = None,
+        run_metadata: object = None,
+    ) -> Structure:
         """Compute `fetches`, which may be nested in lists and dicts, using the values in `feed_dict`."""
         unsupported("Session.run", options=options, run_metadata=run_metadata)
         if self._closed:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import state
-from tflite_edu.core.primitives.op import Op
+from tflite_edu.core.primitives.op import Attrs, Op
 
 if TYPE_CHECKING:
     from tflite_edu.core.graph.graph import Operation
@@ -20,7 +20,7 @@ class Event:
     op: Op
     inputs: Sequence[Any]  # Tensors. A setting, such as an axis, may be plain Python numbers.
     outputs: Sequence[Any]
-    attrs: dict[str, Any]
+    attrs: Attrs
     node: "Operation | None" = None
     ran: bool = True
     called: str = ""  # The function that the user called to make the op. `observe` fills it in.

@@ -1,11 +1,15 @@
 """The dispatcher's error messages: an input has the wrong dtype or shape, or belongs to another graph."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tflite_edu.core.errors import InvalidArgumentError, NotFoundError, Refusal
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DType, DTypes
+
+if TYPE_CHECKING:
+    from tflite_edu.core.graph.graph import Operation
+    from tflite_edu.core.values.tensor import Tensor
 
 
 def no_kernel(op: Op, dtype: DType) -> Refusal:
@@ -80,7 +84,7 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
     )
 
 
-def not_converted(tensor: Any, wanted: DType) -> Exception:
+def not_converted(tensor: "Tensor", wanted: DType) -> Exception:
     return ValueError(
         f"Tensor conversion requested dtype {wanted.name} for Tensor with dtype {tensor.dtype.name}: "
         f"shape={tensor.shape}\n"
@@ -88,7 +92,7 @@ def not_converted(tensor: Any, wanted: DType) -> Exception:
     )
 
 
-def while_building(refusal: Refusal, node: Any) -> Exception:
+def while_building(refusal: Refusal, node: "Operation") -> Exception:
     shapes = ", ".join(dims.show(tensor._dims) for tensor in node.inputs)
     return ValueError(
         f"{refusal.building} for '{node.name}' (op: '{node.type}') with input shapes: {shapes}.\n"
@@ -104,7 +108,7 @@ def out_of_scope(tensor: Any) -> Exception:
     return TypeError(f"{tensor!r} is out of scope and cannot be used here.\n{why}")
 
 
-def from_another_graph(tensor: Any, companion: Any) -> Exception:
+def from_another_graph(tensor: object, companion: object) -> Exception:
     return ValueError(
         f"{tensor} must be from the same graph as {companion}.\n"
         "An op's inputs must all belong to one graph. Build them in the same `with graph.as_default():`; "

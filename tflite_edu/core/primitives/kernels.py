@@ -6,17 +6,16 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core import devices
-from tflite_edu.core.devices import machine
+from tflite_edu.core.devices import Array, ArrayModule, machine
 from tflite_edu.core.errors import Refusal, out_of_memory
-from tflite_edu.core.primitives.op import Op, Role
+from tflite_edu.core.primitives.op import Attrs, Op, Role
 from tflite_edu.core.values.dtypes import NARROW_FLOATS, DType, float16, string
-from tflite_edu.core.values.tensor import Array
 
 
 def run_kernel(
     op: Op,
     values: Sequence[Any],
-    attrs: dict[str, Any],
+    attrs: Attrs,
     dtype: DType | None,
     result: DType | list[DType],
     gpu: int | None,
@@ -38,24 +37,36 @@ def run_kernel(
         raise Refusal(f"{op.type} cannot be computed for these inputs", f"The cause: {error}") from None
 
 
-def check_shapes(op: Op, values: Sequence[Any], attrs: dict[str, Any]) -> Any:
+def check_shapes(op: Op, values: Sequence[Any], attrs: Attrs) -> Any:
     return op.shape(*[getattr(value, "shape", value) for value in values], **attrs)
 
 
-def _compute(xp: Any, op: Op, values: Sequence[Any], attrs: dict[str, Any], dtype: Any, result: Any) -> Any:
+def _compute(
+    xp: ArrayModule,
+    op: Op,
+    values: Sequence[Any],
+    attrs: Attrs,
+    dtype: DType | None,
+    result: DType | list[DType],
+) -> Any:
     # As in TensorFlow, 16-bit floats are for storage; the sums are done in 32.
-    if dtype in NARROW_FLOATS and not (op.rounds_as_float16 and dtype is float16):
+    if dtype is not None and dtype in NARROW_FLOATS and not (op.rounds_as_float16 and dtype is float16):
         narrow = dtype._numpy
         values = [v.astype(np.float32) if hasattr(v, "dtype") and v.dtype == narrow else v for v in values]
     computed = op.kernel(xp, *values, **attrs)
     # The op's definition decides the dtype, whatever NumPy has promoted it to.
-    if type(result) is list:
+    if isinstance(result, list):
         return [xp.asarray(part, each._numpy) for part, each in zip(computed, result, strict=True)]
     return xp.asarray(computed, result._numpy)
 
 
 def _compute_with_a_gpu_present(
-    op: Op, values: Sequence[Any], attrs: dict[str, Any], dtype: Any, result: Any, gpu: int | None
+    op: Op,
+    values: Sequence[Any],
+    attrs: Attrs,
+    dtype: DType | None,
+    result: DType | list[DType],
+    gpu: int | None,
 ) -> Any:
     if op.cpu_only or dtype is string or result is string:
         gpu = None

@@ -111,17 +111,17 @@ class Op:
         extra = count - len(self.inputs)
         return [name for name, role in self.inputs.items() for _ in range(1 + extra if role.many else 1)]
 
-    def result_dtype(self, dtype: DType | None, attrs: dict[str, Any]) -> Any:
+    def result_dtype(self, dtype: DType | None, attrs: Attrs) -> Any:
         if self.result is None:
             return dtype
         return self.result if isinstance(self.result, DType) else self.result(dtype, **attrs)
 
 
-def from_attr(_: DType | None, /, dtype: DType, **_attrs: Any) -> DType:
+def from_attr(_: DType | None, /, dtype: DType, **_attrs: object) -> DType:
     """A `result` rule: the attribute `dtype` says it."""
     return dtype
 
 
-def passed_through(upstream: Any, *_tensors: Any, **_attrs: Any) -> Any:
+def passed_through(upstream: Any, *_tensors: object, **_attrs: object) -> Any:
     """A gradient rule: the input affects the result one for one."""
     return upstream

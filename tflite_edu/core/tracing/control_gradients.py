@@ -15,6 +15,7 @@ import numpy as np
 from tflite_edu.core.autodiff.backprop import backpropagate, zeros_for_unused
 from tflite_edu.core.autodiff.tape import Recorder
 from tflite_edu.core.context import overridden
+from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.converting import from_array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.events import Event, listening
@@ -23,7 +24,7 @@ from tflite_edu.core.tracing.subgraphs import SAVED, Gradients, RunRecord, subgr
 from tflite_edu.core.tracing.traced_graph import ALIAS, TracedGraph, declared_shape
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.specs import TensorSpec
-from tflite_edu.core.values.tensor import Array, EagerTensor, Tensor
+from tflite_edu.core.values.tensor import EagerTensor, Tensor
 
 
 @dataclass(frozen=True)

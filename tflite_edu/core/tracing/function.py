@@ -88,7 +88,7 @@ class Function:
     """What `tf.function` makes of a Python function."""
 
     def __init__(
-        self, python_function: Callable[..., Any], input_signature: Any, reduce_retracing: bool
+        self, python_function: Callable[..., Any], input_signature: Structure, reduce_retracing: bool
     ) -> None:
         update_wrapper(self, python_function, updated=())
         self.python_function = python_function
@@ -161,13 +161,13 @@ class Function:
 @export("function", v1=[])
 def function(
     func: Callable[..., Any] | None = None,
-    input_signature: Any = None,
+    input_signature: Structure = None,
     autograph: bool = True,
     jit_compile: bool | None = None,
     reduce_retracing: bool = False,
-    experimental_implements: Any = None,
-    experimental_autograph_options: Any = None,
-    experimental_attributes: Any = None,
+    experimental_implements: object = None,
+    experimental_autograph_options: object = None,
+    experimental_attributes: object = None,
     experimental_relax_shapes: bool | None = None,
     experimental_compile: bool | None = None,
     experimental_follow_type_hints: bool | None = None,
@@ -205,12 +205,12 @@ def function(
 
 @export(v1=["function"], since="1.15")
 def function_v1(
-    func: Any = None,
-    input_signature: Any = None,
+    func: Callable[..., Any] | None = None,
+    input_signature: Structure = None,
     autograph: bool = True,
-    experimental_autograph_options: Any = None,
+    experimental_autograph_options: object = None,
     experimental_relax_shapes: bool = False,
-    experimental_compile: Any = None,
+    experimental_compile: bool | None = None,
 ) -> Any:
     """1.x's `function`."""
     return function(

@@ -13,6 +13,7 @@ from typing import Any
 
 from tflite_edu.core.autodiff.backprop import backpropagate
 from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.primitives.events import Event
@@ -22,7 +23,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.nest import Structure
-from tflite_edu.core.values.tensor import Array, Tensor
+from tflite_edu.core.values.tensor import Tensor
 
 Gradients = list[Tensor | None]
 
@@ -41,8 +42,9 @@ def subgraph_op(type: str, control: Rule, results: Rule, backward: Rule) -> Op:
 
         def run(graph: TracedGraph, inputs: Sequence[Array]) -> list[Array]:
             found = graph.run(inputs, memory, gpu, save)
-            if save:
-                record.append(found)
+            if not save:
+                return found
+            record.append(found)
             return found[: len(graph.outputs)]
 
         return [*control(run, *values, **subgraphs), record]

@@ -11,6 +11,7 @@ from typing import Any
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, overridden, state
+from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.placeholders import add_placeholder
@@ -23,7 +24,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import ALL, DType, variant
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TypeSpec
-from tflite_edu.core.values.tensor import Array, Name, SymbolicTensor, Tensor
+from tflite_edu.core.values.tensor import Name, SymbolicTensor, Tensor
 
 
 def declared_shape(tensor: Tensor) -> Dims:
@@ -151,14 +152,14 @@ class TracedGraph(Graph):
         self, values: Sequence[Array], memory: Memory, gpu: int | None, save: bool = False
     ) -> list[Array]:
         """Compute the arrays of the outputs from those of the inputs; with `save`, those of all `tensors`."""
-        if (gpu, save) not in self._plans:
-            self._plans[gpu, save] = Plan(
+        if (plan := self._plans.get((gpu, save))) is None:
+            plan = self._plans[gpu, save] = Plan(
                 self.inputs,
                 self.tensors if save else self.outputs,
                 self._targets,
                 lambda node: place(node) if node.device else gpu,
             )
-        return self._plans[gpu, save].run(values, memory)
+        return plan.run(values, memory)
 
     def replay(self, tensors: Sequence[Tensor], memory: Memory) -> list[Tensor]:
         """Like `run`, but op by op through the dispatcher, so that a tape sees each one."""

@@ -120,7 +120,7 @@ string = _public("string", "string", 0)
 variant = DType("variant", "opaque", 0)  # Carries the engine's own objects along an edge of a graph.
 
 DTypes = frozenset[DType]
-DTypeLike = DType | np.dtype | type | str  # What `as_dtype` takes.
+DTypeLike = DType | np.dtype | type | str  # What `as_dtype` accepts.
 
 BOOL = frozenset({bool_})
 STRING = frozenset({string})
@@ -148,7 +148,7 @@ def of_array(array: Any) -> DType:
 
 
 @export("as_dtype", "dtypes.as_dtype")
-def as_dtype(type_value: Any) -> DType:
+def as_dtype(type_value: object) -> DType:
     """Find the dtype that a name, a NumPy type or a Python type stands for.
 
     >>> tf.as_dtype("int64")
@@ -172,7 +172,7 @@ def as_dtype(type_value: Any) -> DType:
     return found
 
 
-def base(type_value: Any) -> DType:
+def base(type_value: DTypeLike) -> DType:
     """Like `as_dtype`, with float32 for a 1.x variable's float32_ref."""
     return as_dtype(type_value).base_dtype
 
@@ -183,7 +183,7 @@ def listed(dtypes: Iterable[DType]) -> list[DType]:
     return sorted(dtypes, key=lambda dtype: (kinds.index(dtype._kind), dtype.size, dtype.name))
 
 
-def one_of(type_value: Any, allowed: DTypes, argument: str) -> DType:
+def one_of(type_value: DTypeLike, allowed: DTypes, argument: str) -> DType:
     """Check an argument that chooses a result's dtype."""
     dtype = base(type_value)
     if dtype not in allowed:

@@ -7,6 +7,7 @@ Structure = Any  # Lists, tuples and dicts within each other, or a single leaf.
 
 _DEEPEST = 100
 _SEQUENCES = (list, tuple)
+_CONTAINERS = (dict, *_SEQUENCES)
 
 
 def _keys(mapping: dict[Any, Any]) -> list[Any]:
@@ -41,6 +42,8 @@ def _fill(structure: Structure, leaves: Iterator[Any]) -> Structure:
 
 
 def map_leaves(function: Callable[[Any], Any], structure: Structure) -> Structure:
+    if not isinstance(structure, _CONTAINERS):
+        return function(structure)
     return pack(structure, map(function, flatten(structure)))
 
 

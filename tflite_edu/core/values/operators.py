@@ -9,7 +9,7 @@ from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
 
 if TYPE_CHECKING:
-    from tflite_edu.core.values.tensor import Tensor
+    from tflite_edu.core.values.tensor import Tensor, TensorLike
 
 
 class Operand:
@@ -42,70 +42,70 @@ class Operand:
         """A stand-in that can be a dict's key or a set's member."""
         return Reference(self)
 
-    def __add__(self, other: Any) -> "Tensor":
+    def __add__(self, other: "TensorLike") -> "Tensor":
         return ops.add_operator(self, other, "add")
 
-    def __sub__(self, other: Any) -> "Tensor":
+    def __sub__(self, other: "TensorLike") -> "Tensor":
         return ops.subtract(self, other, "sub")
 
-    def __mul__(self, other: Any) -> "Tensor":
+    def __mul__(self, other: "TensorLike") -> "Tensor":
         return ops.multiply(self, other, "mul")
 
-    def __truediv__(self, other: Any) -> "Tensor":
+    def __truediv__(self, other: "TensorLike") -> "Tensor":
         return ops.truediv(self, other, "truediv")
 
-    def __floordiv__(self, other: Any) -> "Tensor":
+    def __floordiv__(self, other: "TensorLike") -> "Tensor":
         return ops.floordiv(self, other, "floordiv")
 
-    def __mod__(self, other: Any) -> "Tensor":
+    def __mod__(self, other: "TensorLike") -> "Tensor":
         return ops.floormod(self, other, "mod")
 
-    def __pow__(self, other: Any) -> "Tensor":
+    def __pow__(self, other: "TensorLike") -> "Tensor":
         return ops.pow(self, other, "pow")
 
-    def __matmul__(self, other: Any) -> "Tensor":
+    def __matmul__(self, other: "TensorLike") -> "Tensor":
         return ops.matmul_operator(self, other, "matmul")
 
-    def __and__(self, other: Any) -> "Tensor":
+    def __and__(self, other: "TensorLike") -> "Tensor":
         return ops.and_operator(self, other, "and")
 
-    def __or__(self, other: Any) -> "Tensor":
+    def __or__(self, other: "TensorLike") -> "Tensor":
         return ops.or_operator(self, other, "or")
 
-    def __xor__(self, other: Any) -> "Tensor":
+    def __xor__(self, other: "TensorLike") -> "Tensor":
         return ops.xor_operator(self, other, "xor")
 
-    def __radd__(self, other: Any) -> "Tensor":
+    def __radd__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.add_operator, other, self, "add")
 
-    def __rsub__(self, other: Any) -> "Tensor":
+    def __rsub__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.subtract, other, self, "sub")
 
-    def __rmul__(self, other: Any) -> "Tensor":
+    def __rmul__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.multiply, other, self, "mul")
 
-    def __rtruediv__(self, other: Any) -> "Tensor":
+    def __rtruediv__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.truediv, other, self, "truediv")
 
-    def __rfloordiv__(self, other: Any) -> "Tensor":
+    def __rfloordiv__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.floordiv, other, self, "floordiv")
 
-    def __rmod__(self, other: Any) -> "Tensor":
+    def __rmod__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.floormod, other, self, "mod")
 
-    def __rpow__(self, other: Any) -> "Tensor":
+    def __rpow__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.pow, other, self, "pow")
 
-    def __rmatmul__(self, other: Any) -> "Tensor":
+    def __rmatmul__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.matmul_operator, other, self, "matmul")
 
-    def __rand__(self, other: Any) -> "Tensor":
+    def __rand__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.and_operator, other, self, "and")
 
-    def __ror__(self, other: Any) -> "Tensor":
+    def __ror__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.or_operator, other, self, "or")
 
-    def __rxor__(self, other: Any) -> "Tensor":
+    def __rxor__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.xor_operator, other, self, "xor")
 
     def __neg__(self) -> "Tensor":
@@ -117,16 +117,16 @@ class Operand:
     def __invert__(self) -> "Tensor":
         return ops.invert_operator(self)
 
-    def __lt__(self, other: Any) -> "Tensor":
+    def __lt__(self, other: "TensorLike") -> "Tensor":
         return ops.less(self, other)
 
-    def __le__(self, other: Any) -> "Tensor":
+    def __le__(self, other: "TensorLike") -> "Tensor":
         return ops.less_equal(self, other)
 
-    def __gt__(self, other: Any) -> "Tensor":
+    def __gt__(self, other: "TensorLike") -> "Tensor":
         return ops.greater(self, other)
 
-    def __ge__(self, other: Any) -> "Tensor":
+    def __ge__(self, other: "TensorLike") -> "Tensor":
         return ops.greater_equal(self, other)
 
     def __getitem__(self, key: Any) -> "Tensor":

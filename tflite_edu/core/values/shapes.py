@@ -14,6 +14,8 @@ ShapeLike = Any  # A TensorShape, a list or a tensor of sizes in which None is u
 
 
 def _size(value: Any) -> Size:
+    if type(value) is int and value >= 0:
+        return value
     if isinstance(value, Dimension):
         return value.value
     if value is None:
@@ -70,7 +72,7 @@ class Dimension:
     __lt__, __le__ = _lifted(operator.lt), _lifted(operator.le)
     __gt__, __ge__ = _lifted(operator.gt), _lifted(operator.ge)
 
-    def is_compatible_with(self, other: Any) -> bool:
+    def is_compatible_with(self, other: ShapeLike) -> bool:
         return rules.compatible((self.value,), (_size(other),))
 
     def __repr__(self) -> str:
@@ -80,7 +82,7 @@ class Dimension:
         return "?" if self.value is None else str(self.value)
 
 
-def as_dims(shape: Any) -> Dims:
+def as_dims(shape: ShapeLike) -> Dims:
     """Read whatever a user may pass as a static shape."""
     if isinstance(shape, TensorShape):
         return shape._dims
@@ -101,7 +103,7 @@ class TensorShape:
     TensorShape([2, 3])
     """
 
-    def __init__(self, dims: Any) -> None:
+    def __init__(self, dims: ShapeLike) -> None:
         self._dims = as_dims(dims)
 
     @property
@@ -128,10 +130,10 @@ class TensorShape:
     def is_fully_defined(self) -> bool:
         return rules.is_full(self._dims)
 
-    def is_compatible_with(self, other: Any) -> bool:
+    def is_compatible_with(self, other: ShapeLike) -> bool:
         return rules.compatible(self._dims, as_dims(other))
 
-    def assert_is_compatible_with(self, other: Any) -> None:
+    def assert_is_compatible_with(self, other: ShapeLike) -> None:
         if not self.is_compatible_with(other):
             verdict = "incompatible" if state.runtime.release.is_v2 else "not compatible"
             raise ValueError(
@@ -156,19 +158,19 @@ class TensorShape:
             raise ValueError(f"Shape {self} must have rank at least {rank}\nIts rank is {self.rank}.")
         return self
 
-    def merge_with(self, other: Any) -> "TensorShape":
+    def merge_with(self, other: ShapeLike) -> "TensorShape":
         self.assert_is_compatible_with(other)
         return TensorShape(rules.merge(self._dims, as_dims(other), ""))
 
-    def most_specific_compatible_shape(self, other: Any) -> "TensorShape":
+    def most_specific_compatible_shape(self, other: ShapeLike) -> "TensorShape":
         return TensorShape(rules.common(self._dims, as_dims(other)))
 
-    def concatenate(self, other: Any) -> "TensorShape":
+    def concatenate(self, other: ShapeLike) -> "TensorShape":
         return TensorShape(rules.joined(self._dims, as_dims(other)))
 
     __add__ = concatenate
 
-    def __radd__(self, other: Any) -> "TensorShape":
+    def __radd__(self, other: ShapeLike) -> "TensorShape":
         return TensorShape(other).concatenate(self)
 
     def __getitem__(self, key: Any) -> Any:

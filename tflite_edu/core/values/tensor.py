@@ -8,6 +8,7 @@ import numpy as np
 from tflite_edu import ops
 from tflite_edu.core import devices
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import OperatorNotAllowedInGraphError, Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims
@@ -15,15 +16,14 @@ from tflite_edu.core.values.attribute_hints import NEVER_CHANGES, NO_VALUE_YET, 
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import TensorShape, as_dims
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
 
 if TYPE_CHECKING:
     from tflite_edu.core.graph.graph import Graph, Operation
-    from tflite_edu.core.graph.session import Session
+    from tflite_edu.core.graph.session import FeedDict, Session
     from tflite_edu.core.variables.variable import Variable
 
 TensorLike = Any  # A tensor, a variable, a NumPy array, a Python number or string, or a list of these.
-Array = Any  # A NumPy or a CuPy array.
 Name = str | None
 
 
@@ -35,7 +35,7 @@ class Tensor(Operand):
     True
     """
 
-    _variable: "Variable | None" = None  # Set on the handle through which ops reach a variable: see cells.py.
+    _variable: "Variable | None" = None  # Set on a variable's handle: see variable_storage.py.
 
     def _as_tensor(self) -> "Tensor":
         return self
@@ -44,7 +44,7 @@ class Tensor(Operand):
     def ndim(self) -> int | None:
         return self.shape.rank
 
-    def set_shape(self, shape: Any) -> None:
+    def set_shape(self, shape: ShapeLike) -> None:
         """Add to what is known of the static shape. The value is not rearranged: `tf.reshape` does that."""
         raise NotImplementedError
 
@@ -78,7 +78,7 @@ class HasValue:
 
     numpy: Any
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+    def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> np.ndarray:
         value = self.numpy()
         return np.asarray(value, dtype or (object if isinstance(value, bytes) else None))
 
@@ -150,14 +150,14 @@ class EagerTensor(Tensor, HasValue):
         with devices.device(device):
             return ops.identity(self)
 
-    def set_shape(self, shape: Any) -> None:
+    def set_shape(self, shape: ShapeLike) -> None:
         if not dims.compatible(self._dims, as_dims(shape)):
             raise ValueError(
                 f"Tensor's shape {self.shape} is not compatible with supplied shape {TensorShape(shape)}.\n"
                 "set_shape only checks a claim about the shape. tf.reshape makes a tensor of another shape."
             )
 
-    def eval(self, feed_dict: Any = None, session: Any = None) -> NoReturn:
+    def eval(self, feed_dict: "FeedDict | None" = None, session: Any = None) -> NoReturn:
         raise NotImplementedError(
             "eval is not supported when eager execution is enabled, is .numpy() what you're looking for?\n"
             "This tensor was computed when it was made, so there is nothing left to run."
@@ -221,7 +221,7 @@ class SymbolicTensor(Tensor):
     def consumers(self) -> list["Operation"]:
         return [node for node in self.graph._nodes if any(x is self for x in node.inputs)]
 
-    def set_shape(self, shape: Any) -> None:
+    def set_shape(self, shape: ShapeLike) -> None:
         why = (
             f"The static shape is already {self.shape}, and set_shape can only fill in what is unknown. "
             f"To rearrange the values into {TensorShape(shape)}, use tf.reshape."
@@ -231,7 +231,7 @@ class SymbolicTensor(Tensor):
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
 
-    def eval(self, feed_dict: Any = None, session: "Session | None" = None) -> Any:
+    def eval(self, feed_dict: "FeedDict | None" = None, session: "Session | None" = None) -> Any:
         """Compute the value, in `session` or the default one."""
         return self.op._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
 
@@ -268,7 +268,7 @@ class SymbolicTensor(Tensor):
             "Use x.shape[0] for the static size, or tf.shape(x)[0] for the size at run time."
         )
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NoReturn:
+    def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> NoReturn:
         raise NotImplementedError(
             f"Cannot convert a symbolic tf.Tensor ({self.name}) to a numpy array.\n"
             f"Use TensorFlow's op in place of NumPy's function. {NO_VALUE_YET}"

@@ -7,9 +7,9 @@ can treat a variable as just another input.
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import FailedPreconditionError, Refusal
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.tensor import Array
 
 
 class VariableStorage:

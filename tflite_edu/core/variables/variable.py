@@ -1,4 +1,4 @@
-"""Variables: the only things in TensorFlow that change. Their values are kept in cells (see cells.py)."""
+"""Variables: the only things in TensorFlow that change. values/variable_storage.py keeps their values."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
@@ -10,14 +10,16 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
-from tflite_edu.core.graph.graph import GraphKeys, get_default_graph
+from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
+from tflite_edu.core.graph.session import Session
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.tracing import traced_graph
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import as_dims
+from tflite_edu.core.values.shapes import ShapeLike, as_dims
 from tflite_edu.core.values.tensor import EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
 from tflite_edu.core.values.variable_storage import VariableStorage
 from tflite_edu.core.variables.variable_ops import (
@@ -49,15 +51,15 @@ class Variable(Operand, HasValue):
         initial_value: TensorLike = None,
         trainable: bool | None = None,
         validate_shape: bool = True,
-        caching_device: Any = None,
+        caching_device: object = None,
         name: Name = None,
-        variable_def: Any = None,
-        dtype: Any = None,
-        import_scope: Any = None,
+        variable_def: object = None,
+        dtype: DTypeLike | None = None,
+        import_scope: object = None,
         constraint: Callable[[Tensor], Tensor] | None = None,
-        synchronization: Any = None,
-        aggregation: Any = None,
-        shape: Any = None,
+        synchronization: object = None,
+        aggregation: object = None,
+        shape: ShapeLike = None,
     ) -> None:
         unsupported(
             "Variable",
@@ -87,7 +89,7 @@ class Variable(Operand, HasValue):
             else:
                 self._start_in_graph(value, scope)
 
-    def _declared_shape(self, value: Tensor, shape: Any, validate_shape: bool) -> Dims:
+    def _declared_shape(self, value: Tensor, shape: ShapeLike, validate_shape: bool) -> Dims:
         if shape is not None:
             value.shape.assert_is_compatible_with(shape)
             return as_dims(shape)
@@ -115,11 +117,13 @@ class Variable(Operand, HasValue):
         self.initial_value = value
         self.initializer = self.assign(value, read_value=False)
         self._snapshot = apply(READ if is_resource else V1_READ, self._handle, name="read")
-        for collection in self._collections():
+        trainable = [GraphKeys.TRAINABLE_VARIABLES] if self.trainable else []
+        for collection in dict.fromkeys(self._collections() + trainable):
             get_default_graph().add_to_collection(collection, self)
 
     def _collections(self) -> list[str]:
-        return [GraphKeys.GLOBAL_VARIABLES] + [GraphKeys.TRAINABLE_VARIABLES] * bool(self.trainable)
+        """Those that it joins besides that of the trainable variables."""
+        return [GraphKeys.GLOBAL_VARIABLES]
 
     @property
     def _dims(self) -> Dims:
@@ -132,11 +136,11 @@ class Variable(Operand, HasValue):
         return self._handle.device
 
     @property
-    def op(self) -> Any:
+    def op(self) -> Operation:
         return self._handle.op
 
     @property
-    def graph(self) -> Any:
+    def graph(self) -> Graph:
         return self._handle.graph
 
     def _lives_in_a_plain_graph(self) -> bool:
@@ -170,16 +174,16 @@ class Variable(Operand, HasValue):
             )
         return devices.to_numpy(self._handle._value.array)
 
-    def eval(self, session: Any = None) -> Any:
+    def eval(self, session: Session | None = None) -> Any:
         """The value in `session`, or in the default one."""
         return self._handle.eval(session=session)
 
-    def load(self, value: Any, session: Any = None) -> None:
+    def load(self, value: Any, session: Session | None = None) -> None:
         """Give the variable a value in `session`, without adding an op to the graph."""
         self.initializer.run({self.initial_value: value}, session)
 
     def assign(
-        self, value: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+        self, value: TensorLike, use_locking: bool | None = None, name: Name = None, read_value: bool = True
     ) -> Any:
         """Replace the value. In a graph this only makes the op that will do so when it is run."""
         if executing_eagerly():
@@ -193,13 +197,13 @@ class Variable(Operand, HasValue):
         return self._change(ASSIGN, value, name, read_value, dims.is_full(self._declared))
 
     def assign_add(
-        self, delta: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+        self, delta: TensorLike, use_locking: bool | None = None, name: Name = None, read_value: bool = True
     ) -> Any:
         """Add to the value."""
         return self._change(ASSIGN_ADD, delta, name, read_value, True)
 
     def assign_sub(
-        self, delta: TensorLike, use_locking: Any = None, name: Name = None, read_value: bool = True
+        self, delta: TensorLike, use_locking: bool | None = None, name: Name = None, read_value: bool = True
     ) -> Any:
         """Subtract from the value."""
         return self._change(ASSIGN_SUB, delta, name, read_value, True)

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tflite_edu.core import devices
+from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import out_of_memory
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.tensor import Array
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
 
 _ONE_UPDATE_AT_A_TIME = threading.Lock()  # Or two threads could read the same value, and one sum be lost.

@@ -1,7 +1,5 @@
 """Broadcasting on request. The rule that the elementwise ops follow by themselves is `dims.broadcast`."""
 
-from typing import Any
-
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -10,7 +8,7 @@ from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES
-from tflite_edu.core.values.shapes import TensorShape
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.gradient_tools import sum_like
 
@@ -51,7 +49,7 @@ def broadcast_to(input: TensorLike, shape: TensorLike, name: Name = None) -> Ten
 
 
 @export("broadcast_static_shape", since="1.6")
-def broadcast_static_shape(shape_x: Any, shape_y: Any) -> TensorShape:
+def broadcast_static_shape(shape_x: ShapeLike, shape_y: ShapeLike) -> TensorShape:
     """The static shape that two static shapes broadcast to.
 
     >>> tf.broadcast_static_shape(tf.TensorShape([None, 1]), tf.TensorShape([3]))

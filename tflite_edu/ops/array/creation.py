@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.placeholders import add_placeholder
@@ -15,17 +16,19 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.values import conversion, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import DType
+from tflite_edu.core.values.dtypes import DType, DTypeLike
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import TensorShape, as_dims
-from tflite_edu.core.values.tensor import Array, EagerTensor, Name, SymbolicTensor, Tensor, TensorLike
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
+from tflite_edu.core.values.tensor import EagerTensor, Name, SymbolicTensor, Tensor, TensorLike
 from tflite_edu.ops.math import reductions
 
 _LARGEST_CONSTANT = 1000  # Elements. As in TensorFlow, a bigger block of one value is a Fill op.
 
 
 @export("constant", v1=[], shape="The shape of the value, or `shape` if that is given.")
-def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const") -> Tensor:
+def constant(
+    value: Any, dtype: DTypeLike | None = None, shape: ShapeLike = None, name: Name = "Const"
+) -> Tensor:
     """Make a tensor of Python or NumPy data. With `shape`, the data is reshaped, or one value fills it.
 
     >>> print(tf.constant([1, 2, 3, 4], tf.float32, shape=[2, 2]))
@@ -52,7 +55,11 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: Name = "Con
 
 @export(v1=["constant"])
 def constant_v1(
-    value: Any, dtype: Any = None, shape: Any = None, name: Name = "Const", verify_shape: bool = False
+    value: Any,
+    dtype: DTypeLike | None = None,
+    shape: ShapeLike = None,
+    name: Name = "Const",
+    verify_shape: bool = False,
 ) -> Tensor:
     """1.x's `constant`. In a graph, the last value is repeated if there are too few for the shape."""
     if shape is None or executing_eagerly():
@@ -72,7 +79,7 @@ def constant_v1(
     return constant(array if array.size else blank(dtypes.of_array(array), 0), None, wanted, name)
 
 
-def constant_data(value: Any, dtype: Any) -> np.ndarray:
+def constant_data(value: Any, dtype: DTypeLike | None) -> np.ndarray:
     dtype = None if dtype is None else dtypes.base(dtype)
     if isinstance(value, SymbolicTensor):
         raise TypeError(
@@ -84,7 +91,7 @@ def constant_data(value: Any, dtype: Any) -> np.ndarray:
     return conversion.to_array(value, dtype, executing_eagerly())
 
 
-def full_shape(shape: Any) -> tuple[int, ...]:
+def full_shape(shape: ShapeLike) -> tuple[int, ...]:
     static = TensorShape(shape)
     static.assert_is_fully_defined()
     return tuple(static.as_list())
@@ -95,7 +102,7 @@ def full_shape(shape: Any) -> tuple[int, ...]:
     instead="In 2.x a function's argument takes its place.",
     shape="The static shape is the one given. `None` leaves a size, or the whole shape, open.",
 )
-def placeholder(dtype: Any, shape: Any = None, name: Name = None) -> Tensor:
+def placeholder(dtype: DTypeLike, shape: ShapeLike = None, name: Name = None) -> Tensor:
     """Add an input to a graph. Its value is fed to each run; None in `shape` lets that size vary.
 
     >>> with tf.Graph().as_default():
@@ -128,7 +135,7 @@ WITH_DEFAULT = Op(
 
 
 @export(v1=["placeholder_with_default"])
-def placeholder_with_default(input: TensorLike, shape: Any, name: Name = None) -> Tensor:
+def placeholder_with_default(input: TensorLike, shape: ShapeLike, name: Name = None) -> Tensor:
     """A placeholder that has a value of its own for the runs in which it is not fed.
 
     >>> print(tf.compat.v1.placeholder_with_default([1, 2], shape=[None]))
@@ -143,7 +150,7 @@ def _fill_shape(sizes: list[Size] | None, value: Dims) -> Dims:
     return dims.sizes(sizes)
 
 
-def _fill(xp: Any, sizes: list[int], value: Array) -> Array:
+def _fill(xp: ArrayModule, sizes: list[int], value: Array) -> Array:
     filled = xp.empty(sizes, value.dtype)
     filled[...] = value
     return filled
@@ -159,7 +166,7 @@ FILL = Op(
 
 
 @export("fill")
-def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: Any = None) -> Tensor:
+def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: object = None) -> Tensor:
     """Repeat one value to fill a shape, which may itself be a tensor.
 
     >>> print(tf.fill([2, 3], 7))
@@ -178,7 +185,7 @@ def blank(dtype: DType, number: int) -> np.ndarray:
     return np.array(b"" if dtype is dtypes.string else number, dtype._numpy)
 
 
-def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
+def _filled(shape: TensorLike, dtype: DTypeLike, number: int, name: str) -> Tensor:
     with op_scope(name, name, shape) as scope:
         value = blank(dtypes.base(dtype), number)
         plain: Any = shape._dims if isinstance(shape, TensorShape) else shape
@@ -191,7 +198,9 @@ def _filled(shape: TensorLike, dtype: Any, number: int, name: str) -> Tensor:
 
 
 @export("zeros", shape=_fill_shape)
-def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
+def zeros(
+    shape: TensorLike, dtype: DTypeLike = dtypes.float32, name: Name = None, layout: object = None
+) -> Tensor:
     """A tensor of zeros.
 
     >>> print(tf.zeros([2, 3]))
@@ -204,7 +213,9 @@ def zeros(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, lay
 
 
 @export("ones", shape=_fill_shape)
-def ones(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layout: Any = None) -> Tensor:
+def ones(
+    shape: TensorLike, dtype: DTypeLike = dtypes.float32, name: Name = None, layout: object = None
+) -> Tensor:
     """A tensor of ones.
 
     >>> print(tf.ones([3], tf.int32))
@@ -215,17 +226,13 @@ def ones(shape: TensorLike, dtype: Any = dtypes.float32, name: Name = None, layo
 
 
 def _filled_like(type: str, number: int) -> Op:
-    def kernel(xp: Any, x: Array, dtype: DType) -> Array:
+    def kernel(xp: ArrayModule, x: Array, dtype: DType) -> Array:
         return xp.full(x.shape, blank(dtype, number).item(), dtype._numpy)
 
     return Op(type, kernel, result=from_attr, gradient=NO_GRADIENT, checks_itself=True)
 
 
-ZEROS_LIKE = _filled_like("ZerosLike", 0)
-ONES_LIKE = _filled_like("OnesLike", 1)
-
-
-def _like(op: Op, x: TensorLike, dtype: Any, name: str) -> Tensor:
+def _like(op: Op, x: TensorLike, dtype: DTypeLike | None, name: str) -> Tensor:
     with op_scope(name, name, x) as scope:
         x = convert_to_tensor(x, name="tensor")
         dtype = dtypes.base(dtype or x.dtype)
@@ -234,8 +241,13 @@ def _like(op: Op, x: TensorLike, dtype: Any, name: str) -> Tensor:
         return apply(op, x, name=scope, dtype=dtype)
 
 
+ZEROS_LIKE = _filled_like("ZerosLike", 0)
+
+
 @export("zeros_like", v1=[])
-def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
+def zeros_like(
+    input: TensorLike, dtype: DTypeLike | None = None, name: Name = None, layout: object = None
+) -> Tensor:
     """Zeros, in the shape and dtype of another tensor.
 
     >>> print(tf.zeros_like([[1, 2, 3]]))
@@ -246,13 +258,20 @@ def zeros_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: 
 
 
 @export(v1=["zeros_like"])
-def zeros_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
+def zeros_like_v1(
+    tensor: TensorLike, dtype: DTypeLike | None = None, name: Name = None, optimize: bool = True
+) -> Tensor:
     """1.x's `zeros_like`. `optimize` changes no result."""
     return zeros_like(tensor, dtype, name)
 
 
+ONES_LIKE = _filled_like("OnesLike", 1)
+
+
 @export("ones_like", v1=[])
-def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: Any = None) -> Tensor:
+def ones_like(
+    input: TensorLike, dtype: DTypeLike | None = None, name: Name = None, layout: object = None
+) -> Tensor:
     """Ones, in the shape and dtype of another tensor.
 
     >>> print(tf.ones_like([0.5, 2.5]))
@@ -263,6 +282,8 @@ def ones_like(input: TensorLike, dtype: Any = None, name: Name = None, layout: A
 
 
 @export(v1=["ones_like"])
-def ones_like_v1(tensor: TensorLike, dtype: Any = None, name: Name = None, optimize: bool = True) -> Tensor:
+def ones_like_v1(
+    tensor: TensorLike, dtype: DTypeLike | None = None, name: Name = None, optimize: bool = True
+) -> Tensor:
     """1.x's `ones_like`. `optimize` changes no result."""
     return ones_like(tensor, dtype, name)

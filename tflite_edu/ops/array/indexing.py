@@ -1,10 +1,10 @@
 """Reading and writing at places that a tensor of indices or a mask gives."""
 
 import math
-from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, unsupported
@@ -14,7 +14,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, INT, INTS, WIDE_INDEX, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import BOOL, REALS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import traced_back
@@ -43,7 +43,7 @@ def _gather_shape(params: Dims, indices: Dims, axis: Size, batch_dims: int) -> D
     return batch + params[batch_dims:axis] + indices[batch_dims:] + params[axis + 1 :]
 
 
-def _gather(xp: Any, params: Array, indices: Array, axis: int, batch_dims: int) -> Array:
+def _gather(xp: ArrayModule, params: Array, indices: Array, axis: int, batch_dims: int) -> Array:
     shape = _gather_shape(params.shape, indices.shape, axis, batch_dims)
     if not dims.count(shape):
         return xp.empty(shape, params.dtype)
@@ -75,7 +75,7 @@ GATHER: Op = Op(
 def gather(
     params: TensorLike,
     indices: TensorLike,
-    validate_indices: Any = None,
+    validate_indices: object = None,
     axis: TensorLike = None,
     batch_dims: int = 0,
     name: Name = None,
@@ -117,7 +117,9 @@ def _addressed_shape(target: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
     return _shared_batch(target, indices, batch_dims) + indices[batch_dims:-1] + target[batch_dims + depth :]
 
 
-def row_numbers(xp: Any, indices: Array, shape: tuple[int, ...], batch_dims: int = 0) -> tuple[Array, int]:
+def row_numbers(
+    xp: ArrayModule, indices: Array, shape: tuple[int, ...], batch_dims: int = 0
+) -> tuple[Array, int]:
     """Turn addresses into row numbers in a table with a row for every address; and count those rows."""
     depth = batch_dims + indices.shape[-1]
     batches = shape[:batch_dims] + (1,) * (indices.ndim - 1 - batch_dims)
@@ -133,7 +135,7 @@ def row_numbers(xp: Any, indices: Array, shape: tuple[int, ...], batch_dims: int
     return rows.reshape(-1), math.prod(shape[:depth])
 
 
-def _gather_nd(xp: Any, params: Array, indices: Array, batch_dims: int) -> Array:
+def _gather_nd(xp: ArrayModule, params: Array, indices: Array, batch_dims: int) -> Array:
     rows, count = row_numbers(xp, indices, params.shape, batch_dims)
     table = params.reshape(count, *params.shape[batch_dims + indices.shape[-1] :])
     return table[rows].reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
@@ -185,7 +187,7 @@ def _scattered_shape(indices: Dims, updates: Dims, shape: list[Size] | None) -> 
     return _updated_shape(dims.sizes(shape), indices, updates)
 
 
-def _scatter_nd(xp: Any, indices: Array, updates: Array, shape: list[int]) -> Array:
+def _scatter_nd(xp: ArrayModule, indices: Array, updates: Array, shape: list[int]) -> Array:
     rows, count = row_numbers(xp, indices, tuple(shape))
     updates = updates.reshape(len(rows), *shape[indices.shape[-1] :])
     return combine_rows(xp, "add", updates, rows, count, b"" if updates.dtype == object else 0).reshape(shape)
@@ -223,7 +225,7 @@ def scatter_nd_v1(indices: TensorLike, updates: TensorLike, shape: TensorLike, n
     return scatter_nd(indices, updates, shape, name=name)
 
 
-def _scatter_update(xp: Any, target: Array, indices: Array, updates: Array) -> Array:
+def _scatter_update(xp: ArrayModule, target: Array, indices: Array, updates: Array) -> Array:
     rows, count = row_numbers(xp, indices, target.shape)
     table = target.reshape(count, *target.shape[indices.shape[-1] :]).copy()
     # Of several updates for one address the last wins. A GPU would not promise that by itself.
@@ -262,7 +264,7 @@ def _masked_shape(x: Dims, mask: Dims, axis: int) -> Dims:
     return None if x is None or mask is None else (*x[:axis], None, *x[axis + len(mask) :])
 
 
-def _mask(xp: Any, x: Array, mask: Array, axis: int) -> Array:
+def _mask(xp: ArrayModule, x: Array, mask: Array, axis: int) -> Array:
     covered = x.shape[axis : axis + mask.ndim]
     phrase = f"Shapes {covered} and {mask.shape} are incompatible"
     dims.merge(covered, mask.shape, "A mask is not broadcast.", phrase)

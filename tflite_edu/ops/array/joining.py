@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -18,7 +19,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.math import casting
@@ -156,7 +157,7 @@ def _unstack_shape(x: Dims, num: int, axis: int) -> list[Dims]:
     return [x[:axis] + x[axis + 1 :]] * num
 
 
-def _one_for_each(dtype: DType, num: int, **_attrs: Any) -> list[DType]:
+def _one_for_each(dtype: DType, num: int, **_attrs: object) -> list[DType]:
     if num > _MOST_PIECES:
         raise ValueError(
             f"Number of outputs is too big: {num}\n"
@@ -232,7 +233,7 @@ def _even_split_shape(x: Dims, axis: Size, num: int) -> list[Dims]:
     return _split_shape(x, None if whole is None else [whole // num] * num, axis, num)
 
 
-def _split(xp: Any, x: Array, sizes: list[Size], axis: int, num: int) -> list[Array]:
+def _split(xp: ArrayModule, x: Array, sizes: list[Size], axis: int, num: int) -> list[Array]:
     return xp.split(x, list(accumulate(_piece_sizes(x.shape[axis], sizes, num)))[:-1], axis % x.ndim)
 
 

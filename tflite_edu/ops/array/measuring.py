@@ -3,20 +3,22 @@
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import ALL, INDICES, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import ALL, INDICES, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.math import casting, reductions
 
 
-def _vector_of_sizes(x: Dims, **_attrs: Any) -> Dims:
+def _vector_of_sizes(x: Dims, **_attrs: object) -> Dims:
     """A vector with an entry for each axis of the input."""
     return (None if x is None else len(x),)
 
@@ -27,22 +29,17 @@ _MEASURES: dict[str, Rule] = {"Shape": list, "Size": dims.count, "Rank": len}
 def _measure(type: str, shape: Rule) -> Op:
     """An op whose result depends only on the input's shape, so that the static shape may give it away."""
 
-    def foresee(node: Any, _known: Any) -> Any:
+    def foresee(node: Operation, _known: Any) -> Any:
         static = node.inputs[0]._dims
         return None if static is None else _MEASURES[type](static)
 
-    def kernel(xp: Any, x: Array, dtype: DType) -> Any:
+    def kernel(xp: ArrayModule, x: Array, dtype: DType) -> Any:
         return _MEASURES[type](x.shape)
 
     return Op(type, kernel, {"input": DATA}, ALL, shape, from_attr, NO_GRADIENT, foresee=foresee)
 
 
-SHAPE = _measure("Shape", _vector_of_sizes)
-SIZE = _measure("Size", dims.scalar)
-RANK = _measure("Rank", dims.scalar)
-
-
-def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
+def _measured(op: Op, x: TensorLike, out_type: DTypeLike | None, name: Name) -> Tensor:
     dtype = dtypes.one_of(out_type or dtypes.int32, INDICES, "out_type")
     with op_scope(name, op.type, x) as name:
         x = convert_to_tensor(x)
@@ -51,8 +48,11 @@ def _measured(op: Op, x: TensorLike, out_type: Any, name: Name) -> Tensor:
         return apply(op, x, name=name, dtype=dtype)
 
 
+SHAPE = _measure("Shape", _vector_of_sizes)
+
+
 @export("shape", v1=[])
-def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+def shape(input: TensorLike, out_type: DTypeLike | None = None, name: Name = None) -> Tensor:
     """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
 
     >>> print(tf.shape([[1, 2, 3], [4, 5, 6]]))
@@ -64,13 +64,16 @@ def shape(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
 
 
 @export(v1=["shape"])
-def shape_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
+def shape_v1(input: TensorLike, name: Name = None, out_type: DTypeLike = dtypes.int32) -> Tensor:
     """1.x's `shape`."""
     return shape(input, out_type, name)
 
 
+SIZE = _measure("Size", dims.scalar)
+
+
 @export("size", v1=[])
-def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
+def size(input: TensorLike, out_type: DTypeLike | None = None, name: Name = None) -> Tensor:
     """The number of elements.
 
     >>> print(tf.size([[1, 2, 3], [4, 5, 6]]))
@@ -82,9 +85,12 @@ def size(input: TensorLike, out_type: Any = None, name: Name = None) -> Tensor:
 
 
 @export(v1=["size"])
-def size_v1(input: TensorLike, name: Name = None, out_type: Any = dtypes.int32) -> Tensor:
+def size_v1(input: TensorLike, name: Name = None, out_type: DTypeLike = dtypes.int32) -> Tensor:
     """1.x's `size`."""
     return size(input, out_type, name)
+
+
+RANK = _measure("Rank", dims.scalar)
 
 
 @export("rank")

@@ -4,6 +4,7 @@ import builtins
 import math
 from typing import Any
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -12,9 +13,9 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, NO_GRADIENT, NUMBER, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType
+from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType, DTypeLike
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, measuring, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.math import arithmetic, casting, logic, reductions
@@ -40,7 +41,7 @@ def _range_shape(start: Any, limit: Any, delta: Any, dtype: DType) -> tuple[Size
     return (math.ceil(abs((real(limit) - real(start)) / real(delta))),)
 
 
-def _range(xp: Any, start: Any, limit: Any, delta: Any, dtype: DType) -> Array:
+def _range(xp: ArrayModule, start: Any, limit: Any, delta: Any, dtype: DType) -> Array:
     (count,) = _range_shape(start, limit, delta, dtype)
     return start + xp.arange(count, dtype=xp.int64 if dtype.is_integer else xp.float64) * delta
 
@@ -61,7 +62,7 @@ def range(
     start: TensorLike,
     limit: TensorLike = None,
     delta: TensorLike = 1,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     name: Name = "range",
 ) -> Tensor:
     """The numbers from `start` up to, but not including, `limit`. With one argument, from 0 up to that.
@@ -119,7 +120,7 @@ def _one_hot_shape(indices: Dims, depth: Size, on: Dims, off: Dims, axis: int) -
     return (*indices[:axis], depth, *indices[axis:])
 
 
-def _one_hot(xp: Any, indices: Array, depth: int, on: Array, off: Array, axis: int) -> Array:
+def _one_hot(xp: ArrayModule, indices: Array, depth: int, on: Array, off: Array, axis: int) -> Array:
     return xp.moveaxis(xp.where(indices[..., None] == xp.arange(depth), on, off), -1, axis)
 
 
@@ -144,7 +145,7 @@ def one_hot(
     on_value: TensorLike = None,
     off_value: TensorLike = None,
     axis: int | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     name: Name = None,
 ) -> Tensor:
     """Turn each index into a row that is 1 at that place and 0 elsewhere. An index out of range gives all 0.
@@ -167,7 +168,7 @@ def one_hot(
 
 @export("sequence_mask", shape="The shape of `lengths`, with a last axis of size `maxlen`.")
 def sequence_mask(
-    lengths: TensorLike, maxlen: TensorLike = None, dtype: Any = dtypes.bool_, name: Name = None
+    lengths: TensorLike, maxlen: TensorLike = None, dtype: DTypeLike = dtypes.bool_, name: Name = None
 ) -> Tensor:
     """For each length, a row that is True that many times and then False.
 

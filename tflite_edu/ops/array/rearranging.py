@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -11,7 +12,7 @@ from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, INT_TABLE, INTS, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import ALL
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, measuring, reshaping, slicing
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import traced_back
@@ -133,7 +134,7 @@ def _rolled_shape(x: Dims, shifts: list[Size] | None, axes: list[Size] | None) -
     return dims.at_least_rank(x, 1, "input")
 
 
-def _roll(xp: Any, x: Array, shifts: list[int], axes: list[int]) -> Array:
+def _roll(xp: ArrayModule, x: Array, shifts: list[int], axes: list[int]) -> Array:
     axes = [dims.axis_of(axis, x.ndim) for axis in axes]
     return xp.roll(x, shifts, axes) if x.size and axes else x
 
@@ -169,14 +170,14 @@ def _padded_shape(x: Dims, paddings: list[list[Any]] | None, value: Dims = (), m
     return tuple(dims.total([size, *pair]) for size, pair in zip(x, paddings))
 
 
-def _pad(xp: Any, x: Array, paddings: list[list[int]], value: Array) -> Array:
+def _pad(xp: ArrayModule, x: Array, paddings: list[list[int]], value: Array) -> Array:
     padded = xp.empty(_padded_shape(x.shape, paddings), x.dtype)
     padded[...] = value
     padded[(*(slice(before, before + size) for size, (before, _) in zip(x.shape, paddings)), ...)] = x
     return padded
 
 
-def _mirror_pad(xp: Any, x: Array, paddings: list[list[int]], mode: str) -> Array:
+def _mirror_pad(xp: ArrayModule, x: Array, paddings: list[list[int]], mode: str) -> Array:
     for size, pair in zip(x.shape, paddings):
         if max(pair) > size - (mode == "REFLECT"):
             raise Refusal(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
@@ -20,8 +21,8 @@ from tflite_edu.core.primitives.op import (
 )
 from tflite_edu.core.values import composite, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.shapes import as_dims
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.shapes import ShapeLike, as_dims
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, sequences
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import reshaped_back
@@ -57,7 +58,7 @@ ENSURE_SHAPE = Op("EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, g
 
 
 @export("ensure_shape", since="1.15")
-def ensure_shape(x: TensorLike, shape: Any, name: Name = None) -> Tensor:
+def ensure_shape(x: TensorLike, shape: ShapeLike, name: Name = None) -> Tensor:
     """Like `x.set_shape`, but the claim is also checked each time that the graph runs.
 
     >>> print(tf.ensure_shape([[1, 2]], [None, 2]))
@@ -166,7 +167,9 @@ def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tenso
 
 
 @export(v1=["expand_dims"])
-def expand_dims_v1(input: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
+def expand_dims_v1(
+    input: TensorLike, axis: TensorLike = None, name: Name = None, dim: TensorLike = None
+) -> Tensor:
     """1.x's `expand_dims`."""
     if (axis := renamed(axis=axis, dim=dim)) is None:
         raise ValueError("Must specify an axis argument to tf.expand_dims()\nUse -1 for a new last axis.")
@@ -197,7 +200,7 @@ SQUEEZE = Op(
 
 
 @export("squeeze", v1=[])
-def squeeze(input: TensorLike, axis: Any = None, name: Name = None) -> Tensor:
+def squeeze(input: TensorLike, axis: TensorLike = None, name: Name = None) -> Tensor:
     """Remove axes of size 1: those named, or else all of them.
 
     >>> print(tf.squeeze([[1], [2]]))
@@ -233,13 +236,13 @@ def _transposed_shape(x: Dims, perm: list[Any] | None) -> Dims:
     return tuple(x[dims.axis_of(axis, len(x), f"{axis} is out of range [0 .. {len(x)})")] for axis in perm)
 
 
-def _transpose(xp: Any, x: Array, perm: list[int]) -> Array:
+def _transpose(xp: ArrayModule, x: Array, perm: list[int]) -> Array:
     if missing := set(range(x.ndim)) - {axis % x.ndim for axis in perm}:
         raise Refusal(f"{min(missing)} is missing from {perm}.", "`perm` must name each axis once.")
     return x.transpose(perm)
 
 
-def _transpose_gradient(g: Tensor, y: Tensor, x: Tensor, perm: Any) -> Tensor:
+def _transpose_gradient(g: Tensor, y: Tensor, x: Tensor, perm: TensorLike) -> Tensor:
     order = convert_to_tensor(perm, dtype_hint=dtypes.int32)
     return transpose(g, sequences.invert_permutation(order % measuring.size(order, order.dtype)))
 

@@ -1,14 +1,13 @@
 """`tf.where`: choosing between two tensors, element by element."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import CONDITION, DATA, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.gradient_tools import sum_like
 
@@ -84,7 +83,7 @@ def _select_rows_shape(condition: Dims, t: Dims, e: Dims) -> Dims:
     return dims.merge(condition, shape, why, phrase)
 
 
-def _select_rows(xp: Any, condition: Array, t: Array, e: Array) -> Array:
+def _select_rows(xp: ArrayModule, condition: Array, t: Array, e: Array) -> Array:
     return xp.where(condition.reshape(condition.shape + (1,) * (t.ndim - condition.ndim)), t, e)
 
 

@@ -1,16 +1,17 @@
 """Vectors taken as sets and as permutations."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.grouping import combine_rows, first_true
 
 
@@ -31,7 +32,7 @@ def _unique_shape(x: Dims, out_idx: DType, _results: int) -> list[Dims]:
     return shapes[:_results]
 
 
-def _unique(xp: Any, x: Array, out_idx: DType, _results: int) -> list[Array]:
+def _unique(xp: ArrayModule, x: Array, out_idx: DType, _results: int) -> list[Array]:
     if not x.size:
         return [x, xp.zeros(0), xp.zeros(0)][:_results]
     group = xp.unique(x, return_inverse=True, equal_nan=False)[1]
@@ -53,7 +54,7 @@ UNIQUE_WITH_COUNTS = replace(UNIQUE, type="UniqueWithCounts")
 
 
 @export("unique")
-def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Unique:
+def unique(x: TensorLike, out_idx: DTypeLike = dtypes.int32, name: Name = None) -> Unique:
     r"""The distinct values in order of first appearance, and for each element its place among them.
 
     >>> print(*tf.unique([7, 3, 7, 1]), sep="\n")
@@ -65,7 +66,9 @@ def unique(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> Uni
 
 
 @export("unique_with_counts")
-def unique_with_counts(x: TensorLike, out_idx: Any = dtypes.int32, name: Name = None) -> UniqueWithCounts:
+def unique_with_counts(
+    x: TensorLike, out_idx: DTypeLike = dtypes.int32, name: Name = None
+) -> UniqueWithCounts:
     """What `unique` gives, and how often each distinct value occurs.
 
     >>> print(tf.unique_with_counts([7, 3, 7, 1]).count)
@@ -87,7 +90,7 @@ def _difference_shape(x: Dims, y: Dims, out_idx: DType) -> list[Dims]:
     return [(None,), (None,)]
 
 
-def _difference(xp: Any, x: Array, y: Array, out_idx: DType) -> list[Array]:
+def _difference(xp: ArrayModule, x: Array, y: Array, out_idx: DType) -> list[Array]:
     kept = xp.flatnonzero(~xp.isin(x, y)) if x.size and y.size else xp.arange(x.size)
     return [x[kept], kept]
 
@@ -104,7 +107,9 @@ LIST_DIFF = Op(
 
 
 @export(v1=["setdiff1d"])
-def setdiff1d(x: TensorLike, y: TensorLike, index_dtype: Any = dtypes.int32, name: Name = None) -> ListDiff:
+def setdiff1d(
+    x: TensorLike, y: TensorLike, index_dtype: DTypeLike = dtypes.int32, name: Name = None
+) -> ListDiff:
     r"""The elements of `x` that are not in `y`, repeats and order kept, and their indices in `x`.
 
     >>> print(*tf.compat.v1.setdiff1d([5, 1, 5, 2], [1]), sep="\n")
@@ -120,7 +125,7 @@ def _permutation_shape(x: Dims) -> Dims:
     return dims.with_rank(x, 1, "x", "invert_permutation expects a 1D vector.")
 
 
-def _invert_permutation(xp: Any, x: Array) -> Array:
+def _invert_permutation(xp: ArrayModule, x: Array) -> Array:
     why = f"A permutation has each number from 0 to {len(x) - 1} exactly once."
     if (place := first_true(xp, (x < 0) | (x >= len(x)))) is not None:
         raise Refusal(f"{int(x[place])} is not between 0 and {len(x)}", why)

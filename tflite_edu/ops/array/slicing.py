@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, quoted
 from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.graph.constant_folding import by_moving_elements
+from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, indexing, measuring, reshaping
 from tflite_edu.ops.common.gradient_tools import positions, reshape_like, traced_back
 
@@ -84,12 +86,12 @@ def _sliced_axis(part: Any, size: Size, axis: int) -> list[Size]:
     return []
 
 
-def _strided_slice(xp: Any, x: Array, *numbers: int, _key: tuple[Any, ...]) -> Array:
+def _strided_slice(xp: ArrayModule, x: Array, *numbers: int, _key: tuple[Any, ...]) -> Array:
     key = _filled_in(_key, numbers)
     return x[key if ... in key else (*key, ...)]  # With the ... even one element stays an array.
 
 
-def _foresee_slice(node: Any, known: list[Any]) -> Any:
+def _foresee_slice(node: Operation, known: list[Any]) -> Any:
     if node.outputs[0]._dims == () and not state.runtime.release.is_v2:
         return None  # 1.x does not see that tf.shape(x)[1] is known while tf.shape(x)[0] is not.
     return by_moving_elements(node, known)
@@ -166,7 +168,7 @@ def _slice_shape(x: Dims, begin: list[Size] | None, sizes: list[Size] | None) ->
     return tuple(result)
 
 
-def _slice(xp: Any, x: Array, begin: list[int], sizes: list[int]) -> Array:
+def _slice(xp: ArrayModule, x: Array, begin: list[int], sizes: list[int]) -> Array:
     return x[(*(builtins.slice(b, None if n == -1 else b + n) for b, n in zip(begin, sizes)), ...)]
 
 

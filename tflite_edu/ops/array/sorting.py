@@ -2,19 +2,20 @@
 
 from typing import Any, NamedTuple
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, WIDE_INDEX, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import INDICES, REALS, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import INDICES, REALS, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, send_back
 
 
-def _order(xp: Any, x: Array, axis: int, descending: bool) -> Array:
+def _order(xp: ArrayModule, x: Array, axis: int, descending: bool) -> Array:
     """The indices that sort `x`. In either direction, equal elements keep their order."""
     if not descending:
         return xp.argsort(x, axis, kind="stable")
@@ -28,7 +29,7 @@ def _sorted_shape(x: Dims, axis: int, descending: bool) -> Dims:
     return x
 
 
-def _sort(xp: Any, x: Array, axis: int, descending: bool) -> Array:
+def _sort(xp: ArrayModule, x: Array, axis: int, descending: bool) -> Array:
     return xp.flip(xp.sort(x, axis), axis) if descending else xp.sort(x, axis)
 
 
@@ -95,7 +96,7 @@ def _top_k_shape(x: Dims, k: Size, index_type: DType) -> list[Dims]:
     return [x and (*x[:-1], k)] * 2
 
 
-def _top_k(xp: Any, x: Array, k: int, index_type: DType) -> list[Array]:
+def _top_k(xp: ArrayModule, x: Array, k: int, index_type: DType) -> list[Array]:
     indices = _order(xp, x, -1, descending=True)[..., :k]
     return [xp.take_along_axis(x, indices, -1), indices]
 
@@ -116,7 +117,7 @@ def top_k(
     input: TensorLike,
     k: TensorLike = 1,
     sorted: bool = True,
-    index_type: Any = dtypes.int32,
+    index_type: DTypeLike = dtypes.int32,
     name: Name = None,
 ) -> TopKV2:
     r"""The `k` largest along the last axis, and their indices. They come sorted even if `sorted` is false.

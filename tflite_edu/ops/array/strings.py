@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr
 from tflite_edu.core.values import dtypes
-from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 
 _FLOAT = re.compile(rb"\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)\s*", re.IGNORECASE)
@@ -40,7 +41,7 @@ STRING_TO_NUMBER = Op(
 
 
 @export("strings.to_number", v1=[])
-def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = None) -> Tensor:
+def to_number(input: TensorLike, out_type: DTypeLike = dtypes.float32, name: Name = None) -> Tensor:
     """Read a number from each string.
 
     >>> print(tf.strings.to_number(["1.5", "-2e3"]))
@@ -53,7 +54,7 @@ def to_number(input: TensorLike, out_type: Any = dtypes.float32, name: Name = No
 @export(v1=["string_to_number", "strings.to_number"])
 def to_number_v1(
     string_tensor: TensorLike = None,
-    out_type: Any = dtypes.float32,
+    out_type: DTypeLike = dtypes.float32,
     name: Name = None,
     input: TensorLike = None,
 ) -> Tensor:
@@ -62,7 +63,7 @@ def to_number_v1(
 
 
 def _as_string(
-    xp: Any, x: Array, precision: int, scientific: bool, shortest: bool, width: int, fill: str
+    xp: ArrayModule, x: Array, precision: int, scientific: bool, shortest: bool, width: int, fill: str
 ) -> Array:
     if x.dtype.kind not in "fc" and (precision >= 0 or scientific or shortest):
         raise Refusal("precision, scientific and shortest do not suit this dtype", "They are for floats.")

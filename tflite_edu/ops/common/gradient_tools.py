@@ -4,21 +4,22 @@ import math
 from typing import Any
 
 from tflite_edu import ops
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, Op, Role, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.tensor import Array, Tensor
+from tflite_edu.core.values.tensor import Tensor, TensorLike
 
 _PATTERN = Role(dtypes.ALL)  # Only its shape is used.
 
 
-def _like(x: Dims, like: Dims, *_others: Any, **_attrs: Any) -> Dims:
+def _like(x: Dims, like: Dims, *_others: object, **_attrs: object) -> Dims:
     """The result has the shape of the second input."""
     return like
 
 
-def _sum_like(xp: Any, x: Array, like: Array) -> Array:
+def _sum_like(xp: ArrayModule, x: Array, like: Array) -> Array:
     if x.shape == like.shape:
         return x
     extra = x.ndim - like.ndim
@@ -26,7 +27,7 @@ def _sum_like(xp: Any, x: Array, like: Array) -> Array:
     return x.sum(axis=(*range(extra), *stretched)).reshape(like.shape)
 
 
-def _spread(xp: Any, x: Array, like: Array, axes: list[int], average: bool) -> Array:
+def _spread(xp: ArrayModule, x: Array, like: Array, axes: list[int], average: bool) -> Array:
     axes = [axis % like.ndim for axis in axes]
     x = x.reshape([1 if axis in axes else size for axis, size in enumerate(like.shape)])
     spread = xp.empty(like.shape, x.dtype)
@@ -34,7 +35,9 @@ def _spread(xp: Any, x: Array, like: Array, axes: list[int], average: bool) -> A
     return spread
 
 
-def _spread_gradient(g: Tensor, y: Tensor, x: Tensor, like: Tensor, axes: Any, average: bool) -> Tensor:
+def _spread_gradient(
+    g: Tensor, y: Tensor, x: Tensor, like: Tensor, axes: TensorLike, average: bool
+) -> Tensor:
     return reshape_like((ops.reduce_mean if average else ops.reduce_sum)(g, axes), x)
 
 
@@ -68,12 +71,12 @@ def reshape_like(x: Tensor, like: Tensor) -> Tensor:
     return apply(RESHAPE_LIKE, x, like)
 
 
-def spread(x: Tensor, like: Tensor, axes: Any, average: bool = False) -> Tensor:
+def spread(x: Tensor, like: Tensor, axes: TensorLike, average: bool = False) -> Tensor:
     """Undo a reduction: repeat each element of `x` along the axes of `like` that it was made from."""
     return apply(SPREAD, x, like, axes, average=average)
 
 
-def reshaped_back(g: Tensor, y: Tensor, x: Tensor, *_settings: Any, **_attrs: Any) -> Tensor:
+def reshaped_back(g: Tensor, y: Tensor, x: Tensor, *_settings: object, **_attrs: object) -> Tensor:
     """The gradient rule of an op that changes only the shape."""
     return reshape_like(g, x)
 

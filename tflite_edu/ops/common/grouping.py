@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.values.tensor import Array
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.ops.common import scipy_bridge
 
 _ATOMIC = {"int32", "uint32", "uint64", "float32", "float64"}  # The dtypes for which CuPy has add.at.
 _LARGE = 20_000  # Elements. Below this, setting up a faster method costs more than it saves.
 
 
-def first_true(xp: Any, flags: Array) -> tuple[int, ...] | None:
+def first_true(xp: ArrayModule, flags: Array) -> tuple[int, ...] | None:
     """Where the first offender is, if there is one."""
     if not flags.any():
         return None
@@ -19,7 +19,7 @@ def first_true(xp: Any, flags: Array) -> tuple[int, ...] | None:
 
 
 def combine_rows(
-    xp: Any, how: str, rows: Array, ids: Array, count: int, start: Any, in_order: bool = False
+    xp: ArrayModule, how: str, rows: Array, ids: Array, count: int, start: Any, in_order: bool = False
 ) -> Array:
     """Row `i` of the result combines `start` and the rows whose id is `i`, by the ufunc named `how`."""
     ufunc = getattr(xp, how)

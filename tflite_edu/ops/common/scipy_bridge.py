@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.values.tensor import Array
+from tflite_edu.core.devices import Array, ArrayModule
 
 
 @cache
@@ -18,7 +18,7 @@ def _scipy(module: str) -> Any:
         return None
 
 
-def special(xp: Any, name: str, *arrays: Array) -> Array:
+def special(xp: ArrayModule, name: str, *arrays: Array) -> Array:
     """Evaluate the function `scipy.special.<name>` in double precision, on the arrays' device."""
     arrays = tuple(array.astype(np.float64) for array in map(xp.asarray, arrays))
     module = _scipy("special") if xp is np else importlib.import_module("cupyx.scipy.special")

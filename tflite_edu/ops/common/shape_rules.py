@@ -24,7 +24,7 @@ def as_matrices(x: Dims, what: str = "input") -> Dims:
     return dims.at_least_rank(x, 2, what, f"Input tensor `{what}` must have rank >= 2")
 
 
-def as_square(x: Dims, **_attrs: Any) -> Dims:
+def as_square(x: Dims, **_attrs: object) -> Dims:
     """The last two sizes must be equal. The result has the shape of the input."""
     if (x := as_matrices(x)) is None:
         return None

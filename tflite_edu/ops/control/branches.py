@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply, perform
 from tflite_edu.core.errors import Refusal, renamed
@@ -17,7 +18,7 @@ from tflite_edu.core.tracing.control_gradients import control_flow_op
 from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import joining
 
 
@@ -119,12 +120,12 @@ def cond(
 @export(v1=["cond"])
 def cond_v1(
     pred: TensorLike,
-    true_fn: Any = None,
-    false_fn: Any = None,
+    true_fn: Callable[[], Any] | None = None,
+    false_fn: Callable[[], Any] | None = None,
     strict: bool = False,
     name: Name = None,
-    fn1: Any = None,
-    fn2: Any = None,
+    fn1: Callable[[], Any] | None = None,
+    fn2: Callable[[], Any] | None = None,
 ) -> Any:
     """1.x's `cond`, which gives a list of one tensor as just that tensor."""
     true_fn, false_fn = renamed(true_fn=true_fn, fn1=fn1), renamed(false_fn=false_fn, fn2=fn2)
@@ -135,7 +136,7 @@ def only_element(result: Any, strict: bool) -> Any:
     return result[0] if not strict and isinstance(result, list | tuple) and len(result) == 1 else result
 
 
-def _at_most_one(xp: Any, flags: Array) -> list[Array]:
+def _at_most_one(xp: ArrayModule, flags: Array) -> list[Array]:
     if (count := int(flags.sum())) > 1:
         raise Refusal(
             "assertion failed: [Input error: exclusive=True: more than 1 conditions evaluated as True]",

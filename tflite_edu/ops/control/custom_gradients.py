@@ -12,7 +12,7 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.primitives.events import listening
-from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Op, Rule
+from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Attrs, Op, Rule
 from tflite_edu.core.tracing import subgraphs
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import composite, nest
@@ -88,7 +88,7 @@ def custom_gradient(f: Callable[..., Any] | None = None) -> Any:
         results = [convert_to_tensor(x) for x in nest.flatten(result)]
         backward = _checked(grad, len(inputs), [handle._variable for handle in handles])
         tensors = [*results, *inputs, *handles]
-        attrs: dict[str, Any] = {"_dtypes": [x.dtype for x in results], "grad": backward}
+        attrs: Attrs = {"_dtypes": [x.dtype for x in results], "grad": backward}
         if not executing_eagerly() and get_default_graph().building_function:
             attrs["grad"] = _traced(backward, results)
             tensors += attrs["grad"].captured

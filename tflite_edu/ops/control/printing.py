@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import perform
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
@@ -15,7 +16,7 @@ from tflite_edu.core.primitives.op import ANYTHING, Op
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Array, Name
+from tflite_edu.core.values.tensor import Name
 
 
 class _Verbatim(str):

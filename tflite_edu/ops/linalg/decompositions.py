@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
-from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS, DType
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, joining
 from tflite_edu.ops.common import shape_rules
 from tflite_edu.ops.linalg import diagonals, matrices, solvers
@@ -26,7 +27,7 @@ def _lower_with_half_diagonal(x: Tensor) -> Tensor:
     return matrices.band_part(diagonals.set_diag(x, diagonals.diag_part(x) * 0.5), -1, 0)
 
 
-def _cholesky(xp: Any, x: Array, _strict: bool) -> Array:
+def _cholesky(xp: ArrayModule, x: Array, _strict: bool) -> Array:
     try:
         return xp.linalg.cholesky(x) if x.size else x
     except np.linalg.LinAlgError:
@@ -198,10 +199,14 @@ def _svd_shape(x: Dims, full_matrices: bool, compute_uv: bool) -> list[Dims]:
         return [None] * (3 if compute_uv else 1)
     batch, rows, columns, least = _split_sizes(x)
     vectors: list[Dims] = [(*batch, size, size if full_matrices else least) for size in (rows, columns)]
-    return [(*batch, least), *vectors * compute_uv]
+    return [(*batch, least), *vectors] if compute_uv else [(*batch, least)]
 
 
-def _svd(xp: Any, x: Array, full_matrices: bool, compute_uv: bool) -> list[Array]:
+def _svd_dtypes(dtype: DType, full_matrices: bool, compute_uv: bool) -> list[DType]:
+    return [dtype.real_dtype, dtype, dtype] if compute_uv else [dtype.real_dtype]
+
+
+def _svd(xp: ArrayModule, x: Array, full_matrices: bool, compute_uv: bool) -> list[Array]:
     if not compute_uv:
         return [xp.linalg.svd(x, compute_uv=False)]
     u, s, v_adjoint = xp.linalg.svd(x, full_matrices=full_matrices)
@@ -234,7 +239,7 @@ SVD = Op(
     {"input": DATA},
     _DTYPES,
     _svd_shape,
-    result=lambda dtype, full_matrices, compute_uv: [dtype.real_dtype, *[dtype, dtype] * compute_uv],
+    result=_svd_dtypes,
     gradient=[_svd_gradient],
     also_admits=dtypes.HALF,
 )

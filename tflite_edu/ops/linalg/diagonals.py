@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -15,7 +16,7 @@ from tflite_edu.core.primitives.op import DATA, INT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, INEXACT, NUMBERS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.shape_rules import as_matrices
 
@@ -64,14 +65,6 @@ def _diag_part_shape(x: Dims, padding: Dims, low: int, high: int, align: str) ->
     return x and x[:-2] + _band_shape(x[-2], x[-1], low, high)
 
 
-def _diag_part(xp: Any, x: Array, padding: Array, **band: Any) -> Array:
-    flat = x.reshape(*x.shape[:-2], x.shape[-2] * x.shape[-1])
-    diagonals = xp.broadcast_to(padding, _diag_part_shape(x.shape, (), **band)).copy()
-    for in_matrix, in_band in _band_places(x.shape[-2], x.shape[-1], **band):
-        diagonals[in_band] = flat[in_matrix]
-    return diagonals
-
-
 def _set_diag_shape(x: Dims, diagonals: Dims, **band: Any) -> Dims:
     """The result has the shape of the input. `diagonal` has the shape that diag_part would give."""
     expected = _diag_part_shape(x, (), **band)
@@ -82,11 +75,19 @@ def _set_diag_shape(x: Dims, diagonals: Dims, **band: Any) -> Dims:
     return x and merged and merged[: len(x) - 2] + x[-2:]
 
 
-def _set_diag(xp: Any, x: Array, diagonals: Array, **band: Any) -> Array:
+def _set_diag(xp: ArrayModule, x: Array, diagonals: Array, **band: Any) -> Array:
     flat = x.copy().reshape(*x.shape[:-2], x.shape[-2] * x.shape[-1])
     for in_matrix, in_band in _band_places(x.shape[-2], x.shape[-1], **band):
         flat[in_matrix] = diagonals[in_band]
     return flat.reshape(x.shape)
+
+
+def _diagonals_of(g: Tensor, *_tensors: object, **band: Any) -> Tensor:
+    return apply(DIAG_PART, g, 0, **band)
+
+
+def _padding(x: Tensor, value: TensorLike) -> TensorLike:
+    return bool(value) if x.dtype.is_bool else value
 
 
 def _diag_shape(
@@ -113,13 +114,9 @@ def _diag_shape(
     return (*diagonals[:-own], rows, columns)
 
 
-def _diag(xp: Any, diagonals: Array, rows: int, columns: int, padding: Array, **band: Any) -> Array:
+def _diag(xp: ArrayModule, diagonals: Array, rows: int, columns: int, padding: Array, **band: Any) -> Array:
     shape = _diag_shape(diagonals.shape, rows, columns, (), **band)
     return _set_diag(xp, xp.broadcast_to(padding, shape), diagonals, **band)
-
-
-def _diagonals_of(g: Tensor, *_tensors: Any, **band: Any) -> Tensor:
-    return apply(DIAG_PART, g, 0, **band)
 
 
 DIAG: Op = Op(
@@ -131,31 +128,6 @@ DIAG: Op = Op(
     gradient=[_diagonals_of],
     also_admits=dtypes.STRING,
 )
-DIAG_PART: Op = Op(
-    "MatrixDiagPartV3",
-    _diag_part,
-    {"input": DATA, "padding_value": DATA},
-    NUMBERS | BOOL,
-    _diag_part_shape,
-    gradient=[lambda g, y, x, padding, **band: apply(SET_DIAG, creation.zeros_like(x), g, **band)],
-    also_admits=dtypes.STRING,
-)
-SET_DIAG: Op = Op(
-    "MatrixSetDiagV3",
-    _set_diag,
-    {"input": DATA, "diagonal": DATA},
-    NUMBERS | BOOL,
-    _set_diag_shape,
-    gradient=[
-        lambda g, y, x, diagonals, **band: apply(SET_DIAG, g, creation.zeros_like(diagonals), **band),
-        _diagonals_of,
-    ],
-    also_admits=dtypes.STRING,
-)
-
-
-def _padding(x: Tensor, value: TensorLike) -> TensorLike:
-    return bool(value) if x.dtype.is_bool else value
 
 
 @export("linalg.diag", v1=["matrix_diag", "linalg.diag"])
@@ -179,6 +151,25 @@ def diag(
     return apply(DIAG, x, num_rows, num_cols, _padding(x, padding_value), name=name, **_band(k, align))
 
 
+def _diag_part(xp: ArrayModule, x: Array, padding: Array, **band: Any) -> Array:
+    flat = x.reshape(*x.shape[:-2], x.shape[-2] * x.shape[-1])
+    diagonals = xp.broadcast_to(padding, _diag_part_shape(x.shape, (), **band)).copy()
+    for in_matrix, in_band in _band_places(x.shape[-2], x.shape[-1], **band):
+        diagonals[in_band] = flat[in_matrix]
+    return diagonals
+
+
+DIAG_PART: Op = Op(
+    "MatrixDiagPartV3",
+    _diag_part,
+    {"input": DATA, "padding_value": DATA},
+    NUMBERS | BOOL,
+    _diag_part_shape,
+    gradient=[lambda g, y, x, padding, **band: apply(SET_DIAG, creation.zeros_like(x), g, **band)],
+    also_admits=dtypes.STRING,
+)
+
+
 @export("linalg.diag_part", v1=["matrix_diag_part", "linalg.diag_part"])
 def diag_part(
     input: TensorLike,
@@ -194,6 +185,20 @@ def diag_part(
     """
     x = convert_to_tensor(input)
     return apply(DIAG_PART, x, _padding(x, padding_value), name=name, **_band(k, align))
+
+
+SET_DIAG: Op = Op(
+    "MatrixSetDiagV3",
+    _set_diag,
+    {"input": DATA, "diagonal": DATA},
+    NUMBERS | BOOL,
+    _set_diag_shape,
+    gradient=[
+        lambda g, y, x, diagonals, **band: apply(SET_DIAG, g, creation.zeros_like(diagonals), **band),
+        _diagonals_of,
+    ],
+    also_admits=dtypes.STRING,
+)
 
 
 @export("linalg.set_diag", v1=["matrix_set_diag", "linalg.set_diag"])
@@ -215,21 +220,6 @@ def _doubled_shape(x: Dims) -> Dims:
     return dims.joined(dims.at_least_rank(x, 1, "diagonal"), x)
 
 
-def _halved_shape(x: Dims) -> Dims:
-    """The two halves of the input's shape must be equal, and the result has one of them."""
-    if x is None:
-        return None
-    why = f"The shape {x} must be one shape twice over. tf.linalg.diag_part takes any matrices."
-    if not x or len(x) % 2:
-        raise Refusal("The rank of the tensor should be even and positive", why)
-    return dims.merge(x[: len(x) // 2], x[len(x) // 2 :], why, "Invalid shape")
-
-
-def _tensor_diag_part(xp: Any, x: Array) -> Array:
-    half = x.shape[: x.ndim // 2]
-    return x.reshape(math.prod(half), math.prod(half)).diagonal().reshape(half)
-
-
 _TENSOR_DIAG_DTYPES = INDICES | INEXACT - {dtypes.bfloat16}
 TENSOR_DIAG = Op(
     "Diag",
@@ -238,15 +228,6 @@ TENSOR_DIAG = Op(
     _TENSOR_DIAG_DTYPES,
     _doubled_shape,
     gradient=[lambda g, y, x: tensor_diag_part(g)],
-    also_admits=dtypes.NARROW_FLOATS,
-)
-TENSOR_DIAG_PART = Op(
-    "DiagPart",
-    _tensor_diag_part,
-    {"input": DATA},
-    _TENSOR_DIAG_DTYPES,
-    _halved_shape,
-    gradient=[lambda g, y, x: tensor_diag(g)],
     also_admits=dtypes.NARROW_FLOATS,
 )
 
@@ -261,6 +242,32 @@ def tensor_diag(diagonal: TensorLike, name: Name = None) -> Tensor:
      [0 2]], shape=(2, 2), dtype=int32)
     """
     return apply(TENSOR_DIAG, diagonal, name=name)
+
+
+def _halved_shape(x: Dims) -> Dims:
+    """The two halves of the input's shape must be equal, and the result has one of them."""
+    if x is None:
+        return None
+    why = f"The shape {x} must be one shape twice over. tf.linalg.diag_part takes any matrices."
+    if not x or len(x) % 2:
+        raise Refusal("The rank of the tensor should be even and positive", why)
+    return dims.merge(x[: len(x) // 2], x[len(x) // 2 :], why, "Invalid shape")
+
+
+def _tensor_diag_part(xp: ArrayModule, x: Array) -> Array:
+    half = x.shape[: x.ndim // 2]
+    return x.reshape(math.prod(half), math.prod(half)).diagonal().reshape(half)
+
+
+TENSOR_DIAG_PART = Op(
+    "DiagPart",
+    _tensor_diag_part,
+    {"input": DATA},
+    _TENSOR_DIAG_DTYPES,
+    _halved_shape,
+    gradient=[lambda g, y, x: tensor_diag(g)],
+    also_admits=dtypes.NARROW_FLOATS,
+)
 
 
 @export(

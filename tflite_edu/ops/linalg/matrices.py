@@ -1,7 +1,6 @@
 """Identity matrices, and a matrix's bands, trace and transpose."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -10,15 +9,15 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import BOOL, NUMBERS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import BOOL, NUMBERS, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, joining, ranges
 from tflite_edu.ops.common.shape_rules import as_matrices
 from tflite_edu.ops.linalg import diagonals
 from tflite_edu.ops.math import casting, complex_numbers, logic, reductions
 
 
-def _band_part(xp: Any, x: Array, lower: int, upper: int) -> Array:
+def _band_part(xp: ArrayModule, x: Array, lower: int, upper: int) -> Array:
     as_matrices(x.shape)
     rows, columns = x.shape[-2:]
     if lower > rows or upper > columns:
@@ -69,7 +68,7 @@ def eye(
     num_rows: TensorLike,
     num_columns: TensorLike = None,
     batch_shape: TensorLike = None,
-    dtype: Any = dtypes.float32,
+    dtype: DTypeLike = dtypes.float32,
     name: Name = None,
 ) -> Tensor:
     """An identity matrix, or a batch of them.

@@ -19,7 +19,7 @@ from tflite_edu.ops.linalg import decompositions
 from tflite_edu.ops.math import arithmetic, casting, complex_numbers, elementary, reductions
 
 
-def _squared_length(x: Tensor, axis: Any, keepdims: bool) -> Tensor:
+def _squared_length(x: Tensor, axis: TensorLike, keepdims: bool) -> Tensor:
     return reductions.reduce_sum(x * complex_numbers.conj(x), axis, keepdims)
 
 
@@ -34,7 +34,7 @@ def _matrix_norm(x: Tensor, ord: Any, axes: tuple[int, int]) -> Tensor:
     return reshaping.transpose(largest, np.argsort(order))
 
 
-def _vector_norm(x: Tensor, ord: float, axis: Any) -> Tensor:
+def _vector_norm(x: Tensor, ord: float, axis: TensorLike) -> Tensor:
     if ord == math.inf:
         return reductions.reduce_max(arithmetic.abs(x), axis, True)
     if ord == 1:
@@ -46,7 +46,7 @@ def _vector_norm(x: Tensor, ord: float, axis: Any) -> Tensor:
 def norm(
     tensor: TensorLike,
     ord: Any = "euclidean",
-    axis: Any = None,
+    axis: TensorLike = None,
     keepdims: bool | None = None,
     name: Name = None,
 ) -> Tensor:
@@ -95,7 +95,7 @@ def norm_v1(
     shape=dims.unchanged,
 )
 def l2_normalize(
-    x: TensorLike, axis: Any = None, epsilon: float = 1e-12, name: Name = None, dim: Any = None
+    x: TensorLike, axis: TensorLike = None, epsilon: float = 1e-12, name: Name = None, dim: TensorLike = None
 ) -> Tensor:
     """Scale to length 1 along an axis. `epsilon` keeps a vector of zeros from becoming NaN.
 

@@ -3,11 +3,11 @@
 import re
 import string
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, unsupported
@@ -17,8 +17,8 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, MANY_DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import broadcast_like, holomorphic, positions, send_back, sum_like
@@ -50,7 +50,7 @@ def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dim
     return dims.joined(dims.broadcast(a and a[:-2], b and b[:-2]), (rows, columns))
 
 
-def _matmul(xp: Any, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Array:
+def _matmul(xp: ArrayModule, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("NumPy would take a vector, but TensorFlow does not.")
     return xp.matmul(a.swapaxes(-1, -2) if transpose_a else a, b.swapaxes(-1, -2) if transpose_b else b)
@@ -99,7 +99,7 @@ def matmul(
     adjoint_b: bool = False,
     a_is_sparse: bool = False,
     b_is_sparse: bool = False,
-    output_type: Any = None,
+    output_type: DTypeLike | None = None,
     grad_a: bool = False,
     grad_b: bool = False,
     name: Name = None,
@@ -152,7 +152,7 @@ def _cross_shape(a: Dims, b: Dims) -> Dims:
     return shape and (*shape[:-1], dims.same_size(shape[-1], 3, why, phrase))
 
 
-def _cross(xp: Any, a: Array, b: Array) -> Array:
+def _cross(xp: ArrayModule, a: Array, b: Array) -> Array:
     return xp.roll(a, -1, -1) * xp.roll(b, -2, -1) - xp.roll(a, -2, -1) * xp.roll(b, -1, -1)
 
 
@@ -185,7 +185,8 @@ def parse_equation(equation: str, count: int) -> tuple[list[str], str]:
     if not re.fullmatch(rf"{term}(,{term})*(->{term})?", compact) or len(terms) != count:
         raise Refusal(f"Invalid einsum equation: {equation}", f"It needs {count} term(s), as in 'ij,jk->ik'.")
     if not arrow:
-        result = "." * ("." in left) + "".join(sorted(c for c in left if c.isalpha() and left.count(c) == 1))
+        once = sorted(label for label in left if label.isalpha() and left.count(label) == 1)
+        result = ("." if "." in left else "") + "".join(once)
     if len(set(result)) < len(result) or set(result) - set(left) - {"."}:
         raise Refusal(f"Invalid output labels in {equation}", "Each must occur in an input, and only once.")
     return terms, result
@@ -211,7 +212,7 @@ def _einsum_shape(*shapes: Dims, equation: str) -> Dims:
     return dims.joined(*(batch if label == "." else (sizes.get(label),) for label in result))
 
 
-def _einsum(xp: Any, *arrays: Array, equation: str) -> Array:
+def _einsum(xp: ArrayModule, *arrays: Array, equation: str) -> Array:
     return xp.einsum(equation, *arrays, optimize=sum(array.size for array in arrays) > _WORTH_PLANNING)
 
 
@@ -224,7 +225,7 @@ def _einsum_gradient(g: Tensor, y: Tensor, *inputs: Tensor, equation: str) -> li
 
     gradients = []
     for index, (x, term) in enumerate(zip(inputs, terms)):
-        wanted = "." * ("." in equation) + "".join(dict.fromkeys(term.replace(".", "")))
+        wanted = ("." if "." in equation else "") + "".join(dict.fromkeys(term.replace(".", "")))
         factors = [
             creation.ones_like(x) if i == index else complex_numbers.conj(t) for i, t in enumerate(inputs)
         ]
@@ -258,7 +259,7 @@ def einsum(equation: str, *inputs: TensorLike, name: Name = None, optimize: str 
     return apply(EINSUM, *inputs, name=name or "einsum", equation=equation)
 
 
-def _paired_axes(axes: Any, rank_a: int, rank_b: int) -> tuple[list[int], list[int]]:
+def _paired_axes(axes: TensorLike, rank_a: int, rank_b: int) -> tuple[list[int], list[int]]:
     if isinstance(axes, Tensor) and (known := constant_folding.constant_value(axes)) is not None:
         axes = known.tolist()
     if isinstance(axes, int | np.integer):
@@ -277,7 +278,7 @@ def _paired_axes(axes: Any, rank_a: int, rank_b: int) -> tuple[list[int], list[i
 
 
 @export("tensordot", "linalg.tensordot", since="1.6")
-def tensordot(a: TensorLike, b: TensorLike, axes: Any, name: Name = None) -> Tensor:
+def tensordot(a: TensorLike, b: TensorLike, axes: TensorLike, name: Name = None) -> Tensor:
     """Sum products over pairs of axes: those listed, or the last `axes` of `a` and the first of `b`.
 
     >>> print(tf.tensordot([1, 2, 3], [10, 20, 30], axes=1))

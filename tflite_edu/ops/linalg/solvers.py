@@ -1,9 +1,8 @@
 """Determinants, inverses and linear systems. Leading axes are a batch of matrices."""
 
-from typing import Any
-
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -13,7 +12,7 @@ from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring
 from tflite_edu.ops.common import scipy_bridge, shape_rules
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -91,7 +90,7 @@ def inv(input: TensorLike, adjoint: bool = False, name: Name = None) -> Tensor:
     return apply(INV, _maybe_adjoint(input, adjoint), name=name)
 
 
-def _solution_shape(matrix: Dims, rhs: Dims, **_attrs: Any) -> Dims:
+def _solution_shape(matrix: Dims, rhs: Dims, **_attrs: object) -> Dims:
     """An (..., n, n) matrix and (..., n, k) right-hand sides give (..., n, k). A vector must be a column."""
     matrix, rhs = as_square(matrix), shape_rules.as_matrices(rhs, "rhs")
     if matrix is None or rhs is None:
@@ -114,7 +113,7 @@ def _unbroadcast_solution_shape(matrix: Dims, rhs: Dims) -> Dims:
     )
 
 
-def _solve(xp: Any, matrix: Array, rhs: Array) -> Array:
+def _solve(xp: ArrayModule, matrix: Array, rhs: Array) -> Array:
     is_large = xp is np and matrix.ndim == 2 and len(matrix) >= _LARGE
     method = scipy_bridge.solve_in_own_precision if is_large else xp.linalg.solve
     return _unless_singular("Input matrix is not invertible.", method, matrix, rhs)
@@ -148,7 +147,7 @@ def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False, name: Name
     return apply(SOLVE, _maybe_adjoint(matrix, adjoint), rhs, name=name)
 
 
-def _substitute(xp: Any, matrix: Array, rhs: Array, lower: bool) -> Array:
+def _substitute(xp: ArrayModule, matrix: Array, rhs: Array, lower: bool) -> Array:
     """Solve for one row at a time, starting from the corner in which the triangle has one element."""
     x = xp.zeros(_solution_shape(matrix.shape, rhs.shape), rhs.dtype)
     for i in range(matrix.shape[-1])[:: 1 if lower else -1]:

@@ -4,9 +4,9 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -25,9 +25,11 @@ from tflite_edu.core.values.dtypes import (
     REALS,
     SIGNED,
     STRING,
+    DTypeLike,
 )
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.shapes import ShapeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.math import complex_numbers, elementary, logic
@@ -140,7 +142,10 @@ def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
 
 @export("math.accumulate_n", v1=["accumulate_n", "math.accumulate_n"])
 def accumulate_n(
-    inputs: Sequence[TensorLike], shape: Any = None, tensor_dtype: Any = None, name: Name = None
+    inputs: Sequence[TensorLike],
+    shape: ShapeLike = None,
+    tensor_dtype: DTypeLike | None = None,
+    name: Name = None,
 ) -> Tensor:
     """Add a list of tensors as `add_n` does, checking the shape and dtype that you expect.
 
@@ -185,7 +190,7 @@ def abs(x: TensorLike, name: Name = None) -> Tensor:
         return apply_to_values(complex_numbers.MAGNITUDE if x.dtype in COMPLEX else ABS, x, name)
 
 
-def _sign(xp: Any, x: Array) -> Array:
+def _sign(xp: ArrayModule, x: Array) -> Array:
     return xp.where(x == 0, 0, x / xp.abs(x)) if x.dtype.kind == "c" else xp.sign(x)
 
 
@@ -215,7 +220,7 @@ def square(x: TensorLike, name: Name = None) -> Tensor:
     return apply_to_values(SQUARE, x, name)
 
 
-def _squared_difference(xp: Any, x: Array, y: Array) -> Array:
+def _squared_difference(xp: ArrayModule, x: Array, y: Array) -> Array:
     difference = x - y
     return difference * difference.conj()
 
@@ -241,7 +246,7 @@ def squared_difference(x: TensorLike, y: TensorLike, name: Name = None) -> Tenso
     return apply(SQUARED_DIFFERENCE, x, y, name=name)
 
 
-def _pow(xp: Any, x: Array, y: Array) -> Array:
+def _pow(xp: ArrayModule, x: Array, y: Array) -> Array:
     if x.dtype.kind == "i" and x.size and (y < 0).any():
         raise Refusal(
             "Integers to negative integer powers are not allowed",

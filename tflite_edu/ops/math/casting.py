@@ -4,19 +4,21 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, UnimplementedError
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
-from tflite_edu.core.values.dtypes import INDICES, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import INDICES, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 
 
-def _cast(xp: Any, x: Array, DstT: DType) -> Array:
+def _cast(xp: ArrayModule, x: Array, DstT: DType) -> Array:
     if x.dtype == object or DstT is dtypes.string:
         raise Refusal(
             f"Cast {dtypes.of_array(x)._cpp_name} to {DstT._cpp_name} is not supported",
@@ -30,7 +32,7 @@ def _cast(xp: Any, x: Array, DstT: DType) -> Array:
     return x.astype(DstT._numpy)
 
 
-def _float_to_integer(xp: Any, x: Array, dtype: DType) -> Array:
+def _float_to_integer(xp: ArrayModule, x: Array, dtype: DType) -> Array:
     """C leaves a float that does not fit undefined. This is what x86 does, made the same on every device."""
     through = dtypes.int32 if dtype.size < 4 or dtype is dtypes.int32 else dtypes.int64
     fits = xp.abs(x) < -float(through.min)
@@ -40,7 +42,7 @@ def _float_to_integer(xp: Any, x: Array, dtype: DType) -> Array:
     return whole
 
 
-def _foresee_cast(node: Any, known: list[Any]) -> Any:
+def _foresee_cast(node: Operation, known: list[Any]) -> Any:
     return known[0] if node._dtype in INDICES and node._result in INDICES else None
 
 
@@ -55,7 +57,7 @@ CAST = Op(
 
 
 @export("cast", "dtypes.cast")
-def cast(x: TensorLike, dtype: Any, name: Name = None) -> Any:
+def cast(x: TensorLike, dtype: DTypeLike, name: Name = None) -> Any:
     """Convert to another dtype. Floats lose their fraction, and integers that do not fit wrap round.
 
     >>> print(tf.cast([1.9, -1.9], tf.int32))

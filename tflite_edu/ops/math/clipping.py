@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.core.context import state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -12,14 +13,14 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import REALS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.linalg import norms
 from tflite_edu.ops.math import arithmetic, division, elementary, reductions
 
 
-def _fused_clip(xp: Any, t: Array, low: Array, high: Array) -> Array:
+def _fused_clip(xp: ArrayModule, t: Array, low: Array, high: Array) -> Array:
     if not {low.shape, high.shape} <= {(), t.shape}:
         raise Refusal(
             "clip_value_min and clip_value_max must be either of the same shape as input, or a scalar. "
@@ -78,7 +79,7 @@ def clip_by_value(
 
 
 @export("clip_by_norm", shape=dims.unchanged)
-def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Any = None, name: Name = None) -> Tensor:
+def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: TensorLike = None, name: Name = None) -> Tensor:
     """Scale down to length `clip_norm` if longer. Unlike clipping by value, this keeps the direction.
 
     >>> print(tf.clip_by_norm([3.0, 4.0], 2.5))

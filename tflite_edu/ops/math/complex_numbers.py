@@ -1,20 +1,19 @@
 """Building complex numbers, and taking them apart."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.math import arithmetic, casting
 
 
-def _complex(xp: Any, real: Array, imag: Array) -> Array:
+def _complex(xp: ArrayModule, real: Array, imag: Array) -> Array:
     real, imag = xp.broadcast_arrays(real, imag)
     z = real.astype(xp.result_type(real.dtype, xp.complex64))
     z.imag = imag  # Not real + 1j * imag, in which an infinite part would spoil the other.
@@ -54,8 +53,6 @@ def _real_valued(type: str, kernel: Rule, gradient: Rule) -> Op:
     )
 
 
-REAL = _real_valued("Real", lambda xp, z: z.real, lambda g, y, z: casting.cast(g, z.dtype))
-IMAG = _real_valued("Imag", lambda xp, z: z.imag, lambda g, y, z: complex(creation.zeros_like(g), g))
 MAGNITUDE = _real_valued(
     "ComplexAbs", lambda xp, z: xp.abs(z), lambda g, y, z: casting.cast(g, z.dtype) * arithmetic.sign(z)
 )
@@ -67,6 +64,9 @@ def _is_complex(z: Tensor) -> bool:
     return z.dtype.is_complex
 
 
+REAL = _real_valued("Real", lambda xp, z: z.real, lambda g, y, z: casting.cast(g, z.dtype))
+
+
 @export("math.real", v1=["real", "math.real"])
 def real(input: TensorLike, name: Name = None) -> Tensor:
     """The real part. A real tensor is returned as it is.
@@ -76,6 +76,9 @@ def real(input: TensorLike, name: Name = None) -> Tensor:
     """
     z = convert_to_tensor(input, name="input")
     return apply(REAL, z, name=name) if _is_complex(z) else z
+
+
+IMAG = _real_valued("Imag", lambda xp, z: z.imag, lambda g, y, z: complex(creation.zeros_like(g), g))
 
 
 @export("math.imag", v1=["imag", "math.imag"])

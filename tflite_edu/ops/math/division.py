@@ -1,7 +1,6 @@
 """The kinds of division. They differ in what integers give, and in which way they round."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -11,7 +10,7 @@ from tflite_edu.core.primitives.op import Op, Rule, passed_through
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, WIDE_FLOATS
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.elementwise import binary, scaled, unary
 from tflite_edu.ops.math import casting
 
@@ -129,7 +128,7 @@ def reciprocal(x: TensorLike, name: Name = None) -> Tensor:
 
 
 def _guarded(kernel: Rule) -> Rule:
-    def guarded(xp: Any, x: Array, y: Array) -> Array:
+    def guarded(xp: ArrayModule, x: Array, y: Array) -> Array:
         result = kernel(xp, x, y)
         if x.dtype.kind != "f" and result.size and not y.all():
             raise Refusal(
@@ -141,25 +140,25 @@ def _guarded(kernel: Rule) -> Rule:
     return guarded
 
 
-def _floored_quotient(xp: Any, x: Array, y: Array) -> Array:
+def _floored_quotient(xp: ArrayModule, x: Array, y: Array) -> Array:
     return xp.floor(x / y) if x.dtype.kind == "f" else x // y
 
 
-def _floored_remainder(xp: Any, x: Array, y: Array) -> Array:
+def _floored_remainder(xp: ArrayModule, x: Array, y: Array) -> Array:
     if x.dtype.kind != "f":
         return x % y
     left = xp.fmod(x, y)
     return xp.where((left != 0) & ((left < 0) != (y < 0)), left + y, left)
 
 
-def _truncated_remainder(xp: Any, x: Array, y: Array) -> Array:
+def _truncated_remainder(xp: ArrayModule, x: Array, y: Array) -> Array:
     if x.dtype.kind == "f":
         return xp.fmod(x, y)
     left = x % y  # CuPy's fmod would take integers through float64, and lose the low bits of large ones.
     return xp.where((left != 0) & ((x < 0) != (y < 0)), left - y, left)
 
 
-def truncated_quotient(xp: Any, x: Array, y: Array) -> Array:
+def truncated_quotient(xp: ArrayModule, x: Array, y: Array) -> Array:
     return xp.trunc(x / y) if x.dtype.kind == "f" else (x - _truncated_remainder(xp, x, y)) // y
 
 

@@ -1,15 +1,14 @@
 """Where the largest or the smallest element is."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, Op, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.grouping import extreme
 
 
@@ -22,7 +21,7 @@ def _position_shape(x: Dims, axis: Size, dtype: DType) -> Dims:
 
 
 def _position_of(type: str, method: str, sign: int) -> Op:
-    def kernel(xp: Any, x: Array, axis: int, dtype: DType) -> Array:
+    def kernel(xp: ArrayModule, x: Array, axis: int, dtype: DType) -> Array:
         if not x.shape[axis]:
             raise Refusal(f"Reduction axis {axis} is empty in shape {dims.show(x.shape)}", "Nothing can win.")
         if x.dtype.kind == "f":  # In NumPy a NaN always wins; in TensorFlow it never does.
@@ -32,14 +31,15 @@ def _position_of(type: str, method: str, sign: int) -> Op:
     return Op(type, kernel, {"input": DATA, "dimension": INT}, REALS | BOOL, _position_shape, from_attr)
 
 
-ARG_MAX = _position_of("ArgMax", "argmax", -1)
-ARG_MIN = _position_of("ArgMin", "argmin", 1)
 _POSITIONS = INDICES | {dtypes.int16, dtypes.uint16}
+
+
+ARG_MAX = _position_of("ArgMax", "argmax", -1)
 
 
 @export("argmax", "math.argmax", v1=[])
 def argmax(
-    input: TensorLike, axis: TensorLike = None, output_type: Any = dtypes.int64, name: Name = None
+    input: TensorLike, axis: TensorLike = None, output_type: DTypeLike = dtypes.int64, name: Name = None
 ) -> Tensor:
     """Where the first largest element is along an axis. The default is axis 0, not the whole tensor.
 
@@ -56,15 +56,18 @@ def argmax_v1(
     axis: TensorLike = None,
     name: Name = None,
     dimension: TensorLike = None,
-    output_type: Any = dtypes.int64,
+    output_type: DTypeLike = dtypes.int64,
 ) -> Tensor:
     """1.x's `argmax`."""
     return argmax(input, renamed(axis=axis, dimension=dimension), output_type, name)
 
 
+ARG_MIN = _position_of("ArgMin", "argmin", 1)
+
+
 @export("argmin", "math.argmin", v1=[])
 def argmin(
-    input: TensorLike, axis: TensorLike = None, output_type: Any = dtypes.int64, name: Name = None
+    input: TensorLike, axis: TensorLike = None, output_type: DTypeLike = dtypes.int64, name: Name = None
 ) -> Tensor:
     """Where the first smallest element is along an axis. The default is axis 0, not the whole tensor.
 
@@ -81,7 +84,7 @@ def argmin_v1(
     axis: TensorLike = None,
     name: Name = None,
     dimension: TensorLike = None,
-    output_type: Any = dtypes.int64,
+    output_type: DTypeLike = dtypes.int64,
 ) -> Tensor:
     """1.x's `argmin`."""
     return argmin(input, renamed(axis=axis, dimension=dimension), output_type, name)

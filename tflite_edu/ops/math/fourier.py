@@ -1,7 +1,6 @@
 """Discrete Fourier transforms over the last one, two or three axes."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
@@ -9,7 +8,7 @@ from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring
 from tflite_edu.ops.math import casting, reductions
 
@@ -19,7 +18,7 @@ def _fourier(type: str, rank: int, inverse: bool) -> Op:
         """The result has the input's shape. The last one, two or three axes are transformed."""
         return dims.at_least_rank(z, rank, "input", f"Input must have rank of at least {rank}")
 
-    def kernel(xp: Any, z: Array) -> Array:
+    def kernel(xp: ArrayModule, z: Array) -> Array:
         transform = xp.fft.ifftn if inverse else xp.fft.fftn
         return transform(z, axes=tuple(range(-rank, 0))) if z.size else z
 
@@ -32,7 +31,7 @@ def _fourier(type: str, rank: int, inverse: bool) -> Op:
 
 
 _TRANSFORMS = {
-    (rank, inverse): _fourier(f"{'I' * inverse}FFT{suffix}", rank, inverse)
+    (rank, inverse): _fourier(f"{'IFFT' if inverse else 'FFT'}{suffix}", rank, inverse)
     for rank, suffix in {1: "", 2: "2D", 3: "3D"}.items()
     for inverse in (False, True)
 }

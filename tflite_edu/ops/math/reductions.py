@@ -4,10 +4,10 @@ The 1.x forms look alike. They are written out so that editors see each signatur
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed
@@ -16,7 +16,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, NO_GRADIENT, Op, Rule
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, REALS, DTypes
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, selection
 from tflite_edu.ops.common.gradient_tools import holomorphic, spread
 from tflite_edu.ops.common.grouping import extreme
@@ -49,44 +49,7 @@ def _reduce(op: Op, x: TensorLike, axis: TensorLike, keepdims: bool | None, name
     return result
 
 
-def _mean(xp: Any, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
-    count = math.prod(x.shape[each] for each in axis)
-    if x.dtype.kind not in "iu":
-        return x.sum(axis=axis, keepdims=keepdims) / count
-    total = x.sum(axis=axis, keepdims=keepdims, dtype=np.int64 if x.dtype.kind == "i" else np.uint64)
-    return division.truncated_quotient(xp, total, max(count, 1))
-
-
-def _extremum(method: str, sign: int) -> Rule:
-    def combine(xp: Any, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
-        if x.size:
-            return getattr(x, method)(axis=axis, keepdims=keepdims)
-        return xp.full(reduced_shape(x.shape, list(axis), keepdims), extreme(x.dtype, sign), x.dtype)
-
-    return combine
-
-
-def _shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: Any) -> Tensor:
-    wins = casting.cast(logic.equal(x, spread(y, x, axes)), x.dtype)
-    return wins / reduce_sum(wins, axes, keepdims=True) * spread(g, x, axes)
-
-
-def _product_of_the_others(g: Tensor, y: Tensor, x: Tensor, axes: Any) -> Tensor:
-    """It is the product divided by the element, except that zeros have to be kept out of the division."""
-    is_zero = logic.equal(x, 0)
-    nonzero, zeros = selection.where(~is_zero, x, 1), casting.cast(is_zero, dtypes.int32)
-    no_other_zero = logic.equal(reduce_sum(zeros, axes, keepdims=True), zeros)
-    others = reduce_prod(nonzero, axes, keepdims=True) / nonzero
-    return spread(g, x, axes) * selection.where(no_other_zero, others, 0)
-
-
 SUM = _reduction("Sum", lambda xp, x, **how: x.sum(**how), NUMBERS, lambda g, y, x, axes: spread(g, x, axes))
-MEAN = _reduction("Mean", _mean, NUMBERS, lambda g, y, x, axes: spread(g, x, axes, average=True))
-PROD = _reduction("Prod", lambda xp, x, **how: x.prod(**how), NUMBERS, holomorphic(_product_of_the_others))
-MAX = _reduction("Max", _extremum("max", -1), REALS, _shared_among_winners)
-MIN = _reduction("Min", _extremum("min", 1), REALS, _shared_among_winners)
-EVERY = _reduction("All", lambda xp, x, **how: x.all(**how), BOOL)
-SOME = _reduction("Any", lambda xp, x, **how: x.any(**how), BOOL)
 
 
 @export("reduce_sum", "math.reduce_sum", v1=[])
@@ -115,6 +78,17 @@ def reduce_sum_v1(
     return reduce_sum(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+def _mean(xp: ArrayModule, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
+    count = math.prod(x.shape[each] for each in axis)
+    if x.dtype.kind not in "iu":
+        return x.sum(axis=axis, keepdims=keepdims) / count
+    total = x.sum(axis=axis, keepdims=keepdims, dtype=np.int64 if x.dtype.kind == "i" else np.uint64)
+    return division.truncated_quotient(xp, total, max(count, 1))
+
+
+MEAN = _reduction("Mean", _mean, NUMBERS, lambda g, y, x, axes: spread(g, x, axes, average=True))
+
+
 @export("reduce_mean", "math.reduce_mean", v1=[])
 def reduce_mean(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
@@ -141,6 +115,18 @@ def reduce_mean_v1(
     return reduce_mean(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+def _product_of_the_others(g: Tensor, y: Tensor, x: Tensor, axes: TensorLike) -> Tensor:
+    """It is the product divided by the element, except that zeros have to be kept out of the division."""
+    is_zero = logic.equal(x, 0)
+    nonzero, zeros = selection.where(~is_zero, x, 1), casting.cast(is_zero, dtypes.int32)
+    no_other_zero = logic.equal(reduce_sum(zeros, axes, keepdims=True), zeros)
+    others = reduce_prod(nonzero, axes, keepdims=True) / nonzero
+    return spread(g, x, axes) * selection.where(no_other_zero, others, 0)
+
+
+PROD = _reduction("Prod", lambda xp, x, **how: x.prod(**how), NUMBERS, holomorphic(_product_of_the_others))
+
+
 @export("reduce_prod", "math.reduce_prod", v1=[])
 def reduce_prod(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
@@ -165,6 +151,23 @@ def reduce_prod_v1(
     """1.x's `reduce_prod`."""
     axis = renamed(axis=axis, reduction_indices=reduction_indices)
     return reduce_prod(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
+
+
+def _extremum(method: str, sign: int) -> Rule:
+    def combine(xp: ArrayModule, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
+        if x.size:
+            return getattr(x, method)(axis=axis, keepdims=keepdims)
+        return xp.full(reduced_shape(x.shape, list(axis), keepdims), extreme(x.dtype, sign), x.dtype)
+
+    return combine
+
+
+def _shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: TensorLike) -> Tensor:
+    wins = casting.cast(logic.equal(x, spread(y, x, axes)), x.dtype)
+    return wins / reduce_sum(wins, axes, keepdims=True) * spread(g, x, axes)
+
+
+MAX = _reduction("Max", _extremum("max", -1), REALS, _shared_among_winners)
 
 
 @export("reduce_max", "math.reduce_max", v1=[])
@@ -195,6 +198,9 @@ def reduce_max_v1(
     return reduce_max(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+MIN = _reduction("Min", _extremum("min", 1), REALS, _shared_among_winners)
+
+
 @export("reduce_min", "math.reduce_min", v1=[])
 def reduce_min(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
@@ -221,6 +227,9 @@ def reduce_min_v1(
     return reduce_min(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+EVERY = _reduction("All", lambda xp, x, **how: x.all(**how), BOOL)
+
+
 @export("reduce_all", "math.reduce_all", v1=[])
 def reduce_all(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
@@ -245,6 +254,9 @@ def reduce_all_v1(
     """1.x's `reduce_all`."""
     axis = renamed(axis=axis, reduction_indices=reduction_indices)
     return reduce_all(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
+
+
+SOME = _reduction("Any", lambda xp, x, **how: x.any(**how), BOOL)
 
 
 @export("reduce_any", "math.reduce_any", v1=[])

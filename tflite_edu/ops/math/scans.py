@@ -1,19 +1,18 @@
 """Running totals: reductions that keep every step on the way."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, Op, Rule
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import NUMBERS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.gradient_tools import holomorphic
 from tflite_edu.ops.math import division
 
 
 def _scan(type: str, method: str, start: int, gradient: Rule) -> Op:
-    def kernel(xp: Any, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
+    def kernel(xp: ArrayModule, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
         phrase = f"ScanOp: Expected scan axis in the range [{-x.ndim}, {x.ndim}), but got {axis}"
         x = xp.moveaxis(x, dims.axis_of(axis, x.ndim, phrase), 0)
         step = -1 if reverse else 1
@@ -25,16 +24,13 @@ def _scan(type: str, method: str, start: int, gradient: Rule) -> Op:
     return Op(type, kernel, {"x": DATA, "axis": INT}, NUMBERS, gradient=[gradient])
 
 
-def _cumsum_gradient(g: Tensor, y: Tensor, x: Tensor, axis: Any, exclusive: bool, reverse: bool) -> Tensor:
+def _cumsum_gradient(
+    g: Tensor, y: Tensor, x: Tensor, axis: TensorLike, exclusive: bool, reverse: bool
+) -> Tensor:
     return cumsum(g, axis, exclusive, not reverse)
 
 
-def _cumprod_gradient(g: Tensor, y: Tensor, x: Tensor, axis: Any, exclusive: bool, reverse: bool) -> Tensor:
-    return division.divide_no_nan(cumsum(g * y, axis, exclusive, not reverse), x)
-
-
 CUMSUM = _scan("Cumsum", "cumsum", 0, _cumsum_gradient)
-CUMPROD = _scan("Cumprod", "cumprod", 1, holomorphic(_cumprod_gradient))
 
 
 @export("cumsum", "math.cumsum")
@@ -47,6 +43,15 @@ def cumsum(
     tf.Tensor([0 1 3 6], shape=(4,), dtype=int32)
     """
     return apply(CUMSUM, x, axis, name=name, exclusive=exclusive, reverse=reverse)
+
+
+def _cumprod_gradient(
+    g: Tensor, y: Tensor, x: Tensor, axis: TensorLike, exclusive: bool, reverse: bool
+) -> Tensor:
+    return division.divide_no_nan(cumsum(g * y, axis, exclusive, not reverse), x)
+
+
+CUMPROD = _scan("Cumprod", "cumprod", 1, holomorphic(_cumprod_gradient))
 
 
 @export("math.cumprod", v1=["cumprod", "math.cumprod"])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -11,7 +12,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, INT, WIDE_INDEX, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import NUMBERS, REALS, DType, DTypes
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, indexing, joining, measuring, selection
 from tflite_edu.ops.common.gradient_tools import holomorphic
 from tflite_edu.ops.common.grouping import combine_rows, extreme, first_true
@@ -28,22 +29,22 @@ def summed_like(values: Tensor, ids: Tensor, like: Tensor) -> Tensor:
     return unsorted_segment_sum(values, ids, measuring.shape(like)[0])
 
 
-def _sum_gradient(g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: Any, **_attrs: Any) -> Tensor:
+def _sum_gradient(
+    g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: object, **_attrs: object
+) -> Tensor:
     return _per_row(g, ids)
 
 
-def _mean_gradient(g: Tensor, y: Tensor, data: Tensor, ids: Tensor) -> Tensor:
-    return _per_row(division.divide_no_nan(g, summed_like(creation.ones_like(data), ids, g)), ids)
-
-
 def _extremum_gradient(
-    g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: Any, **_attrs: Any
+    g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: object, **_attrs: object
 ) -> Tensor:
     wins = casting.cast(logic.equal(data, _per_row(y, ids)), data.dtype)
     return wins * _per_row(division.divide_no_nan(g, summed_like(wins, ids, g)), ids)
 
 
-def _product_gradient(g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: Any, **_attrs: Any) -> Tensor:
+def _product_gradient(
+    g: Tensor, y: Tensor, data: Tensor, ids: Tensor, *_count: object, **_attrs: object
+) -> Tensor:
     """The product of the segment's other rows, with zeros kept out of the division."""
     is_zero = logic.equal(data, 0)
     nonzero, zeros = selection.where(~is_zero, data, 1), casting.cast(is_zero, dtypes.int32)
@@ -59,7 +60,7 @@ def sorted_shape(data: Dims, ids: Dims) -> Dims:
     return data and (None, *data[1:])
 
 
-def _count_sorted(xp: Any, data: Array, ids: Array) -> int:
+def _count_sorted(xp: ArrayModule, data: Array, ids: Array) -> int:
     if len(ids) != len(data):
         raise Refusal(
             "segment_ids should be the same size as dimension 0 of input.",
@@ -75,31 +76,25 @@ def _count_sorted(xp: Any, data: Array, ids: Array) -> int:
     return int(ids[-1]) + 1 if len(ids) else 0
 
 
-def segment_sizes(xp: Any, data: Array, ids: Array, count: int) -> Array:
+def segment_sizes(xp: ArrayModule, data: Array, ids: Array, count: int) -> Array:
     """The number of rows in each segment, shaped to broadcast against the result."""
     return xp.diff(xp.searchsorted(ids, xp.arange(count + 1))).reshape(count, *[1] * (data.ndim - 1))
 
 
 def _sorted_total(how: str, start: int) -> Rule:
-    def kernel(xp: Any, data: Array, ids: Array) -> Array:
+    def kernel(xp: ArrayModule, data: Array, ids: Array) -> Array:
         return combine_rows(xp, how, data, ids, _count_sorted(xp, data, ids), start, in_order=True)
 
     return kernel
 
 
 def _sorted_extremum(how: str, sign: int) -> Rule:
-    def kernel(xp: Any, data: Array, ids: Array) -> Array:
+    def kernel(xp: ArrayModule, data: Array, ids: Array) -> Array:
         count = _count_sorted(xp, data, ids)
         found = combine_rows(xp, how, data, ids, count, extreme(data.dtype, sign))
         return xp.where(segment_sizes(xp, data, ids, count) > 0, found, 0)
 
     return kernel
-
-
-def _sorted_mean(xp: Any, data: Array, ids: Array) -> Array:
-    totals = SEGMENT_SUM.kernel(xp, data, ids)
-    sizes = xp.maximum(segment_sizes(xp, data, ids, len(totals)), 1).astype(data.dtype)
-    return division.truncated_quotient(xp, totals, sizes) if data.dtype.kind in "iu" else totals / sizes
 
 
 def _sorted(type: str, kernel: Rule, accepted: DTypes, gradient: Rule) -> Op:
@@ -108,10 +103,6 @@ def _sorted(type: str, kernel: Rule, accepted: DTypes, gradient: Rule) -> Op:
 
 
 SEGMENT_SUM = _sorted("SegmentSum", _sorted_total("add", 0), NUMBERS, _sum_gradient)
-SEGMENT_PROD = _sorted("SegmentProd", _sorted_total("multiply", 1), NUMBERS, holomorphic(_product_gradient))
-SEGMENT_MIN = _sorted("SegmentMin", _sorted_extremum("minimum", 1), REALS, _extremum_gradient)
-SEGMENT_MAX = _sorted("SegmentMax", _sorted_extremum("maximum", -1), REALS, _extremum_gradient)
-SEGMENT_MEAN = _sorted("SegmentMean", _sorted_mean, NUMBERS, _mean_gradient)
 
 
 @export("math.segment_sum", v1=["segment_sum", "math.segment_sum"])
@@ -124,6 +115,9 @@ def segment_sum(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     return apply(SEGMENT_SUM, data, segment_ids, name=name)
 
 
+SEGMENT_PROD = _sorted("SegmentProd", _sorted_total("multiply", 1), NUMBERS, holomorphic(_product_gradient))
+
+
 @export("math.segment_prod", v1=["segment_prod", "math.segment_prod"])
 def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The product of each segment. The ids must be sorted, and one that is skipped gives 1.
@@ -132,6 +126,9 @@ def segment_prod(data: TensorLike, segment_ids: TensorLike, name: Name = None) -
     tf.Tensor([ 6  1 40], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_PROD, data, segment_ids, name=name)
+
+
+SEGMENT_MIN = _sorted("SegmentMin", _sorted_extremum("minimum", 1), REALS, _extremum_gradient)
 
 
 @export("math.segment_min", v1=["segment_min", "math.segment_min"])
@@ -144,6 +141,9 @@ def segment_min(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     return apply(SEGMENT_MIN, data, segment_ids, name=name)
 
 
+SEGMENT_MAX = _sorted("SegmentMax", _sorted_extremum("maximum", -1), REALS, _extremum_gradient)
+
+
 @export("math.segment_max", v1=["segment_max", "math.segment_max"])
 def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) -> Tensor:
     """The largest of each segment. The ids must be sorted, and one that is skipped gives 0.
@@ -152,6 +152,19 @@ def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
     tf.Tensor([3 0 8], shape=(3,), dtype=int32)
     """
     return apply(SEGMENT_MAX, data, segment_ids, name=name)
+
+
+def _sorted_mean(xp: ArrayModule, data: Array, ids: Array) -> Array:
+    totals = SEGMENT_SUM.kernel(xp, data, ids)
+    sizes = xp.maximum(segment_sizes(xp, data, ids, len(totals)), 1).astype(data.dtype)
+    return division.truncated_quotient(xp, totals, sizes) if data.dtype.kind in "iu" else totals / sizes
+
+
+def _mean_gradient(g: Tensor, y: Tensor, data: Tensor, ids: Tensor) -> Tensor:
+    return _per_row(division.divide_no_nan(g, summed_like(creation.ones_like(data), ids, g)), ids)
+
+
+SEGMENT_MEAN = _sorted("SegmentMean", _sorted_mean, NUMBERS, _mean_gradient)
 
 
 @export("math.segment_mean", v1=["segment_mean", "math.segment_mean"])
@@ -175,7 +188,7 @@ def _unsorted_shape(data: Dims, ids: Dims, count: Size, _start: Any) -> Dims:
 
 
 def _unsorted(type: str, how: str, accepted: DTypes, gradient: Rule) -> Op:
-    def kernel(xp: Any, data: Array, ids: Array, count: int, _start: Any) -> Array:
+    def kernel(xp: ArrayModule, data: Array, ids: Array, count: int, _start: Any) -> Array:
         rows, flat = data.reshape(ids.size, *data.shape[ids.ndim :]), ids.reshape(-1)
         if ids.size and not 0 <= int(ids.min()) <= int(ids.max()) < count:
             if (place := first_true(xp, ids >= count)) is not None:
@@ -191,14 +204,11 @@ def _unsorted(type: str, how: str, accepted: DTypes, gradient: Rule) -> Op:
     return Op(type, kernel, inputs, accepted, _unsorted_shape, gradient=[gradient])
 
 
-UNSORTED_SUM = _unsorted("UnsortedSegmentSum", "add", NUMBERS, _sum_gradient)
-UNSORTED_PROD = _unsorted("UnsortedSegmentProd", "multiply", NUMBERS, holomorphic(_product_gradient))
-UNSORTED_MIN = _unsorted("UnsortedSegmentMin", "minimum", REALS, _extremum_gradient)
-UNSORTED_MAX = _unsorted("UnsortedSegmentMax", "maximum", REALS, _extremum_gradient)
-
-
 def _limit(dtype: DType, which: str) -> Any:
     return None if dtype not in REALS else (int if dtype.is_integer else float)(getattr(dtype, which))
+
+
+UNSORTED_SUM = _unsorted("UnsortedSegmentSum", "add", NUMBERS, _sum_gradient)
 
 
 @export("math.unsorted_segment_sum", v1=["unsorted_segment_sum", "math.unsorted_segment_sum"])
@@ -213,6 +223,9 @@ def unsorted_segment_sum(
     return apply(UNSORTED_SUM, data, segment_ids, num_segments, name=name, _start=0)
 
 
+UNSORTED_PROD = _unsorted("UnsortedSegmentProd", "multiply", NUMBERS, holomorphic(_product_gradient))
+
+
 @export("math.unsorted_segment_prod", v1=["unsorted_segment_prod", "math.unsorted_segment_prod"], since="1.7")
 def unsorted_segment_prod(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
@@ -223,6 +236,9 @@ def unsorted_segment_prod(
     tf.Tensor([ 3 10  1], shape=(3,), dtype=int32)
     """
     return apply(UNSORTED_PROD, data, segment_ids, num_segments, name=name, _start=1)
+
+
+UNSORTED_MIN = _unsorted("UnsortedSegmentMin", "minimum", REALS, _extremum_gradient)
 
 
 @export("math.unsorted_segment_min", v1=["unsorted_segment_min", "math.unsorted_segment_min"], since="1.7")
@@ -236,6 +252,9 @@ def unsorted_segment_min(
     """
     data = convert_to_tensor(data)
     return apply(UNSORTED_MIN, data, segment_ids, num_segments, name=name, _start=_limit(data.dtype, "max"))
+
+
+UNSORTED_MAX = _unsorted("UnsortedSegmentMax", "maximum", REALS, _extremum_gradient)
 
 
 @export("math.unsorted_segment_max", v1=["unsorted_segment_max", "math.unsorted_segment_max"], since="1.6")

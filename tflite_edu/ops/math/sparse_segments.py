@@ -1,7 +1,6 @@
 """Reducing some of a tensor's rows by sorted segment. Despite their names, these take no sparse tensor."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
@@ -9,7 +8,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, REALS, DTypes
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, indexing, measuring, ranges
 from tflite_edu.ops.math import segments
 
@@ -24,7 +23,7 @@ def _picked_shape(data: Dims, indices: Dims, ids: Dims) -> Dims:
 def _picked(type: str, accepted: DTypes, power: float) -> Op:
     """Gather rows, sum them by sorted segment, and divide by the segment's size raised to `power`."""
 
-    def kernel(xp: Any, data: Array, indices: Array, ids: Array) -> Array:
+    def kernel(xp: ArrayModule, data: Array, indices: Array, ids: Array) -> Array:
         indexing.row_numbers(xp, indices[:, None], data.shape)  # Checks them, even if the rows are empty.
         totals = segments.SEGMENT_SUM.kernel(
             xp, indexing.GATHER.kernel(xp, data, indices, 0, batch_dims=0), ids
@@ -45,11 +44,6 @@ def _picked(type: str, accepted: DTypes, power: float) -> Op:
     return Op(type, kernel, inputs, accepted, _picked_shape, gradient=[gradient])
 
 
-SPARSE_SUM = _picked("SparseSegmentSum", REALS, 0)
-SPARSE_MEAN = _picked("SparseSegmentMean", FLOATS, 1)
-SPARSE_SQRT_N = _picked("SparseSegmentSqrtN", FLOATS, 0.5)
-
-
 def _of_picked_rows(
     op: Op, data: TensorLike, indices: TensorLike, ids: TensorLike, count: TensorLike, name: Name
 ) -> Tensor:
@@ -59,6 +53,9 @@ def _of_picked_rows(
     return segments.unsorted_segment_sum(
         rows, ranges.range(measuring.shape(rows)[0]), count, name
     )  # Adds empty rows.
+
+
+SPARSE_SUM = _picked("SparseSegmentSum", REALS, 0)
 
 
 @export("sparse.segment_sum", v1=[])
@@ -91,6 +88,9 @@ def sparse_segment_sum_v1(
     return sparse_segment_sum(data, indices, segment_ids, num_segments, name)
 
 
+SPARSE_MEAN = _picked("SparseSegmentMean", FLOATS, 1)
+
+
 @export("sparse.segment_mean", v1=[])
 def sparse_segment_mean(
     data: TensorLike,
@@ -119,6 +119,9 @@ def sparse_segment_mean_v1(
 ) -> Tensor:
     """1.x's `sparse_segment_mean`."""
     return sparse_segment_mean(data, indices, segment_ids, num_segments, name)
+
+
+SPARSE_SQRT_N = _picked("SparseSegmentSqrtN", FLOATS, 0.5)
 
 
 @export("sparse.segment_sqrt_n", v1=[])

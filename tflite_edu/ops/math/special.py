@@ -1,8 +1,8 @@
 """The gamma, beta, error and zeta functions."""
 
 import math
-from typing import Any
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
@@ -11,7 +11,7 @@ from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, WIDE_FLOATS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -49,7 +49,7 @@ def erfc(x: TensorLike, name: Name = None) -> Tensor:
     return apply(ERFC, x, name=name)
 
 
-def _lgamma(xp: Any, x: Array) -> Array:
+def _lgamma(xp: ArrayModule, x: Array) -> Array:
     return xp.where(xp.isinf(x), xp.inf, special(xp, "gammaln", x))
 
 
@@ -72,11 +72,11 @@ def lgamma(x: TensorLike, name: Name = None) -> Tensor:
     return apply(LGAMMA, x, name=name)
 
 
-def _is_pole(xp: Any, x: Array) -> Array:
+def _is_pole(xp: ArrayModule, x: Array) -> Array:
     return (x <= 0) & (x == xp.floor(x))
 
 
-def _digamma(xp: Any, x: Array) -> Array:
+def _digamma(xp: ArrayModule, x: Array) -> Array:
     return xp.where(_is_pole(xp, x), xp.nan, special(xp, "digamma", x))
 
 
@@ -99,7 +99,7 @@ def digamma(x: TensorLike, name: Name = None) -> Tensor:
     return apply(DIGAMMA, x, name=name)
 
 
-def _zeta(xp: Any, x: Array, q: Array) -> Array:
+def _zeta(xp: ArrayModule, x: Array, q: Array) -> Array:
     value = xp.where(_is_pole(xp, q), xp.where(x % 2 == 0, xp.inf, xp.nan), special(xp, "zeta", x, q))
     undefined = (x < 1) | ((q < 0) & (x != xp.floor(x)))
     return xp.where(x == 1, xp.inf, xp.where(undefined, xp.nan, value))
@@ -118,7 +118,7 @@ def zeta(x: TensorLike, q: TensorLike, name: Name = None) -> Tensor:
     return apply(ZETA, x, q, name=name)
 
 
-def _polygamma(xp: Any, a: Array, x: Array) -> Array:
+def _polygamma(xp: ArrayModule, a: Array, x: Array) -> Array:
     factorial = xp.exp(special(xp, "gammaln", a + 1))
     higher = xp.where(a % 2 == 1, factorial, -factorial) * _zeta(xp, a + 1, x)
     return xp.where((a < 0) | (a != xp.floor(a)), xp.nan, xp.where(a == 0, _digamma(xp, x), higher))
@@ -137,15 +137,11 @@ def polygamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     return apply(POLYGAMMA, a, x, name=name)
 
 
-def _igamma(xp: Any, a: Array, x: Array) -> Array:
+def _igamma(xp: ArrayModule, a: Array, x: Array) -> Array:
     return xp.where(x == 0, 0, xp.where((x < 0) | (a <= 0), xp.nan, special(xp, "gammainc", a, x)))
 
 
-def _igammac(xp: Any, a: Array, x: Array) -> Array:
-    return xp.where((x < 0) | (a <= 0), xp.nan, special(xp, "gammaincc", a, x))
-
-
-def _igamma_slope_in_a(xp: Any, a: Array, x: Array) -> Array:
+def _igamma_slope_in_a(xp: ArrayModule, a: Array, x: Array) -> Array:
     """It has no closed form. A five-point difference in double precision is good to about ten digits."""
     a = a.astype(xp.float64)
     step = 1e-3 * xp.minimum(a, xp.sqrt(a))
@@ -165,13 +161,6 @@ IGAMMA = binary(
     [lambda g, z, a, x: g * apply(IGAMMA_GRAD_A, a, x), lambda g, z, a, x: g * _gamma_density(a, x)],
     also_admits=dtypes.NARROW_FLOATS,
 )
-IGAMMAC = binary(
-    "Igammac",
-    _igammac,
-    WIDE_FLOATS,
-    [lambda g, z, a, x: -g * apply(IGAMMA_GRAD_A, a, x), lambda g, z, a, x: -g * _gamma_density(a, x)],
-    also_admits=dtypes.NARROW_FLOATS,
-)
 
 
 @export("math.igamma", v1=["igamma", "math.igamma"])
@@ -182,6 +171,19 @@ def igamma(a: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([0.         0.63212055], shape=(2,), dtype=float32)
     """
     return apply(IGAMMA, a, x, name=name)
+
+
+def _igammac(xp: ArrayModule, a: Array, x: Array) -> Array:
+    return xp.where((x < 0) | (a <= 0), xp.nan, special(xp, "gammaincc", a, x))
+
+
+IGAMMAC = binary(
+    "Igammac",
+    _igammac,
+    WIDE_FLOATS,
+    [lambda g, z, a, x: -g * apply(IGAMMA_GRAD_A, a, x), lambda g, z, a, x: -g * _gamma_density(a, x)],
+    also_admits=dtypes.NARROW_FLOATS,
+)
 
 
 @export("math.igammac", v1=["igammac", "math.igammac"])
@@ -215,7 +217,7 @@ def _betainc_shape(*shapes: Dims) -> Dims:
     return shape
 
 
-def _betainc(xp: Any, a: Array, b: Array, x: Array) -> Array:
+def _betainc(xp: ArrayModule, a: Array, b: Array, x: Array) -> Array:
     return xp.where((a <= 0) | (b <= 0) | (x < 0) | (x > 1), xp.nan, special(xp, "betainc", a, b, x))
 
 

@@ -1,12 +1,11 @@
 """The reductions that are composed of others."""
 
-from typing import Any
-
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.gradient_tools import reshape_like
@@ -86,7 +85,7 @@ def count_nonzero(
     input: TensorLike,
     axis: TensorLike = None,
     keepdims: bool | None = None,
-    dtype: Any = dtypes.int64,
+    dtype: DTypeLike = dtypes.int64,
     name: Name = None,
 ) -> Tensor:
     """Count the elements that are not zero, False or the empty string.
@@ -105,7 +104,7 @@ def count_nonzero_v1(
     input_tensor: TensorLike = None,
     axis: TensorLike = None,
     keepdims: bool | None = None,
-    dtype: Any = dtypes.int64,
+    dtype: DTypeLike = dtypes.int64,
     name: Name = None,
     reduction_indices: TensorLike = None,
     keep_dims: bool | None = None,

@@ -1,7 +1,6 @@
 """The functions that give a neural network its bends."""
 
-from typing import Any
-
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed
@@ -11,14 +10,14 @@ from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, INEXACT, REALS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.elementwise import unary
 from tflite_edu.ops.math import casting, elementary, reductions
 
 
-def _sigmoid(xp: Any, x: Array) -> Array:
+def _sigmoid(xp: ArrayModule, x: Array) -> Array:
     return 1 / (1 + xp.exp(-x))
 
 
@@ -140,14 +139,9 @@ def _shifted(x: Array, axis: int) -> Array:
     return x - x.max(axis=axis, keepdims=True) if x.size else x
 
 
-def _softmax(xp: Any, x: Array, axis: int) -> Array:
+def _softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
     weights = xp.exp(_shifted(x, axis))
     return weights / weights.sum(axis=axis, keepdims=True)
-
-
-def _log_softmax(xp: Any, x: Array, axis: int) -> Array:
-    x = _shifted(x, axis)
-    return x - xp.log(xp.exp(x).sum(axis=axis, keepdims=True))
 
 
 def _logits_shape(x: Dims, axis: int) -> Dims:
@@ -165,14 +159,6 @@ SOFTMAX = Op(
     _logits_shape,
     gradient=[lambda g, y, x, axis: (g - reductions.reduce_sum(g * y, axis, keepdims=True)) * y],
 )
-LOG_SOFTMAX = Op(
-    "LogSoftmax",
-    _log_softmax,
-    {"logits": DATA},
-    FLOATS,
-    _logits_shape,
-    gradient=[lambda g, y, x, axis: g - reductions.reduce_sum(g, axis, keepdims=True) * elementary.exp(y)],
-)
 
 
 @export("math.softmax", "nn.softmax", v1=[])
@@ -186,9 +172,26 @@ def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> T
 
 
 @export(v1=["math.softmax", "nn.softmax"])
-def softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
+def softmax_v1(
+    logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: TensorLike = None
+) -> Tensor:
     """1.x's `softmax`."""
     return softmax(logits, renamed(axis=axis, dim=dim), name)
+
+
+def _log_softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
+    x = _shifted(x, axis)
+    return x - xp.log(xp.exp(x).sum(axis=axis, keepdims=True))
+
+
+LOG_SOFTMAX = Op(
+    "LogSoftmax",
+    _log_softmax,
+    {"logits": DATA},
+    FLOATS,
+    _logits_shape,
+    gradient=[lambda g, y, x, axis: g - reductions.reduce_sum(g, axis, keepdims=True) * elementary.exp(y)],
+)
 
 
 @export("math.log_softmax", "nn.log_softmax", v1=[])
@@ -202,6 +205,8 @@ def log_softmax(logits: TensorLike, axis: int | None = None, name: Name = None) 
 
 
 @export(v1=["math.log_softmax", "nn.log_softmax"])
-def log_softmax_v1(logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: Any = None) -> Tensor:
+def log_softmax_v1(
+    logits: TensorLike, axis: TensorLike = None, name: Name = None, dim: TensorLike = None
+) -> Tensor:
     """1.x's `log_softmax`."""
     return log_softmax(logits, renamed(axis=axis, dim=dim), name)

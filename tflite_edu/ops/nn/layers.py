@@ -156,7 +156,7 @@ def embedding_lookup_v1(
     shape="Two results of one shape. The reduced axes vanish, or with `keepdims` stay with size 1.",
 )
 def moments(
-    x: TensorLike, axes: Any, shift: Any = None, keepdims: bool = False, name: Name = None
+    x: TensorLike, axes: TensorLike, shift: object = None, keepdims: bool = False, name: Name = None
 ) -> tuple[Tensor, Tensor]:
     r"""The mean and the variance along some axes. As in TensorFlow, `shift` changes nothing.
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
@@ -11,7 +12,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import reshape_like, sum_like
@@ -53,7 +54,7 @@ def paired(labels: TensorLike, logits: TensorLike) -> tuple[Tensor, Tensor]:
     return labels, logits
 
 
-def _require_names(function: str, positional: Any) -> None:
+def _require_names(function: str, positional: object) -> None:
     if positional is not None:
         raise ValueError(
             f"Only call `{function}` with named arguments (labels=..., logits=..., ...)\n"
@@ -84,7 +85,7 @@ def sigmoid_cross_entropy_with_logits(
 
 @export(v1=["nn.sigmoid_cross_entropy_with_logits"])
 def sigmoid_cross_entropy_with_logits_v1(
-    _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
+    _sentinel: object = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:
     """1.x's `sigmoid_cross_entropy_with_logits`, whose arguments must be named."""
     _require_names("sigmoid_cross_entropy_with_logits", _sentinel)
@@ -123,6 +124,37 @@ def weighted_cross_entropy_with_logits_v1(
     return weighted_cross_entropy_with_logits(labels, logits, pos_weight, name)
 
 
+def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
+    """The labels and the logits broadcast together, and the axis of the classes vanishes."""
+    if (shape := dims.at_least_rank(dims.broadcast(logits, labels), 1, "logits")) is None:
+        return None
+    if logits and len(logits) == len(shape) > 2:  # As in TensorFlow, the logits then have the last word.
+        shape = tuple(own if size is None else size for size, own in zip(shape, logits))
+    axis = dims.axis_of(axis, len(shape))
+    return shape[:axis] + shape[axis + 1 :]
+
+
+def _softmax_loss(xp: ArrayModule, logits: Array, labels: Array, axis: int) -> Array:
+    return (-labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis)).sum(axis=axis)
+
+
+def _softmax_loss_gradient(g: Tensor, y: Tensor, logits: Tensor, labels: Tensor, axis: int) -> list[Tensor]:
+    g = reshaping.expand_dims(g, axis)
+    # Like TensorFlow's, this takes each row of labels to add up to 1.
+    to_logits = g * (activations.softmax(logits, axis) - labels)
+    return [sum_like(to_logits, logits), sum_like(-g * activations.log_softmax(logits, axis), labels)]
+
+
+SOFTMAX_LOSS = Op(
+    "SoftmaxCrossEntropyWithLogits",
+    _softmax_loss,
+    {"features": DATA, "labels": DATA},
+    FLOATS,
+    _softmax_loss_shape,
+    gradient=_softmax_loss_gradient,
+)
+
+
 @export("nn.softmax_cross_entropy_with_logits", v1=[])
 def softmax_cross_entropy_with_logits(
     labels: TensorLike, logits: TensorLike, axis: int = -1, name: Name = None
@@ -142,7 +174,7 @@ def softmax_cross_entropy_with_logits(
 
 @export(v1=["nn.softmax_cross_entropy_with_logits"])
 def softmax_cross_entropy_with_logits_v1(
-    _sentinel: Any = None,
+    _sentinel: object = None,
     labels: TensorLike = None,
     logits: TensorLike = None,
     dim: int = -1,
@@ -164,35 +196,6 @@ def softmax_cross_entropy_with_logits_v2(
     return softmax_cross_entropy_with_logits(labels, logits, -1 if axis is None else axis, name)
 
 
-def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
-    """The labels and the logits broadcast together, and the axis of the classes vanishes."""
-    if (shape := dims.at_least_rank(dims.broadcast(logits, labels), 1, "logits")) is None:
-        return None
-    if logits and len(logits) == len(shape) > 2:  # As in TensorFlow, the logits then have the last word.
-        shape = tuple(own if size is None else size for size, own in zip(shape, logits))
-    axis = dims.axis_of(axis, len(shape))
-    return shape[:axis] + shape[axis + 1 :]
-
-
-def _softmax_loss_gradient(g: Tensor, y: Tensor, logits: Tensor, labels: Tensor, axis: int) -> list[Tensor]:
-    g = reshaping.expand_dims(g, axis)
-    # Like TensorFlow's, this takes each row of labels to add up to 1.
-    to_logits = g * (activations.softmax(logits, axis) - labels)
-    return [sum_like(to_logits, logits), sum_like(-g * activations.log_softmax(logits, axis), labels)]
-
-
-SOFTMAX_LOSS = Op(
-    "SoftmaxCrossEntropyWithLogits",
-    lambda xp, logits, labels, axis: (-labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis)).sum(
-        axis=axis
-    ),
-    {"features": DATA, "labels": DATA},
-    FLOATS,
-    _softmax_loss_shape,
-    gradient=_softmax_loss_gradient,
-)
-
-
 def _picked_shape(scores: Dims, classes: Dims) -> Dims:
     """One result for each label. The scores have the labels' shape, and a last axis for the classes."""
     why = f"The scores are {dims.show(scores)} and the labels {dims.show(classes)}. Give one label a row."
@@ -201,7 +204,7 @@ def _picked_shape(scores: Dims, classes: Dims) -> Dims:
     )
 
 
-def _score_of_class(xp: Any, scores: Array, classes: Array) -> Array:
+def _score_of_class(xp: ArrayModule, scores: Array, classes: Array) -> Array:
     count = scores.shape[-1]
     if (place := first_true(xp, (classes < 0) | (classes >= count))) is not None:
         raise Refusal(
@@ -212,17 +215,17 @@ def _score_of_class(xp: Any, scores: Array, classes: Array) -> Array:
     return xp.take_along_axis(scores, classes[..., None], -1)[..., 0]
 
 
+def _score_gradient(g: Tensor, y: Tensor, scores: Tensor, classes: Tensor) -> Tensor:
+    return g[..., None] * ranges.one_hot(classes, measuring.shape(scores)[-1], dtype=g.dtype)
+
+
 SCORE_OF_CLASS = Op(
     "ScoreOfClass",
     _score_of_class,
     {"features": DATA, "labels": INDEX},
     FLOATS,
     _picked_shape,
-    gradient=[
-        lambda g, y, scores, classes: (
-            g[..., None] * ranges.one_hot(classes, measuring.shape(scores)[-1], dtype=g.dtype)
-        )
-    ],
+    gradient=[_score_gradient],
 )
 
 
@@ -253,7 +256,7 @@ def sparse_softmax_cross_entropy_with_logits(
 
 @export(v1=["nn.sparse_softmax_cross_entropy_with_logits"])
 def sparse_softmax_cross_entropy_with_logits_v1(
-    _sentinel: Any = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
+    _sentinel: object = None, labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:
     """1.x's `sparse_softmax_cross_entropy_with_logits`, whose arguments must be named."""
     _require_names("sparse_softmax_cross_entropy_with_logits", _sentinel)

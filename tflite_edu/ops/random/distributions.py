@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -17,8 +18,8 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType, DTypeLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.math import arithmetic
 from tflite_edu.ops.random import philox
@@ -69,7 +70,7 @@ def _as_shape(shape: TensorLike) -> Tensor:
     return convert_to_tensor(shape, dtypes.int32 if is_empty else None, name="shape")
 
 
-def _reserve(xp: Any, seeds: tuple[int, int] | None, memory: Memory, steps: int) -> philox.Stream:
+def _reserve(xp: ArrayModule, seeds: tuple[int, int] | None, memory: Memory, steps: int) -> philox.Stream:
     start = 0 if isinstance(seeds, philox.FixedSeeds) else memory.get("used", 0)
     memory["used"] = start + steps
     return philox.Stream(xp, seeds or (int.from_bytes(os.urandom(8)), 0), start)
@@ -83,7 +84,9 @@ def _drawn_shape(shape: list[Size] | None, *bounds: Dims, **_attrs: object) -> D
 
 
 def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
-    def kernel(xp: Any, shape: list[int], *limits: Array, dtype: DType, _seeds: Any, memory: Memory) -> Array:
+    def kernel(
+        xp: ArrayModule, shape: list[int], *limits: Array, dtype: DType, _seeds: Any, memory: Memory
+    ) -> Array:
         stream = _reserve(xp, _seeds, memory, math.prod(shape) * philox.RESERVED)
         return method(stream, math.prod(shape), dtype, *limits).reshape(shape)
 
@@ -99,8 +102,6 @@ def _integers_between(stream: philox.Stream, count: int, dtype: DType, low: Arra
 
 UNIFORM = _distribution("RandomUniform", philox.Stream.uniform)
 UNIFORM_INT = _distribution("RandomUniformInt", _integers_between, minval=DATA, maxval=DATA)
-NORMAL = _distribution("RandomStandardNormal", philox.Stream.normal)
-TRUNCATED_NORMAL = _distribution("TruncatedNormal", philox.Stream.truncated_normal)
 
 
 @export("random.uniform", v1=["random_uniform", "random.uniform"], shape=_drawn_shape)
@@ -108,7 +109,7 @@ def uniform(
     shape: TensorLike,
     minval: TensorLike = 0,
     maxval: TensorLike = None,
-    dtype: Any = dtypes.float32,
+    dtype: DTypeLike = dtypes.float32,
     seed: int | None = None,
     name: Name = None,
 ) -> Tensor:
@@ -134,7 +135,13 @@ def uniform(
 
 
 def _bell_curve(
-    op: Op, shape: TensorLike, mean: Any, stddev: Any, dtype: Any, seed: Any, name: str
+    op: Op,
+    shape: TensorLike,
+    mean: TensorLike,
+    stddev: TensorLike,
+    dtype: DTypeLike,
+    seed: int | None,
+    name: str,
 ) -> Tensor:
     dtype = dtypes.one_of(dtype, FLOATS, "dtype")
     with op_scope(name, name, shape, mean, stddev) as scope:
@@ -144,12 +151,15 @@ def _bell_curve(
         return arithmetic.add(_draw(op, shape, seed=seed, dtype=dtype) * stddev, mean, scope)
 
 
+NORMAL = _distribution("RandomStandardNormal", philox.Stream.normal)
+
+
 @export("random.normal", v1=["random_normal", "random.normal"], shape=_drawn_shape)
 def normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
     stddev: TensorLike = 1.0,
-    dtype: Any = dtypes.float32,
+    dtype: DTypeLike = dtypes.float32,
     seed: int | None = None,
     name: Name = None,
 ) -> Tensor:
@@ -162,12 +172,15 @@ def normal(
     return _bell_curve(NORMAL, shape, mean, stddev, dtype, seed, name or "random_normal")
 
 
+TRUNCATED_NORMAL = _distribution("TruncatedNormal", philox.Stream.truncated_normal)
+
+
 @export("random.truncated_normal", v1=["truncated_normal", "random.truncated_normal"], shape=_drawn_shape)
 def truncated_normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
     stddev: TensorLike = 1.0,
-    dtype: Any = dtypes.float32,
+    dtype: DTypeLike = dtypes.float32,
     seed: int | None = None,
     name: Name = None,
 ) -> Tensor:
@@ -180,7 +193,7 @@ def truncated_normal(
     return _bell_curve(TRUNCATED_NORMAL, shape, mean, stddev, dtype, seed, name or "truncated_normal")
 
 
-def _shuffle(xp: Any, x: Array, _seeds: Any, memory: Memory) -> Array:
+def _shuffle(xp: ArrayModule, x: Array, _seeds: Any, memory: Memory) -> Array:
     if x.size <= 1 or len(x) == 1:
         return x
     order = list(range(len(x)))

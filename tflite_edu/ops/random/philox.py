@@ -5,13 +5,13 @@ the stream can be computed directly, and the same seeds give the same numbers on
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
-from tflite_edu.core.values.tensor import Array
 
 _LOW = 0xFFFFFFFF
 RESERVED = 256  # Counter steps that a run sets aside for each element, whether it needs them or not.
@@ -20,7 +20,7 @@ RESERVED = 256  # Counter steps that a run sets aside for each element, whether 
 class Stream:
     """The words of one pair of seeds, from some point on."""
 
-    def __init__(self, xp: Any, seeds: tuple[int, int], start: int) -> None:
+    def __init__(self, xp: ArrayModule, seeds: tuple[int, int], start: int) -> None:
         self.xp = xp
         self.seeds = seeds
         self.start = start
@@ -88,7 +88,7 @@ def _fractions(words: Array, dtype: DType) -> Array:
     return (words & (2**places - 1)).astype(np.float32) / 2**places
 
 
-def _box_muller(xp: Any, words: Array, dtype: DType) -> Array:
+def _box_muller(xp: ArrayModule, words: Array, dtype: DType) -> Array:
     """Each two uniform numbers are a distance and an angle, and give two normal ones."""
     uniform = _fractions(words, dtype if dtype is dtypes.float64 else dtypes.float32)
     distance = xp.sqrt(-2 * xp.log(xp.maximum(uniform[..., 0::2], 1e-7)))

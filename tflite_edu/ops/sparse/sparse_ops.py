@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
@@ -14,7 +15,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, INTS, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.tensor import Array, Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, indexing, measuring, selection
 from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.math import logic, reductions
@@ -45,7 +46,7 @@ def _dense_shape(
 
 
 def _to_dense(
-    xp: Any, indices: Array, shape: list[int], values: Array, default: Array, validate: bool
+    xp: ArrayModule, indices: Array, shape: list[int], values: Array, default: Array, validate: bool
 ) -> Array:
     rows, _ = indexing.row_numbers(xp, indices, tuple(shape))
     if validate and (place := first_true(xp, rows[1:] <= rows[:-1])) is not None:
@@ -58,7 +59,7 @@ def _to_dense(
     return indexing.SCATTER_UPDATE.kernel(xp, xp.broadcast_to(default, shape), indices, values)
 
 
-def _to_dense_gradient(g: Tensor, y: Tensor, indices: Tensor, *_others: Any, validate: bool) -> list[Any]:
+def _to_dense_gradient(g: Tensor, y: Tensor, indices: Tensor, *_others: object, validate: bool) -> list[Any]:
     at_values = indexing.gather_nd(g, indices)
     return [None, None, at_values, reductions.reduce_sum(g) - reductions.reduce_sum(at_values)]
 
@@ -121,7 +122,7 @@ def _sequences(indices: Array, values: Array) -> dict[tuple[int, ...], list[Any]
     return found
 
 
-def _edit_distance(xp: Any, *parts: Any, normalize: bool) -> Array:
+def _edit_distance(xp: ArrayModule, *parts: Any, normalize: bool) -> Array:
     hypotheses, truths = _sequences(*parts[0:2]), _sequences(*parts[3:5])
     distances = xp.zeros(_distance_shape(*parts, normalize=normalize), np.float32)
     for place in hypotheses.keys() | truths.keys():

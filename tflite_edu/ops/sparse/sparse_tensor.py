@@ -7,6 +7,7 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.graph.session import FeedDict, Session
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
@@ -62,7 +63,7 @@ class SparseTensor(CompositeTensor):
     def with_values(self, new_values: TensorLike) -> "SparseTensor":
         return SparseTensor(self.indices, new_values, self.dense_shape)
 
-    def eval(self, feed_dict: Any = None, session: Any = None) -> SparseTensorValue:
+    def eval(self, feed_dict: FeedDict | None = None, session: Session | None = None) -> SparseTensorValue:
         values: Any = self.values
         return values.op._session(session, "evaluate tensor using `eval()`").run(self, feed_dict)
 

@@ -1,11 +1,11 @@
 """The reference's part in the Sphinx build: its pages, its names in the search, and the source files."""
 
-import html
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from docutils.nodes import make_id
+from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -13,8 +13,13 @@ from sphinx.application import Sphinx
 
 from tflite_edu.site.reference import pages
 from tflite_edu.site.reference.entries import source_file
+from tflite_edu.site.reference.moved import MOVED
 
 _STYLES = Path(__file__).with_name("reference.css")
+_FORMATTER = HtmlFormatter(linespans="line")
+_LISTING = Markup('<h1>{title}</h1>\n<div class="source-listing">{listing}</div>')
+_MOVED = Markup('<h1>{old}</h1>\n<p>This code is now in <a href="{address}">{new}</a>.</p>')
+_REFRESH = Markup('<meta http-equiv="refresh" content="0; url={address}">')
 
 
 def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -27,13 +32,25 @@ def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
     source[0] = pages.expand(source[0], Path(app.srcdir))
 
 
+def _title(module: str) -> str:
+    return f"tflite_edu/{module.replace('.', '/')}.py"
+
+
 def _source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
-    for module in sorted({entry.module for entry in pages.homes(Path(app.srcdir))}):
-        title = html.escape(f"tflite_edu/{module.replace('.', '/')}.py")
-        text = source_file(module).read_text("utf-8")
-        listing = highlight(text, PythonLexer(), HtmlFormatter(linespans="line"))
-        body = f'<h1>{title}</h1>\n<div class="source-listing">{listing}</div>'
-        yield f"{pages.SOURCES}/{module}", {"title": title, "body": body}, "page.html"
+    modules = {entry.module for entry in pages.homes(Path(app.srcdir))}
+    for module in sorted(modules):
+        listing = highlight(source_file(module).read_text("utf-8"), PythonLexer(), _FORMATTER)
+        body = _LISTING.format(title=_title(module), listing=Markup(listing))
+        yield f"{pages.SOURCES}/{module}", {"title": _title(module), "body": body}, "page.html"
+    for old, new in MOVED.items():
+        if new in modules:
+            fields = {"old": _title(old), "new": _title(new), "address": f"{new}.html"}
+            body, refresh = _MOVED.format(**fields), _REFRESH.format(**fields)
+            yield (
+                f"{pages.SOURCES}/{old}",
+                {"title": _title(old), "body": body, "metatags": refresh},
+                "page.html",
+            )
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
