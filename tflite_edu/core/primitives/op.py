@@ -71,7 +71,7 @@ class Op:
     """`foresee(node, known_inputs)` gives what is known of the result's value while a graph is built."""
 
     expand: Rule | None = None
-    """`expand(*tensors, **attrs)` does the same in other ops, for a tape that watches a traced function."""
+    """`expand(*tensors, **attrs)` is called in place of `apply` when a traced graph is replayed."""
 
     stateful: bool = False
     """Running it twice is not the same as running it once."""

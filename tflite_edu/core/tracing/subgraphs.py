@@ -12,10 +12,11 @@ from dataclasses import replace
 from typing import Any
 
 from tflite_edu.core.autodiff.backprop import backpropagate
-from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.context import executing_eagerly, overridden
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.primitives.op import ANYTHING, Attrs, Op, Rule
 from tflite_edu.core.tracing.traced_graph import TracedGraph
@@ -112,17 +113,33 @@ def _call_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Grad
     return _walk_back(f, apply(SAVED, step.outputs[-1], *step.inputs, f=f, run=0), upstream, wanted)
 
 
-STATEFUL_CALL = subgraph_op(
-    "StatefulPartitionedCall", lambda run, *inputs, f: run(f, inputs), lambda f: f.outputs, _call_backward
+def _apply_call(*inputs: Tensor, f: TracedGraph, **attrs: Any) -> list[Tensor]:
+    uses_variables = any(isinstance(x, Tensor) and x._variable is not None for x in inputs)
+    op = STATEFUL_CALL if uses_variables or any(node._op.stateful for node in f.steps) else CALL
+    if executing_eagerly():
+        return apply(op, *inputs, f=f, **attrs)
+    with op_scope(None, op.type, *inputs) as name:
+        # More may be known of these inputs than when `f` was traced. So its shape rules are asked again, by
+        # building it once more in a graph that is then thrown away.
+        with TracedGraph("shapes").as_default(), overridden(listeners=()):
+            rebuilt = f.replay(inputs, {})
+        outputs = apply(op, *inputs, name=name, f=f)
+    for output, twin in zip(outputs, rebuilt):
+        output.set_shape(twin._dims)
+    return outputs
+
+
+CALL = replace(
+    subgraph_op("PartitionedCall", lambda run, *xs, f: run(f, xs), lambda f: f.outputs, _call_backward),
+    expand=_apply_call,
+    stateful=False,
 )
-CALL = replace(STATEFUL_CALL, type="PartitionedCall", stateful=False)
+STATEFUL_CALL = replace(CALL, type="StatefulPartitionedCall", stateful=True)
 
 
 def call(f: TracedGraph, inputs: Sequence[Tensor], memory: Memory) -> Structure:
     """Call a traced graph where others can see it: op by op eagerly, and as one node in a graph."""
     if executing_eagerly():
         return f.pack_outputs(f.replay(inputs, memory))
-    uses_variables = any(isinstance(x, Tensor) and x._variable is not None for x in inputs)
-    is_stateful = uses_variables or any(node._op.stateful for node in f.steps)
-    *results, record = apply(STATEFUL_CALL if is_stateful else CALL, *inputs, f=f)
-    return f.pack_outputs(results, record.op)
+    outputs: list[Any] = _apply_call(*inputs, f=f)
+    return f.pack_outputs(outputs, outputs[-1].op)

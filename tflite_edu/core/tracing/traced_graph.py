@@ -195,7 +195,7 @@ def _replay(
                 attrs["memory"] = memory.setdefault(node, {})
             if eager and op.runs_subgraphs:
                 attrs.update(gpu=devices.current_gpu(), save=True)
-            if eager and op.expand is not None:
+            if op.expand is not None:
                 results = op.expand(*inputs, **attrs)
             else:
                 results = nest.flatten(apply(op, *inputs, name=node.name, **attrs))

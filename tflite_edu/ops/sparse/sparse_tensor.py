@@ -106,12 +106,9 @@ class SparseTensorSpec(TypeSpec):
         return [indices, TensorSpec([None], self.dtype), dense_shape]
 
     def _assemble(self, components: Sequence[Tensor]) -> SparseTensor:
-        indices, values, dense_shape = components
-        if isinstance(dense_shape, EagerTensor):
-            return SparseTensor(indices, values, dense_shape)
-        # As in TensorFlow, a shape that is known in full becomes a constant, so that later ops know it too.
-        sparse = SparseTensor(indices, values, self.shape if self.shape.is_fully_defined() else dense_shape)
-        sparse._declared_shape = self.shape
+        sparse = SparseTensor(*components)
+        if not isinstance(sparse.dense_shape, EagerTensor):
+            sparse._declared_shape = self.shape
         return sparse
 
     def _as_invariant(self, shape: ShapeLike) -> Self:
