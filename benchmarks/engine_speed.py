@@ -30,6 +30,10 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e6:.1f} us" if seconds < 1e-3 else f"{seconds * 1e3:.1f} ms"
 
 
+def ratio(times: float) -> str:
+    return f"{times:.1f}" if times >= 1 else f"{times:.2g}"
+
+
 def main() -> None:
     ours, theirs = measure("tflite_edu"), measure("tensorflow")
     print("| Work | TensorFlow | tflite_edu | Times better | Time against plain NumPy or SciPy |")
@@ -39,10 +43,12 @@ def main() -> None:
             show = "{:.0f} MB".format if name.endswith("megabytes") else duration
             plain = ours.get(name.replace("large/", "plain/")) if name.startswith("large/") else None
             against = f"{ours[name] / plain:.2f}" if plain else ""
-            print(f"| {name} | {show(value)} | {show(ours[name])} | {value / ours[name]:.1f} | {against} |")
+            print(
+                f"| {name} | {show(value)} | {show(ours[name])} | {ratio(value / ours[name])} | {against} |"
+            )
     for kind in ("small/", "large/"):
         mean = geometric_mean(theirs[name] / ours[name] for name in theirs if name.startswith(kind))
-        print(f"| {kind}, geometric mean | | | {mean:.1f} | |")
+        print(f"| {kind}, geometric mean | | | {ratio(mean)} | |")
 
 
 if __name__ == "__main__":

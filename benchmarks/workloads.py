@@ -2,8 +2,8 @@
 
     python benchmarks/workloads.py tensorflow | tflite_edu
 
-Workloads named small/ are what a lesson does all day; large/ ones are bound by the kernel, and are also
-timed as the best plain NumPy or SciPy call, under plain/. engine_speed.py runs both engines and compares.
+Workloads named small/ are what a lesson does all day; large/ ones are bound by the kernel. Where NumPy or
+SciPy has one call for the job, that is timed too, under plain/. engine_speed.py compares the two engines.
 """
 
 import importlib
@@ -99,6 +99,29 @@ def large(tf: Any, rng: Any) -> Workloads:
     return {f"{kind}/{name}": (work, 2) for name, pair in pairs.items() for kind, work in zip(kinds, pair)}
 
 
+def large_without_a_twin(tf: Any, rng: Any) -> Workloads:
+    big, ids = tf.constant(rng.random((4000, 1000), "f4")), tf.constant(rng.integers(0, 1000, 200_000))
+    low, high, far_apart = tf.constant(0.2), tf.constant(0.8), ids * 1_000_003
+    words = [tf.sparse.from_dense(rng.integers(1, 9, (1, 1000))) for _ in range(2)]
+    table, wanted = tf.Variable(tf.zeros([200_000, 64])), ids[:256]
+
+    def gradient_of_gather() -> Any:
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(tf.gather(table, wanted))
+        return tape.gradient(loss, table)
+
+    works = {
+        "clip_by_value, tensor bounds": lambda: tf.clip_by_value(big, low, high),
+        "unique, far-apart ids": lambda: tf.unique(far_apart),
+        "random integers": lambda: tf.random.uniform([2_000_000], 0, 255, tf.int32),
+        "seeded normal": lambda: tf.random.normal([1_000_000], seed=1),
+        "seeded shuffle": lambda: tf.random.shuffle(ids, seed=1),
+        "edit_distance": lambda: tf.edit_distance(*words),
+        "gradient of gather": gradient_of_gather,
+    }
+    return {f"large/{name}": (work, 1) for name, work in works.items()}
+
+
 def best_times(workloads: Workloads) -> dict[str, float]:
     """Timings are spread out, and a plain twin takes turns with its workload, to outlast slow spells."""
     best = dict.fromkeys(workloads, math.inf)
@@ -116,7 +139,7 @@ def main(engine: str) -> None:
     tf.add(1, 2).numpy()
     results = {"start/seconds": time.perf_counter() - start, "start/megabytes": peak_megabytes()}
     rng = importlib.import_module("numpy").random.default_rng(0)  # Only now, so that the engine paid for it.
-    for workloads in (small, large):
+    for workloads in (small, large, large_without_a_twin):
         results |= best_times(workloads(tf, rng))
     print(json.dumps({**results, "end/megabytes": peak_megabytes()}))
 
