@@ -22,6 +22,12 @@ def browser():
 
 
 @pytest.fixture(scope="session")
+def npm():
+    if shutil.which("npm") is None:
+        missing("npm is not on PATH; it comes with Node.js")
+
+
+@pytest.fixture(scope="session")
 def tensorflow():
     """The real TensorFlow 2.21."""
     os.environ.update(TF_CPP_MIN_LOG_LEVEL="3", TF_ENABLE_ONEDNN_OPTS="0")

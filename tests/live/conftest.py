@@ -1,19 +1,11 @@
-import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.live.sample import write_sample
-from tests.needs import missing
 from tests.site.browsing import Visitor, served
 from tflite_edu.site.build import build
 from tflite_edu.site.live import runtime
-
-
-@pytest.fixture(scope="session")
-def npm():
-    if shutil.which("npm") is None:
-        missing("npm is not on PATH; it comes with Node.js")
 
 
 @pytest.fixture(scope="session")

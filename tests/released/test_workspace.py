@@ -1,0 +1,78 @@
+"""A workspace that 1d93870 laid out opens whole."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+
+from tests.released.conftest import STORED
+from tests.site.tiny import write_book
+from tflite_edu import _paths
+from tflite_edu.cli.main import main
+from tflite_edu.grading import check, hint
+
+
+@pytest.fixture
+def workspace(stored):
+    return stored("workspace")
+
+
+def test_progress_is_shown(workspace, capsys):
+    assert main(["progress"]) == 0
+    shown = capsys.readouterr()
+    assert "[solved] Between 0 and 6 - 2 attempts, 1 hint\n" in shown.out
+    assert "1 attempt, solution seen" in shown.out and shown.err == ""
+
+
+def test_progress_goes_on_from_where_it_was(workspace):
+    expected = json.loads((workspace / "progress.json").read_bytes())
+    expected["exercises"]["clipping.relu6"]["hints"] = 2
+    expected["exercises"]["clipping.safe_log"]["attempts"] = 2
+    (workspace / ".progress.json.lock").mkdir()  # The release's lock, as a killed kernel left it.
+    hint("clipping.relu6")
+    check("clipping.safe_log", lambda p, floor: p)
+    assert json.loads((workspace / "progress.json").read_bytes()) == expected
+
+
+def test_a_new_edition_keeps_the_edited_notebook_and_replaces_the_other(
+    workspace, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(_paths, "BOOK", write_book(tmp_path / "edition", clipping="New text."))
+    mine = {name: (workspace / name).read_bytes() for name in ("clipping.ipynb", "progress.json")}
+    assert main(["lab", "--no-start"]) == 0
+    said = capsys.readouterr().out
+    assert "Updated index.ipynb." in said and "Kept your clipping.ipynb" in said
+    assert {name: (workspace / name).read_bytes() for name in mine} == mine
+
+
+def test_the_edited_notebook_runs_in_the_stored_kernel(workspace):
+    kernels = KernelSpecManager(kernel_dirs=[".tflite-edu/jupyter/kernels"])
+    manager = KernelManager(kernel_name="python3", kernel_spec_manager=kernels)
+    notebook = nbformat.read("clipping.ipynb", 4)
+    mistake = nbformat.v4.new_code_cell(
+        "tf.ones([2]) + tf.ones([3])", metadata={"tags": ["raises-exception"]}
+    )
+    notebook.cells.append(mistake)
+    NotebookClient(notebook, km=manager).execute(cleanup_kc=True)
+    checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
+    assert [cell.outputs[0].data["text/plain"][:8] for cell in checks[:2]] == ["Correct.", "Not yet."]
+    frames = "".join(mistake.outputs[0].traceback)
+    assert "Incompatible shapes" in frames and "dispatch" not in frames  # The extension has loaded.
+
+
+def test_the_command_can_be_run_as_a_module():
+    assert subprocess.check_output([sys.executable, "-m", "tflite_edu.cli", "--version"]).startswith(
+        b"tflite-edu "
+    )
+
+
+def test_the_pages_export_serves_as_a_progress_file(workspace, capsys):
+    shutil.copyfile(STORED / "page" / "export.json", workspace / "progress.json")
+    assert main(["progress"]) == 0
+    assert "[solved] Between 0 and 6 - 1 attempt, 1 hint\n" in capsys.readouterr().out
