@@ -37,7 +37,7 @@ sphinx:
       - sphinx_book_theme
       - sphinx.ext.githubpages
       - tflite_edu.site.extension
-      - tflite_edu.cli.book_notebooks
+      - tflite_edu.site.downloads
     language: en
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the {type}

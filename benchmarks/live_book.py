@@ -18,9 +18,9 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from tests.live.reading import cells, move
-from tests.live.sample import write_sample
 from tests.site.browsing import Visitor, served
+from tests.site.live.reading import cells, move
+from tests.site.live.sample import write_sample
 from tflite_edu.site.build import build
 
 MOST_MEGABYTES = 13

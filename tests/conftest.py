@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -38,3 +39,21 @@ def tensorflow():
     if not tensorflow.__version__.startswith("2.21."):
         missing(f"TensorFlow 2.21 is needed, not {tensorflow.__version__}")
     return tensorflow
+
+
+@pytest.fixture
+def outside_any_workspace(tmp_path, monkeypatch):
+    """The test runs in an empty folder, and cannot reach the workspace of whoever runs it."""
+    from tflite_edu.course import progress, workspace
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv(workspace.WORKSPACE_VARIABLE, raising=False)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
+    monkeypatch.setattr(progress, "UNSAVED", progress.ProgressStore())
+
+
+@pytest.fixture
+def workspace(outside_any_workspace, tmp_path):
+    """The test runs in an empty workspace."""
+    (tmp_path / ".tflite-edu").mkdir()
+    return tmp_path

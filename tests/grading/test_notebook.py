@@ -2,13 +2,11 @@
 
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import tflite_edu as tf
-from tflite_edu.grading import catalog, check, files, hint, progress, show_solution, source
-from tflite_edu.grading.store import Store
+from tflite_edu.grading import catalog, check, hint, progress, show_solution, source
 
 ID = "clipping.relu6"
 
@@ -138,22 +136,3 @@ def test_a_failed_write_keeps_the_old_file(workspace, monkeypatch):
     assert "not saved: No space left" in repr(check(ID, right))
     assert saved(workspace) == before
     assert sorted(path.name for path in workspace.iterdir()) == [".tflite-edu", "progress.json"]
-
-
-def test_writers_at_the_same_time_lose_nothing(workspace):
-    def attempt(_):
-        with Store(workspace).editing("retired.exercise") as entry:
-            entry.attempts += 1
-
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(attempt, range(20)))
-    check(ID, right)
-    assert saved(workspace)["exercises"]["retired.exercise"]["attempts"] == 20
-
-
-def test_a_lock_left_by_a_killed_kernel_is_taken_over(workspace, monkeypatch):
-    monkeypatch.setattr(files, "_STALE_SECONDS", 0)
-    (workspace / ".progress.json.lock").mkdir()
-    check(ID, right)
-    assert saved(workspace)["exercises"][ID]["solved"]
-    assert not (workspace / ".progress.json.lock").exists()

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.live.reading import cells, expect
-from tests.live.test_progress import export, import_file
 from tests.released.conftest import STORED
 from tests.site.browsing import Visitor, served
+from tests.site.live.reading import cells, expect
+from tests.site.live.test_progress import export, import_file
 from tests.site.tiny import write_book
 from tflite_edu import _paths
 from tflite_edu.site import manifest

@@ -1,6 +1,6 @@
 import pytest
 
-from tflite_edu.cli.guess_release import guess_release
+from tflite_edu.scripts.guess_release import guess_release
 
 LIKE_PYTHON = {
     "facts": b"import sys, __main__\nprint(sys.argv, __name__, __file__, sys.path[0], __main__.sys is sys)",

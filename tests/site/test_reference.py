@@ -7,10 +7,10 @@ import tflite_edu as tf
 from tests.agreement.calls import RECIPES
 from tests.site.tiny import write_book
 from tflite_edu import _names, _paths
-from tflite_edu.cli.notebooks import course_files
 from tflite_edu.compat import v1
 from tflite_edu.core.values import dtypes
 from tflite_edu.site.build import build
+from tflite_edu.site.notebooks import course_files
 from tflite_edu.site.reference import facts, pages
 from tflite_edu.site.reference.entries import entries
 from tflite_edu.site.reference.probes import probe

@@ -2,17 +2,13 @@
 
 import argparse
 import dataclasses
-import math
 from pathlib import Path
 
-from tflite_edu.cli import CommandError
-from tflite_edu.grading import files
+from tflite_edu.cli import arguments
+from tflite_edu.common import files
 from tflite_edu.grading.classroom import assignment as stored, gradescope, handout, nbgrader_source
 from tflite_edu.grading.classroom.assignment import Assignment
 from tflite_edu.grading.classroom.errors import ClassroomError
-from tflite_edu.grading.format import ExerciseError
-
-PROBLEMS = (ClassroomError, ExerciseError, files.NewerFormatError)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,16 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="EXERCISE=N",
         help="an exercise's points, as in relu6=5; may be repeated",
     )
-    add_limits(parser)
+    arguments.add_limits(parser)
     add("--gradescope", action="store_true", help="also write a Gradescope autograder")
     add("--nbgrader", action="store_true", help="also write a source notebook for nbgrader")
     add("--force", action="store_true", help="replace the assignment in DIR, keeping its seed")
-
-
-def add_limits(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--time-limit", type=_seconds, metavar="SECONDS", help="for each exercise (at first, 10)")
-    add("--memory-limit", type=_megabytes, metavar="MB", help="for each exercise (at first, 1024)")
 
 
 def with_limits(assignment: Assignment, args: argparse.Namespace) -> Assignment:
@@ -48,45 +38,20 @@ def with_limits(assignment: Assignment, args: argparse.Namespace) -> Assignment:
     )
 
 
-def _number(text: str, least: float, most: float = 1e6) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not least <= value <= most:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least:g} to {most:,.0f}")
-    return value
-
-
 def _points(text: str) -> tuple[str, float]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError("name the exercise too, as in relu6=5")
-    return name.strip(), _number(value, 0)
-
-
-def _seconds(text: str) -> float:
-    return _number(text, 0.1)
-
-
-def _megabytes(text: str) -> int:
-    return int(_number(text, 400))  # Python and the engine count too.
+    return name.strip(), arguments.number(value, 0)
 
 
 def run(args: argparse.Namespace) -> None:
-    try:
-        _assign(args)
-    except PROBLEMS as error:
-        raise CommandError(str(error)) from error
-
-
-def _assign(args: argparse.Namespace) -> None:
     out, name = args.out, args.out.resolve().name
     student, instructor = out / "student" / f"{name}.ipynb", out / "instructor"
     if not args.force and any(
         path.exists() for path in (student, instructor / "solution.ipynb", out / stored.RECORD)
     ):
-        raise CommandError(f"{out} already holds an assignment; choose another --out, or pass --force")
+        raise ClassroomError(f"{out} already holds an assignment; choose another --out, or pass --force")
     assignment = with_limits(stored.choose(name, args.title or name, args.sets, dict(args.points)), args)
     if secret := stored.secret_in(out):
         assignment = dataclasses.replace(assignment, secret=secret)

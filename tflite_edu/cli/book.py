@@ -3,13 +3,11 @@
 import argparse
 from pathlib import Path
 
-from tflite_edu.cli import CommandError, port_number
-from tflite_edu.site import SiteError
+from tflite_edu.cli.arguments import port_number
 from tflite_edu.site.build import build
-from tflite_edu.site.serve import Server
+from tflite_edu.site.serve import DEFAULT_PORT, listen
 
 DEFAULT_OUT = Path("_build", "html")
-DEFAULT_PORT = 8000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,22 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _build(out: Path, live: bool) -> None:
     print("Running every chapter and building the book...", flush=True)
-    try:
-        build(out, live=live)
-    except SiteError as error:
-        raise CommandError(str(error)) from None
+    build(out, live=live)
     print(f"The book is in {out.resolve()}")
-
-
-def _listen(site: Path, port: int | None) -> Server:
-    try:
-        return Server(site, DEFAULT_PORT if port is None else port)
-    except OSError as error:
-        if port is None:
-            return Server(site)
-        raise CommandError(
-            f"cannot use port {port} ({error.strerror}). Choose another with --port."
-        ) from None
 
 
 def run(args: argparse.Namespace) -> None:
@@ -53,6 +37,6 @@ def run(args: argparse.Namespace) -> None:
     if args.action == "build" or not (out / "index.html").is_file():
         _build(out, live=not args.read_only)
     if args.action == "serve":
-        with _listen(out, args.port) as server:
+        with listen(out, args.port) as server:
             print(f"The book is at {server.url} (Ctrl+C stops the server)", flush=True)
             server.serve_forever()

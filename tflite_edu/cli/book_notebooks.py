@@ -1,34 +1,5 @@
-"""A Sphinx extension that offers each chapter as the notebook that `tflite-edu lab` would lay out."""
+"""The name under which older copies of `_config.yml` load `site.downloads`."""
 
-from html import escape
-from pathlib import Path
-from typing import Any
+from tflite_edu.site.downloads import setup
 
-from docutils import nodes
-from sphinx.application import Sphinx
-
-from tflite_edu.cli.notebooks import course_files
-
-FOLDER = "notebooks"
-
-
-def _write_notebooks(app: Sphinx, failure: Exception | None) -> None:
-    if failure or app.statuscode or app.builder.format != "html":
-        return
-    for name, contents in course_files(Path(app.srcdir)).items():
-        path = Path(app.outdir, FOLDER, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents)
-
-
-def _add_link(app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: Any) -> None:
-    if doctree and any(node.get("nb_element") == "cell_code" for node in doctree.findall(nodes.container)):
-        address = escape(context["pathto"](f"{FOLDER}/{name}.ipynb", True))
-        link = f'<div class="chapter-tools"><a href="{address}" download>Download as a notebook</a></div>'
-        context["body"] = context["body"].replace("</h1>", f"</h1>\n{link}", 1)
-
-
-def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("html-page-context", _add_link)
-    app.connect("build-finished", _write_notebooks)
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+__all__ = ["setup"]

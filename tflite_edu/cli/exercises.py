@@ -4,9 +4,9 @@ import argparse
 import itertools
 import json
 
-from tflite_edu.cli import CommandError
+from tflite_edu.common.words import counted
 from tflite_edu.grading import catalog, verify
-from tflite_edu.grading.format import Exercise, ExerciseError
+from tflite_edu.grading.format import Exercise
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        exercises = catalog.select(args.sets or [group.name for group in catalog.course()])
-    except ExerciseError as error:
-        raise CommandError(str(error)) from error
+    exercises = catalog.select(args.sets or [group.name for group in catalog.course()])
     if args.verify:
         return _verify(exercises)
     if args.json:
@@ -42,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
                 + each.title
             )
         print()
-    print(f"{len(exercises)} exercise{'s' * (len(exercises) != 1)}")
+    print(counted(len(exercises), "exercise"))
     return 0
 
 

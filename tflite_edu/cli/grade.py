@@ -7,7 +7,8 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from tflite_edu.cli import CommandError, assign
+from tflite_edu.cli import arguments, assign
+from tflite_edu.common.errors import UserError
 from tflite_edu.grading.classroom import assignment as stored, batch
 from tflite_edu.grading.classroom.gradesheet import Grade
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gradebook", type=Path, metavar="CSV", help="your Canvas or Moodle sheet, to fill in a copy of")
     add("--column", metavar="NAME", help="the sheet's column to fill in, if that is not clear")
     add("--due", type=_moment, metavar="WHEN", help="flag files dated later, as in '2027-03-01 17:00'")
-    assign.add_limits(parser)
+    arguments.add_limits(parser)
     add("--jobs", type=int, metavar="N", help="submissions at a time (default: the cores, up to 8)")
     add(
         "--sandbox",
@@ -50,17 +51,15 @@ def _moment(text: str) -> datetime:
 
 def run(args: argparse.Namespace) -> int:
     if args.jobs is not None and args.jobs < 1:
-        raise CommandError("--jobs must be 1 or more")
+        raise UserError("--jobs must be 1 or more")
     if args.column and not args.gradebook:
-        raise CommandError("--column needs --gradebook")
+        raise UserError("--column needs --gradebook")
     options = batch.Options(
         **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.Options)}
     )
     try:
         assignment = assign.with_limits(stored.load(args.folder), args)
         grades = batch.run(assignment, options, print, _show_progress)
-    except assign.PROBLEMS as error:
-        raise CommandError(str(error)) from error
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
         return 130

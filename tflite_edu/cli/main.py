@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from tflite_edu.cli import CommandError
+from tflite_edu.common.errors import UserError
 
 COMMANDS = {
     "lab": "lay the course out in a workspace and open it in JupyterLab",
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv or ["--help"])
     try:
         return args.run(args) or 0
-    except (CommandError, OSError) as error:
+    except (UserError, OSError) as error:
         print(f"tflite-edu: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

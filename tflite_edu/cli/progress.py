@@ -2,28 +2,25 @@
 
 import argparse
 import sys
-from pathlib import Path
 
-from tflite_edu.cli import CommandError, workspace
+from tflite_edu.cli import arguments
+from tflite_edu.common.errors import UserError
+from tflite_edu.course import workspace
+from tflite_edu.course.progress import ProgressFile, ProgressStore
 from tflite_edu.grading import catalog, feedback
-from tflite_edu.grading.files import NewerFormatError
-from tflite_edu.grading.store import PRIVATE_FOLDER, Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=workspace.FOLDER_HELP)
+    arguments.add_workspace(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     folder = workspace.locate(args.folder)
-    exists = (folder / PRIVATE_FOLDER).is_dir()
+    exists = workspace.is_workspace(folder)
     if args.folder and not exists:
-        raise CommandError(f"{folder} is not a workspace; `tflite-edu lab DIR` makes one")
-    store = Store(folder if exists else None)
-    try:
-        entries = store.read()
-    except NewerFormatError as error:
-        raise CommandError(str(error)) from error
+        raise UserError(f"{folder} is not a workspace; `tflite-edu lab DIR` makes one")
+    store = ProgressFile(folder) if exists else ProgressStore()
+    entries = store.read()
     for notice in store.notices:
         print(f"tflite-edu: {notice}", file=sys.stderr)
     print(feedback.progress_panel(catalog.course(), entries))

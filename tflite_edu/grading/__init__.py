@@ -6,7 +6,7 @@ An answer is checked in steps, with plain data between them:
     runner     runs the answer on generated inputs, and reports what it did
     judge      hands that to `predictions` or `functions`, which know what is right and the usual mistakes
     feedback   draws the verdict
-    store      remembers it
+    notebook   does all that for a learner, and records it in `course.progress`
 """
 
 from tflite_edu.grading.format import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question

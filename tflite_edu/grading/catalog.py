@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tflite_edu import _paths
+from tflite_edu.course import toc
 from tflite_edu.grading.format import Exercise, ExerciseError
 
 MARKER = re.compile(r"<!--\s*exercises:(.*?)-->")
@@ -42,9 +43,8 @@ def load_set(name: str) -> ExerciseSet:
 
 def course() -> list[ExerciseSet]:
     """The course's sets, in the order in which the book meets them."""
-    toc = _paths.BOOK / "_toc.yml"
-    files = re.findall(r"(?:file|root):\s*(\S+)", toc.read_text("utf-8")) if toc.is_file() else []
-    pages = [_paths.BOOK / f"{name.removesuffix('.md')}.md" for name in files]
+    listed = toc.page_names(_paths.BOOK) if (_paths.BOOK / toc.FILE).is_file() else []
+    pages = [_paths.BOOK / f"{name}.md" for name in listed]
     text = "".join(page.read_text("utf-8") for page in pages if page.is_file())
     placed = [name.partition(".")[0] for names in MARKER.findall(text) for name in names.split()]
     known = set_names()

@@ -4,13 +4,13 @@ import dataclasses
 import html
 from collections.abc import Iterable, Mapping
 
+from tflite_edu.course.progress import ExerciseProgress
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.catalog import ExerciseSet
 from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.panel import Block, Panel, Result
-from tflite_edu.grading.store import Entry
 from tflite_edu.grading.verdict import Evidence, Mark, Verdict
 
 
@@ -69,15 +69,18 @@ def _item(tone: str, text: str, word: str, comment: str = "") -> Block:
 
 
 def progress_panel(
-    sets: list[ExerciseSet], entries: Mapping[str, Entry], closing: Iterable[Block] = ()
+    sets: list[ExerciseSet], entries: Mapping[str, ExerciseProgress], closing: Iterable[Block] = ()
 ) -> Panel:
     def solved(exercises: Iterable[Exercise]) -> list[Exercise]:
-        return [exercise for exercise in exercises if entries.get(exercise.id, Entry()).solved]
+        return [exercise for exercise in exercises if entries.get(exercise.id, ExerciseProgress()).solved]
 
     blocks = []
     for group in sets:
         done, total = len(solved(group.exercises)), len(group.exercises)
-        items = [_progress_item(exercise, entries.get(exercise.id, Entry())) for exercise in group.exercises]
+        items = [
+            _progress_item(exercise, entries.get(exercise.id, ExerciseProgress()))
+            for exercise in group.exercises
+        ]
         heading = f"{group.title}: {done} of {total}"
         bar = f'<progress value="{done}" max="{total}" aria-hidden="true"></progress>'
         markup = f"<summary>{bar}{html.escape(heading)}</summary>{''.join(item.html for item in items)}"
@@ -93,7 +96,7 @@ def progress_panel(
     return Panel("info", title, (*blocks, *closing))
 
 
-def _progress_item(exercise: Exercise, entry: Entry) -> Block:
+def _progress_item(exercise: Exercise, entry: ExerciseProgress) -> Block:
     tone, word = (
         ("right", "solved")
         if entry.solved

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.common.errors import UserError
 from tflite_edu.core import releases
 from tflite_edu.grading import source
 
@@ -19,7 +20,7 @@ ASKS = ("shape", "dtype", "value", "error")
 Case = dict[str, Any]
 
 
-class ExerciseError(Exception):
+class ExerciseError(UserError):
     """An exercise is written wrongly, or does not exist."""
 
 

@@ -3,21 +3,20 @@
 import functools
 import sys
 from collections.abc import Callable
-from typing import Any
 
+from tflite_edu.common.files import NewerFormatError
+from tflite_edu.course import progress as saved
+from tflite_edu.course.progress import ExerciseProgress, ProgressStore
 from tflite_edu.grading import catalog, feedback, panel, runner
-from tflite_edu.grading.files import NewerFormatError
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block, Panel, Result
-from tflite_edu.grading.store import Entry, Store, find_workspace
 
-_NOT_GIVEN: Any = object()
-_UNSAVED = Store(None)
+_NOT_GIVEN = object()
 _judge = functools.cache(Judge)
 
 
-def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
+def check(exercise_id: str, answer: object = _NOT_GIVEN) -> Result:
     """Check the answer given, or else the one that the notebook has defined under the exercise's name."""
     exercise = _find(exercise_id)
     caller = sys._getframe(1)
@@ -30,7 +29,7 @@ def check(exercise_id: str, answer: Any = _NOT_GIVEN) -> Result:
     judge = _judge(exercise)
     verdict = judge.verdict(runner.run(judge.task, namespace))
 
-    def count(entry: Entry) -> None:
+    def count(entry: ExerciseProgress) -> None:
         if not entry.solved:  # Running a finished notebook again is not another attempt.
             entry.attempts += 1
             entry.solved = verdict.passed
@@ -72,12 +71,12 @@ def show_solution(exercise_id: str) -> Panel:
 
 def progress() -> Panel:
     """Show which exercises are solved."""
-    store = _store()
+    store = saved.current()
     try:
         entries = store.read()
     except (OSError, NewerFormatError) as error:
         return Panel("wrong", "Your progress cannot be read.", (panel.paragraph(str(error)),))
-    if store is _UNSAVED:
+    if store is saved.UNSAVED:
         store.notices = [
             "This notebook is outside a workspace, so progress lasts only as long as its kernel."
         ]
@@ -90,24 +89,21 @@ def _find(exercise_id: str) -> Exercise:
     return catalog.find(exercise_id)
 
 
-def _store() -> Store:
-    workspace = find_workspace()
-    return Store(workspace) if workspace else _UNSAVED
-
-
-def _record(exercise: Exercise, change: Callable[[Entry], None]) -> tuple[Entry, list[Block]]:
+def _record(
+    exercise: Exercise, change: Callable[[ExerciseProgress], None]
+) -> tuple[ExerciseProgress, list[Block]]:
     """Update progress. A file that cannot be written must not keep a learner from their feedback."""
-    store = _store()
+    store = saved.current()
     try:
         with store.editing(exercise.id) as entry:
             change(entry)
     except (OSError, NewerFormatError) as error:
         store.notices.append(f"Your progress was not saved: {error}")
-        with _UNSAVED.editing(exercise.id) as entry:
+        with saved.UNSAVED.editing(exercise.id) as entry:
             change(entry)
     return entry, _notices(store)
 
 
-def _notices(store: Store) -> list[Block]:
+def _notices(store: ProgressStore) -> list[Block]:
     notices, store.notices = store.notices, []
     return [panel.paragraph(notice, "why") for notice in notices]

@@ -1,12 +1,12 @@
 """The kernel that runs the book's cells: this Python, whatever kernels and IPython profile the user has."""
 
-import json
 import logging
 import os
 import sys
 from pathlib import Path
 from typing import Any
 
+from tflite_edu.common import files
 from tflite_edu.site.errors import describe
 from tflite_edu.widgets.display import STILL_VARIABLE
 
@@ -30,9 +30,7 @@ def install(folder: Path) -> None:
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         },
     }
-    path = folder / "kernels" / "python3" / "kernel.json"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(spec), encoding="utf-8")
+    files.write_json(folder / "kernels" / "python3" / "kernel.json", spec)
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(folder), os.environ.get("JUPYTER_PATH")]))
 
 

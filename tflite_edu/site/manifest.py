@@ -1,10 +1,9 @@
 """A built site lists its own files, so that the next build replaces those and nothing else."""
 
-import json
-import shutil
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
+from tflite_edu.common import files
 from tflite_edu.site import SiteError
 
 NAME = ".tflite-edu-site.json"
@@ -15,9 +14,8 @@ def files_in(site: Path) -> set[str]:
     return {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()} - {NAME}
 
 
-def write(site: Path, files: Iterable[str]) -> None:
-    text = json.dumps({"version": VERSION, "files": sorted(files)}, indent=0)
-    (site / NAME).write_text(text, encoding="utf-8")
+def write(site: Path, names: Iterable[str]) -> None:
+    files.write_json(site / NAME, {"version": VERSION, "files": sorted(names)})
 
 
 def read(site: Path) -> set[str]:
@@ -26,11 +24,13 @@ def read(site: Path) -> set[str]:
     if not path.exists():
         return set()
     try:
-        content = json.loads(path.read_text(encoding="utf-8-sig"))
-        if content["version"] > VERSION:
-            raise SiteError(f"{site} was built by a newer tflite-edu. Upgrade, or choose another folder.")
+        content = files.read_versioned(path, VERSION)
         if isinstance(content["files"], list) and all(_is_inside(name) for name in content["files"]):
             return set(content["files"])
+    except files.NewerFormatError:
+        raise SiteError(
+            f"{site} was built by a newer tflite-edu. Upgrade, or choose another folder."
+        ) from None
     except (ValueError, KeyError, TypeError):
         pass
     raise SiteError(
@@ -60,11 +60,9 @@ def publish(site: Path, out: Path) -> None:
     taken = sorted(name for name in new - old if (out / name).exists() and (out / name).stat().st_size)
     if taken:
         raise SiteError(f"the book would overwrite {out / taken[0]}, which it did not write. Move that file.")
-    out.mkdir(parents=True, exist_ok=True)
     write(out, old | new)  # First, so that an interrupted copy is still recognised.
     for name in new:
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(site / name, out / name)
+        files.write(out / name, (site / name).read_bytes())
     for name in old - new:
         if (out / name).parent.resolve().is_relative_to(out.resolve()):  # Not through a link to elsewhere.
             (out / name).unlink(missing_ok=True)

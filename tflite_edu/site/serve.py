@@ -7,6 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from tflite_edu.site import SiteError
+
+DEFAULT_PORT = 8000
+
 
 class _Handler(SimpleHTTPRequestHandler):
     # Windows reads these from its registry, which is often wrong, and a browser refuses a mistyped module.
@@ -40,3 +44,13 @@ class Server(ThreadingHTTPServer):
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.server_port}/"
+
+
+def listen(site: Path, port: int | None) -> Server:
+    """Without a port, the default one, or any free one if that is taken."""
+    try:
+        return Server(site, DEFAULT_PORT if port is None else port)
+    except OSError as error:
+        if port is None:
+            return Server(site)
+        raise SiteError(f"cannot use port {port} ({error.strerror}). Choose another with --port.") from None

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.grading import catalog, files, runner, verify
+from tflite_edu.common import files
+from tflite_edu.grading import catalog, runner, verify
 from tflite_edu.grading.classroom.errors import ClassroomError
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.judge import Judge

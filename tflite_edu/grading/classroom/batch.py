@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from tflite_edu.grading import files
+from tflite_edu.common import files
 from tflite_edu.grading.classroom import (
     cells,
     gradesheet,

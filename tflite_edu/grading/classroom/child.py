@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from tflite_edu._aliasing import as_tensorflow
+from tflite_edu import as_tensorflow
 from tflite_edu.grading import runner
 from tflite_edu.grading.format import LATEST
 

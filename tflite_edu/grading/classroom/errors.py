@@ -1,7 +1,9 @@
 """The two ways in which the classroom refuses something."""
 
+from tflite_edu.common.errors import UserError
 
-class ClassroomError(Exception):
+
+class ClassroomError(UserError):
     """A problem that the instructor can fix. It stops the command."""
 
 

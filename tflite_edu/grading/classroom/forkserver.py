@@ -16,7 +16,7 @@ import socket
 import sys
 import time
 
-from tflite_edu._aliasing import as_tensorflow
+from tflite_edu import as_tensorflow
 from tflite_edu.core import releases
 from tflite_edu.grading import plain, runner
 from tflite_edu.grading.classroom import child

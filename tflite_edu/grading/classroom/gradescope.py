@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import tflite_edu
-from tflite_edu.grading import files
+from tflite_edu.common import files
 from tflite_edu.grading.classroom import assignment as stored, batch, intake
 from tflite_edu.grading.classroom.assignment import Assignment
 from tflite_edu.grading.classroom.errors import Ungradable

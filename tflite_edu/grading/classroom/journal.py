@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import tflite_edu
-from tflite_edu.grading import files
+from tflite_edu.common import files
 from tflite_edu.grading.classroom.assignment import Assignment
 from tflite_edu.grading.classroom.marking import Marked
 

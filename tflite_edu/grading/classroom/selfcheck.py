@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from tflite_edu.common.files import NewerFormatError
 from tflite_edu.grading import catalog, feedback, functions, judge, outcomes, panel, plain, runner
 from tflite_edu.grading.compare import Rules
-from tflite_edu.grading.files import NewerFormatError
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 from tflite_edu.grading.panel import Panel, Result
 from tflite_edu.grading.verdict import Misconception, Verdict

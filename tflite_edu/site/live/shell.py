@@ -8,17 +8,15 @@ import builtins
 import io
 import json
 import linecache
-import os
 import pprint
 import sys
 import types
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from pyodide.code import eval_code
 
-from tflite_edu.grading.store import PRIVATE_FOLDER, Store
+from tflite_edu.course import progress as saved
 from tflite_edu.site.live import integers, tracebacks
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import Still
@@ -108,6 +106,13 @@ def _rich(value: Any) -> str | None:
     return None
 
 
+def _entries(progress: str) -> saved.Entries:
+    """The page's script has already checked this text."""
+    return {
+        name: saved.ExerciseProgress(**fields) for name, fields in json.loads(progress)["exercises"].items()
+    }
+
+
 class Shell:
     def __init__(self, send: Send) -> None:
         self._outputs = _Outputs(send)
@@ -117,12 +122,6 @@ class Shell:
         sys.modules["__main__"] = self._main = types.ModuleType("__main__")
         integers.widen()
         vars(builtins).update(display=self.display, input=_no_input)
-
-        # The checker finds a workspace here, so it keeps progress just as it does in JupyterLab.
-        workspace = Path.home()
-        (workspace / PRIVATE_FOLDER).mkdir()
-        os.chdir(workspace)
-        self._progress = Path(Store(workspace).path or "")
 
     def answer(self, request: str) -> str:
         arguments = json.loads(request)
@@ -134,7 +133,8 @@ class Shell:
         self._count += 1
         name = tracebacks.cell_name(self._count)
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        self._progress.write_text(progress, "utf-8")
+        store = saved.ProgressStore(_entries(progress))
+        saved.use(store)
         self._outputs.begin()
         failure = ""
         try:
@@ -145,8 +145,8 @@ class Shell:
         self._flush()
         if failure:
             self._outputs.force("error", failure)
-        after = self._progress.read_text("utf-8", "replace") if self._progress.is_file() else progress
-        return {"failed": bool(failure), "progress": None if after == progress else after}
+        after = None if store.read() == _entries(progress) else json.dumps(saved.to_json(store.read()))
+        return {"failed": bool(failure), "progress": after}
 
     def explore(self, name: str, state: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         try:

@@ -1,4 +1,4 @@
-// The workspace's progress.json (see grading/store.py). An export adds "edits", which a workspace ignores.
+// The workspace's progress.json (see course/progress.py). An export adds "edits", which a workspace ignores.
 
 const VERSION = 1;
 const BLANK = { solved: false, attempts: 0, hints: 0, solution_seen: false };

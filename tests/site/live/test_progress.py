@@ -3,10 +3,10 @@ import json
 import nbformat
 import pytest
 
-from tests.live.reading import cells, downloaded, edit, expect, notices, press, run
+from tests.site.live.reading import cells, downloaded, edit, expect, notices, press, run
+from tflite_edu.course.progress import ExerciseProgress, ProgressFile
 from tflite_edu.grading import catalog
 from tflite_edu.grading.judge import Judge
-from tflite_edu.grading.store import Entry, Store
 
 pytestmark = pytest.mark.browser
 RELU6 = "clipping.relu6"
@@ -46,7 +46,9 @@ def test_fail_take_a_hint_pass_reload_and_carry_it_to_a_workspace(visitor, tmp_p
     expect(badge(page)).to_have_accessible_name("edited, 1 of 1 solved")
     exported = export(page)
     (tmp_path / "progress.json").write_text(json.dumps(exported), encoding="utf-8")
-    assert Store(tmp_path).read() == {RELU6: Entry(solved=True, attempts=2, hints=1, solution_seen=True)}
+    assert ProgressFile(tmp_path).read() == {
+        RELU6: ExerciseProgress(solved=True, attempts=2, hints=1, solution_seen=True)
+    }
 
     elsewhere = visitor.open("chapter.html")
     import_file(elsewhere, exported)
@@ -56,7 +58,7 @@ def test_fail_take_a_hint_pass_reload_and_carry_it_to_a_workspace(visitor, tmp_p
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_workspaces_file_is_imported(visitor, tmp_path, encoding):
-    store = Store(tmp_path)
+    store = ProgressFile(tmp_path)
     with store.editing(RELU6) as entry:
         entry.solved = True
     page = visitor.open("index.html")

@@ -7,7 +7,7 @@ import traceback
 import pytest
 
 import tflite_edu as tf
-from tflite_edu.cli.kernel import without_engine_frames
+from tflite_edu.course.kernel import without_engine_frames
 
 
 def shown(function):
@@ -39,7 +39,7 @@ def test_an_interrupted_cell_leaves_no_block_open():
     program = """
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell.instance()
-shell.run_cell("%load_ext tflite_edu.cli.kernel\\nimport tflite_edu as tf")
+shell.run_cell("%load_ext tflite_edu.course.kernel\\nimport tflite_edu as tf")
 shell.run_cell("block = tf.Graph().as_default(); block.__enter__(); raise KeyboardInterrupt")
 shell.run_cell("print('eager:', tf.executing_eagerly())")
 """

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.live.sample import write_sample
 from tests.site.browsing import Visitor, served
+from tests.site.live.sample import write_sample
 from tflite_edu.site.build import build
 from tflite_edu.site.live import runtime
 

@@ -4,9 +4,9 @@ import ast
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
-from tflite_edu._releases import namespace
-from tflite_edu.core.releases import RELEASES
+import tflite_edu
 
 _NEED_A_GRAPH = {"Session", "InteractiveSession", "placeholder"}
 _CHOOSE_A_MODE = {"disable_v2_behavior", "disable_eager_execution", "Graph", "numpy"}
@@ -53,8 +53,13 @@ def _dotted_names(tree: ast.AST) -> Iterator[str]:
             yield ".".join([imported.get(getattr(node, "id", ""), ""), *parts])
 
 
-def _lacks(release: str, name: str) -> bool:
-    found = namespace(RELEASES[release])
+def _count_lacking(release: str, names: list[str]) -> int:
+    with tflite_edu.release(release) as tf:
+        return sum(_lacks(tf, name) for name in names)
+
+
+def _lacks(tf: ModuleType, name: str) -> bool:
+    found = tf
     for part in name.split(".")[1:]:
         if not hasattr(found, "__all__"):  # What follows is an attribute of a class or a value.
             return False
@@ -72,4 +77,4 @@ def guess_release(script: Path, source: bytes) -> str:
     needs_a_graph = any(name.rpartition(".")[2] in _NEED_A_GRAPH for name in ours)
     chooses_a_mode = any(name.rpartition(".")[2] in _CHOOSE_A_MODE for name in names)
     order = ["1.15", "2.21", "0.12"] if needs_a_graph and not chooses_a_mode else ["2.21", "1.15", "0.12"]
-    return min(order, key=lambda release: sum(_lacks(release, name) for name in ours))
+    return min(order, key=lambda release: _count_lacking(release, ours))

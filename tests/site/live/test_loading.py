@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.live.reading import assert_accessible, broken_links, cells, expect, notices, press, run
+from tests.site.live.reading import assert_accessible, broken_links, cells, expect, notices, press, run
 from tflite_edu import _paths
 from tflite_edu.site import manifest
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from tests.conformance import replay
-from tests.live.reading import in_worker
+from tests.site.live.reading import in_worker
 from tflite_edu import _paths
-from tflite_edu.cli.notebooks import course_files
 from tflite_edu.grading import catalog
 from tflite_edu.grading.judge import Judge
 from tflite_edu.site.live.pages import CANNOT_RUN
+from tflite_edu.site.notebooks import course_files
 
 pytestmark = pytest.mark.browser
 

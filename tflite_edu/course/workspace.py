@@ -1,18 +1,25 @@
 """A learner's own copy of the course, which can be brought up to date without losing their edits."""
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tflite_edu.cli import CommandError
-from tflite_edu.grading import files
-from tflite_edu.grading.store import PRIVATE_FOLDER, find_workspace
+from tflite_edu import _paths
+from tflite_edu.common import files
+from tflite_edu.common.errors import UserError
 
 VERSION = 1
 DEFAULT_NAME = "tflite-edu-workspace"
-FOLDER_HELP = f"the workspace (default: the one that you are in, or {DEFAULT_NAME} in your home folder)"
+PRIVATE_FOLDER = ".tflite-edu"  # Its presence makes a folder a workspace.
+WORKSPACE_VARIABLE = "TFLITE_EDU_WORKSPACE"
+
+
+class WorkspaceError(UserError):
+    """A workspace cannot be laid out or opened as asked."""
 
 
 @dataclass
@@ -23,14 +30,39 @@ class Changes:
     notices: list[str] = field(default_factory=list)
 
 
+def is_workspace(folder: Path) -> bool:
+    return os.path.isdir(folder / PRIVATE_FOLDER)
+
+
+def enclosing() -> Path | None:
+    """The workspace that holds the current folder, or else the one that JupyterLab was started on."""
+    places = [Path(named)] if (named := os.environ.get(WORKSPACE_VARIABLE)) else []
+    with contextlib.suppress(OSError):  # The current folder may have been deleted.
+        places = [Path.cwd(), *Path.cwd().parents, *places]
+    return next(filter(is_workspace, places), None)
+
+
 def locate(folder: Path | None) -> Path:
-    return (folder.expanduser() if folder else find_workspace() or Path.home() / DEFAULT_NAME).resolve()
+    return (folder.expanduser() if folder else enclosing() or Path.home() / DEFAULT_NAME).resolve()
+
+
+def find_chapter(wanted: str, course: Iterable[str]) -> str:
+    """The notebook that a learner means, among the course's files."""
+    chapters = {Path(name).stem: name for name in course if name.endswith(".ipynb")}
+    stem = Path(wanted).name.removesuffix(".ipynb").removesuffix(".md").lower()
+    if stem not in chapters:
+        raise WorkspaceError(f"there is no chapter {wanted!r}. The chapters are:\n  " + "\n  ".join(chapters))
+    return chapters[stem]
 
 
 def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None) -> Changes:
     """Bring the folder up to date with the course's files. Only `reset` may replace one that was edited."""
+    if folder.is_relative_to(_paths.BOOK):
+        raise WorkspaceError(
+            f"{folder} holds the course's own files; choose another folder for your workspace"
+        )
     if folder.exists() and not folder.is_dir():
-        raise CommandError(f"{folder} is a file; a workspace needs a folder")
+        raise WorkspaceError(f"{folder} is a file; a workspace needs a folder")
     changes = Changes()
     manifest = folder / PRIVATE_FOLDER / "workspace.json"
     given = _read_manifest(manifest, changes)
@@ -51,7 +83,8 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
         elif current == given.get(name):
             changes.refreshed.append(name)
         else:
-            changes.outdated += [name] * (given.get(name) != latest)
+            if given.get(name) != latest:
+                changes.outdated.append(name)
             continue
         files.write(path, contents)
         given[name] = latest
@@ -68,8 +101,6 @@ def _read_manifest(path: Path, changes: Changes) -> dict[str, str]:
             raise ValueError("it lists no files")
     except FileNotFoundError:
         return {}
-    except files.NewerFormatError as error:
-        raise CommandError(str(error)) from error
     except ValueError as error:
         kept = files.set_aside(path)
         changes.notices.append(f"{path.name} was damaged ({error}), and has been set aside as {kept}.")

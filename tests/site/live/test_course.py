@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.live.reading import assert_accessible, broken_links, cells, move, run
-from tests.live.test_python import CHAPTERS
 from tests.site.browsing import Visitor, served
+from tests.site.live.reading import assert_accessible, broken_links, cells, move, run
+from tests.site.live.test_python import CHAPTERS
 from tflite_edu.site.build import build
 
 BUILT = os.environ.get("TFLITE_EDU_SITE")

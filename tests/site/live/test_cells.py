@@ -1,6 +1,6 @@
 import pytest
 
-from tests.live.reading import cells, edit, expect, move, notices, press, run
+from tests.site.live.reading import cells, edit, expect, move, notices, press, run
 from tflite_edu.widgets.explorers import EXPLORERS
 
 pytestmark = pytest.mark.browser

@@ -7,8 +7,10 @@ import nbformat
 import pytest
 
 from tflite_edu import _paths
-from tflite_edu.cli import lab
 from tflite_edu.cli.main import main
+from tflite_edu.course import lab
+
+pytestmark = pytest.mark.usefixtures("outside_any_workspace")
 
 
 @pytest.fixture

@@ -1,19 +1,17 @@
-"""Read and write the files that hold a learner's work, so that none is ever half written or lost."""
+"""Read and write stored files, so that none is ever half written or lost."""
 
-import contextlib
 import itertools
 import json
 import os
 import secrets
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-_STALE_SECONDS = 5
+from tflite_edu.common.errors import UserError
 
 
-class NewerFormatError(Exception):
+class NewerFormatError(UserError):
     """The file was written by a later tflite-edu, and must be left alone."""
 
 
@@ -34,11 +32,12 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     return data
 
 
-def write_json(path: Path, data: Any) -> None:
+def write_json(path: Path, data: object) -> None:
     write(path, (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode())
 
 
 def write(path: Path, contents: bytes) -> None:
+    """Make or replace a file in one step. A reader sees the old contents or the new, even after a crash."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
@@ -59,23 +58,3 @@ def unused_name(folder: Path, stem: str, suffix: str) -> Path:
 
 def set_aside(path: Path) -> Path:
     return path.rename(unused_name(path.parent, f"{path.stem}-damaged", path.suffix))
-
-
-@contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Let one kernel at a time update a file. The lock is a folder, which works everywhere, Pyodide too."""
-    lock = path.with_name(f".{path.name}.lock")
-    deadline = time.monotonic() + _STALE_SECONDS
-    while True:
-        try:
-            lock.mkdir()
-            break
-        except FileExistsError:
-            if time.monotonic() > deadline:  # Its holder was killed, so it is ours now.
-                break
-            time.sleep(0.01)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):
-            lock.rmdir()

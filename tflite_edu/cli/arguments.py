@@ -1,0 +1,44 @@
+"""The arguments that more than one command takes."""
+
+import argparse
+import math
+from pathlib import Path
+
+from tflite_edu.course.workspace import DEFAULT_NAME
+
+
+def add_workspace(parser: argparse.ArgumentParser) -> None:
+    default = f"the one that you are in, or {DEFAULT_NAME} in your home folder"
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help=f"the workspace (default: {default})"
+    )
+
+
+def add_limits(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--time-limit", type=_seconds, metavar="SECONDS", help="for each exercise (at first, 10)")
+    add("--memory-limit", type=_megabytes, metavar="MB", help="for each exercise (at first, 1024)")
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def number(text: str, least: float, most: float = 1e6) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least:g} to {most:,.0f}")
+    return value
+
+
+def _seconds(text: str) -> float:
+    return number(text, 0.1)
+
+
+def _megabytes(text: str) -> int:
+    return int(number(text, 400))  # Python and the engine count too.

@@ -1,0 +1,1 @@
+"""Small tools that the packages above the engine share. Internal."""

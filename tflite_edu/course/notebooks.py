@@ -1,0 +1,79 @@
+"""Turn the book's chapters into the notebooks of a workspace."""
+
+import posixpath
+import re
+
+import jupytext
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from tflite_edu.course import ipynb
+from tflite_edu.course.lab import KERNEL_TITLE
+from tflite_edu.course.toc import Page
+
+_PROGRESS_HEADING = (
+    "## Your progress\n\nRun this cell whenever you want to see which exercises you have solved."
+)
+_PROGRESS_CELL = "from tflite_edu.grading import progress\n\nprogress()"
+
+
+def from_pages(pages: list[Page]) -> dict[str, bytes]:
+    """Each page's notebook by its relative path, in the order of the pages."""
+    return {f"{page.name}.ipynb": _notebook(page, pages) for page in pages}
+
+
+def _notebook(page: Page, pages: list[Page]) -> bytes:
+    cells = jupytext.reads(page.text, fmt="md:myst").cells
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = _with_notebook_links(cell.source, page, pages)
+
+    position = pages.index(page)
+    if position == 0:
+        cells += [new_markdown_cell(_PROGRESS_HEADING), new_code_cell(_PROGRESS_CELL)]
+    links = []
+    if position > 1:
+        links.append(f"Previous: {_link(page, pages[position - 1])}")
+    if position > 0:
+        links.append(_link(page, pages[0], "Contents"))
+    if position + 1 < len(pages):
+        links.append(f"Next: {_link(page, pages[position + 1])}")
+    cells.append(new_markdown_cell("***\n\n" + " · ".join(links)))
+    return ipynb.dumps(cells, KERNEL_TITLE)
+
+
+def _path(page: Page, other: Page) -> str:
+    """The other page's notebook, as seen from this one's."""
+    return posixpath.relpath(f"/{other.name}.ipynb", posixpath.dirname(f"/{page.name}"))
+
+
+def _link(page: Page, other: Page, text: str = "") -> str:
+    return f"[{text or other.title}]({_path(page, other)})"
+
+
+def _with_notebook_links(text: str, page: Page, pages: list[Page]) -> str:
+    """Point each of MyST's ways of naming a page, or a label on another page, at that page's notebook."""
+    by_name = {other.name: other for other in pages}
+    labels = {
+        label: other
+        for other in pages
+        if other != page
+        for label in re.findall(r"^\((\S+)\)=", other.text, re.M)
+    }
+
+    def target(reference: str) -> Page | None:
+        path = posixpath.join(posixpath.dirname(page.name), reference.partition("#")[0].removesuffix(".md"))
+        return by_name.get(posixpath.normpath(path).lstrip("/")) or labels.get(reference.lstrip("#"))
+
+    def link(found: re.Match[str]) -> str:
+        other = target(found["target"]) if found["target"] else None
+        return _link(page, other, (found["text"] or "").strip()) if other else found[0]
+
+    def card(found: re.Match[str]) -> str:
+        other = target(found[1])
+        return f":link: {_path(page, other)}" if other else found[0]
+
+    contents = "\n".join(f"{number}. {_link(page, other)}" for number, other in enumerate(pages[1:], 1))
+    text = re.sub(r"\{(?:doc|ref)\}`(?:(?P<text>[^`<]*)<)?(?P<target>[^`<>]+)>?`", link, text)
+    text = re.sub(r"(?<!!)\[(?P<text>[^\[\]]*)\]\((?P<target>[^()\s]+)\)", link, text)
+    text = re.sub(r"^:link: (\S+)\n:link-type: (?:doc|ref)$", card, text, flags=re.M)
+    return re.sub(r"^(```|:::)\{tableofcontents\}\s*\1", lambda _: contents, text, flags=re.M)

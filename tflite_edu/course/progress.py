@@ -1,0 +1,111 @@
+"""A learner's progress, kept in `progress.json` at the top of their workspace."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tflite_edu.common import files
+from tflite_edu.course import workspace
+
+VERSION = 1
+_LOCK_SECONDS = 10  # How long to wait for another kernel. After that, the learner is told.
+
+
+@dataclass
+class ExerciseProgress:
+    solved: bool = False
+    attempts: int = 0
+    hints: int = 0
+    solution_seen: bool = False
+
+
+Entries = dict[str, ExerciseProgress]  # By exercise id.
+
+
+class ProgressStore:
+    """Progress that lasts as long as this object. `notices` are for the learner."""
+
+    def __init__(self, entries: Entries | None = None) -> None:
+        self.notices: list[str] = []
+        self._entries = entries or {}
+
+    def read(self) -> Entries:
+        return self._entries
+
+    @contextlib.contextmanager
+    def editing(self, exercise_id: str) -> Iterator[ExerciseProgress]:
+        yield self._entries.setdefault(exercise_id, ExerciseProgress())
+
+
+class ProgressFile(ProgressStore):
+    """A workspace's progress, which several kernels may update at once."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.path = folder / "progress.json"
+        self._lock_path = folder / workspace.PRIVATE_FOLDER / "progress.lock"
+
+    def read(self) -> Entries:
+        try:
+            return from_json(files.read_versioned(self.path, VERSION))
+        except FileNotFoundError:
+            return {}
+        except ValueError as error:
+            kept = files.set_aside(self.path)
+            self.notices.append(
+                f"{self.path.name} was damaged ({error}), and has been set aside as {kept.name}."
+            )
+            return {}
+
+    @contextlib.contextmanager
+    def editing(self, exercise_id: str) -> Iterator[ExerciseProgress]:
+        from filelock import (
+            FileLock,  # Not at the top: the live page imports this module, and lacks filelock.
+        )
+
+        with FileLock(self._lock_path, timeout=_LOCK_SECONDS):
+            entries = self.read()
+            yield entries.setdefault(exercise_id, ExerciseProgress())
+            files.write_json(self.path, to_json(entries))
+
+
+UNSAVED = ProgressStore()  # For a notebook outside any workspace.
+_chosen: ProgressStore | None = None
+
+
+def use(store: ProgressStore) -> None:
+    """Keep progress in this store from now on. The live page does, and saves it in the browser."""
+    global _chosen
+    _chosen = store
+
+
+def current() -> ProgressStore:
+    """Where the running notebook's progress is kept."""
+    if _chosen is not None:
+        return _chosen
+    folder = workspace.enclosing()
+    return ProgressFile(folder) if folder else UNSAVED
+
+
+def to_json(entries: Entries) -> dict[str, object]:
+    exercises = {name: dataclasses.asdict(entry) for name, entry in sorted(entries.items())}
+    return {"version": VERSION, "exercises": exercises}
+
+
+def from_json(data: dict[str, Any]) -> Entries:
+    """Raises ValueError if the data is damaged."""
+    if not isinstance(data.get("exercises"), dict):
+        raise ValueError("it lists no exercises")
+    defaults = dataclasses.asdict(ExerciseProgress())
+    entries = {}
+    for name, fields in data["exercises"].items():
+        if not (name.isprintable() and isinstance(fields, dict)):
+            raise ValueError(f"the entry {name!r} is not valid")
+        values = {key: fields.get(key, default) for key, default in defaults.items()}
+        if any(type(value) is not type(defaults[key]) or value < 0 for key, value in values.items()):
+            raise ValueError(f"the entry {name!r} is not valid")
+        entries[name] = ExerciseProgress(**values)
+    return entries

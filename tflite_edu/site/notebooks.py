@@ -1,0 +1,16 @@
+"""The book as notebooks, for a workspace and for download. This needs the `lab` or the `book` extra."""
+
+from pathlib import Path
+
+from tflite_edu.course import notebooks, toc
+from tflite_edu.grading import chapters
+from tflite_edu.site.reference import pages as reference
+
+
+def course_files(book: Path) -> dict[str, bytes]:
+    """Every file of a fresh workspace by its relative path, with the welcome page first."""
+    pages = [toc.Page(page.name, reference.expand(chapters.expand(page.text))) for page in toc.pages(book)]
+    course = notebooks.from_pages(pages)
+    for name, contents in toc.assets(book).items():
+        course.setdefault(name, contents)
+    return course
