@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.needs import missing
+from tflite_edu.classroom.running import sandbox
 from tflite_edu.cli.main import main
-from tflite_edu.grading.classroom import sandbox
 
 PRIVATE = str(Path(__file__).with_name("private.py"))
 # The points are 1, 2, 4 and 8, so a score tells which exercises were right.

@@ -5,10 +5,11 @@ import nbformat
 import pytest
 
 from tests.classroom.conftest import PRIVATE, RIGHT
+from tflite_edu.classroom import assignment as stored
 from tflite_edu.cli.main import main
 from tflite_edu.common.files import NewerFormatError
-from tflite_edu.grading import catalog, runner
-from tflite_edu.grading.classroom import assignment as stored, self_checks, selfcheck
+from tflite_edu.grading import catalog, runner, selfcheck
+from tflite_edu.grading.classroom import self_checks
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.classroom.conftest import RIGHT, cell, read_rows
+from tflite_edu.classroom.running import pool
 
 DOUBLE = RIGHT["double"]
 SCRIPT = "import tensorflow as tf\n\n" + "\n\n".join(RIGHT.values()) + "\n"
@@ -157,9 +158,6 @@ def test_without_fork(class_, sandbox):
 
 
 def test_memory_is_watched_where_the_kernel_cannot_limit_it(monkeypatch):
-    from tflite_edu.grading.classroom import pool
-
-    pytest.importorskip("psutil")
     if sys.platform == "linux":
         monkeypatch.setattr(pool, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
     hoard = "import time; held = b'x' * 2**28; time.sleep(30)"

@@ -7,8 +7,9 @@ import pytest
 
 from tests.classroom.conftest import RIGHT
 from tflite_edu import _paths
+from tflite_edu.classroom import assignment as stored
+from tflite_edu.classroom.running import sandbox
 from tflite_edu.cli.main import main
-from tflite_edu.grading.classroom import assignment as stored, sandbox
 
 
 def right_if(*lines):

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from tflite_edu.grading.classroom import intake
-from tflite_edu.grading.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.intake import submissions as intake
 
 
 class Legacy(zipfile.ZipInfo):

@@ -1,4 +1,4 @@
-from tflite_edu.grading.classroom import journal
+from tflite_edu.classroom.marking import journal
 
 
 def test_a_change_in_any_folder_of_the_package_has_the_class_marked_again(class_, monkeypatch, tmp_path):

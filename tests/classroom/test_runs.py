@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 
 from tests.classroom.conftest import RIGHT, read_rows
 from tests.needs import missing
+from tflite_edu.classroom.assigning import gradescope
 from tflite_edu.cli.main import main
 
 ROOT = Path(__file__).parents[2]
@@ -115,3 +117,23 @@ def test_the_real_nbgrader_releases_and_grades_the_export(class_, tmp_path):
     nbgrader("export")
     (row,) = read_rows(tmp_path / "grades.csv")
     assert (float(row["score"]), float(row["max_score"])) == (10, 15)
+
+
+def test_gradescope_installs_the_packages_dependencies():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["dependencies"] == gradescope.REQUIREMENTS
+
+
+def test_progress_is_shown_on_a_terminal_and_kept_out_of_a_log(class_, capsys, monkeypatch):
+    class_.hand_in("a")
+    class_.hand_in("b")
+    class_.grade()
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    class_.grade()
+    assert "2/2" in capsys.readouterr().err
+
+
+def test_grading_does_not_wait_for_nbformat_to_load():
+    code = "import sys, tflite_edu.cli.grade; print('nbformat' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"

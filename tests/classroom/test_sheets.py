@@ -5,10 +5,10 @@ import os
 import pytest
 
 from tests.classroom.conftest import read_rows
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import overrides, roster
+from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.cli.main import main
-from tflite_edu.grading.classroom import overrides, roster
-from tflite_edu.grading.classroom.errors import ClassroomError
-from tflite_edu.grading.classroom.intake import Submission
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),HW 1 (8)

@@ -6,9 +6,9 @@ import json
 import nbformat
 import pytest
 
+from tflite_edu.classroom import assignment
+from tflite_edu.classroom.marking.marker import Marked
 from tflite_edu.cli.main import main
-from tflite_edu.grading.classroom import assignment
-from tflite_edu.grading.classroom.marking import Marked
 
 
 @pytest.fixture

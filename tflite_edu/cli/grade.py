@@ -4,15 +4,16 @@ import argparse
 import dataclasses
 import statistics
 import sys
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from tflite_edu.cli import arguments, assign
-from tflite_edu.common.errors import UserError
-from tflite_edu.grading.classroom import assignment as stored, batch
-from tflite_edu.grading.classroom.gradesheet import Grade
+from tqdm import tqdm
 
-_BAR = 30
+from tflite_edu.classroom import assignment as stored, batch
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.cli import arguments
+from tflite_edu.common.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,8 +59,8 @@ def run(args: argparse.Namespace) -> int:
         **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.Options)}
     )
     try:
-        assignment = assign.with_limits(stored.load(args.folder), args)
-        grades = batch.run(assignment, options, print, _show_progress)
+        assignment = stored.load(args.folder).with_limits(args.time_limit, args.memory_limit)
+        grades = batch.run(assignment, options, print, _with_progress_bar)
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
         return 130
@@ -71,12 +72,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show_progress(done: int, total: int) -> None:
-    line = f"Grading [{'#' * (_BAR * done // total):.<{_BAR}}] {done}/{total}"
-    if sys.stderr.isatty():
-        print(f"\r{line}", end="\n" * (done == total), file=sys.stderr, flush=True)
-    elif done and 4 * done // total > 4 * (done - 1) // total:  # A log gets four lines.
-        print(line, file=sys.stderr, flush=True)
+def _with_progress_bar(grades: Iterator[Grade], total: int) -> Iterable[Grade]:
+    return tqdm(grades, "Grading", total, unit=" submissions", disable=None)  # None: only on a terminal.
 
 
 def _summarise(grades: list[Grade], max_score: float) -> None:

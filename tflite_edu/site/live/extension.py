@@ -20,6 +20,7 @@ from tflite_edu.widgets.still import STYLE
 FOLDER = "live"
 _STATIC = Path(__file__).with_name("static")
 _PACKAGE = Path(__file__).parents[2]
+_LEFT_OUT = ("_course", "classroom", "cli", "scripts", "site")
 _SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
 
 
@@ -29,8 +30,7 @@ def course_archive() -> bytes:
     paths = [
         path
         for path in _PACKAGE.rglob("*")
-        if path.suffix in (".py", ".css")
-        and path.relative_to(_PACKAGE).parts[0] not in ("cli", "site", "_course")
+        if path.suffix in (".py", ".css") and path.relative_to(_PACKAGE).parts[0] not in _LEFT_OUT
     ]
     paths += [_PACKAGE / "site" / name for name in _SITE_MODULES]
     files = {path.relative_to(_PACKAGE).as_posix(): path for path in paths}

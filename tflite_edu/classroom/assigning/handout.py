@@ -1,21 +1,21 @@
 """Write an assignment's notebook: the students', or the same with solutions."""
 
-import json
 import re
-from typing import Any
 
-from tflite_edu.grading import chapters
-from tflite_edu.grading.classroom import selfcheck
-from tflite_edu.grading.classroom.assignment import PUBLIC_SEEDS, Assignment
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.common.words import counted
+from tflite_edu.course import ipynb
+from tflite_edu.grading import chapters, selfcheck
 from tflite_edu.grading.format import LATEST, Exercise
 from tflite_edu.grading.judge import Judge
-
-Cell = dict[str, Any]
 
 _INTRODUCTION = """\
 # {title}
 
-{count} exercise{s}, {points:g} points in all.
+{exercises}, {points} in all.
 
 1. Run the two set-up cells. They need `tflite-edu` to be installed.
 2. Write each answer in the cell under its question, and keep its name. You may add cells for helpers.
@@ -38,54 +38,30 @@ def notebook(assignment: Assignment, solved: bool) -> bytes:
     for number, exercise in enumerate(assignment.exercises, 1):
         answer = Judge(exercise, PUBLIC_SEEDS).solution_text if solved else exercise.starter_text
         cells += [
-            markdown(question(number, exercise)),
-            code(answer, tags=["answer"], exercise=exercise.id),
-            code(f'check("{exercise.name}")', tags=["check"], exercise=exercise.id),
+            new_markdown_cell(question(number, exercise)),
+            new_code_cell(answer, metadata={"tags": ["answer"], "exercise": exercise.id}),
+            new_code_cell(f'check("{exercise.name}")', metadata={"tags": ["check"], "exercise": exercise.id}),
         ]
-    return dumps(cells)
+    return ipynb.dumps(cells)
 
 
-def opening(assignment: Assignment) -> list[Cell]:
-    count = len(assignment.exercises)
+def opening(assignment: Assignment) -> list[NotebookNode]:
     introduction = _INTRODUCTION.format(
         title=assignment.title,
-        count=count,
-        s="s" * (count != 1),
-        points=assignment.max_score,
+        exercises=counted(len(assignment.exercises), "exercise"),
+        points=counted(assignment.max_score, "point"),
         seconds=assignment.time_limit,
     )
     checks = _CHECKS.format(selfcheck.record(assignment.exercises, PUBLIC_SEEDS))
-    folded = code(checks, tags=["setup"], editable=False, jupyter={"source_hidden": True})
-    return [markdown(introduction), code(_IMPORTS, tags=["setup"]), folded]
+    folded = {"tags": ["setup"], "editable": False, "jupyter": {"source_hidden": True}}
+    return [
+        new_markdown_cell(introduction),
+        new_code_cell(_IMPORTS, metadata={"tags": ["setup"]}),
+        new_code_cell(checks, metadata=folded),
+    ]
 
 
 def question(number: int, exercise: Exercise) -> str:
     # Students' Jupyter may not know MyST's roles.
     prompt = re.sub(r"\{[a-z:]+\}(?=`)", "", chapters.prompt(exercise))
     return f"## {number}. {exercise.title}\n\n{prompt}"
-
-
-def markdown(text: str) -> Cell:
-    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
-
-
-def code(text: str, **metadata: Any) -> Cell:
-    return markdown(text) | {
-        "cell_type": "code",
-        "metadata": metadata,
-        "execution_count": None,
-        "outputs": [],
-    }
-
-
-def dumps(cells: list[Cell]) -> bytes:
-    document = {
-        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
-        "metadata": {
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-            "language_info": {"name": "python"},
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return (json.dumps(document, indent=1) + "\n").encode()

@@ -1,13 +1,11 @@
-"""A student's grade, and grades.csv."""
+"""A student's grade: their marks as points, with the instructor's overrides."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tflite_edu.grading.classroom import tables
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.intake import Submission
-from tflite_edu.grading.classroom.marking import Marked
-from tflite_edu.grading.classroom.overrides import TOTAL, Override
+from tflite_edu.classroom.intake.overrides import TOTAL, Override
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.marking.marker import Marked
 
 
 @dataclass
@@ -47,23 +45,3 @@ class Grade:
         total = by_hand.pop(TOTAL, None)
         self.scores |= by_hand
         self.score = round(sum(self.scores.values()), 6) if total is None and self.scores else total
-
-
-def dumps(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
-    exercises = list(assignment.points)
-    header = ["student", "status", "score", "max_score", *exercises]
-    rows = [[*header, "late", "reason", "flags", "notes", "id", "file"]]
-    for grade in grades:
-        scores = [grade.score, assignment.max_score, *map(grade.scores.get, exercises)]
-        remarks = ["late" * grade.late, grade.reason, "; ".join(grade.flags), "; ".join(grade.notes)]
-        rows.append(
-            [
-                grade.student,
-                grade.status,
-                *map(tables.spell, scores),
-                *remarks,
-                grade.submission.id,
-                grade.file,
-            ]
-        )
-    return tables.dumps(rows)

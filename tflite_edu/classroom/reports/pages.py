@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from importlib import resources
 
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.intake.overrides import TOTAL, Override
+from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.marker import Mark, Marked
 from tflite_edu.grading import panel
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.gradesheet import Grade
-from tflite_edu.grading.classroom.marking import Mark, Marked
-from tflite_edu.grading.classroom.overrides import TOTAL, Override
-from tflite_edu.grading.classroom.tables import spell
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _TONES = {"passed": "right", "blank": "blank"}
@@ -22,8 +22,10 @@ _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGN
 
 @functools.cache
 def _style() -> str:
-    grading = resources.files("tflite_edu.grading")
-    return "".join((grading / name).read_text("utf-8") for name in ("panel.css", "classroom/page.css"))
+    package = resources.files("tflite_edu")
+    return "".join(
+        (package / name).read_text("utf-8") for name in ("grading/panel.css", "classroom/reports/page.css")
+    )
 
 
 def document(title: str, parts: Iterable[str]) -> bytes:

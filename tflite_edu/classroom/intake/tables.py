@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflite_edu.grading.classroom import decoding
-from tflite_edu.grading.classroom.errors import ClassroomError
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import decoding
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflite_edu.grading.classroom import decoding, tables
-from tflite_edu.grading.classroom.errors import ClassroomError
-from tflite_edu.grading.classroom.intake import Submission
-from tflite_edu.grading.classroom.tables import Table, key
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import decoding, tables
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.intake.tables import Table, key
 
 _NAMES = ("student", "full name", "name", "student name", "姓名")
 _FIRST, _LAST = ("first name", "given name"), ("last name", "surname", "family name")

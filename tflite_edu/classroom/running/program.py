@@ -13,9 +13,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tflite_edu.grading.classroom import cells
-from tflite_edu.grading.classroom.cells import Cell
-from tflite_edu.grading.classroom.errors import Ungradable
+from tflite_edu.classroom.errors import Ungradable
+from tflite_edu.classroom.intake import cells
+from tflite_edu.classroom.intake.cells import Cell
 from tflite_edu.grading.format import Exercise
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tflite_edu.grading.classroom import roster, tables
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.errors import ClassroomError
-from tflite_edu.grading.classroom.gradesheet import Grade
-from tflite_edu.grading.classroom.intake import Submission
-from tflite_edu.grading.classroom.tables import key
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import roster, tables
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.intake.tables import key
+from tflite_edu.classroom.marking.grade import Grade
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 

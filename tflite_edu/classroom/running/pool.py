@@ -1,7 +1,6 @@
 """Run jobs in processes of their own, within limits, and bring back what they report as plain data."""
 
 import contextlib
-import importlib.util
 import json
 import os
 import signal
@@ -15,8 +14,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
-from tflite_edu.grading.classroom import child, sandbox
-from tflite_edu.grading.classroom.errors import ClassroomError
+import psutil
+
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.running import child, sandbox
 
 _START_SECONDS = 120
 _LOADED_ON_FIRST_USE = ["scipy.special", "scipy.linalg", "ml_dtypes"]
@@ -35,10 +36,6 @@ class Report:
     error: str = ""
     stopped: str = ""  # "time", "memory", "output", "input", "exit" or "crash"
     reached: str = ""
-
-
-def limits_memory() -> bool:
-    return sys.platform == "linux" or importlib.util.find_spec("psutil") is not None
 
 
 class Pool:
@@ -147,12 +144,8 @@ class Pool:
                     return "memory"
 
 
-def _family(process: subprocess.Popen[bytes]) -> list[Any]:
+def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     """The process and its descendants. In a virtual environment on Windows, Python is such a descendant."""
-    try:
-        import psutil
-    except ImportError:
-        return []
     with contextlib.suppress(psutil.Error):
         first = psutil.Process(process.pid)
         return [first, *first.children(recursive=True)]
@@ -162,7 +155,7 @@ def _family(process: subprocess.Popen[bytes]) -> list[Any]:
 def _megabytes(process: subprocess.Popen[bytes]) -> float:
     if sys.platform == "linux":  # There the kernel enforces the limit.
         return 0
-    with contextlib.suppress(Exception):  # A process has just ended.
+    with contextlib.suppress(psutil.Error):  # A process has just ended.
         return sum(member.memory_info().rss for member in _family(process)) / 2**20
     return 0
 
@@ -171,8 +164,8 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.returncode is not None:
         return
     if sys.platform == "win32":
-        for member in [*_family(process), process]:
-            with contextlib.suppress(Exception):
+        for member in _family(process):
+            with contextlib.suppress(psutil.Error):
                 member.kill()
     else:
         with contextlib.suppress(OSError):

@@ -17,9 +17,9 @@ import sys
 import time
 
 from tflite_edu import as_tensorflow
+from tflite_edu.classroom.running import child
 from tflite_edu.core import releases
 from tflite_edu.grading import plain, runner
-from tflite_edu.grading.classroom import child
 
 _PR_SET_DUMPABLE = 4
 

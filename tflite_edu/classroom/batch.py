@@ -1,43 +1,32 @@
 """Grade a class: mark its submissions in parallel, and write everything that comes of it."""
 
-import contextlib
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.intake import overrides, roster
+from tflite_edu.classroom.intake.overrides import Override
+from tflite_edu.classroom.intake.submissions import Submission, opened
+from tflite_edu.classroom.intake.tables import dumps
+from tflite_edu.classroom.marking import start
+from tflite_edu.classroom.marking.file_choice import choose_file
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.journal import Journal
+from tflite_edu.classroom.marking.marker import Marked, Marker
+from tflite_edu.classroom.reports import gradesheet, pages, report
+from tflite_edu.classroom.reports.gradebook import Gradebook
+from tflite_edu.classroom.running import pool
 from tflite_edu.common import files
-from tflite_edu.grading.classroom import (
-    cells,
-    gradesheet,
-    intake,
-    overrides,
-    pages,
-    pool,
-    report,
-    roster,
-    sandbox,
-)
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.errors import ClassroomError, Ungradable
-from tflite_edu.grading.classroom.gradebook import Gradebook
-from tflite_edu.grading.classroom.gradesheet import Grade
-from tflite_edu.grading.classroom.intake import File, Submission
-from tflite_edu.grading.classroom.journal import Journal
-from tflite_edu.grading.classroom.marking import Marked, Marker
-from tflite_edu.grading.classroom.overrides import Override
-from tflite_edu.grading.classroom.program import Code
-from tflite_edu.grading.classroom.tables import dumps
 
 STRANGER = "not on the roster"
-NOT_ISOLATED = (
-    "Students' code is not isolated ({}). It can use the network, and read or change your files, including "
-    "the solutions, the seed, other submissions and the grades. Answers that reach for the solutions are "
-    "flagged."
-)
+
+# Given the grades as they are finished, and their number. It passes them on, and may show progress.
+Track = Callable[[Iterator[Grade], int], Iterable[Grade]]
 
 
 @dataclass(frozen=True)
@@ -55,9 +44,7 @@ class Options:
     fresh: bool = False
 
 
-def run(
-    assignment: Assignment, options: Options, say: Callable[[str], None], progress: Callable[[int, int], None]
-) -> list[Grade]:
+def run(assignment: Assignment, options: Options, say: Callable[[str], None], track: Track) -> list[Grade]:
     out = options.out
     if options.submissions.resolve() == out.resolve():
         raise ClassroomError("--out must not be the folder of submissions")
@@ -65,19 +52,19 @@ def run(
     people = roster.read(options.roster) if options.roster else book.people if book else []
     private = [options.folder, options.submissions, out, *filter(None, [options.roster, options.gradebook])]
     handouts = [options.folder / "instructor", options.folder / "student"]
-    with intake.opened(options.submissions, assignment.name, [*private, *handouts]) as submissions:
+    with opened(options.submissions, assignment.name, [*private, *handouts]) as submissions:
         if not submissions:
             raise ClassroomError(f"{options.submissions} holds no submissions")
         absent, strangers = _compare(people, submissions)
         students = [each.student for each in [*submissions, *absent]]
         by_hand = _overrides(out / "overrides.csv", students, assignment)
-        with marking(assignment, options.sandbox, options.fork, private) as (marker, workers, notices):
+        with start.marking(assignment, options.sandbox, options.fork, private) as (marker, workers, notices):
             for notice in notices:
                 say(notice)
             journal = Journal(out, assignment, isolated=workers.isolated)
             late = book.late(submissions) if book else set()
             desk = _Desk(assignment, options, marker, journal, by_hand, pages.file_names(students), late)
-            grades = _in_parallel(desk.grade, submissions, options.jobs, workers, progress)
+            grades = _in_parallel(desk.grade, submissions, options.jobs, workers, track)
         grades += [desk.grade(each) for each in absent]
 
     grades.sort(key=lambda grade: (grade.student.casefold(), grade.student))
@@ -95,43 +82,6 @@ def run(
     journal.replace_pages(grade.page for grade in grades if grade.page)
     files.write(out / "report.html", report.dumps(assignment, grades, notices))
     return grades
-
-
-@contextlib.contextmanager
-def marking(
-    assignment: Assignment, isolation: str, fork: bool, private: Sequence[Path]
-) -> Iterator[tuple[Marker, pool.Pool, list[str]]]:
-    """A marker, its processes, and notices of what they cannot guard against here."""
-    prefix, obstacle = ([], "--sandbox off") if isolation == "off" else sandbox.find(private)
-    if obstacle and isolation == "require":
-        raise ClassroomError(f"--sandbox require: {obstacle}")
-    notices = [NOT_ISOLATED.format(obstacle)] if obstacle else []
-    if not pool.limits_memory():
-        notices.append("Memory is not limited. On this system that needs `pip install psutil`.")
-    workers = pool.Pool(
-        prefix, fork and sys.platform == "linux", assignment.time_limit, assignment.memory_limit
-    )
-    with contextlib.closing(workers):
-        yield Marker(assignment, workers), workers, notices
-
-
-def choose(assignment: Assignment, candidates: Sequence[File]) -> tuple[File, Code]:
-    """The first file with work in it, or else the first that is this assignment. Raises Ungradable."""
-    untouched, problems = None, []
-    for file in candidates:
-        try:
-            code = Code(cells.read(file.path.name, file.read()), assignment.exercises)
-            if not code.has_answers:
-                raise Ungradable("the file defines none of this assignment's answers; is it the right one?")
-        except Ungradable as problem:
-            problems.append(problem)
-            continue
-        if code.is_edited:
-            return file, code
-        untouched = untouched or (file, code)
-    if untouched is None:
-        raise problems[0] if problems else Ungradable("no file was handed in")
-    return untouched
 
 
 @dataclass(frozen=True)
@@ -163,7 +113,7 @@ class _Desk:
         candidates, marked = grade.submission.files, None
         file = candidates[0]
         try:
-            file, code = choose(self.assignment, candidates)
+            file, code = choose_file(self.assignment, candidates)
         except Ungradable as problem:
             grade.status, grade.reason = "error", str(problem)
         else:
@@ -213,18 +163,14 @@ def _in_parallel(
     submissions: Sequence[Submission],
     jobs: int | None,
     workers: pool.Pool,
-    progress: Callable[[int, int], None],
+    track: Track,
 ) -> list[Grade]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    grades: list[Grade] = []
-    progress(0, len(submissions))
     with ThreadPoolExecutor(jobs or min(cores, 8)) as threads:
         try:
-            for future in as_completed([threads.submit(grade, each) for each in submissions]):
-                grades.append(future.result())
-                progress(len(grades), len(submissions))
+            futures = [threads.submit(grade, each) for each in submissions]
+            return list(track((future.result() for future in as_completed(futures)), len(futures)))
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)
             workers.cancel()
             raise
-    return grades

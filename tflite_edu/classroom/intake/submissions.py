@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from tflite_edu.grading.classroom import decoding
-from tflite_edu.grading.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.intake import decoding
 
 LARGEST_FILE = 50 * 2**20
 LARGEST_ZIP = 2048 * 2**20  # Unpacked.

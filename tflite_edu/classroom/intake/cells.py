@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tflite_edu.grading.classroom import decoding
-from tflite_edu.grading.classroom.errors import Ungradable
+from tflite_edu.classroom.errors import Ungradable
+from tflite_edu.classroom.intake import decoding
 
 LONGEST_CODE = 2_000_000  # Characters.
 MOST_STATEMENTS = 5000

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from tflite_edu.grading.classroom import pages
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.gradesheet import Grade
-from tflite_edu.grading.classroom.tables import spell
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.reports import pages
 from tflite_edu.grading.panel import inline
 
 _MOST_MISCONCEPTIONS = 12

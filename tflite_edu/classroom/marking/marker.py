@@ -10,11 +10,11 @@ import threading
 from dataclasses import dataclass, field
 from typing import Any
 
-from tflite_edu.grading import diagnose, feedback, panel
-from tflite_edu.grading.classroom import decoding, selfcheck
-from tflite_edu.grading.classroom.assignment import PUBLIC_SEEDS, Assignment
-from tflite_edu.grading.classroom.pool import Pool, Report
-from tflite_edu.grading.classroom.program import Code, Program
+from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.running.pool import Pool, Report
+from tflite_edu.classroom.running.program import Code, Program
+from tflite_edu.grading import diagnose, feedback, panel, selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block

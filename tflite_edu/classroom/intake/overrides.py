@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tflite_edu.grading.classroom import tables
-from tflite_edu.grading.classroom.errors import ClassroomError
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import tables
 
 COLUMNS = ("student", "exercise", "score", "comment")
 TOTAL = "total"

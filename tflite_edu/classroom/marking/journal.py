@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 import tflite_edu
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.marking.marker import Marked
 from tflite_edu.common import files
-from tflite_edu.grading.classroom.assignment import Assignment
-from tflite_edu.grading.classroom.marking import Marked
 
 VERSION = 1
 FOLDER = ".journal"

@@ -1,9 +1,11 @@
 """Export an assignment as a source notebook for nbgrader."""
 
-from typing import Any
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tflite_edu.grading.classroom import handout, selfcheck
-from tflite_edu.grading.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.classroom.assigning import handout
+from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.course import ipynb
+from tflite_edu.grading import selfcheck
 from tflite_edu.grading.judge import Judge
 
 _TEST = '''\
@@ -19,7 +21,7 @@ hidden_test("""
 def notebook(assignment: Assignment) -> bytes:
     cells = handout.opening(assignment)
     for number, cell in enumerate(cells[1:], 1):
-        cell["metadata"]["nbgrader"] = _metadata(f"setup-{number}", locked=True)
+        cell.metadata.nbgrader = _metadata(f"setup-{number}", locked=True)
     for number, exercise in enumerate(assignment.exercises, 1):
         # nbgrader replaces a solution with its own stub, so the starter has to stand in the question.
         starter = f"Start from this:\n\n```python\n{exercise.starter_text}\n```"
@@ -32,19 +34,19 @@ def notebook(assignment: Assignment) -> bytes:
             "points": exercise.points,
         }
         label = f"exercise-{number}"
+        test = _TEST.format(name=exercise.name, stored=selfcheck.pack(hidden))
+        as_answer = _metadata(label, solution=True)
+        as_test = _metadata(f"{label}-test", grade=True, locked=True, points=exercise.points)
         cells += [
-            handout.markdown(f"{handout.question(number, exercise)}\n\n{starter}"),
-            handout.code(
-                answer, tags=["answer"], exercise=exercise.id, nbgrader=_metadata(label, solution=True)
+            new_markdown_cell(f"{handout.question(number, exercise)}\n\n{starter}"),
+            new_code_cell(
+                answer, metadata={"tags": ["answer"], "exercise": exercise.id, "nbgrader": as_answer}
             ),
-            handout.code(
-                _TEST.format(name=exercise.name, stored=selfcheck.pack(hidden)),
-                nbgrader=_metadata(f"{label}-test", grade=True, locked=True, points=exercise.points),
-            ),
+            new_code_cell(test, metadata={"nbgrader": as_test}),
         ]
-    return handout.dumps(cells)
+    return ipynb.dumps(cells)
 
 
-def _metadata(grade_id: str, **settings: Any) -> dict[str, Any]:
+def _metadata(grade_id: str, **settings: object) -> dict[str, object]:
     flags = dict.fromkeys(["grade", "solution", "locked", "task"], False)
     return {"schema_version": 3, "grade_id": grade_id, **flags, **settings}

@@ -1,0 +1,1 @@
+"""Make an assignment: its notebooks, and its exports to other graders."""

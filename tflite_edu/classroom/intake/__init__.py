@@ -1,0 +1,1 @@
+"""Read what people hand in: submissions, rosters and overrides."""

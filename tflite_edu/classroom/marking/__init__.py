@@ -1,0 +1,1 @@
+"""Turn what an answer did into marks, and marks into a grade."""

@@ -1,0 +1,1 @@
+"""Write what comes of grading: sheets, feedback pages and the class report."""

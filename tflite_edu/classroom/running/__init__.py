@@ -1,0 +1,1 @@
+"""Run a student's code in another process, within limits."""
