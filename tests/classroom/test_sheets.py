@@ -75,14 +75,16 @@ def test_moodle_is_filled_in_by_participant(class_, language, encoding, column, 
 )
 def test_rosters_as_people_save_them(tmp_path, contents):
     (tmp_path / "roster.csv").write_bytes(contents)
-    people = roster.read(tmp_path / "roster.csv")
+    people = roster.read(tmp_path / "roster.csv", print)
     assert len(people) == 2
     assert list(roster.match(people, [Submission("eleve_un", "eleve_un")])) == [people[0].row]
 
 
 def test_namesakes_are_never_guessed_at(tmp_path):
     (tmp_path / "roster.csv").write_text("name,id\nSame Name,1\nSame Name,2\n")
-    assert not roster.match(roster.read(tmp_path / "roster.csv"), [Submission("Same Name", "Same Name")])
+    assert not roster.match(
+        roster.read(tmp_path / "roster.csv", print), [Submission("Same Name", "Same Name")]
+    )
 
 
 def test_overrides_survive_regrading_and_edits_are_kept(class_):
@@ -114,4 +116,4 @@ def test_overrides_survive_regrading_and_edits_are_kept(class_):
 def test_a_bad_override_is_named(tmp_path, rows, complaint):
     (tmp_path / "overrides.csv").write_text(f"student,exercise,score,comment\n{rows}\n")
     with pytest.raises(ClassroomError, match=complaint):
-        overrides.read(tmp_path / "overrides.csv", ["alpha"], ["private.double"])
+        overrides.read(tmp_path / "overrides.csv", ["alpha"], ["private.double"], print)

@@ -25,7 +25,8 @@ def results(root: Path) -> dict[str, object]:
         except Ungradable as problem:  # Gradescope insists on a score, and the student can send another file.
             return {"score": 0, "output": f"Not graded: {problem}.", "visibility": "visible", "tests": []}
     private = [folder, handed_in, root / "results"]
-    with start.marking(assignment, "auto", fork=True, private=private) as (marker, _, notices):
+    notices: list[str] = []
+    with start.marking(assignment, "auto", fork=True, private=private, notify=notices.append) as marker:
         marked = marker.mark(code)
     grade = Grade(found[0])
     grade.take(marked, assignment.points)

@@ -12,7 +12,6 @@ from tflite_edu.classroom.errors import ClassroomError, Ungradable
 from tflite_edu.classroom.intake import overrides, roster
 from tflite_edu.classroom.intake.overrides import Override
 from tflite_edu.classroom.intake.submissions import Submission, opened
-from tflite_edu.classroom.intake.tables import dumps
 from tflite_edu.classroom.marking import start
 from tflite_edu.classroom.marking.file_choice import choose_file
 from tflite_edu.classroom.marking.grade import Grade
@@ -46,10 +45,17 @@ class Options:
 
 def run(assignment: Assignment, options: Options, say: Callable[[str], None], track: Track) -> list[Grade]:
     out = options.out
+    notices: list[str] = []
+
+    def notify(notice: str) -> None:
+        """Say it now, and again in the report."""
+        notices.append(notice)
+        say(notice)
+
     if options.submissions.resolve() == out.resolve():
         raise ClassroomError("--out must not be the folder of submissions")
-    book = Gradebook(options.gradebook, assignment, options.column) if options.gradebook else None
-    people = roster.read(options.roster) if options.roster else book.people if book else []
+    book = Gradebook(options.gradebook, assignment, options.column, notify) if options.gradebook else None
+    people = roster.read(options.roster, notify) if options.roster else book.people if book else []
     private = [options.folder, options.submissions, out, *filter(None, [options.roster, options.gradebook])]
     handouts = [options.folder / "instructor", options.folder / "student"]
     with opened(options.submissions, assignment.name, [*private, *handouts]) as submissions:
@@ -57,14 +63,13 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
             raise ClassroomError(f"{options.submissions} holds no submissions")
         absent, strangers = _compare(people, submissions)
         students = [each.student for each in [*submissions, *absent]]
-        by_hand = _overrides(out / "overrides.csv", students, assignment)
-        with start.marking(assignment, options.sandbox, options.fork, private) as (marker, workers, notices):
-            for notice in notices:
-                say(notice)
-            journal = Journal(out, assignment, isolated=workers.isolated)
+        overrides.create(out / "overrides.csv")
+        by_hand = overrides.read(out / "overrides.csv", students, assignment.points, notify)
+        with start.marking(assignment, options.sandbox, options.fork, private, notify) as marker:
+            journal = Journal(out, assignment, isolated=marker.pool.isolated)
             late = book.late(submissions) if book else set()
             desk = _Desk(assignment, options, marker, journal, by_hand, pages.file_names(students), late)
-            grades = _in_parallel(desk.grade, submissions, options.jobs, workers, track)
+            grades = _in_parallel(desk.grade, submissions, options.jobs, marker.pool, track)
         grades += [desk.grade(each) for each in absent]
 
     grades.sort(key=lambda grade: (grade.student.casefold(), grade.student))
@@ -74,8 +79,7 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
     if book:
         sheets["gradebook.csv"], remarks = book.filled(grades)
         if remarks:
-            notices.append("\n  ".join(["In gradebook.csv:", *remarks]))
-            say(notices[-1])
+            notify("\n  ".join(["In gradebook.csv:", *remarks]))
     for name, contents in sheets.items():
         if kept := journal.publish(name, contents):
             say(f"{name} had been edited, and is kept as {kept.name}. Put your own scores in overrides.csv.")
@@ -150,12 +154,6 @@ def _compare(
             absent.append(Submission(student, person.name, person.platform, person.id))
     strangers = {each.student for each in sent} - {each.student for each in matched.values()}
     return absent, strangers if people else set()
-
-
-def _overrides(path: Path, students: Sequence[str], assignment: Assignment) -> dict[str, dict[str, Override]]:
-    if not path.exists():
-        files.write(path, dumps([overrides.COLUMNS]))
-    return overrides.read(path, students, assignment.points)
 
 
 def _in_parallel(

@@ -16,6 +16,7 @@ REQUIREMENTS = [
     "numpy>=2.1",
     "scipy>=1.14",
     "ml_dtypes>=0.5",
+    "chardet>=7.8",
     "filelock>=3.12",
     "nbformat>=5.7",
     "psutil>=5.9.4",

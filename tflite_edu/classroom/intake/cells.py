@@ -31,7 +31,7 @@ class Cell:
 
 def read(name: str, data: bytes) -> list[Cell]:
     """Raises Ungradable. What the file holds counts for more than what it is called."""
-    text = decoding.decode(data)
+    text = decoding.decode(data, decoding.encoding_of(data))
     suffixes = name.lower().split(".")[1:]
     if not text.strip():
         raise Ungradable("the file is empty")

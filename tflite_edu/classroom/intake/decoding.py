@@ -1,40 +1,53 @@
 """Read text whose encoding nobody wrote down."""
 
-import codecs
-import contextlib
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+import chardet
 
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What Windows uses in each region. With longer lists, chardet misreads more short files.
+_EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
+_CONTENTS = (*UNICODE, *_EAST_ASIAN, "cp1251", "cp1252")
+_FILE_NAMES = ("ascii", *_EAST_ASIAN, "cp866", "cp850")
 
-def decode(data: bytes, western: str = "cp1252") -> str:
-    """Unicode if it is that, else GBK if it reads as Chinese, else the Western code page."""
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace").lstrip("\ufeff")
-    for encoding, zeros in [("utf-16-le", data[1:200:2]), ("utf-16-be", data[0:200:2])]:
-        if zeros.count(0) > len(zeros) * 0.6:
-            return data.decode(encoding, "replace")
-    with contextlib.suppress(UnicodeDecodeError):
-        return data.decode("utf-8").lstrip("\ufeff")
-    with contextlib.suppress(UnicodeDecodeError):
-        if _reads_as_chinese(text := data.decode("gb18030")):
-            return text
-    return data.decode(western, "replace")
+# In the East Asian encodings, a character's second byte may be an ASCII one.
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])(?:[A-Za-z]*+[\x80-\xff][0-9@-~]?)++[A-Za-z]*")
+_SOME_ENGLISH = b" student name and id"
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def _reads_as_chinese(text: str) -> bool:
-    """An accent and the letter after it also pass for GBK, but as a rare character inside a Latin word."""
-    wide = [character for character in text if not character.isascii()]
-    common = sum(bool(character.encode("gb2312", "ignore")) for character in wide)
-    inside_words = len(re.findall(r"[A-Za-z][^\x00-\x7f][a-z]", text))
-    return common - inside_words >= len(wide) / 2
+def encoding_of(data: bytes, candidates: Sequence[str] = _CONTENTS) -> str:
+    sample = _sample(data)
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=candidates, compat_names=False)
+    return found["encoding"] or "utf-8"  # None means that it is not text, which the caller then reports.
+
+
+def _sample(data: bytes) -> bytes:
+    """The words that an encoding changes, with a fixed amount of English.
+
+    Given a whole sheet, chardet lets its English columns outweigh the Chinese names. Given no English, it can
+    take one accented name for Russian.
+    """
+    if b"\0" in data.rstrip(b"\0"):  # UTF-16 cannot be cut into words as bytes.
+        return data
+    return b",".join(_WORD_BEYOND_ASCII.findall(data)) + _SOME_ENGLISH
+
+
+def decode(data: bytes, encoding: str) -> str:
+    return data.decode(encoding, "replace").lstrip("\ufeff")
+
+
+def file_names(names: Iterable[str]) -> dict[str, str]:
+    """Each name made readable. Bytes that were not UTF-8 are in it as Python's "surrogateescape" leaves them.
+
+    The names are judged together, because one alone is too short to tell its encoding from.
+    """
+    given = sorted(set(names))
+    raw = {name: name.encode("utf-8", "surrogateescape") for name in given if _ESCAPED_BYTE.search(name)}
+    encoding = encoding_of(b"/".join(raw.values()), _FILE_NAMES)
+    return {name: printable(decode(raw[name], encoding) if name in raw else name) for name in given}
 
 
 def printable(text: str) -> str:

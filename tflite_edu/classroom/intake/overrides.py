@@ -1,12 +1,13 @@
 """The instructor's own scores. They live in a file that grading reads and never rewrites."""
 
 import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.intake import tables
+from tflite_edu.common import files
 
 COLUMNS = ("student", "exercise", "score", "comment")
 TOTAL = "total"
@@ -18,9 +19,17 @@ class Override:
     comment: str
 
 
-def read(path: Path, students: Collection[str], exercises: Collection[str]) -> dict[str, dict[str, Override]]:
+def create(path: Path) -> None:
+    """An empty sheet, unless the instructor has one."""
+    if not path.exists():
+        files.write(path, tables.dumps([COLUMNS]))
+
+
+def read(
+    path: Path, students: Collection[str], exercises: Collection[str], notify: Callable[[str], None]
+) -> dict[str, dict[str, Override]]:
     """By student, then by exercise id or TOTAL."""
-    table = tables.read(path, lambda row, _: {"student", "score"} <= set(map(tables.key, row)))
+    table = tables.read(path, lambda row, _: {"student", "score"} <= set(map(tables.key, row)), notify)
     if table.rows and not table.header:
         raise ClassroomError(f"{path} needs a first row with the headings {', '.join(COLUMNS)}")
     unknown = [heading for heading in table.header if tables.key(heading) not in (*COLUMNS, "")]

@@ -28,17 +28,17 @@ class Person:
     row: int
 
 
-def read(path: Path) -> list[Person]:
-    if not (people := people_in(read_table(path))):
+def read(path: Path, notify: Callable[[str], None]) -> list[Person]:
+    if not (people := people_in(read_table(path, notify))):
         raise ClassroomError(f"{path} lists no students")
     return people
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, notify: Callable[[str], None]) -> Table:
     def is_header(row: list[str], following: list[str]) -> bool:
         return bool(_HEADINGS & set(map(key, row))) or _is_worksheet(row, following)
 
-    return tables.read(path, is_header)
+    return tables.read(path, is_header, notify)
 
 
 def _is_worksheet(header: list[str], first: list[str]) -> bool:

@@ -50,11 +50,12 @@ class Submission:
 def opened(place: Path, assignment_name: str, ignored: Collection[Path] = ()) -> Iterator[list[Submission]]:
     with contextlib.ExitStack() as resources:
         if place.is_dir():
-            found = list(_in_folder(place.resolve(), {path.resolve() for path in ignored}))
+            root = place.resolve()
+            found = _on_disk(list(_paths_in(root, {path.resolve() for path in ignored})), root)
         elif not place.exists():
             raise ClassroomError(f"there is no folder or zip named {place}")
         elif place.suffix.lower() in (".ipynb", ".py"):
-            found = [_on_disk(place.resolve(), place.resolve().parent)]
+            found = _on_disk([place.resolve()], place.resolve().parent)
         else:
             try:
                 archive = resources.enter_context(zipfile.ZipFile(place))
@@ -70,31 +71,38 @@ def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _LITTER
 
 
-def _in_folder(root: Path, ignored: set[Path]) -> Iterator[File]:
+def _paths_in(root: Path, ignored: set[Path]) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not (_is_litter(name) or Path(folder, name) in ignored)]
         links = [name for name in folders if Path(folder, name).is_symlink()]
         for name in [*names, *links]:
             if not (_is_litter(name) or Path(folder, name) in ignored):
-                yield _on_disk(Path(folder, name), root)
+                yield Path(folder, name)
 
 
-def _on_disk(path: Path, root: Path) -> File:
-    def read() -> bytes:
-        if not Path(os.path.realpath(path)).is_relative_to(root):
-            raise Ungradable("the file is a link to somewhere outside the submissions")
-        try:
-            if not stat.S_ISREG(path.stat().st_mode):
-                raise Ungradable("this is not an ordinary file")
-            _check_size(path.stat().st_size)
-            return path.read_bytes()
-        except OSError as error:
-            raise Ungradable(f"the file cannot be read: {error.strerror}") from None
-
+def _on_disk(paths: list[Path], root: Path) -> list[File]:
     # Names that are not UTF-8 come from a zip that was unpacked without being decoded.
-    parts = [part.encode("utf-8", "surrogateescape") for part in path.relative_to(root).parts]
-    name = PurePosixPath(*(decoding.printable(decoding.decode(part, "cp437")) or "_" for part in parts))
-    return File(name, datetime.fromtimestamp(path.lstat().st_mtime), read)
+    readable = decoding.file_names(part for path in paths for part in path.relative_to(root).parts)
+    return [
+        File(
+            PurePosixPath(*(readable[part] or "_" for part in path.relative_to(root).parts)),
+            datetime.fromtimestamp(path.lstat().st_mtime),
+            functools.partial(_read_from_disk, path, root),
+        )
+        for path in paths
+    ]
+
+
+def _read_from_disk(path: Path, root: Path) -> bytes:
+    if not Path(os.path.realpath(path)).is_relative_to(root):
+        raise Ungradable("the file is a link to somewhere outside the submissions")
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise Ungradable("this is not an ordinary file")
+        _check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Ungradable(f"the file cannot be read: {error.strerror}") from None
 
 
 def _check_size(size: int) -> None:
@@ -123,13 +131,9 @@ def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[File]:
             why = "it needs a password" if entry.flag_bits & 1 else error
             raise Ungradable(f"the file cannot be read from the zip: {why}") from None
 
+    readable = decoding.file_names(map(_stored_name, entries))
     for entry in entries:
-        name = entry.filename
-        if not entry.flag_bits & _UTF8_NAME:
-            # This fails if Python has already found a Unicode name in an extra field.
-            with contextlib.suppress(UnicodeEncodeError):
-                name = decoding.decode(entry.orig_filename.encode("cp437"), "cp437")
-        name = decoding.printable(name).replace("\\", "/")
+        name = readable[_stored_name(entry)].replace("\\", "/")
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", name):
             raise ClassroomError(f"{place} is refused: its entry {name!r} points outside the zip's folder")
@@ -138,6 +142,15 @@ def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[File]:
             with contextlib.suppress(ValueError):
                 modified = datetime(*entry.date_time)
             yield File(path, modified, functools.partial(read, entry))
+
+
+def _stored_name(entry: zipfile.ZipInfo) -> str:
+    """An entry's name as a folder would give it. zipfile reads every name that is not marked as CP437."""
+    if not entry.flag_bits & _UTF8_NAME:
+        # This fails if Python has already found a Unicode name in an extra field.
+        with contextlib.suppress(UnicodeEncodeError):
+            return entry.orig_filename.encode("cp437").decode("utf-8", "surrogateescape")
+    return entry.filename
 
 
 def _unwrapped(found: list[File], assignment_name: str) -> list[File]:

@@ -33,14 +33,11 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def read(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Table:
+def read(
+    path: Path, is_header: Callable[[list[str], list[str]], bool], notify: Callable[[str], None]
+) -> Table:
     """The table under the first row that `is_header(row, next row)`. Failing that, just whole lines."""
-    data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ClassroomError(f"{path} is a workbook; save it as CSV")
-    text = re.sub(r"\r+\n|\r", "\n", decoding.decode(data)).rstrip("\x1a\0")
-    if "\0" in text:
-        raise ClassroomError(f"{path} is not a text file; save it as CSV")
+    text = _text(path, notify)
     readings = []
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -62,7 +59,25 @@ def read(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Table
             raise ClassroomError(f"{path}: a quotation mark is never closed, so the last rows run together")
         return table
     lines = [(number, _tidy(line.strip('",; \t'))) for number, line in enumerate(text.split("\n"), 1)]
-    return Table(path, [], [[line] for _, line in lines if line], [number for number, line in lines if line])
+    lines = [(number, line) for number, line in lines if line]
+    return Table(path, [], [[line] for _, line in lines], [number for number, _ in lines])
+
+
+def _text(path: Path, notify: Callable[[str], None]) -> str:
+    data = path.read_bytes()
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ClassroomError(f"{path} is a workbook; save it as CSV")
+    encoding = decoding.encoding_of(data)
+    text = re.sub(r"\r+\n|\r", "\n", decoding.decode(data, encoding)).rstrip("\x1a\0")
+    if "\0" in text:
+        raise ClassroomError(f"{path} is not a text file; save it as CSV")
+    if encoding not in decoding.UNICODE:  # It was guessed, so show what came of the guess.
+        cells = [cell for cell in re.split(r'[,;\t\n"]', text) if not cell.isascii()]
+        notify(
+            f"{path.name} is not UTF-8. It was read as {encoding}, which gives "
+            f"{decoding.printable(', '.join(cells[:3]))[:60]!r}. If that is wrong, save it as CSV UTF-8."
+        )
+    return text
 
 
 def _tidy(cell: str) -> str:

@@ -51,7 +51,7 @@ class Marked:
 
 class Marker:
     def __init__(self, assignment: Assignment, pool: Pool) -> None:
-        self._exercises, self._pool = assignment.exercises, pool
+        self._exercises, self.pool = assignment.exercises, pool
         self._secret = {each.id: Judge(each, assignment.seeds(each)) for each in self._exercises}
         self._public = {each.id: Judge(each, PUBLIC_SEEDS) for each in self._exercises}
         self._judging = threading.Lock()  # Running a known mistake redirects this process's output.
@@ -114,7 +114,7 @@ class Marker:
         return _detailed(0, "wrong", summary, blocks, counted)
 
     def _try(self, judge: Judge, program: Program) -> tuple[Report, Verdict]:
-        report = self._pool.run(judge.task, program.steps)
+        report = self.pool.run(judge.task, program.steps)
         with self._judging:
             try:
                 verdict = judge.verdict(report.attempt)

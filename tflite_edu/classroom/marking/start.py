@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tflite_edu.classroom.assignment import Assignment
@@ -19,15 +19,16 @@ NOT_ISOLATED = (
 
 @contextlib.contextmanager
 def marking(
-    assignment: Assignment, isolation: str, fork: bool, private: Sequence[Path]
-) -> Iterator[tuple[Marker, pool.Pool, list[str]]]:
-    """A marker, its processes, and notices of what they cannot guard against here."""
+    assignment: Assignment, isolation: str, fork: bool, private: Sequence[Path], notify: Callable[[str], None]
+) -> Iterator[Marker]:
+    """A marker with its processes. `notify` is told if they cannot be isolated here."""
     prefix, obstacle = ([], "--sandbox off") if isolation == "off" else sandbox.find(private)
     if obstacle and isolation == "require":
         raise ClassroomError(f"--sandbox require: {obstacle}")
-    notices = [NOT_ISOLATED.format(obstacle)] if obstacle else []
+    if obstacle:
+        notify(NOT_ISOLATED.format(obstacle))
     workers = pool.Pool(
         prefix, fork and sys.platform == "linux", assignment.time_limit, assignment.memory_limit
     )
     with contextlib.closing(workers):
-        yield Marker(assignment, workers), workers, notices
+        yield Marker(assignment, workers)

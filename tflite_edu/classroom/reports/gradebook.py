@@ -1,7 +1,7 @@
 """Fill in the sheet that the instructor downloaded from Canvas or Moodle. Other cells stay as they are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tflite_edu.classroom.assignment import Assignment
@@ -17,8 +17,10 @@ _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 class Gradebook:
     """Made before grading starts, so that a sheet which will not do is refused at once."""
 
-    def __init__(self, path: Path, assignment: Assignment, column: str | None) -> None:
-        self._table, self._max_score = roster.read_table(path), assignment.max_score
+    def __init__(
+        self, path: Path, assignment: Assignment, column: str | None, notify: Callable[[str], None]
+    ) -> None:
+        self._table, self._max_score = roster.read_table(path, notify), assignment.max_score
         self._platform = roster.platform_of(self._table)
         if not self._platform:
             raise ClassroomError(
