@@ -160,6 +160,7 @@ def test_checking_imports_nothing_that_a_browser_lacks():
     code = (
         "import sys; from tflite_edu.grading import check\n"
         "check('clipping.relu6', lambda x: x)._repr_html_()\n"
-        "print(sorted({'IPython', 'ipywidgets', 'scipy', 'ml_dtypes', 'yaml'} & set(sys.modules)))"
+        "absent = 'IPython ipywidgets scipy ml_dtypes yaml chardet filelock jinja2 nbformat psutil tqdm'\n"
+        "print(sorted(set(absent.split()) & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -6,7 +6,7 @@ import os
 import pytest
 
 import tflite_edu as tf
-from tflite_edu.grading import catalog, check, hint, progress, show_solution, source
+from tflite_edu.grading import catalog, check, hint, panel, progress, show_solution, source
 
 ID = "clipping.relu6"
 
@@ -72,6 +72,10 @@ def test_the_learners_text_stays_text():
     for result in results:
         assert "<img" not in result._repr_html_()
         assert "&lt;img" in result._repr_html_()
+
+
+def test_backticks_become_code_and_are_escaped_once():
+    assert panel.inline("a<b, `c & d` and `") == "a&lt;b, <code>c &amp; d</code> and `"
 
 
 def test_hints_come_one_at_a_time():

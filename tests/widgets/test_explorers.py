@@ -124,7 +124,7 @@ def test_a_refused_change_keeps_the_picture_and_stays_text():
 
 def test_markup_escapes_text_and_attributes():
     html = tag("p.a", "<", [tag("b", 0), None], data_says='"', hidden=False)
-    assert html == '<p class="tfx-a" data-says="&quot;">&lt;<b>0</b></p>'
+    assert html == '<p class="tfx-a" data-says="&#34;">&lt;<b>0</b></p>'
 
 
 def test_the_manuals_example_draws():

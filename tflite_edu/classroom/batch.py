@@ -17,7 +17,7 @@ from tflite_edu.classroom.marking.file_choice import choose_file
 from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.marking.journal import Journal
 from tflite_edu.classroom.marking.marker import Marked, Marker
-from tflite_edu.classroom.reports import gradesheet, pages, report
+from tflite_edu.classroom.reports import class_report, feedback_page, gradesheet
 from tflite_edu.classroom.reports.gradebook import Gradebook
 from tflite_edu.classroom.running import pool
 from tflite_edu.common import files
@@ -68,7 +68,9 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
         with start.marking(assignment, options.sandbox, options.fork, private, notify) as marker:
             journal = Journal(out, assignment, isolated=marker.pool.isolated)
             late = book.late(submissions) if book else set()
-            desk = _Desk(assignment, options, marker, journal, by_hand, pages.file_names(students), late)
+            desk = _Desk(
+                assignment, options, marker, journal, by_hand, feedback_page.file_names(students), late
+            )
             grades = _in_parallel(desk.grade, submissions, options.jobs, marker.pool, track)
         grades += [desk.grade(each) for each in absent]
 
@@ -84,7 +86,7 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
         if kept := journal.publish(name, contents):
             say(f"{name} had been edited, and is kept as {kept.name}. Put your own scores in overrides.csv.")
     journal.replace_pages(grade.page for grade in grades if grade.page)
-    files.write(out / "report.html", report.dumps(assignment, grades, notices))
+    files.write(out / "report.html", class_report.dumps(assignment, grades, notices))
     return grades
 
 
@@ -109,7 +111,7 @@ class _Desk:
         grade.settle(by_hand)
         if submission.files or by_hand:
             grade.page = self.page_names[grade.student]
-            page = pages.feedback(self.assignment, grade, marked, by_hand)
+            page = feedback_page.dumps(self.assignment, grade, marked, by_hand)
             files.write(self.options.out / "feedback" / grade.page, page)
         return grade
 

@@ -1,9 +1,11 @@
 """Put verdicts and progress into words and pictures."""
 
 import dataclasses
-import html
 from collections.abc import Iterable, Mapping
 
+from markupsafe import Markup
+
+from tflite_edu.common.words import counted
 from tflite_edu.course.progress import ExerciseProgress
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.catalog import ExerciseSet
@@ -63,8 +65,10 @@ def _mark(mark: Mark) -> Block:
 
 
 def _item(tone: str, text: str, word: str, comment: str = "") -> Block:
-    detail = f" — {panel.inline(comment)}" if comment else ""
-    markup = f'<div class="tfe-item">{panel.symbol(tone, word)}<div>{panel.inline(text)}{detail}</div></div>'
+    said = panel.inline(text)
+    if comment:
+        said += " — " + panel.inline(comment)
+    markup = Markup('<div class="tfe-item">{}<div>{}</div></div>').format(panel.symbol(tone, word), said)
     return Block(f"[{word}] {text}" + (f" - {comment}" if comment else ""), markup)
 
 
@@ -82,11 +86,11 @@ def progress_panel(
             for exercise in group.exercises
         ]
         heading = f"{group.title}: {done} of {total}"
-        bar = f'<progress value="{done}" max="{total}" aria-hidden="true"></progress>'
-        markup = f"<summary>{bar}{html.escape(heading)}</summary>{''.join(item.html for item in items)}"
-        blocks.append(
-            Block("\n  ".join([heading, *(item.text for item in items)]), f"<details>{markup}</details>")
+        bar = Markup('<progress value="{}" max="{}" aria-hidden="true"></progress>').format(done, total)
+        markup = Markup("<details><summary>{}{}</summary>{}</details>").format(
+            bar, heading, panel.html_of(items)
         )
+        blocks.append(Block("\n  ".join([heading, *(item.text for item in items)]), markup))
 
     everything = [exercise for group in sets for exercise in group.exercises]
     earned, possible = (sum(each.points or 0 for each in some) for some in (solved(everything), everything))
@@ -97,13 +101,15 @@ def progress_panel(
 
 
 def _progress_item(exercise: Exercise, entry: ExerciseProgress) -> Block:
-    tone, word = (
-        ("right", "solved")
-        if entry.solved
-        else ("wrong", "tried ")
-        if entry.attempts
-        else ("blank", "to do ")
-    )
-    counts = [(entry.attempts, "attempt"), (entry.hints, "hint")]
-    facts = [f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts if count]
-    return _item(tone, exercise.title, word, ", ".join(facts + ["solution seen"] * entry.solution_seen))
+    if entry.solved:
+        tone, word = "right", "solved"
+    elif entry.attempts:
+        tone, word = "wrong", "tried "
+    else:
+        tone, word = "blank", "to do "
+    facts = [
+        counted(count, noun) for count, noun in [(entry.attempts, "attempt"), (entry.hints, "hint")] if count
+    ]
+    if entry.solution_seen:
+        facts.append("solution seen")
+    return _item(tone, exercise.title, word, ", ".join(facts))

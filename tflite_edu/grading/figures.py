@@ -1,9 +1,9 @@
 """Draw one value for a panel: a tensor as a grid, with the elements that differ marked."""
 
-import html
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.compare import mismatches
@@ -11,6 +11,10 @@ from tflite_edu.grading.panel import Block
 from tflite_edu.grading.plain import Array
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_ITEMS = 12, 10, 8
+_GRID = Markup(
+    '<div class="tfe-scroll">'
+    '<div class="tfe-grid" style="grid-template-columns: repeat({}, auto)">{}</div></div>'
+)
 
 
 def figure(label: str, value: Any, other: Any = None, tolerance: float | None = None) -> Block:
@@ -49,25 +53,30 @@ def _grid(array: Array, marks: np.ndarray) -> Block:
     lines: list[list[str]] = []
     cells = []
     for row in range(min(len(values), _MOST_ROWS)):
-        texts = [_element(value) for value in values[row, :_MOST_COLUMNS]] + ["..."] * (width > _MOST_COLUMNS)
+        texts = [_element(value) for value in values[row, :_MOST_COLUMNS]]
+        if width > _MOST_COLUMNS:
+            texts.append("...")
         marked = [*marks[row, :_MOST_COLUMNS], False]
         # From rank 3 up, a gap separates one matrix from the next.
         gap = len(array.shape) > 2 and row > 0 and row % array.shape[-2] == 0
-        lines += [[]] * gap + [[text + ("*" if mark else " ") for text, mark in zip(texts, marked)]]
-        for text, mark in zip(texts, marked):
-            attributes = (
-                ' class="tfe-differs" title="differs"' * bool(mark) + ' style="margin-top: .6em"' * gap
-            )
-            cells.append(f"<span{attributes}>{html.escape(text)}</span> ")
+        if gap:
+            lines.append([])
+        lines.append([text + ("*" if mark else " ") for text, mark in zip(texts, marked)])
+        cells += [_cell(text, mark, gap) for text, mark in zip(texts, marked)]
 
     longest = max(len(text) for line in lines for text in line)
     text = "\n".join(" ".join(text.rjust(longest) for text in line).rstrip() for line in lines)
-    columns = f"grid-template-columns: repeat({len(lines[0])}, auto)"
-    markup = f'<div class="tfe-scroll"><div class="tfe-grid" style="{columns}">{"".join(cells)}</div></div>'
+    markup = _GRID.format(len(lines[0]), Markup().join(cells))
     if len(values) > _MOST_ROWS:
         more = panel.paragraph(f"and {len(values) - _MOST_ROWS} more rows", "aside")
         return Block(f"{text}\n{more.text}", markup + more.html)
     return Block(text, markup)
+
+
+def _cell(text: str, differs: bool, after_a_gap: bool) -> Markup:
+    mark = Markup(' class="tfe-differs" title="differs"' if differs else "")
+    margin = Markup(' style="margin-top: .6em"' if after_a_gap else "")
+    return Markup("<span{}{}>{}</span> ").format(mark, margin, text)
 
 
 def _element(value: Any) -> str:

@@ -1,20 +1,23 @@
 """A box of feedback that draws itself as HTML in a notebook, and as plain text anywhere else."""
 
-import html
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import resources
 
+from markupsafe import Markup
+
 _SYMBOLS = {"right": "✓", "wrong": "✗", "blank": "○", "info": "›"}
+_CODE = Markup("<code>{}</code>")
 
 
 @dataclass(frozen=True)
 class Block:
-    """One part of a panel, in both forms. Whoever makes it has escaped what went into `html`."""
+    """One part of a panel, in both forms."""
 
     text: str
-    html: str
+    html: Markup
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,12 +30,14 @@ class Panel:
         return "\n\n".join([self.title, *(block.text for block in self.blocks)])
 
     def _repr_html_(self) -> str:
-        style = " ".join(resources.files(__package__).joinpath("panel.css").read_text("utf-8").split())
-        title = f'<div class="tfe-title">{symbol(self.tone)} {inline(self.title)}</div>'
-        body = "".join(block.html for block in self.blocks)
         # The ignore classes stop MathJax from taking a learner's dollar signs for maths.
-        classes = f"tfe-panel tfe-{self.tone} tex2jax_ignore mathjax_ignore"
-        return f'<style>{style}</style><div class="{classes}" role="status">{title}{body}</div>'
+        frame = Markup(
+            '<style>{}</style><div class="tfe-panel tfe-{} tex2jax_ignore mathjax_ignore" role="status">'
+            '<div class="tfe-title">{} {}</div>{}</div>'
+        )
+        return frame.format(
+            stylesheet(), self.tone, symbol(self.tone), inline(self.title), html_of(self.blocks)
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,30 +48,40 @@ class Result(Panel):
         return self.passed
 
 
-def symbol(tone: str, meaning: str = "") -> str:
+@functools.cache
+def stylesheet() -> Markup:
+    return Markup(" ".join(resources.files(__package__).joinpath("panel.css").read_text("utf-8").split()))
+
+
+def html_of(blocks: Iterable[Block]) -> Markup:
+    return Markup().join(block.html for block in blocks)
+
+
+def symbol(tone: str, meaning: str = "") -> Markup:
     """`meaning` is for screen readers, where the text beside the symbol does not say it."""
-    spoken = f'role="img" aria-label="{meaning.strip()}"' if meaning else 'aria-hidden="true"'
-    return f'<span class="tfe-symbol tfe-{tone}" {spoken}>{_SYMBOLS[tone]}</span>'
+    spoken = Markup('role="img" aria-label="{}"' if meaning else 'aria-hidden="true"').format(meaning.strip())
+    return Markup('<span class="tfe-symbol tfe-{}" {}>{}</span>').format(tone, spoken, _SYMBOLS[tone])
 
 
-def inline(text: str) -> str:
+def inline(text: str) -> Markup:
     """Escaped text, with `backticks` as code."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+    pieces = re.split(r"`([^`]+)`", text)  # Every second piece was between backticks.
+    return Markup().join(_CODE.format(piece) if at % 2 else piece for at, piece in enumerate(pieces))
 
 
 def paragraph(text: str, style: str = "text") -> Block:
-    return Block(text, f'<div class="tfe-{style}">{inline(text)}</div>')
+    return Block(text, Markup('<div class="tfe-{}">{}</div>').format(style, inline(text)))
 
 
 def preformatted(text: str) -> Block:
-    return Block(text, f'<div class="tfe-pre">{html.escape(text)}</div>')
+    return Block(text, Markup('<div class="tfe-pre">{}</div>').format(text))
 
 
 def labelled(label: str, blocks: Iterable[Block], note: str = "") -> Block:
     blocks = list(blocks)
     text = "\n".join([f"{label}: {note}".rstrip(), *(block.text for block in blocks)])
-    heading = f'<div class="tfe-label"><b>{html.escape(label)}</b> <span>{html.escape(note)}</span></div>'
-    return Block(text, f'<div class="tfe-figure">{heading}{"".join(block.html for block in blocks)}</div>')
+    figure = Markup('<div class="tfe-figure"><div class="tfe-label"><b>{}</b> <span>{}</span></div>{}</div>')
+    return Block(text, figure.format(label, note, html_of(blocks)))
 
 
 def side_by_side(blocks: Iterable[Block]) -> Block:
@@ -82,4 +97,4 @@ def side_by_side(blocks: Iterable[Block]) -> Block:
             [line.ljust(width) for line in column + [""] * height] for column, width in zip(columns, widths)
         ]
         text = "\n".join("".join(column[row] for column in padded).rstrip() for row in range(height))
-    return Block(text, f'<div class="tfe-row">{"".join(block.html for block in blocks)}</div>')
+    return Block(text, Markup('<div class="tfe-row">{}</div>').format(html_of(blocks)))

@@ -1,16 +1,17 @@
 """A Sphinx extension that offers each chapter as the notebook that `tflite-edu lab` would lay out."""
 
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from markupsafe import Markup
 from sphinx.application import Sphinx
 
 from tflite_edu.common import files
 from tflite_edu.site.notebooks import course_files
 
 FOLDER = "notebooks"
+_LINK = Markup('<div class="chapter-tools"><a href="{}" download>Download as a notebook</a></div>')
 
 
 def _write_notebooks(app: Sphinx, failure: Exception | None) -> None:
@@ -24,8 +25,7 @@ def _add_link(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     if doctree and any(node.get("nb_element") == "cell_code" for node in doctree.findall(nodes.container)):
-        address = escape(context["pathto"](f"{FOLDER}/{name}.ipynb", True))
-        link = f'<div class="chapter-tools"><a href="{address}" download>Download as a notebook</a></div>'
+        link = _LINK.format(context["pathto"](f"{FOLDER}/{name}.ipynb", True))
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{link}", 1)
 
 

@@ -1,9 +1,8 @@
 """Turn LaTeX into MathML at build time. Browsers draw that themselves, with no script to fetch."""
 
-from html import escape
-
 from docutils import nodes
 from latex2mathml.converter import convert
+from markupsafe import Markup, escape
 from sphinx.util import logging
 from sphinx.util.math import get_node_equation_number
 from sphinx.writers.html5 import HTML5Translator
@@ -31,6 +30,8 @@ def visit_inline(writer: HTML5Translator, node: nodes.math) -> None:
 def visit_block(writer: HTML5Translator, node: nodes.math_block) -> None:
     writer.body.append(writer.starttag(node, "div", CLASS="math"))
     if node.get("number"):
-        writer.body.append(f'<span class="eqno">({get_node_equation_number(writer, node)})</span>')
+        writer.body.append(
+            Markup('<span class="eqno">({})</span>').format(get_node_equation_number(writer, node))
+        )
     writer.body.append(f"{_mathml(node, 'block')}</div>\n")
     raise nodes.SkipNode

@@ -12,7 +12,9 @@ from itertools import islice
 from numbers import Integral
 from typing import Any
 
-from tflite_edu.widgets.markup import Html, tag
+from markupsafe import Markup
+
+from tflite_edu.widgets.markup import tag
 
 LONGEST_TEXT = 80
 
@@ -46,7 +48,7 @@ class Control(ABC):
         """The JSON form of a value that came from Python or from the page, or a InvalidValue."""
 
     @abstractmethod
-    def draw(self, value: Any) -> Html:
+    def draw(self, value: Any) -> Markup:
         """The control, set to a value that `read` returned."""
 
     def refuse(self, value: Any, reason: str) -> InvalidValue:
@@ -62,7 +64,7 @@ class Choice(Control):
             raise self.refuse(value, f"choose one of {', '.join(map(repr, self.options))}")
         return value
 
-    def draw(self, value: str) -> Html:
+    def draw(self, value: str) -> Markup:
         options = (
             tag(
                 "label.option",
@@ -84,7 +86,7 @@ class Choice(Control):
 class Menu(Choice):
     """A choice among more options than fit in a row."""
 
-    def draw(self, value: str) -> Html:
+    def draw(self, value: str) -> Markup:
         options = (tag("option", option, selected=option == value) for option in self.options)
         menu = tag("select", options, name=self.name, aria_label=self.label)
         return tag("label.control", tag("span.label", self.label), menu)
@@ -97,7 +99,7 @@ class Switch(Control):
             raise self.refuse(value, "it is True or False")
         return value
 
-    def draw(self, value: bool) -> Html:
+    def draw(self, value: bool) -> Markup:
         box = tag("input", type="checkbox", name=self.name, checked=value)
         return tag("label.control.switch", box, tag("span.code", self.label))
 
@@ -115,7 +117,7 @@ class Slider(Control):
             pass
         raise self.refuse(value, f"it is a whole number from {self.least} to {self.most}")
 
-    def draw(self, value: int) -> Html:
+    def draw(self, value: int) -> Markup:
         limits = {"min": self.least, "max": self.most}
         return tag(
             "label.control.slider",
@@ -135,7 +137,7 @@ class Field(Control):
             raise self.refuse(value, f"it is text of at most {LONGEST_TEXT} characters")
         return (value or "").strip() or None
 
-    def draw(self, value: Any) -> Html:
+    def draw(self, value: Any) -> Markup:
         line = tag(
             "input",
             type="text",
@@ -204,7 +206,7 @@ class ShapeField(Field):
 
 def draw_examples(
     examples: Mapping[str, Mapping[str, Any]], label: str = "Try", group: str = "Examples"
-) -> Html:
+) -> Markup:
     """Buttons that each set several parameters at once."""
     buttons = (
         tag("button", text, type="button", data_changes=json.dumps(changes))

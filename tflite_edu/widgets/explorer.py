@@ -9,9 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from markupsafe import Markup
+
 from tflite_edu.core.context import overridden
 from tflite_edu.widgets.controls import Control, InvalidValue, draw_examples
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, tag
 
 State = dict[str, Any]
 
@@ -39,7 +41,7 @@ class Explorer:
         """What stands for the picture where only text can be shown."""
         return f"widgets.{self.name}({', '.join(f'{key}={value!r}' for key, value in state.items())})"
 
-    def live(self, state: State, problem: str = "") -> Html:
+    def live(self, state: State, problem: str = "") -> Markup:
         """The picture under its controls."""
         absent = tag("span", hidden=True)  # Keeps the others in their places, and so keeps the focus.
         controls = tag(
@@ -54,7 +56,7 @@ class Explorer:
         )
         return self._frame(state, controls, None)
 
-    def still(self, state: State) -> Html:
+    def still(self, state: State) -> Markup:
         """The picture for a page without Python: its settings are words, not dead controls."""
         shown = [each for each in self.controls_for(state) if each.when(state)]
         settings = tag(
@@ -64,7 +66,7 @@ class Explorer:
         command = tag("span.code", "tflite-edu lab")
         return self._frame(state, settings, tag("p.footnote", "To change these settings, run ", command, "."))
 
-    def _frame(self, state: State, header: Html, footer: Html | None) -> Html:
+    def _frame(self, state: State, header: Markup, footer: Markup | None) -> Markup:
         with overridden(device="", listeners=()):  # The notebook's device and tapes have no part in this.
             picture = self.picture(**state)
         return tag(

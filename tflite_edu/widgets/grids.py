@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from markupsafe import Markup
 
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, classes, tag
 
 Index = tuple[int, ...]
 MOST_CELLS = 100  # Of a larger tensor, only the shape is shown.
@@ -61,16 +62,16 @@ def grid(
     *,
     tone: str = "plain",
     note: str | None = None,
-) -> Html:
+) -> Markup:
     """A tensor of any rank, as one matrix for each index of its leading axes.
 
     `tone` is "plain", "first", "second" or "result". `note` replaces the shape beside the name.
     """
 
-    def draw_cell(index: Index) -> Html:
+    def draw_cell(index: Index) -> Markup:
         look = cell(index)
         return tag(
-            f"span.cell.{'copy' * look.copy}.{'lit' * look.lit}",
+            classes("span.cell", copy=look.copy, lit=look.lit),
             number(values[index]),
             tag("span.mark", look.mark) if look.mark else None,
             role="cell",
@@ -79,11 +80,11 @@ def grid(
             data_links=" ".join(look.links) or None,
         )
 
-    def draw_row(leading: Index) -> Html:
+    def draw_row(leading: Index) -> Markup:
         indices = [(*leading, column) for column in range(values.shape[-1])] if values.ndim else [()]
         return tag("div.row", map(draw_cell, indices), role="row")
 
-    def draw_matrix(leading: Index) -> Html:
+    def draw_matrix(leading: Index) -> Markup:
         rows = [(*leading, row) for row in range(values.shape[-2])] if values.ndim > 1 else [()]
         label = f"[{', '.join(map(str, leading))}, :, :]" if leading else ""
         matrix = tag("div.matrix", map(draw_row, rows), role="table", aria_label=name + label)

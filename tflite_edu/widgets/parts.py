@@ -3,26 +3,28 @@
 import re
 from collections.abc import Sequence
 
-from tflite_edu.widgets.markup import Content, Html, tag
+from markupsafe import Markup
+
+from tflite_edu.widgets.markup import Content, tag
 
 # A graph's error ends with the line that made the op. Here that is the explorer's, not the learner's.
 _ORIGIN = re.compile(r"^The op .* was made at .*(\n    .*)?", re.MULTILINE)
 
 
-def tick(ok: bool) -> Html:
+def tick(ok: bool) -> Markup:
     return tag("span.yes" if ok else "span.no", "✓" if ok else "✕", aria_hidden="true")
 
 
-def verdict(ok: bool, *sentence: Content) -> Html:
+def verdict(ok: bool, *sentence: Content) -> Markup:
     """What happened, in one sentence. A screen reader announces it when it changes."""
     return tag("p.verdict", tick(ok), " ", sentence, role="status")
 
 
-def code(text: object) -> Html:
+def code(text: object) -> Markup:
     return tag("span.code", str(text))
 
 
-def error_box(error: Exception) -> Html:
+def error_box(error: Exception) -> Markup:
     """The engine's error: TensorFlow's own phrase, then the explanation that follows it."""
     return message_box(type(error).__name__, message_of(error))
 
@@ -31,7 +33,7 @@ def message_of(error: Exception) -> str:
     return _ORIGIN.sub("", str(error)).strip()
 
 
-def message_box(kind: str, message: str) -> Html:
+def message_box(kind: str, message: str) -> Markup:
     phrase, _, explanation = message.partition("\n")
     return tag(
         "div.error",
@@ -40,22 +42,22 @@ def message_box(kind: str, message: str) -> Html:
     )
 
 
-def side_by_side(*items: Content) -> Html:
+def side_by_side(*items: Content) -> Markup:
     """Items in a row that wraps on a narrow screen."""
     return tag("div.beside", items)
 
 
-def after(symbol: str, tensor: Html) -> Html:
+def after(symbol: str, tensor: Markup) -> Markup:
     """A tensor with an operator that stays in front of it when the row wraps."""
     return tag("div.term", tag("span.operator", symbol), tensor)
 
 
-def size(shown: Content, note: str = "", kind: str = "") -> Html:
+def size(shown: Content, note: str = "", kind: str = "") -> Markup:
     """A cell of an `axis_table`. `kind` is "copy" (dashed), "clash" or "gap" (not drawn)."""
     return tag(f"span.size.{kind}", tag("b", shown), tag("small", note) if note else None, role="cell")
 
 
-def axis_table(description: str, axes: Sequence[Content], *rows: tuple[str, str, Content]) -> Html:
+def axis_table(description: str, axes: Sequence[Content], *rows: tuple[str, str, Content]) -> Markup:
     """Shapes with a column for each axis. A row is a tone, a name, and a `size` for each column."""
     headings = (tag("span.heading", axis, role="columnheader") for axis in axes)
     table = tag(
@@ -71,18 +73,18 @@ def axis_table(description: str, axes: Sequence[Content], *rows: tuple[str, str,
     return tag("div.scroll", table)
 
 
-def notes(*sentences: Content) -> Html:
+def notes(*sentences: Content) -> Markup:
     """Sentences to stand beside a table."""
     return tag("div.steps", (tag("p", sentence) for sentence in sentences if sentence))
 
 
-def readout(sentence: str, pickable: str = "a result") -> Html:
+def readout(sentence: str, pickable: str = "a result") -> Markup:
     """Where the picked cell's sentence appears."""
     hint = tag("span.hint", f"Point at {pickable}, or Tab to one and use the arrow keys.")
     return tag("p.readout", tag("span.code.says", sentence, aria_live="polite"), " ", hint)
 
 
-def legend(*entries: tuple[Content, str]) -> Html:
+def legend(*entries: tuple[Content, str]) -> Markup:
     return tag("p.legend", (tag("span", sample, " ", meaning, " ") for sample, meaning in entries))
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import SupportsFloat
 
-from tflite_edu.widgets.markup import Content, Html, tag
+from markupsafe import Markup
+
+from tflite_edu.widgets.markup import Content, classes, tag
 
 _SIZE, _LEFT, _TOP, _BOTTOM = 210, 42, 8, 36
 _DOTS = {"●": "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "▲": "m0-6l5.5 10h-11z", "▼": "m0 6l5.5-10h-11z"}
@@ -23,19 +25,19 @@ class Axes:
 
     def line(
         self, xs: Iterable[float], ys: Iterable[float], kind: str, key: str | None = None, lit: bool = False
-    ) -> Html:
+    ) -> Markup:
         """`kind` is "curve", "guide" or "rule"."""
         points = " ".join("{},{}".format(*self._place(float(x), float(y))) for x, y in zip(xs, ys))
-        return tag(f"polyline.{kind}.{'lit' * lit}", points=points, data_key=key)
+        return tag(classes(f"polyline.{kind}", lit=lit), points=points, data_key=key)
 
     def dot(
         self, x: SupportsFloat, y: SupportsFloat, symbol: str = "●", key: str | None = None, lit: bool = False
-    ) -> Html:
+    ) -> Markup:
         """`symbol` is "●", "▲" or "▼"."""
         left, top = self._place(float(x), float(y))
-        return tag(f"path.dot.{'lit' * lit}", d=f"M{left} {top}{_DOTS[symbol]}", data_key=key)
+        return tag(classes("path.dot", lit=lit), d=f"M{left} {top}{_DOTS[symbol]}", data_key=key)
 
-    def draw(self, *marks: Content, ticks: Sequence[int], x: str, y: str, description: str) -> Html:
+    def draw(self, *marks: Content, ticks: Sequence[int], x: str, y: str, description: str) -> Markup:
         ends = (self.least, self.most)
         floor, middle = _TOP + _SIZE, _TOP + _SIZE // 2
         frame = [

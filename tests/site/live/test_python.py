@@ -1,7 +1,9 @@
 """The engine, the chapters and the exercises in Pyodide, where integers have 32 bits and SciPy is absent."""
 
 import inspect
+import io
 import json
+import zipfile
 
 import nbformat
 import numpy as np
@@ -12,6 +14,7 @@ from tests.site.live.reading import in_worker
 from tflite_edu import _paths
 from tflite_edu.grading import catalog
 from tflite_edu.grading.judge import Judge
+from tflite_edu.site.live.archive import course_archive
 from tflite_edu.site.live.pages import CANNOT_RUN
 from tflite_edu.site.notebooks import course_files
 
@@ -45,6 +48,15 @@ def python(shared_page):
 def test_this_is_the_browsers_python(python):
     source = "import importlib.util, sys; print(sys.platform, importlib.util.find_spec('scipy'))"
     assert python(source) == "emscripten None\n"
+
+
+def test_every_module_that_the_page_downloads_can_be_imported_there(python):
+    paths = zipfile.ZipFile(io.BytesIO(course_archive())).namelist()
+    files = [path for path in paths if path.endswith(".py") and "/_course/" not in path]
+    modules = [path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in files]
+    assert python(f"len([__import__(name) for name in {modules}])") == str(len(modules))
+    assert {"markupsafe", "tflite_edu.course.progress"} <= set(modules)
+    assert not [name for name in modules if name.startswith(("tflite_edu.classroom", "tflite_edu.cli"))]
 
 
 @pytest.mark.parametrize(

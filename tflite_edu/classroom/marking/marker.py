@@ -152,7 +152,7 @@ def _detailed(
     share: float, outcome: str, summary: str, blocks: list[Block], misconceptions: list[str]
 ) -> Mark:
     blocks = [block for block in blocks if len(block.html) < 200_000]
-    html, text = "".join(block.html for block in blocks), "\n\n".join(block.text for block in blocks)
+    html, text = panel.html_of(blocks), "\n\n".join(block.text for block in blocks)
     return Mark(share, outcome, summary, html, text.encode("utf-8", "replace").decode(), "", misconceptions)
 
 

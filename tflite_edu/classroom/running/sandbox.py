@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import markupsafe
 import numpy as np
 
 import tflite_edu
@@ -20,7 +21,8 @@ _KEPT_VARIABLES = ["PATH", "SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "DYLD_LIBR
 
 
 def _libraries() -> list[str]:
-    places = [*site.getsitepackages(), site.getusersitepackages(), str(Path(np.__file__).parents[1])]
+    needed = [str(Path(module.__file__ or "").parents[1]) for module in (np, markupsafe)]
+    places = [*site.getsitepackages(), site.getusersitepackages(), *needed]
     return [place for place in dict.fromkeys(places) if os.path.isdir(place)]
 
 

@@ -1,7 +1,8 @@
 """The live book: cells, explorers and exercises that run in the reader's browser. Internal.
 
 runtime    fetches Pyodide, NumPy and the editor, once
-extension  adds them to a Sphinx build, with the engine and a description of each page
+archive    packs the engine, the checker and the explorers
+extension  adds both to a Sphinx build, with a description of each page
 static/    the page's scripts, and the worker in which Python runs
 shell      runs cells inside that worker
 """

@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import io
 import json
 import shutil
 from pathlib import Path
@@ -12,32 +11,13 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from tflite_edu import _paths
+from tflite_edu.common import files
 from tflite_edu.site import SiteError
-from tflite_edu.site.live import pages, runtime
+from tflite_edu.site.live import archive, pages, runtime
 from tflite_edu.widgets.still import STYLE
 
 FOLDER = "live"
 _STATIC = Path(__file__).with_name("static")
-_PACKAGE = Path(__file__).parents[2]
-_LEFT_OUT = ("_course", "classroom", "cli", "scripts", "site")
-_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
-
-
-@functools.cache
-def course_archive() -> bytes:
-    """The engine, the explorers, the checker and the exercises, laid out as in an installed package."""
-    paths = [
-        path
-        for path in _PACKAGE.rglob("*")
-        if path.suffix in (".py", ".css") and path.relative_to(_PACKAGE).parts[0] not in _LEFT_OUT
-    ]
-    paths += [_PACKAGE / "site" / name for name in _SITE_MODULES]
-    files = {path.relative_to(_PACKAGE).as_posix(): path for path in paths}
-    files |= {f"_course/exercises/{path.name}": path for path in _paths.EXERCISES.glob("*.py")}
-    archive = io.BytesIO()
-    runtime.write_zip(archive, {f"tflite_edu/{name}": path.read_bytes() for name, path in files.items()})
-    return archive.getvalue()
 
 
 def _add_files(app: Sphinx) -> None:
@@ -51,7 +31,7 @@ def _add_files(app: Sphinx) -> None:
     for source, target in [(_STATIC, folder), (cached, folder / "runtime")]:
         shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
     shutil.copyfile(STYLE, folder / STYLE.name)
-    (folder / "course.zip").write_bytes(course_archive())
+    files.write(folder / "course.zip", archive.course_archive())
 
     downloads = {
         path.name: _describe(path, folder)

@@ -14,6 +14,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from markupsafe import Markup
 from pyodide.code import eval_code
 
 from tflite_edu.course import progress as saved
@@ -102,7 +103,7 @@ def _rich(value: Any) -> str | None:
         if mime is None:
             return str(data)
         encoded = base64.b64encode(data.encode() if isinstance(data, str) else data).decode()
-        return f'<img alt="The cell\'s picture" src="data:{mime};base64,{encoded}">'
+        return Markup('<img alt="The cell\'s picture" src="data:{};base64,{}">').format(mime, encoded)
     return None
 
 

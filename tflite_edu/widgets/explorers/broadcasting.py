@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import ShapeField
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, drawable, grid, stretched_cells, subscript
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, tag
 
 RELEASE = "2.21"
 LONGEST_AXIS = 10  # Three tensors of one shape stand in a row.
@@ -43,8 +44,8 @@ def _align(tf: Any, a: list[int], b: list[int]) -> list[Axis]:
     return axes
 
 
-def _alignment(axes: list[Axis]) -> Html:
-    def size_cell(axis: Axis, size: int | None) -> Html:
+def _alignment(axes: list[Axis]) -> Markup:
+    def size_cell(axis: Axis, size: int | None) -> Markup:
         if axis.result is None:
             return parts.size(size, f"≠ {axis.b if size == axis.a else axis.a}", "clash")
         shown = size if size is not None else tag("span.absent", "(1)")
@@ -98,7 +99,7 @@ def _elements(tf: Any, a: list[int], b: list[int]) -> Content:
         numbers = f"{values['a'][index]} + {values['b'][index]} = {sums[index]}"
         return f"{subscript('(a + b)', index)} = {' + '.join(terms)} = {numbers}"
 
-    def operand(name: str, tone: str) -> Html:
+    def operand(name: str, tone: str) -> Markup:
         stretched = "" if shapes[name] == list(sums.shape) else f" → {list(sums.shape)}"
         cells = stretched_cells(name, sources[name], picked)
         return grid(name, values[name], cells, tone=tone, note=f"{shapes[name]}{stretched}")
@@ -117,7 +118,7 @@ def _elements(tf: Any, a: list[int], b: list[int]) -> Content:
     )
 
 
-def _inputs(x: Any, y: Any, *more: Html) -> Html:
+def _inputs(x: Any, y: Any, *more: Markup) -> Markup:
     first, second = grid("a", np.asarray(x), tone="first"), grid("b", np.asarray(y), tone="second")
     return parts.side_by_side(first, parts.after("+", second), more)
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Choice, Slider
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, grid, number, stretched_cells, subscript
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, classes, tag
 from tflite_edu.widgets.plots import Axes
 
 RELEASES = ("1.6", "1.7", "1.8", "1.9", "1.15", "2.21")
@@ -78,7 +79,7 @@ def _mark(result: np.ndarray, index: Index) -> str:
     return "▲" if result[index] > MATRIX[index] else "▼" if result[index] < MATRIX[index] else ""
 
 
-def _plot(curves: Curves, lower: Bound, result: np.ndarray | None, picked: Index | None) -> Html:
+def _plot(curves: Curves, lower: Bound, result: np.ndarray | None, picked: Index | None) -> Markup:
     lit = _curve_key(lower, picked) if picked else None
     lines = [AXES.line(INPUTS, outputs, "curve", key, key == lit) for key, outputs in curves.items()]
     dots = [
@@ -141,11 +142,11 @@ def _refused(error: Exception, lower: Bound, upper: Bound, curves: Curves) -> Co
     )
 
 
-def _comparison(outcomes: dict[str, np.ndarray | Exception], chosen: str) -> Html:
-    def chip(release: str) -> Html:
+def _comparison(outcomes: dict[str, np.ndarray | Exception], chosen: str) -> Markup:
+    def chip(release: str) -> Markup:
         runs = not isinstance(outcomes[release], Exception)
         text = f" {release} {'runs' if runs else 'refuses'} "
-        return tag(f"span.chip.{'chosen' * (release == chosen)}", parts.tick(runs), text)
+        return tag(classes("span.chip", chosen=release == chosen), parts.tick(runs), text)
 
     return tag("p.chips", tag("span.label", "These bounds in each release "), map(chip, outcomes))
 

@@ -14,7 +14,7 @@ from tflite_edu.widgets.controls import Field, InvalidValue, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, Html
+from tflite_edu.widgets.markup import Content, Markup
 
 OPERANDS = {"a": "first", "b": "second"}  # Each with its tone.
 BATCH = "."  # In a term, this stands for "...".
@@ -53,12 +53,12 @@ def _sizes(term: str, shape: list[int]) -> dict[str, Any] | None:
     return {**sizes, BATCH: str(shape[len(before) : end])} if batch else sizes
 
 
-def _axis_table(equation: Equation, shapes: list[list[int]], result: list[int] | None) -> Html | None:
+def _axis_table(equation: Equation, shapes: list[list[int]], result: list[int] | None) -> Markup | None:
     operands = [sizes for pair in zip(equation.terms, shapes) if (sizes := _sizes(*pair)) is not None]
     if len(operands) < len(shapes) or not equation.labels:
         return None
 
-    def operand_cell(sizes: dict[str, Any], label: str) -> Html:
+    def operand_cell(sizes: dict[str, Any], label: str) -> Markup:
         if label not in sizes:
             return parts.size("", kind="gap")
         others = {each[label] for each in operands if label in each} - {sizes[label]}
@@ -92,8 +92,8 @@ def _factors(tf: Any, equation: Equation, inputs: list[np.ndarray]) -> list[np.n
     return [positions_in(x) for x in inputs]
 
 
-def _operands(inputs: list[np.ndarray], lit: Any = ()) -> list[Html]:
-    def draw(name: str, values: np.ndarray) -> Html:
+def _operands(inputs: list[np.ndarray], lit: Any = ()) -> list[Markup]:
+    def draw(name: str, values: np.ndarray) -> Markup:
         keys = {index: f"{name}{place}" for place, index in enumerate(np.ndindex(values.shape))}
         return grid(name, values, lambda i: Cell(key=keys[i], lit=keys[i] in lit), tone=OPERANDS[name])
 
@@ -121,7 +121,7 @@ def _elements(tf: Any, equation: Equation, inputs: list[np.ndarray], result: np.
     return tensors, parts.readout(says(picked)) if result.size else None
 
 
-def _notes(equation: Equation, is_matmul: bool) -> Html:
+def _notes(equation: Equation, is_matmul: bool) -> Markup:
     summed = " and ".join(equation.summed)
     return parts.notes(
         ("This is ", parts.code(f'einsum("{equation}", a, b)'), ".") if is_matmul else None,

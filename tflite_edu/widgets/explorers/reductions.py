@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu.widgets import parts, trials
@@ -11,7 +12,7 @@ from tflite_edu.widgets.controls import AxisField, Menu, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, tag
 
 REDUCTIONS = ("reduce_sum", "reduce_prod", "reduce_mean", "reduce_max", "reduce_min")
 SCANS = ("cumsum", "cumprod")
@@ -73,7 +74,7 @@ def _elements(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> Content
     return tensors, parts.readout(says(picked)), None if members.any(axis=-1).all() else legend
 
 
-def _axis_table(call: Call, shape: list[int], result: list[int]) -> Html:
+def _axis_table(call: Call, shape: list[int], result: list[int]) -> Markup:
     worked, left = call.axes(len(shape)), iter(result)
     removes = len(result) < len(shape)
     after = [
@@ -89,7 +90,7 @@ def _axis_table(call: Call, shape: list[int], result: list[int]) -> Html:
     )
 
 
-def _notes(call: Call, rank: int) -> Html:
+def _notes(call: Call, rank: int) -> Markup:
     axes = call.axes(rank)
     if not axes:
         return parts.notes("An empty list names no axis, so nothing is combined. None would name them all.")

@@ -3,27 +3,28 @@
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import NumbersField, ShapeField
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, grid, subscript
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, classes, tag
 from tflite_edu.widgets.trials import Trial
 
 TONES = {"reshaped": "result", "transposed": "second"}
 MOST_IN_ORDER = 24
 
 
-def _order(values: np.ndarray, picked: int) -> Html:
+def _order(values: np.ndarray, picked: int) -> Markup:
     """The elements as they are read: row by row."""
     first = values.ravel()[:MOST_IN_ORDER].tolist()
-    numbers = ((tag(f"span.{'lit' * (n == picked)}", n, data_key=f"x{n}"), " ") for n in first)
+    numbers = ((tag(classes("span", lit=n == picked), n, data_key=f"x{n}"), " ") for n in first)
     return tag("p.order", tag("span.label", "In order "), numbers, "…" * (values.size > MOST_IN_ORDER))
 
 
-def _column(name: str, values: np.ndarray, cell: Any, tone: str, picked: int) -> Html:
+def _column(name: str, values: np.ndarray, cell: Any, tone: str, picked: int) -> Markup:
     return tag(f"div.column.{tone}", grid(name, values, cell, tone=tone), _order(values, picked))
 
 
@@ -37,7 +38,7 @@ def _elements(x: np.ndarray, results: dict[str, np.ndarray]) -> Content:
     def source_cell(index: Index) -> Cell:
         return Cell(says=says(x[index]), links=[f"x{x[index]}"], lit=bool(x[index] == picked))
 
-    def result_column(name: str, values: np.ndarray) -> Html:
+    def result_column(name: str, values: np.ndarray) -> Markup:
         def cell(index: Index) -> Cell:
             return Cell(key=f"x{values[index]}", lit=bool(values[index] == picked))
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu.widgets import parts, trials
@@ -10,7 +11,7 @@ from tflite_edu.widgets.controls import Menu, NumbersField, Slider
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, Html, tag
+from tflite_edu.widgets.markup import Content, tag
 
 OPS = [f"{kind}segment_{how}" for kind in ("", "unsorted_") for how in ("sum", "prod", "mean", "max", "min")]
 COLUMNS = 2
@@ -25,7 +26,7 @@ def _listed(noun: str, numbers: Any) -> str:
     return f"{noun}{'s' * (len(numbers) != 1)} {', '.join(map(str, numbers))}"
 
 
-def _inputs(data: np.ndarray, ids: list[int], dropped: Any = (), lit: Any = ()) -> Html:
+def _inputs(data: np.ndarray, ids: list[int], dropped: Any = (), lit: Any = ()) -> Markup:
     """The ids as a column, each beside its row."""
 
     def id_cell(index: Index) -> Cell:

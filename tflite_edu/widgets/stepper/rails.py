@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from tflite_edu.widgets.markup import Html, tag
+from markupsafe import Markup
+
+from tflite_edu.widgets.markup import classes, tag
 
 _LANE, _WIDEST = 12, 84  # Pixels.
 
 
-def rails(inputs: Sequence[Sequence[int]], faint: Sequence[bool], current: int | None) -> Iterator[Html]:
+def rails(inputs: Sequence[Sequence[int]], faint: Sequence[bool], current: int | None) -> Iterator[Markup]:
     """A slice of the drawing for each row. `inputs` has the earlier rows that lead to each row."""
     last_use = {source: row for row, sources in enumerate(inputs) for source in sources}
     last_firm_use = {
@@ -19,9 +21,9 @@ def rails(inputs: Sequence[Sequence[int]], faint: Sequence[bool], current: int |
         lanes.append(min(set(range(len(taken) + 1)) - taken))
     count = max(lanes) + 1
 
-    def track(path: str, source: int, user: int, is_faint: bool) -> Html:
+    def track(path: str, source: int, user: int, is_faint: bool) -> Markup:
         is_lit = current is not None and user <= current and source in inputs[current]
-        return tag(f"path.{'faint' * is_faint}.{'live' * is_lit}", d=path)
+        return tag(classes("path", faint=is_faint, live=is_lit), d=path)
 
     for row, lane in enumerate(lanes):
         tracks = [
@@ -36,11 +38,11 @@ def rails(inputs: Sequence[Sequence[int]], faint: Sequence[bool], current: int |
         ]
         for source in dict.fromkeys(inputs[row]):
             path = f"M{lanes[source]} 0Q{lanes[source]} 1 {lane} 1"
-            tracks.append(tag(f"path.{'faint' * faint[row]}.{'live' * (row == current)}", d=path))
+            tracks.append(tag(classes("path", faint=faint[row], live=row == current), d=path))
         drawing = tag(
             "svg",
             tracks,
-            tag(f"path.stop.{'faint' * faint[row]}", d=f"M{lane} 1h0"),
+            tag(classes("path.stop", faint=faint[row]), d=f"M{lane} 1h0"),
             viewBox=f"-0.5 0 {count} 2",
             preserveAspectRatio="none",
         )

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from markupsafe import Markup
+
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Control, InvalidValue, Slider, draw_examples
 from tflite_edu.widgets.explorer import Explorer, State
-from tflite_edu.widgets.markup import Content, Html, join, tag
+from tflite_edu.widgets.markup import Content, classes, join, tag
 from tflite_edu.widgets.stepper.rails import rails
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Node, Recording
 
@@ -20,29 +22,29 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _shapes(edge: Edge, has_value: bool) -> Html:
+def _shapes(edge: Edge, has_value: bool) -> Markup:
     actual = (" → ", tag("b", edge["actual"])) if has_value and edge["actual"] else None
     return tag("span.shapes", edge["static"], actual, " ")
 
 
-def _gradient_badge(gradient: Edge) -> Html:
+def _gradient_badge(gradient: Edge) -> Markup:
     shown = f"= {gradient['value']}" if gradient["actual"] == "[]" else gradient["actual"] or "None"
     return tag("span.badge.back", "↑ ∂ ", shown)
 
 
-def _graph(run: Recording, step: int) -> Html:
+def _graph(run: Recording, step: int) -> Markup:
     nodes, steps = run["nodes"], run["steps"]
     current = steps[step - 1]["row"] if step else None
     forward = {each["row"]: at for at, each in enumerate(steps, 1) if each["gradient"] is None}
     backward = {each["row"]: each["gradient"] for each in steps[:step] if each["gradient"]}
     failed = run["failure"]["row"] if run["failure"] and step == len(steps) else None
 
-    def draw(row: int, node: Node, rail: Html) -> Html:
+    def draw(row: int, node: Node, rail: Markup) -> Markup:
         has_run = forward.get(row, step + 1) <= step
         status = node["role"] if node["role"] != "runs" else f"{'✓' * has_run} {forward.get(row, '–')}"
         gradient = backward.get(row)
         return tag(
-            f"div.node.{node['role']}.{'ran' * has_run}.{'failed' * (row == failed)}",
+            classes(f"div.node.{node['role']}", ran=has_run, failed=row == failed),
             rail,
             tag(
                 "p.about",
@@ -64,7 +66,7 @@ def _graph(run: Recording, step: int) -> Html:
     return tag("div.nodes", rows, role="list", aria_label="The nodes, in order", tabindex=0)
 
 
-def _tensor(label: str, edge: Edge, explained: bool = True) -> Html:
+def _tensor(label: str, edge: Edge, explained: bool = True) -> Markup:
     actual = (", actual ", tag("b", edge["actual"])) if edge["actual"] else None
     return tag(
         "div.edge",
@@ -106,7 +108,7 @@ def _detail(run: Recording, step: int) -> Content:
     )
 
 
-def _verdict(run: Recording) -> Html:
+def _verdict(run: Recording) -> Markup:
     if failure := run["failure"]:
         return parts.verdict(
             False, "The run fails at ", parts.code(run["nodes"][failure["row"]]["name"]), "."
@@ -143,13 +145,13 @@ class Recorded(Control):
             raise InvalidValue("This run was recorded by another version of tflite_edu. Run its cell again.")
         return value
 
-    def draw(self, value: Any) -> Html:
+    def draw(self, value: Any) -> Markup:
         return join()
 
 
 @dataclass(frozen=True)
 class StepSlider(Slider):
-    def draw(self, value: int) -> Html:
+    def draw(self, value: int) -> Markup:
         moves = {"Start": 0, "Back": max(value - 1, 0), "Next": min(value + 1, self.most), "End": self.most}
         buttons = draw_examples({label: {self.name: to} for label, to in moves.items()}, "Go to", "Moves")
         return join(super().draw(value), buttons)

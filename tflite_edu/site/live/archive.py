@@ -1,0 +1,46 @@
+"""The Python of this project that the page downloads, as course.zip."""
+
+import functools
+import io
+from pathlib import Path
+
+import markupsafe
+
+from tflite_edu import _paths
+from tflite_edu.site.live import runtime
+
+_PACKAGE = Path(__file__).parents[2]
+# What the page never runs. A test imports all the rest there.
+_LEFT_OUT = (
+    "_course/",
+    "classroom/",
+    "cli/",
+    "course/ipynb.py",
+    "course/kernel.py",
+    "course/lab.py",
+    "course/notebooks.py",
+    "scripts/",
+    "site/",
+    "widgets/notebook.py",
+)
+_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
+
+
+@functools.cache
+def course_archive() -> bytes:
+    """The engine, the explorers, the checker and the exercises, laid out as in an installed package."""
+    found = [
+        path.relative_to(_PACKAGE).as_posix()
+        for path in _PACKAGE.rglob("*")
+        if path.suffix in (".py", ".css")
+    ]
+    names = [name for name in found if not name.startswith(_LEFT_OUT)] + [
+        f"site/{name}" for name in _SITE_MODULES
+    ]
+    files = {f"tflite_edu/{name}": _PACKAGE / name for name in names}
+    files |= {f"tflite_edu/_course/exercises/{path.name}": path for path in _paths.EXERCISES.glob("*.py")}
+    # MarkupSafe has no wheel for a browser, but it works without its C extension.
+    files |= {f"markupsafe/{path.name}": path for path in Path(markupsafe.__file__).parent.glob("*.py")}
+    archive = io.BytesIO()
+    runtime.write_zip(archive, {name: path.read_bytes() for name, path in files.items()})
+    return archive.getvalue()
