@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from tflite_edu.classroom import assignment
-from tflite_edu.classroom.marking.marker import Marked
+from tflite_edu.classroom.marking.marker import MarkedSubmission
 from tflite_edu.cli.main import main
 
 
@@ -71,7 +71,7 @@ def test_the_journals_marks_can_be_read(folder):
     marked = [record for record in records if "marks" in record]
     assert len(marked) == 2
     for record in marked:
-        assert {"version": 1, **dataclasses.asdict(Marked.from_json(record))} == record
+        assert {"version": 1, **dataclasses.asdict(MarkedSubmission.from_json(record))} == record
 
 
 def test_assigning_again_keeps_the_seed(folder):

@@ -16,7 +16,7 @@ from tflite_edu.classroom.marking import start
 from tflite_edu.classroom.marking.file_choice import choose_file
 from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.marking.journal import Journal
-from tflite_edu.classroom.marking.marker import Marked, Marker
+from tflite_edu.classroom.marking.marker import MarkedSubmission, Marker
 from tflite_edu.classroom.reports import class_report, feedback_page, gradesheet
 from tflite_edu.classroom.reports.gradebook import Gradebook
 from tflite_edu.classroom.running import pool
@@ -29,7 +29,7 @@ Track = Callable[[Iterator[Grade], int], Iterable[Grade]]
 
 
 @dataclass(frozen=True)
-class Options:
+class GradingOptions:
     folder: Path  # The assignment's.
     submissions: Path
     out: Path
@@ -43,7 +43,9 @@ class Options:
     fresh: bool = False
 
 
-def run(assignment: Assignment, options: Options, say: Callable[[str], None], track: Track) -> list[Grade]:
+def run(
+    assignment: Assignment, options: GradingOptions, say: Callable[[str], None], track: Track
+) -> list[Grade]:
     out = options.out
     notices: list[str] = []
 
@@ -68,15 +70,16 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
         with start.marking(assignment, options.sandbox, options.fork, private, notify) as marker:
             journal = Journal(out, assignment, isolated=marker.pool.isolated)
             late = book.late(submissions) if book else set()
-            desk = _Desk(
+            grader = _SubmissionGrader(
                 assignment, options, marker, journal, by_hand, feedback_page.file_names(students), late
             )
-            grades = _in_parallel(desk.grade, submissions, options.jobs, marker.pool, track)
-        grades += [desk.grade(each) for each in absent]
+            grades = _in_parallel(grader.grade, submissions, options.jobs, marker.pool, track)
+        grades += [grader.grade(each) for each in absent]
 
     grades.sort(key=lambda grade: (grade.student.casefold(), grade.student))
     for grade in grades:
-        grade.notes += [STRANGER] * (grade.student in strangers)
+        if grade.student in strangers:
+            grade.notes.append(STRANGER)
     sheets = {"grades.csv": gradesheet.dumps(assignment, grades)}
     if book:
         sheets["gradebook.csv"], remarks = book.filled(grades)
@@ -91,11 +94,11 @@ def run(assignment: Assignment, options: Options, say: Callable[[str], None], tr
 
 
 @dataclass(frozen=True)
-class _Desk:
+class _SubmissionGrader:
     """Takes one submission from its files to its grade and its feedback page."""
 
     assignment: Assignment
-    options: Options
+    options: GradingOptions
     marker: Marker
     journal: Journal
     by_hand: Mapping[str, Mapping[str, Override]]
@@ -115,7 +118,7 @@ class _Desk:
             files.write(self.options.out / "feedback" / grade.page, page)
         return grade
 
-    def _mark(self, grade: Grade) -> Marked | None:
+    def _mark(self, grade: Grade) -> MarkedSubmission | None:
         candidates, marked = grade.submission.files, None
         file = candidates[0]
         try:
@@ -137,7 +140,8 @@ class _Desk:
                 f"graded an earlier file, since {candidates[0].path.name} has no readable work"
             )
         if others := [each.path.name for each in candidates if each is not file]:
-            grade.notes.append(f"also sent: {', '.join(others[:5])}{', ...' * (len(others) > 5)}")
+            more = ", ..." if len(others) > 5 else ""
+            grade.notes.append(f"also sent: {', '.join(others[:5])}{more}")
         return marked
 
 

@@ -55,8 +55,8 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--jobs must be 1 or more")
     if args.column and not args.gradebook:
         raise UserError("--column needs --gradebook")
-    options = batch.Options(
-        **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.Options)}
+    options = batch.GradingOptions(
+        **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.GradingOptions)}
     )
     try:
         assignment = stored.load(args.folder).with_limits(args.time_limit, args.memory_limit)
@@ -80,9 +80,21 @@ def _summarise(grades: list[Grade], max_score: float) -> None:
     scores = [grade.score or 0 for grade in grades if grade.status == "graded"]
     resumed = sum(grade.resumed for grade in grades)
     mean = f", with a mean of {statistics.mean(scores):.1f} out of {max_score:g}" if scores else ""
-    print(f"Graded {len(scores)} of {len(grades)}{mean}." + f" Already marked: {resumed}." * (resumed > 0))
+    earlier = f" Already marked: {resumed}." if resumed else ""
+    print(f"Graded {len(scores)} of {len(grades)}{mean}.{earlier}")
     for grade in grades:
-        problem = {"error": f"not graded: {grade.reason}", "missing": grade.reason}.get(grade.status)
-        strange = [note for note in grade.notes if note == batch.STRANGER]
-        if remarks := list(filter(None, [problem, "late" * grade.late, *strange, *grade.flags])):
+        if remarks := _remarks(grade):
             print(f"  {grade.student}: {'; '.join(remarks)}")
+
+
+def _remarks(grade: Grade) -> list[str]:
+    remarks = []
+    if grade.status == "error":
+        remarks.append(f"not graded: {grade.reason}")
+    elif grade.status == "missing":
+        remarks.append(grade.reason)
+    if grade.late:
+        remarks.append("late")
+    if batch.STRANGER in grade.notes:
+        remarks.append(batch.STRANGER)
+    return remarks + grade.flags

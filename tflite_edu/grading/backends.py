@@ -3,37 +3,38 @@
 import contextlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from types import ModuleType
+from typing import Protocol
 
 import tflite_edu
-from tflite_edu.extend import observe
+from tflite_edu.extend import Event, observe
 from tflite_edu.grading.format import LATEST, ExerciseError
 
 
 class Backend(Protocol):
-    def release(self, name: str) -> AbstractContextManager[Any]:
+    def release(self, name: str) -> AbstractContextManager[ModuleType]:
         """That release's `tf`, in a fresh graph."""
 
-    def observe(self) -> AbstractContextManager[list[Any] | None]:
+    def observe(self) -> AbstractContextManager[list[Event] | None]:
         """The ops that are made, or None if they cannot be seen."""
 
 
 class Engine:
-    def release(self, name: str) -> AbstractContextManager[Any]:
+    def release(self, name: str) -> AbstractContextManager[ModuleType]:
         return tflite_edu.release(name)
 
-    def observe(self) -> AbstractContextManager[list[Any] | None]:
+    def observe(self) -> AbstractContextManager[list[Event] | None]:
         return observe()
 
 
 class RealTensorFlow:
     """The `tensorflow` module that is passed in, with its compat.v1 standing in for 1.15."""
 
-    def __init__(self, tensorflow: Any) -> None:
+    def __init__(self, tensorflow: ModuleType) -> None:
         self._tf = tensorflow
 
     @contextlib.contextmanager
-    def release(self, name: str) -> Iterator[Any]:
+    def release(self, name: str) -> Iterator[ModuleType]:
         if name == LATEST:
             yield self._tf
             return
@@ -49,7 +50,7 @@ class RealTensorFlow:
             v1.enable_v2_tensorshape()
             v1.enable_tensor_equality()
 
-    def observe(self) -> AbstractContextManager[list[Any] | None]:
+    def observe(self) -> AbstractContextManager[list[Event] | None]:
         return contextlib.nullcontext()
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from tflite_edu.common.words import counted
 from tflite_edu.grading import catalog, source
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 
@@ -51,7 +52,7 @@ def prompt(exercise: Exercise) -> str:
     facts = [
         KINDS[exercise.kind],
         exercise.difficulty,
-        f"{exercise.points:g} point{'s' * (exercise.points != 1)}",
+        counted(exercise.points or 0, "point"),
     ]
     if len(exercise.releases) == 1:
         facts.append(f"TensorFlow {min(exercise.releases)}")

@@ -2,12 +2,12 @@
 
 import cmath
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from tflite_edu.common.words import counted
 from tflite_edu.grading import plain
-from tflite_edu.grading.plain import Array
+from tflite_edu.grading.plain import PlainArray
 
 _TOLERANCES = {"float16": 2e-2, "bfloat16": 2e-2, "float64": 1e-7, "complex128": 1e-7}
 _USUAL_TOLERANCE = 1e-4
@@ -24,11 +24,13 @@ class Rules:
 class Difference:
     aspect: str  # "type", "shape", "dtype", "value", "static shape" or "error"
     text: str
-    expected: Any = None
-    actual: Any = None
+    expected: object = None
+    actual: object = None
 
 
-def difference(expected: Any, actual: Any, rules: Rules, subject: str = "Your result") -> Difference | None:
+def difference(
+    expected: object, actual: object, rules: Rules, subject: str = "Your result"
+) -> Difference | None:
     def differs(aspect: str, text: str) -> Difference:
         return Difference(aspect, f"{subject} {text}.", expected, actual)
 
@@ -39,7 +41,7 @@ def difference(expected: Any, actual: Any, rules: Rules, subject: str = "Your re
         same = not rules.values or same_python(plain.to_python(expected), plain.to_python(actual), tolerance)
         return None if same else differs("value", "is not the expected value")
 
-    if not isinstance(expected, Array):
+    if not isinstance(expected, PlainArray):
         wanted, given = _entries(expected), _entries(actual)
         if given is None or wanted is None or given.keys() != wanted.keys():
             return differs("type", f"is {describe(actual)}, but it should be {describe(expected)}")
@@ -48,7 +50,7 @@ def difference(expected: Any, actual: Any, rules: Rules, subject: str = "Your re
         )
         return next(filter(None, inner), None)
 
-    if not (isinstance(actual, Array) and actual.is_tensor):
+    if not (isinstance(actual, PlainArray) and actual.is_tensor):
         return differs("type", f"is {describe(actual)}, but it should be a tensor")
     if actual.shape != expected.shape:
         return differs(
@@ -68,7 +70,7 @@ def difference(expected: Any, actual: Any, rules: Rules, subject: str = "Your re
     return None
 
 
-def mismatches(expected: Array, actual: Array, tolerance: float | None) -> np.ndarray:
+def mismatches(expected: PlainArray, actual: PlainArray, tolerance: float | None) -> np.ndarray:
     """Which elements differ, between two arrays of one shape."""
     wanted, given = expected.values, actual.values
     if wanted is None or given is None:
@@ -84,7 +86,7 @@ def mismatches(expected: Array, actual: Array, tolerance: float | None) -> np.nd
         return np.asarray(~np.isclose(given, wanted, rtol=tolerance, atol=tolerance * scale, equal_nan=True))
 
 
-def same_python(expected: Any, actual: Any, tolerance: float) -> bool:
+def same_python(expected: object, actual: object, tolerance: float) -> bool:
     """Equality of values spelt by `plain.to_python`. Whole numbers must match exactly, and True is not 1."""
     if isinstance(expected, list | dict):
         wanted, given = _entries(expected) or {}, _entries(actual) or {}
@@ -103,23 +105,23 @@ def same_python(expected: Any, actual: Any, tolerance: float) -> bool:
     return bool(expected == actual)
 
 
-def describe(value: Any) -> str:
-    if isinstance(value, Array):
+def describe(value: object) -> str:
+    if isinstance(value, PlainArray):
         return "a tensor" if value.is_tensor else "a NumPy array" if value.shape else "a NumPy scalar"
     if isinstance(value, dict):
         return f"a dictionary with the keys `{list(value)}`"
     if isinstance(value, list | tuple):
-        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+        return f"a {type(value).__name__} of {counted(len(value), 'item')}"
     if value is None or isinstance(value, plain.Other):
         return f"`{value}`"
     return f"a Python `{type(value).__name__}`"
 
 
-def _has_tensor(value: Any) -> bool:
-    return any(isinstance(leaf, Array) and leaf.is_tensor for leaf in plain.leaves(value))
+def _has_tensor(value: object) -> bool:
+    return any(isinstance(leaf, PlainArray) and leaf.is_tensor for leaf in plain.leaves(value))
 
 
-def _entries(value: Any) -> dict[Any, Any] | None:
+def _entries(value: object) -> dict[object, object] | None:
     if isinstance(value, list | tuple):
         return dict(enumerate(value))
     return value if isinstance(value, dict) else None

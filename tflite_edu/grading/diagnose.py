@@ -9,7 +9,7 @@ import numpy as np
 from tflite_edu.grading import plain
 from tflite_edu.grading.compare import Difference, mismatches
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.plain import Array
+from tflite_edu.grading.plain import PlainArray
 from tflite_edu.grading.verdict import Misconception
 
 EXPLANATIONS = {
@@ -56,7 +56,7 @@ _WANTS_A_VALUE = re.compile(r"symbolic|attribute 'numpy'|array element with a se
 
 
 @dataclass(frozen=True)
-class Trial:
+class Comparison:
     """One input, what the solution and the answer did with it, and how they differ."""
 
     inputs: dict[str, Any]
@@ -69,37 +69,39 @@ def general(name: str, *details: object) -> Misconception:
     return Misconception(name, EXPLANATIONS[name].format(*details))
 
 
-def from_symptoms(trials: list[Trial], in_graph: bool) -> Misconception | None:
-    failed = [trial for trial in trials if trial.difference]
+def from_symptoms(comparisons: list[Comparison], in_graph: bool) -> Misconception | None:
+    failed = [comparison for comparison in comparisons if comparison.difference]
     first = failed[0]
     if first.actual.error and in_graph:
         if _STATIC_NONE.search(first.actual.error.message):
             return general("static-none")
         if _WANTS_A_VALUE.search(first.actual.error.message):
             return general("numpy-for-tensors")
-    if first.actual.stretched and not any(trial.expected.stretched for trial in trials):
+    if first.actual.stretched and not any(comparison.expected.stretched for comparison in comparisons):
         return general("accidental-broadcast", *first.actual.stretched)
 
     # One small case can fit a pattern by chance, so every wrong result must show it.
-    patterns = {_pattern(trial) for trial in failed if not trial.actual.error}
+    patterns = {_pattern(comparison) for comparison in failed if not comparison.actual.error}
     if len(patterns) == 1 and (pattern := patterns.pop()):
         return general(pattern)
-    return _fixed_size(trials)
+    return _fixed_size(comparisons)
 
 
-def _pattern(trial: Trial) -> str | None:
-    assert trial.difference is not None
-    expected, actual = trial.difference.expected, trial.difference.actual
-    if not (isinstance(expected, Array) and expected.is_tensor):
+def _pattern(comparison: Comparison) -> str | None:
+    assert comparison.difference is not None
+    expected, actual = comparison.difference.expected, comparison.difference.actual
+    if not (isinstance(expected, PlainArray) and expected.is_tensor):
         return None
-    if not (isinstance(actual, Array) and actual.is_tensor):
-        from_numpy = any(isinstance(leaf, Array) and not leaf.is_tensor for leaf in plain.leaves(actual))
+    if not (isinstance(actual, PlainArray) and actual.is_tensor):
+        from_numpy = any(isinstance(leaf, PlainArray) and not leaf.is_tensor for leaf in plain.leaves(actual))
         return "numpy-for-tensors" if from_numpy or isinstance(actual, int | float) else None
     if expected.values is None or actual.values is None:
         return None
 
     def equals(values: np.ndarray, given: np.ndarray = actual.values) -> bool:
-        wanted, other = (Array(expected.dtype, v.shape, v) for v in (np.asarray(values), np.asarray(given)))
+        wanted, other = (
+            PlainArray(expected.dtype, v.shape, v) for v in (np.asarray(values), np.asarray(given))
+        )
         return wanted.shape == other.shape and not mismatches(wanted, other, None).any()
 
     values = expected.values
@@ -110,7 +112,7 @@ def _pattern(trial: Trial) -> str | None:
             return "transposed"
         if values.dtype.kind == "f" and (equals(np.floor(values)) or equals(np.trunc(values))):
             return "integer-division"
-    shapes = [leaf.shape for leaf in plain.leaves(trial.inputs) if isinstance(leaf, Array)]
+    shapes = [leaf.shape for leaf in plain.leaves(comparison.inputs) if isinstance(leaf, PlainArray)]
     reductions = [{shape[:axis] + shape[axis + 1 :] for axis in range(len(shape))} for shape in shapes]
     if expected.shape != actual.shape and any(
         {expected.shape, actual.shape} <= found for found in reductions
@@ -119,22 +121,23 @@ def _pattern(trial: Trial) -> str | None:
     return None
 
 
-def _fixed_size(trials: list[Trial]) -> Misconception | None:
+def _fixed_size(comparisons: list[Comparison]) -> Misconception | None:
     """The answer is right for one size of an input's first axis, and for no other."""
-    if any(trial.difference and trial.difference.aspect == "value" for trial in trials):
+    if any(comparison.difference and comparison.difference.aspect == "value" for comparison in comparisons):
         return None  # Wrong values that happen to be right once say nothing about sizes.
-    for name in trials[0].inputs:
+    for name in comparisons[0].inputs:
         if not all(
-            isinstance(trial.inputs.get(name), Array) and trial.inputs[name].shape for trial in trials
+            isinstance(comparison.inputs.get(name), PlainArray) and comparison.inputs[name].shape
+            for comparison in comparisons
         ):
             continue
-        right = {trial.inputs[name].shape[0] for trial in trials if not trial.difference}
-        wrong = {trial.inputs[name].shape[0] for trial in trials if trial.difference}
+        right = {comparison.inputs[name].shape[0] for comparison in comparisons if not comparison.difference}
+        wrong = {comparison.inputs[name].shape[0] for comparison in comparisons if comparison.difference}
         # Many mistakes vanish with one row or a square, and so prove nothing about the batch.
         special = all(
-            len(shape := trial.inputs[name].shape) > 1 and shape[0] in (1, shape[-1])
-            for trial in trials
-            if not trial.difference
+            len(shape := comparison.inputs[name].shape) > 1 and shape[0] in (1, shape[-1])
+            for comparison in comparisons
+            if not comparison.difference
         )
         if len(right) == 1 and not right & wrong and not special:
             return general("fixed-batch-size", name, right.pop())

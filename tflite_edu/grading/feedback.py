@@ -13,7 +13,7 @@ from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.panel import Block, Panel, Result
-from tflite_edu.grading.verdict import Evidence, Mark, Verdict
+from tflite_edu.grading.verdict import Evidence, JudgedPrediction, Verdict
 
 
 def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
@@ -56,10 +56,10 @@ def _evidence(evidence: Evidence, attempted: bool) -> list[Block]:
 
 def _as_passed(leaf: object) -> object:
     """The answer received the generated arrays as tensors."""
-    return dataclasses.replace(leaf, is_tensor=True) if isinstance(leaf, plain.Array) else leaf
+    return dataclasses.replace(leaf, is_tensor=True) if isinstance(leaf, plain.PlainArray) else leaf
 
 
-def _mark(mark: Mark) -> Block:
+def _mark(mark: JudgedPrediction) -> Block:
     given = shorten(repr(mark.given), 60).replace("`", "'")
     return _item(mark.status, f"`{mark.question}`: `{given}`", mark.status, mark.comment)
 

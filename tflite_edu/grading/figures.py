@@ -1,14 +1,12 @@
 """Draw one value for a panel: a tensor as a grid, with the elements that differ marked."""
 
-from typing import Any
-
 import numpy as np
 from markupsafe import Markup
 
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.compare import mismatches
 from tflite_edu.grading.panel import Block
-from tflite_edu.grading.plain import Array
+from tflite_edu.grading.plain import PlainArray
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_ITEMS = 12, 10, 8
 _GRID = Markup(
@@ -17,16 +15,17 @@ _GRID = Markup(
 )
 
 
-def figure(label: str, value: Any, other: Any = None, tolerance: float | None = None) -> Block:
+def figure(label: str, value: object, other: object = None, tolerance: float | None = None) -> Block:
     """`value` under a label. Elements that differ from those of `other` are marked."""
-    if isinstance(value, Array):
+    if isinstance(value, PlainArray):
         note = f"{'' if value.is_tensor else 'NumPy '}{value.dtype} {list(value.shape)}"
-        comparable = isinstance(other, Array) and (other.shape, other.dtype) == (value.shape, value.dtype)
-        marks = mismatches(other, value, tolerance) if comparable else np.zeros(value.shape, bool)
+        marks: np.ndarray = np.zeros(value.shape, bool)
+        if isinstance(other, PlainArray) and (other.shape, other.dtype) == (value.shape, value.dtype):
+            marks = mismatches(other, value, tolerance)
         return panel.labelled(label, [_grid(value, marks)], note)
 
     if isinstance(value, dict | list | tuple) and any(
-        isinstance(leaf, Array) for leaf in plain.leaves(value)
+        isinstance(leaf, PlainArray) for leaf in plain.leaves(value)
     ):
         items, others = (v if isinstance(v, dict) else dict(enumerate(_listed(v))) for v in (value, other))
         shown = list(items)[:_MOST_ITEMS]
@@ -40,11 +39,11 @@ def shorten(text: str, length: int = 200) -> str:
     return text if len(text) <= length else text[:length] + "..."
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else []
 
 
-def _grid(array: Array, marks: np.ndarray) -> Block:
+def _grid(array: PlainArray, marks: np.ndarray) -> Block:
     if array.values is None or array.values.size == 0:
         return panel.paragraph("too large to show" if array.values is None else "no elements", "aside")
     width = array.shape[-1] if array.shape else 1
@@ -79,7 +78,7 @@ def _cell(text: str, differs: bool, after_a_gap: bool) -> Markup:
     return Markup("<span{}{}>{}</span> ").format(mark, margin, text)
 
 
-def _element(value: Any) -> str:
+def _element(value: object) -> str:
     if isinstance(value, np.inexact):
         return f"{value.item():.{10 if value.real.dtype == np.float64 else 6}g}"
     return shorten(repr(value), 30) if isinstance(value, bytes) else str(value)

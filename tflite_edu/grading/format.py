@@ -5,7 +5,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ POINTS = {"easy": 1, "medium": 2, "hard": 3}
 ASKS = ("shape", "dtype", "value", "error")
 
 Case = dict[str, Any]
+_Part = TypeVar("_Part")
 
 
 class ExerciseError(UserError):
@@ -27,13 +28,13 @@ class ExerciseError(UserError):
 @dataclass(frozen=True)
 class Mistake:
     explanation: str
-    function: Callable[..., Any]
+    function: Callable[..., object]
 
 
 @dataclass(frozen=True)
 class Question:
     asks: str
-    function: Callable[[], Any]
+    function: Callable[[], object]
     release: str | None = None
     mistakes: Mapping[Any, str] = field(default_factory=dict)
 
@@ -42,7 +43,7 @@ class Question:
         return " ".join((self.function.__doc__ or "").split())
 
 
-def mistake(explanation: str) -> Callable[[Callable[..., Any]], Mistake]:
+def mistake(explanation: str) -> Callable[[Callable[..., object]], Mistake]:
     """Mark a wrong answer, with what to tell a learner whose answer behaves like it."""
     if not isinstance(explanation, str) or not explanation.strip():
         raise ExerciseError('a mistake needs its explanation: @mistake("why this is wrong")')
@@ -51,7 +52,7 @@ def mistake(explanation: str) -> Callable[[Callable[..., Any]], Mistake]:
 
 def question(
     asks: str, *, release: str | None = None, mistakes: Mapping[Any, str] | None = None
-) -> Callable[[Callable[[], Any]], Question]:
+) -> Callable[[Callable[[], object]], Question]:
     """Mark code whose "shape", "dtype", "value" or "error" the learner predicts."""
     if asks not in ASKS:
         raise ExerciseError(f'a question asks for one of {", ".join(ASKS)}, as in @question("shape")')
@@ -103,7 +104,7 @@ class Exercise:
         if not condition:
             raise ExerciseError(f"{self.id}: {problem}")
 
-    def _parts(self, kind: type) -> dict[str, Any]:
+    def _parts(self, kind: type[_Part]) -> dict[str, _Part]:
         classes = reversed(type(self).__mro__)
         return {name: part for cls in classes for name, part in vars(cls).items() if isinstance(part, kind)}
 
@@ -122,8 +123,8 @@ class FunctionExercise(Exercise):
     """An exercise whose answer is a function, which is compared with the solution on generated inputs."""
 
     inputs: Callable[..., Iterable[Case]]
-    starter: Callable[..., Any]
-    solution: Callable[..., Any]
+    starter: Callable[..., object]
+    solution: Callable[..., object]
     accept: Callable[..., str | None] | None = None
     placeholders: Mapping[str, Sequence[int | None] | None] = {}
     forbid: Sequence[str] = ()
@@ -162,7 +163,7 @@ class FunctionExercise(Exercise):
             self._need(not missing, f"inputs gives no {', '.join(missing)}")
         return cases
 
-    def text_of(self, function: Callable[..., Any]) -> str:
+    def text_of(self, function: Callable[..., object]) -> str:
         """One of the author's functions, as the learner would write it."""
         return source.renamed(function, self.name)
 

@@ -8,7 +8,7 @@ from typing import Any
 from tflite_edu.grading import diagnose, outcomes, plain, runner
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import Difference, Rules, difference
-from tflite_edu.grading.diagnose import Trial
+from tflite_edu.grading.diagnose import Comparison
 from tflite_edu.grading.format import LATEST, ExerciseError, FunctionExercise, Rebuild
 from tflite_edu.grading.mutants import mutants
 from tflite_edu.grading.outcomes import Outcome
@@ -47,7 +47,7 @@ class Terms:
         )
 
 
-def key_for(exercise: FunctionExercise, task: runner.Data, backend: Backend) -> "Key":
+def key_for(exercise: FunctionExercise, task: runner.Task, backend: Backend) -> "FunctionKey":
     def run(text: str) -> list[Outcome]:
         return [outcomes.read(data) for data in runner.run_text(task, text, backend)["outcomes"]]
 
@@ -61,38 +61,38 @@ def key_for(exercise: FunctionExercise, task: runner.Data, backend: Backend) -> 
         ]
         return known + [(diagnose.general(name), text) for name, text in mutants(solution)]
 
-    key = Key(Terms.of(exercise), task, run, solution, wrong_answers)
+    key = FunctionKey(Terms.of(exercise), task, run, solution, wrong_answers)
     for outcome in key.expected:
         if (error := outcome.error) and not set(error.classes) & set(exercise.raises):
             raise ExerciseError(f"{exercise.id}: its solution raises {error.name}: {error.message}")
     return key
 
 
-class Key:
+class FunctionKey:
     """Compares outcomes with the solution's. `run` gives those of the solution or of a wrong answer."""
 
     def __init__(
         self,
         terms: Terms,
-        task: runner.Data,
+        task: runner.Task,
         run: Callable[[str], list[Outcome]],
         solution_text: str,
         wrong_answers: Callable[[], Iterable[tuple[Misconception, str]]],
     ) -> None:
         self._terms, self._rules, self._run, self._wrong_answers = terms, terms.rules, run, wrong_answers
-        self._cases = [plain.decode(case) for case in task["cases"]]
+        self._cases = [plain.decode(case) for case in task["cases"] or ()]
         self._outcomes_of = functools.cache(run)
         self._starter = runner.run_text({**task, "cases": []}, terms.starter_text)["fingerprint"]
         self.solution_text = solution_text
         self.expected = self._outcomes_of(solution_text)
 
     def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
-        trials = self._trials(actual)
-        failure = next((trial for trial in trials if trial.difference), None)
+        comparisons = self._comparisons(actual)
+        failure = next((comparison for comparison in comparisons if comparison.difference), None)
         breach = self._breach(actual)
         if not failure and not breach:
             note = diagnose.general("numpy-for-tensors") if self._bypasses_ops(actual) else None
-            inputs = f" on all {len(trials)} inputs" if self._cases[0] else ""
+            inputs = f" on all {len(comparisons)} inputs" if self._cases[0] else ""
             return Verdict("passed", f"Your answer gives the right result{inputs}.", note)
 
         name = self._terms.name
@@ -107,19 +107,19 @@ class Key:
         if empty:
             return Verdict("nothing", f"`{name}` returns nothing. End it with `return` and your result.")
 
-        misconception = self._lookalike(trials, breach)
+        misconception = self._lookalike(comparisons, breach)
         if breach and not (failure and failure.actual.error):
             if not misconception and self._bypasses_ops(actual):
                 misconception = diagnose.general("numpy-for-tensors")
             return Verdict("wrong", breach, misconception)
         assert failure is not None and failure.difference is not None
-        misconception = misconception or diagnose.from_symptoms(trials, self._terms.release != LATEST)
+        misconception = misconception or diagnose.from_symptoms(comparisons, self._terms.release != LATEST)
         status: Status = "raised" if failure.actual.error else "wrong"
         return Verdict(status, failure.difference.text, misconception, evidence)
 
-    def _trials(self, actual: list[Outcome]) -> list[Trial]:
+    def _comparisons(self, actual: list[Outcome]) -> list[Comparison]:
         return [
-            Trial(case, expected, outcome, self._difference(case, expected, outcome))
+            Comparison(case, expected, outcome, self._difference(case, expected, outcome))
             for case, expected, outcome in zip(self._cases, self.expected, actual)
         ]
 
@@ -151,7 +151,7 @@ class Key:
         if terms.require and not used & set(terms.require):
             return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in terms.require)}."
         bypassed = terms.through_ops and self._bypasses_ops(actual)
-        if bypassed and not any(trial.difference for trial in self._trials(actual)):
+        if bypassed and not any(comparison.difference for comparison in self._comparisons(actual)):
             return "The values are right, but they have to come from the input through TensorFlow's ops."
         return None
 
@@ -160,24 +160,24 @@ class Key:
         pairs = [(wanted.sources[0], given) for wanted, given in zip(self.expected, actual) if wanted.sources]
         return bool(pairs) and not any(name in given.sources for name, given in pairs)
 
-    def _lookalike(self, trials: list[Trial], breach: str | None) -> Misconception | None:
+    def _lookalike(self, comparisons: list[Comparison], breach: str | None) -> Misconception | None:
         """The first wrong answer that we know of which does what this one does, on every input."""
         for misconception, text in self._wrong_answers():
-            if self._behaves_like(trials, text) and self._breach(self._outcomes_of(text)) == breach:
+            if self._behaves_like(comparisons, text) and self._breach(self._outcomes_of(text)) == breach:
                 return misconception
         return None
 
-    def _behaves_like(self, trials: list[Trial], text: str) -> bool:
+    def _behaves_like(self, comparisons: list[Comparison], text: str) -> bool:
         theirs = self._outcomes_of(text)
         exact = Rules(self._rules.tolerance, self._rules.static_shape)
-        if all(_alike(outcome, trial.actual, exact) for outcome, trial in zip(theirs, trials)):
+        if all(_alike(outcome, comparison.actual, exact) for outcome, comparison in zip(theirs, comparisons)):
             return True
         if self._rules.values or all(_alike(*pair, exact) for pair in zip(theirs, self._run(text))):
             return False
         # Its values are random, so it is known by what `accept` says of them.
         return all(
             _alike(one.actual, other.actual, self._rules) and _complaint(one) == _complaint(other)
-            for one, other in zip(self._trials(theirs), trials)
+            for one, other in zip(self._comparisons(theirs), comparisons)
         )
 
 
@@ -187,5 +187,5 @@ def _alike(first: Outcome, second: Outcome, rules: Rules) -> bool:
     return not difference(first.result, second.result, rules)
 
 
-def _complaint(trial: Trial) -> str | None:
-    return trial.difference.text if trial.difference else None
+def _complaint(comparison: Comparison) -> str | None:
+    return comparison.difference.text if comparison.difference else None

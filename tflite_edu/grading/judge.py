@@ -1,6 +1,6 @@
 """Reach a verdict from an attempt's plain data. No code of the learner's runs here.
 
-A key holds what is right: `predictions.Key` for a prediction, and `functions.Key` for every other kind.
+A key holds what is right: a `PredictionKey` for a prediction, and a `FunctionKey` for every other kind.
 """
 
 from collections.abc import Sequence
@@ -20,9 +20,9 @@ class Judge:
 
     def __init__(self, exercise: Exercise, seeds: Sequence[int] = PRACTICE_SEEDS, backend: Backend = ENGINE):
         self.task = runner.task_for(exercise, seeds)
-        self._key: predictions.Key | functions.Key
+        self._key: predictions.PredictionKey | functions.FunctionKey
         if isinstance(exercise, Predict):
-            self._key = predictions.Key(exercise, backend)
+            self._key = predictions.PredictionKey(exercise, backend)
         else:
             assert isinstance(exercise, FunctionExercise)
             self._key = functions.key_for(exercise, self.task, backend)
@@ -31,11 +31,13 @@ class Judge:
     def solution_text(self) -> str:
         return self._key.solution_text
 
-    def verdict(self, attempt: Any) -> Verdict:
+    def verdict(self, attempt: object) -> Verdict:
         return read_and_judge(self.task, self._key, attempt)
 
 
-def read_and_judge(task: runner.Data, key: predictions.Key | functions.Key, attempt: Any) -> Verdict:
+def read_and_judge(
+    task: runner.Task, key: predictions.PredictionKey | functions.FunctionKey, attempt: Any
+) -> Verdict:
     """The attempt may come from a student's process, so nothing about its form is trusted."""
     name = task["name"]
     try:
@@ -52,7 +54,7 @@ def read_and_judge(task: runner.Data, key: predictions.Key | functions.Key, atte
     except (ValueError, RecursionError):
         return Verdict("unreadable", "The record of what this answer did cannot be read.")
 
-    if isinstance(key, predictions.Key):
+    if isinstance(key, predictions.PredictionKey):
         return key.verdict(answer)
     if "value" in attempt:
         return Verdict("wrong", f"`{name}` should be a function, but it is {describe(answer)}.")

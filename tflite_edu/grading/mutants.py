@@ -1,8 +1,7 @@
 """Make the usual slips in a solution's text. An answer that behaves like one of these has made that slip."""
 
 import ast
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 _AXIS_COMES_SECOND = ("reduce_", "argm", "cum", "concat", "stack", "unstack", "expand_dims")
 
@@ -11,14 +10,18 @@ def mutants(text: str) -> Iterator[tuple[str, str]]:
     """Pairs of a misconception's name and the text with that slip, made in one place or in all."""
     for name, places, change in _slips():
         count = len(places(ast.parse(text)))
-        for chosen in [slice(index, index + 1) for index in range(count)] + [slice(None)] * (count > 1):
+        choices = [slice(index, index + 1) for index in range(count)]
+        if count > 1:
+            choices.append(slice(None))
+        for chosen in choices:
             tree = ast.parse(text)
             for node in places(tree)[chosen]:
                 change(node)
             yield name, ast.unparse(tree)
 
 
-def _slips() -> Iterator[tuple[str, Any, Any]]:
+def _slips() -> Iterator[tuple[str, Callable[[ast.AST], Sequence[ast.AST]], Callable[..., None]]]:
+    """Each slip's name, how to find the places for it, and how to make it in one."""
     yield "missing-keepdims", _keepdims, lambda node: setattr(node, "value", ast.Constant(False))
     for axis in (0, 1, -1, None):
         yield "wrong-axis", _calls_with_axis, lambda call, axis=axis: _set_axis(call, axis)

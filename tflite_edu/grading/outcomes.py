@@ -25,7 +25,7 @@ class Raised:
 
 @dataclass(frozen=True)
 class Outcome:
-    result: Any = None
+    result: object = None
     error: Raised | None = None
     printed: str = ""
     used: frozenset[str] | None = None  # Op types and function names; None if ops could not be watched.

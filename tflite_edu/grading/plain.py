@@ -5,12 +5,13 @@ Decoding builds nothing but arrays, containers and scalars, so it is safe on dat
 
 import math
 import reprlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-Shape = list[int | None] | None
+StaticShape = list[int | None] | None
 
 LARGEST = 100_000  # Elements. No exercise needs more, but an accidental broadcast can make millions.
 _NUMBERS = ["bool", "float16", "float32", "float64", "complex64", "complex128"]
@@ -19,14 +20,14 @@ _STORAGE = {**{name: name for name in _NUMBERS}, "bfloat16": "float32", "string"
 
 
 @dataclass(frozen=True, eq=False)
-class Array:
+class PlainArray:
     """The contents of a tensor or of a NumPy array. `values` is None if there were too many to keep."""
 
     dtype: str
     shape: tuple[int, ...]
     values: np.ndarray | None
     is_tensor: bool = False
-    static_shape: Shape = None
+    static_shape: StaticShape = None
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,19 @@ class Other:
 BLANK = Other("...")
 
 
-def array(value: Any, *, is_tensor: bool = False, static_shape: Shape = None) -> Array | Other:
+def array(value: object, *, is_tensor: bool = False, static_shape: StaticShape = None) -> PlainArray | Other:
     values = np.asarray(value, dtype=object if isinstance(value, bytes | str) else None)
     dtype = "string" if values.dtype.kind in "OSU" else values.dtype.name
     if dtype not in _STORAGE or (
         dtype == "string" and not all(isinstance(v, bytes | str) for v in values.flat)
     ):
         return Other(f"a NumPy array of dtype {values.dtype}")
-    return Array(dtype, values.shape, values if values.size <= LARGEST else None, is_tensor, static_shape)
+    return PlainArray(
+        dtype, values.shape, values if values.size <= LARGEST else None, is_tensor, static_shape
+    )
 
 
-def encode(value: Any) -> Any:
+def encode(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return encode(array(value))
     if value is None or isinstance(value, bool | int | float | str):
@@ -67,7 +70,7 @@ def encode(value: Any) -> Any:
         return {"bytes": value.decode("latin-1")}
     if isinstance(value, complex):
         return {"complex": [value.real, value.imag]}
-    if isinstance(value, Array):
+    if isinstance(value, PlainArray):
         flat = None if value.values is None else value.values.astype(_STORAGE[value.dtype]).ravel().tolist()
         if flat and value.dtype == "string":
             flat = [item.encode() if isinstance(item, str) else bytes(item) for item in flat]
@@ -77,12 +80,12 @@ def encode(value: Any) -> Any:
     }
 
 
-def _short(value: Any) -> str:
+def _short(value: object) -> str:
     return reprlib.repr(value) if type(value).__module__ == "builtins" else f"a {type(value).__name__}"
 
 
-def decode(data: Any) -> Any:
-    """The reverse of `encode`, with arrays as `Array`. Raises ValueError on anything else."""
+def decode(data: object) -> Any:
+    """The reverse of `encode`, with arrays as `PlainArray`. Raises ValueError on anything else."""
     match data:
         case None | bool() | int() | float() | str():
             return data
@@ -104,8 +107,8 @@ def decode(data: Any) -> Any:
 
 
 def _decode_array(
-    dtype: str, shape: list[int], flat: list[Any] | None, is_tensor: bool, static: Shape
-) -> Array:
+    dtype: str, shape: list[int], flat: list[object] | None, is_tensor: bool, static: StaticShape
+) -> PlainArray:
     if dtype not in _STORAGE or not all(isinstance(size, int) and size >= 0 for size in shape):
         raise ValueError("not a plain array")
     if (flat is None) != (math.prod(shape) > LARGEST):
@@ -114,10 +117,10 @@ def _decode_array(
         values = None if flat is None else np.array(decode(flat), _STORAGE[dtype]).reshape(shape)
     except (TypeError, OverflowError) as error:
         raise ValueError("an array's values do not match its dtype") from error
-    return Array(dtype, tuple(shape), values, is_tensor, static)
+    return PlainArray(dtype, tuple(shape), values, is_tensor, static)
 
 
-def leaves(value: Any) -> list[Any]:
+def leaves(value: object) -> list[Any]:
     if isinstance(value, dict | list | tuple):
         return [
             leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in leaves(item)
@@ -125,7 +128,7 @@ def leaves(value: Any) -> list[Any]:
     return [value]
 
 
-def map_leaves(function: Any, value: Any) -> Any:
+def map_leaves(function: Callable[[Any], object], value: object) -> Any:
     if isinstance(value, dict):
         return {key: map_leaves(function, item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -134,14 +137,14 @@ def map_leaves(function: Any, value: Any) -> Any:
     return function(value)
 
 
-def to_numpy(value: Any) -> Any:
-    """A decoded value with NumPy's arrays in place of `Array`."""
-    return map_leaves(lambda leaf: leaf.values if isinstance(leaf, Array) else leaf, value)
+def to_numpy(value: object) -> Any:
+    """A decoded value with NumPy's arrays in place of `PlainArray`."""
+    return map_leaves(lambda leaf: leaf.values if isinstance(leaf, PlainArray) else leaf, value)
 
 
-def to_python(value: Any) -> Any:
+def to_python(value: object) -> object:
     """One spelling for values that mean the same: lists for tuples and arrays, text for bytes."""
-    if isinstance(value, Array):
+    if isinstance(value, PlainArray):
         return Other("a huge array") if value.values is None else to_python(value.values.tolist())
     if isinstance(value, dict):
         return {key: to_python(item) for key, item in value.items()}

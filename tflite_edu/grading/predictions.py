@@ -1,21 +1,20 @@
 """Judge predictions. The truth comes from running each question's code."""
 
 import re
-from typing import Any
 
 from tflite_edu.grading import outcomes, plain, runner, source
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import same_python
 from tflite_edu.grading.format import ExerciseError, Predict, Question
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.verdict import Mark, Misconception, Verdict
+from tflite_edu.grading.verdict import JudgedPrediction, Misconception, Verdict
 
 NO_ERROR = "no error"
 _TOLERANCE = 2e-3  # People write three digits.
 _SLIPS_OF_THE_AUTHOR = {"NameError", "ImportError"}
 
 
-class Key:
+class PredictionKey:
     def __init__(self, exercise: Predict, backend: Backend) -> None:
         self._exercise = exercise
         self._truths: dict[str, Outcome] = {}
@@ -30,13 +29,14 @@ class Key:
     def solution_text(self) -> str:
         lines = [f"{self._exercise.name} = {{"]
         for name, asked in self._exercise.questions.items():
-            lines += [f"    # {asked.explanation}"] if asked.explanation else []
+            if asked.explanation:
+                lines.append(f"    # {asked.explanation}")
             text = repr(_right_answer(asked, self._truths[name]))
             text = re.sub(r"('[^']*')|\b(nan|inf)\b", lambda found: found[1] or f"float('{found[2]}')", text)
             lines.append(f"    {name!r}: {text},")
         return "\n".join([*lines, "}"])
 
-    def verdict(self, answer: Any) -> Verdict:
+    def verdict(self, answer: object) -> Verdict:
         name, questions = self._exercise.name, self._exercise.questions
         if not isinstance(answer, dict):
             if len(questions) > 1:
@@ -54,10 +54,10 @@ class Key:
         summary = f"{right} of {len(marks)} predictions {'is' if right == 1 else 'are'} right."
         return Verdict("wrong", summary, misconception, marks=marks)
 
-    def _mark(self, name: str, given: Any) -> tuple[Mark, Misconception | None]:
+    def _mark(self, name: str, given: object) -> tuple[JudgedPrediction, Misconception | None]:
         asked, truth = self._exercise.questions[name], self._truths[name]
         if given == plain.BLANK:
-            return Mark(name, given, "blank", "Not answered yet."), None
+            return JudgedPrediction(name, given, "blank", "Not answered yet."), None
         answer = _spelt(given, asked, truth)
         # Mistakes come before the tolerance, since one may be closer to the truth than that.
         if not _is_right(answer, asked, truth, tolerance=0):
@@ -65,25 +65,27 @@ class Key:
                 wrong = _spelt(plain.to_python(listed), asked, truth)
                 expects_an_error = wrong == "error" and _names_an_error(answer) and not truth.error
                 if expects_an_error or same_python(wrong, answer, 0):
-                    return Mark(name, given, "wrong", explanation), Misconception(name, explanation)
+                    return JudgedPrediction(name, given, "wrong", explanation), Misconception(
+                        name, explanation
+                    )
         if _is_right(answer, asked, truth, _TOLERANCE):
-            return Mark(name, given, "right", asked.explanation), None
-        return Mark(name, given, "wrong", _nudge(answer, asked, truth)), None
+            return JudgedPrediction(name, given, "right", asked.explanation), None
+        return JudgedPrediction(name, given, "wrong", _nudge(answer, asked, truth)), None
 
 
-def _right_answer(asked: Question, truth: Outcome) -> Any:
+def _right_answer(asked: Question, truth: Outcome) -> object:
     if truth.error:
         return truth.error.name
     return NO_ERROR if asked.asks == "error" else plain.to_python(truth.result)
 
 
-def _is_right(answer: Any, asked: Question, truth: Outcome, tolerance: float) -> bool:
+def _is_right(answer: object, asked: Question, truth: Outcome, tolerance: float) -> bool:
     if truth.error:
         return answer in truth.error.classes or (answer == "error" and asked.asks != "error")
     return same_python(_right_answer(asked, truth), answer, tolerance)
 
 
-def _spelt(answer: Any, asked: Question, truth: Outcome) -> Any:
+def _spelt(answer: object, asked: Question, truth: Outcome) -> object:
     """One spelling for "tf.float32" and "float32", "Error" and "error", and the like."""
     if answer is None and asked.asks in ("error", "shape"):
         return NO_ERROR if asked.asks == "error" else "unknown"
@@ -100,11 +102,11 @@ def _spelt(answer: Any, asked: Question, truth: Outcome) -> Any:
     return name if _names_an_error(word) else answer
 
 
-def _names_an_error(answer: Any) -> bool:
+def _names_an_error(answer: object) -> bool:
     return isinstance(answer, str) and answer.lower().endswith("error") and answer != NO_ERROR
 
 
-def _nudge(answer: Any, asked: Question, truth: Outcome) -> str:
+def _nudge(answer: object, asked: Question, truth: Outcome) -> str:
     """Help with how to write an answer, without giving the truth away."""
     if asked.asks == "error" and answer == "error":
         return 'Name the error, such as `"KeyError"`, or write `"no error"`.'

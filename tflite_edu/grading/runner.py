@@ -11,7 +11,8 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from types import ModuleType
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -26,12 +27,22 @@ _LONGEST_TEXT = 2000
 _VAGUE_ERRORS = {"object", "BaseException", "Exception", "OpError"}
 
 
+class Task(TypedDict):
+    """What to try an answer on. Handed-out notebooks store these, so the keys must stay."""
+
+    name: str
+    release: str
+    cases: list[object] | None  # Encoded by `plain`. None for predictions, which take no inputs.
+    parameters: NotRequired[list[str]]
+    placeholders: NotRequired[dict[str, plain.StaticShape]]
+
+
 class PlaceholderError(Exception):
     """The answer did not create a placeholder that the exercise feeds."""
 
 
-def task_for(exercise: Exercise, seeds: Sequence[int]) -> Data:
-    task: Data = {"name": exercise.name, "release": exercise.release, "cases": None}
+def task_for(exercise: Exercise, seeds: Sequence[int]) -> Task:
+    task: Task = {"name": exercise.name, "release": exercise.release, "cases": None}
     if isinstance(exercise, FunctionExercise):
         task["parameters"] = exercise.parameters
         task["placeholders"] = {
@@ -41,7 +52,7 @@ def task_for(exercise: Exercise, seeds: Sequence[int]) -> Data:
     return task
 
 
-def run(task: Data, namespace: Namespace, backend: Backend = ENGINE) -> Data:
+def run(task: Task, namespace: Namespace, backend: Backend = ENGINE) -> Data:
     """Try the answer that `namespace`, such as a notebook's globals, holds under the task's name."""
     if task["name"] not in namespace:
         return {"missing": True}
@@ -53,7 +64,7 @@ def run(task: Data, namespace: Namespace, backend: Backend = ENGINE) -> Data:
     return {"fingerprint": source.fingerprint(answer), "outcomes": outcomes}
 
 
-def run_text(task: Data, text: str, backend: Backend = ENGINE) -> Data:
+def run_text(task: Task, text: str, backend: Backend = ENGINE) -> Data:
     """Try an answer that is given as the text of a cell."""
     return run(task, source.run_cell(text), backend)
 
@@ -62,7 +73,7 @@ def run_question(text: str, asks: str, release: str, backend: Backend = ENGINE) 
     """The outcome of the code of a prediction, given as the text of a function named `question`."""
     namespace = source.run_cell(text)
     outcome: Data = {}
-    with backend.release(release) as tf, _lent(tf, [namespace]), _recorded(outcome, [namespace]):
+    with backend.release(release) as tf, _with_tf(tf, [namespace]), _recorded(outcome, [namespace]):
         result = namespace["question"]()
         if asks in ("shape", "dtype"):
             result = getattr(result, asks, result)
@@ -71,10 +82,10 @@ def run_question(text: str, asks: str, release: str, backend: Backend = ENGINE) 
 
 
 def _run_case(
-    task: Data, case: Data, answer: Callable[..., Any], homes: list[Namespace], backend: Backend
+    task: Task, case: Data, answer: Callable[..., object], homes: list[Namespace], backend: Backend
 ) -> Data:
     outcome: Data = {}
-    with backend.release(task["release"]) as tf, _lent(tf, homes):
+    with backend.release(task["release"]) as tf, _with_tf(tf, homes):
         arguments, feeds = _arguments(tf, task, case)
         result = None
         with backend.observe() as events, _recorded(outcome, homes):
@@ -86,9 +97,9 @@ def _run_case(
     return outcome
 
 
-def _arguments(tf: Any, task: Data, case: Data) -> tuple[Data, Data]:
-    def tensor(leaf: Any) -> Any:
-        if not isinstance(leaf, plain.Array):
+def _arguments(tf: ModuleType, task: Task, case: Data) -> tuple[Data, Data]:
+    def tensor(leaf: object) -> object:
+        if not isinstance(leaf, plain.PlainArray):
             return leaf
         if leaf.dtype == "bfloat16":
             return tf.cast(tf.constant(leaf.values), tf.bfloat16)
@@ -97,7 +108,7 @@ def _arguments(tf: Any, task: Data, case: Data) -> tuple[Data, Data]:
     arguments, feeds = {}, {}
     for name in task["parameters"]:
         if name in task["placeholders"]:
-            value: Any = case[name] if isinstance(case[name], plain.Array) else plain.array(case[name])
+            value: Any = case[name] if isinstance(case[name], plain.PlainArray) else plain.array(case[name])
             arguments[name] = tf.placeholder(tf.as_dtype(value.dtype), task["placeholders"][name], name=name)
             feeds[arguments[name].name] = value.values
         else:
@@ -105,7 +116,7 @@ def _arguments(tf: Any, task: Data, case: Data) -> tuple[Data, Data]:
     return arguments, feeds
 
 
-def _feeds_by_name(tf: Any, inputs: Data) -> Data:
+def _feeds_by_name(tf: ModuleType, inputs: Data) -> Data:
     for name in inputs:
         if not any(
             op.name == name and "Placeholder" in op.type for op in tf.get_default_graph().get_operations()
@@ -114,7 +125,7 @@ def _feeds_by_name(tf: Any, inputs: Data) -> Data:
     return {f"{name}:0": plain.to_numpy(value) for name, value in inputs.items()}
 
 
-def _evaluate(tf: Any, release: str, result: Any, feeds: Data) -> Any:
+def _evaluate(tf: ModuleType, release: str, result: Any, feeds: Data) -> Any:
     """The result with every tensor replaced by its contents."""
 
     def is_tensor(leaf: Any) -> bool:
@@ -163,13 +174,13 @@ def _without_running(leaf: Any) -> Any:
     return leaf
 
 
-def _globals_of(answer: Callable[..., Any]) -> list[Namespace]:
+def _globals_of(answer: Callable[..., object]) -> list[Namespace]:
     function = inspect.unwrap(getattr(answer, "func", answer))
     return [function.__globals__] if hasattr(function, "__globals__") else []
 
 
 @contextlib.contextmanager
-def _lent(tf: Any, homes: list[Namespace]) -> Iterator[None]:
+def _with_tf(tf: ModuleType, homes: list[Namespace]) -> Iterator[None]:
     """Make `tf` the exercise's release for the answer and its helpers, whatever the notebook imported."""
     with contextlib.ExitStack() as undo:
         for home in homes:

@@ -85,7 +85,7 @@ def self_checks(stored: str) -> Callable[[str], Panel]:
 
 def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
     terms = functions.Terms(**entry["terms"] | {"rules": Rules(**entry["terms"]["rules"])})
-    key = functions.Key(
+    key = functions.FunctionKey(
         terms,
         entry["task"],
         lambda name: [outcomes.read(data) for data in entry["results"][name]],

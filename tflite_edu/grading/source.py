@@ -14,7 +14,7 @@ import numpy as np
 import tflite_edu
 
 
-def _lines_and_tree(function: Callable[..., Any]) -> tuple[list[str], ast.FunctionDef]:
+def _lines_and_tree(function: Callable[..., object]) -> tuple[list[str], ast.FunctionDef]:
     text = textwrap.dedent(inspect.getsource(function))
     text = re.sub(r"[ \t]*# (noqa|type: ignore)\b.*", "", text)
     tree = ast.parse(text).body[0]
@@ -22,13 +22,13 @@ def _lines_and_tree(function: Callable[..., Any]) -> tuple[list[str], ast.Functi
     return text.rstrip().split("\n"), tree
 
 
-def renamed(function: Callable[..., Any], name: str) -> str:
+def renamed(function: Callable[..., object], name: str) -> str:
     """The function's text under another name, without its decorators."""
     lines, tree = _lines_and_tree(function)
     return "\n".join(lines[tree.lineno - 1 :]).replace(f"def {tree.name}", f"def {name}", 1)
 
 
-def body(function: Callable[..., Any]) -> str:
+def body(function: Callable[..., object]) -> str:
     """The function's statements as a notebook cell: no docstring, and a bare expression for `return`."""
     lines, tree = _lines_and_tree(function)
     last = tree.body[-1]
@@ -45,10 +45,10 @@ def run_cell(text: str) -> dict[str, Any]:
     return namespace
 
 
-def fingerprint(function: Callable[..., Any]) -> str:
+def fingerprint(function: Callable[..., object]) -> str:
     """Equal for two functions with the same code, whatever their comments and layout."""
 
-    def describe(code: Any) -> object:
+    def describe(code: object) -> object:
         if not isinstance(code, types.CodeType):
             return code
         return code.co_code, code.co_names, [describe(constant) for constant in code.co_consts]

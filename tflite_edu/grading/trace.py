@@ -1,20 +1,21 @@
 """Boil the ops that an answer made down to the few facts that judging needs."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from tflite_edu import Tensor, Variable
+from tflite_edu.extend import Event
 from tflite_edu.grading import plain
 
 _READ_ONLY_THE_SHAPE = {"Shape", "Size", "Rank", "ZerosLike", "OnesLike"}
 
 
-def static_shape(tensor: Any) -> plain.Shape:
+def static_shape(tensor: Tensor | Variable) -> plain.StaticShape:
     return None if tensor.shape.ndims is None else tensor.shape.as_list()
 
 
-def summarise(events: Sequence[Any], arguments: dict[str, Any], result: Any) -> dict[str, Any]:
+def summarise(events: Sequence[Event], arguments: dict[str, object], result: object) -> dict[str, object]:
     return {
         "used": sorted({name for event in events for name in (event.type, event.called) if name}),
         "sources": _sources(events, arguments, result),
@@ -22,7 +23,7 @@ def summarise(events: Sequence[Any], arguments: dict[str, Any], result: Any) -> 
     }
 
 
-def _sources(events: Sequence[Any], arguments: dict[str, Any], result: Any) -> list[str]:
+def _sources(events: Sequence[Event], arguments: dict[str, object], result: object) -> list[str]:
     """The arguments whose values reach the result through ops. A detour through NumPy breaks the chain."""
     reached = {id(leaf): {name} for name, value in arguments.items() for leaf in plain.leaves(value)}
     stored: set[str] = set()
@@ -39,11 +40,11 @@ def _sources(events: Sequence[Any], arguments: dict[str, Any], result: Any) -> l
     return [name for name in arguments if name in found and _holds_tensors(arguments[name])]
 
 
-def _holds_tensors(value: Any) -> bool:
+def _holds_tensors(value: object) -> bool:
     return any(hasattr(leaf, "shape") for leaf in plain.leaves(value))
 
 
-def _stretched(event: Any) -> list[list[int]] | None:
+def _stretched(event: Event) -> list[list[int]] | None:
     """The shapes of an op that stretched both its inputs, as [3, 1] and [3] give [3, 3]."""
     if not event.ran or len(event.inputs) != 2 or len(event.outputs) != 1:
         return None

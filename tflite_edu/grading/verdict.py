@@ -1,7 +1,7 @@
 """The result of judging one answer."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from tflite_edu.grading.outcomes import Outcome
 
@@ -18,7 +18,7 @@ class Misconception:
 class Evidence:
     """The input on which the answer failed. Leave it out of feedback if the inputs are secret."""
 
-    inputs: dict[str, Any]
+    inputs: dict[str, object]
     expected: Outcome
     actual: Outcome
     tolerance: float | None = None
@@ -26,11 +26,11 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Mark:
+class JudgedPrediction:
     """How one question of a prediction was answered."""
 
     question: str
-    given: Any
+    given: object
     status: Literal["right", "wrong", "blank"]
     comment: str
 
@@ -41,7 +41,7 @@ class Verdict:
     summary: str
     misconception: Misconception | None = None
     evidence: Evidence | None = None
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[JudgedPrediction, ...] = ()
 
     @property
     def passed(self) -> bool:

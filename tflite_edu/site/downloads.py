@@ -29,7 +29,7 @@ def _add_link(
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{link}", 1)
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", _add_link)
     app.connect("build-finished", _write_notebooks)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

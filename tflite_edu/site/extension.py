@@ -35,7 +35,7 @@ def _drop_starters_verdicts(app: Sphinx, doctree: nodes.document) -> None:
             output.parent.remove(output)
 
 
-def _read_every_page(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
+def _read_every_page(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
     """Sphinx cannot see that the engine or an exercise has changed."""
     return sorted(env.found_docs)
 
@@ -44,7 +44,9 @@ def _add_static_files(app: Sphinx, config: Config) -> None:
     config.html_static_path += [str(_STATIC), str(SCRIPT)]
 
 
-def _survive_blocked_storage(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
+def _survive_blocked_storage(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], _: object
+) -> None:
     """The theme's first script is inline, and only the meta tags come before it."""
     context["metatags"] = f"{context.get('metatags', '')}\n<script>{_STAND_IN}</script>"
 
@@ -55,7 +57,7 @@ def _list_own_files(app: Sphinx) -> None:
     app.connect("build-finished", lambda *_: manifest.write(site, manifest.files_in(site) - foreign), 900)
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
     app.setup_extension("tflite_edu.site.reference.extension")
     if not os.environ.get(READ_ONLY_VARIABLE):

@@ -7,18 +7,18 @@ beside this one are internal.
 from collections.abc import Sequence
 from typing import Any
 
-from tflite_edu.widgets.display import show as _show
+from tflite_edu.widgets.display import Shown as _Shown, show as _show
 from tflite_edu.widgets.stepper.recorder import record as _record
 
 __all__ = ["broadcasting", "clipping", "graph_stepper", "matmul", "reductions", "reshaping", "segments"]
 
 
-def broadcasting(a: Sequence[int] | str = (3, 1), b: Sequence[int] | str = (4,)) -> Any:
+def broadcasting(a: Sequence[int] | str = (3, 1), b: Sequence[int] | str = (4,)) -> _Shown:
     """Explore how tensors of shapes `a` and `b` broadcast in `a + b`."""
     return _show("broadcasting", a=a, b=b)
 
 
-def clipping(release: str = "2.21", bounds: str = "scalar", low: int = -3, high: int = 4) -> Any:
+def clipping(release: str = "2.21", bounds: str = "scalar", low: int = -3, high: int = 4) -> _Shown:
     """Explore `clip_by_value` in one release, with "scalar", "row", "column" or "full" bounds.
 
     `low` and `high` are the first lower and upper bound, from -9 to 9.
@@ -33,7 +33,7 @@ def reductions(
     keepdims: bool = False,
     exclusive: bool = False,
     reverse: bool = False,
-) -> Any:
+) -> _Shown:
     """Explore which elements a reduction or a scan combines.
 
     `op` is "reduce_sum", "reduce_prod", "reduce_mean", "reduce_max" or "reduce_min", which take `keepdims`;
@@ -46,7 +46,7 @@ def reductions(
 
 def segments(
     op: str = "segment_sum", ids: Sequence[int] | str = (0, 0, 1, 3, 3), num_segments: int = 4
-) -> Any:
+) -> _Shown:
     """Explore how `ids` group the rows of a matrix.
 
     `op` is "segment_" or "unsorted_segment_", and then "sum", "prod", "mean", "max" or "min". Only the
@@ -61,7 +61,7 @@ def matmul(
     equation: str | None = None,
     transpose_a: bool = False,
     transpose_b: bool = False,
-) -> Any:
+) -> _Shown:
     """Explore the products in `matmul` of shapes `a` and `b`, or in `einsum` if there is an `equation`.
 
     An equation with one operand, such as "ii->i", does not use `b`.
@@ -73,14 +73,14 @@ def reshaping(
     shape: Sequence[int] | str = (2, 3),
     new_shape: Sequence[int] | str = (3, -1),
     perm: Sequence[int] | str | None = None,
-) -> Any:
+) -> _Shown:
     """Explore where each element goes in `reshape(x, new_shape)` and in `transpose(x, perm)`."""
     return _show("reshaping", shape=shape, new_shape=new_shape, perm=perm)
 
 
 def graph_stepper(
     fetches: Any, feed_dict: Any = None, *, session: Any = None, gradients_of: Any = None
-) -> Any:
+) -> _Shown:
     """Step through `Session.run(fetches, feed_dict)`. It runs on a copy, so nothing of yours changes.
 
     Variables start as they are in `session` or the default session, or else from their initial values.

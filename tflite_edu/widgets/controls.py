@@ -44,14 +44,14 @@ class Control(ABC):
     when: Callable[[Mapping[str, Any]], bool] = field(default=lambda state: True, kw_only=True)
 
     @abstractmethod
-    def read(self, value: Any) -> Any:
-        """The JSON form of a value that came from Python or from the page, or a InvalidValue."""
+    def read(self, value: object) -> Any:
+        """The JSON form of a value that came from Python or from the page, or an InvalidValue."""
 
     @abstractmethod
     def draw(self, value: Any) -> Markup:
         """The control, set to a value that `read` returned."""
 
-    def refuse(self, value: Any, reason: str) -> InvalidValue:
+    def refuse(self, value: object, reason: str) -> InvalidValue:
         return InvalidValue(f"{self.label} cannot be {reprlib.repr(value)}: {reason}.")
 
 
@@ -59,7 +59,7 @@ class Control(ABC):
 class Choice(Control):
     options: Sequence[str]
 
-    def read(self, value: Any) -> str:
+    def read(self, value: object) -> str:
         if not isinstance(value, str) or value not in self.options:
             raise self.refuse(value, f"choose one of {', '.join(map(repr, self.options))}")
         return value
@@ -94,7 +94,7 @@ class Menu(Choice):
 
 @dataclass(frozen=True)
 class Switch(Control):
-    def read(self, value: Any) -> bool:
+    def read(self, value: object) -> bool:
         if not isinstance(value, bool):
             raise self.refuse(value, "it is True or False")
         return value
@@ -109,7 +109,7 @@ class Slider(Control):
     least: int
     most: int
 
-    def read(self, value: Any) -> int:
+    def read(self, value: object) -> int:
         try:
             if self.least <= (number := _whole_number(value)) <= self.most:
                 return number
@@ -132,12 +132,12 @@ class Field(Control):
 
     blank: str = field(default="", kw_only=True)  # What None means, shown in the empty field.
 
-    def read(self, value: Any) -> Any:
+    def read(self, value: object) -> Any:
         if value is not None and not (isinstance(value, str) and len(value) <= LONGEST_TEXT):
             raise self.refuse(value, f"it is text of at most {LONGEST_TEXT} characters")
         return (value or "").strip() or None
 
-    def draw(self, value: Any) -> Markup:
+    def draw(self, value: object) -> Markup:
         line = tag(
             "input",
             type="text",
@@ -158,7 +158,7 @@ class NumbersField(Field):
     most: int = 6
     largest: int = 99
 
-    def read(self, value: Any) -> Any:
+    def read(self, value: object) -> Any:
         if self.blank and (value is None or (isinstance(value, str) and value.strip() in ("", "None"))):
             return None
         try:
@@ -178,7 +178,7 @@ class NumbersField(Field):
 class AxisField(NumbersField):
     """One axis, which is kept as a number, or a list of several."""
 
-    def read(self, value: Any) -> Any:
+    def read(self, value: object) -> Any:
         axes = super().read([value] if isinstance(value, Integral) else value)
         return axes[0] if axes and len(axes) == 1 else axes
 
@@ -190,7 +190,7 @@ class ShapeField(Field):
     max_rank: int = 6
     max_elements: int = 10**9
 
-    def read(self, value: Any) -> list[int]:
+    def read(self, value: object) -> list[int]:
         try:
             sizes = _whole_numbers(value)
         except (TypeError, ValueError):
@@ -205,7 +205,7 @@ class ShapeField(Field):
 
 
 def draw_examples(
-    examples: Mapping[str, Mapping[str, Any]], label: str = "Try", group: str = "Examples"
+    examples: Mapping[str, Mapping[str, object]], label: str = "Try", group: str = "Examples"
 ) -> Markup:
     """Buttons that each set several parameters at once."""
     buttons = (

@@ -2,16 +2,21 @@
 
 import importlib.util
 import os
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from tflite_edu.widgets.explorers import EXPLORERS
 from tflite_edu.widgets.still import Still
+
+if TYPE_CHECKING:
+    from tflite_edu.widgets.notebook import ExplorerWidget
+
+Shown: TypeAlias = "ExplorerWidget | Still"
 
 # Set for a kernel whose output will outlive it, as the book's does.
 STILL_VARIABLE = "TFLITE_EDU_STILL"
 
 
-def show(name: str, /, **values: Any) -> Any:
+def show(name: str, /, **values: object) -> Shown:
     state = EXPLORERS[name].read(values)
     if os.environ.get(STILL_VARIABLE) or importlib.util.find_spec("anywidget") is None:
         return Still(name, state)

@@ -26,16 +26,16 @@ class ExplorerWidget(anywidget.AnyWidget):
         super().__init__(state=state)
 
     @traitlets.validate("state")
-    def _check_state(self, proposal: Any) -> State:
+    def _check_state(self, proposal: traitlets.Bunch) -> State:
         return EXPLORERS[self._name].read({**self.state, **proposal["value"]})
 
     @traitlets.observe("state")
-    def _redraw(self, _: Any) -> None:
+    def _redraw(self, _: object) -> None:
         if not self._answering:
             self.answer = {"id": None, "html": EXPLORERS[self._name].live(self.state)}
 
     @traitlets.observe("request")
-    def _reply(self, _: Any) -> None:
+    def _reply(self, _: object) -> None:
         self._answering = True
         try:
             self.state, html = respond(self._name, self.state, self.request["changes"])

@@ -23,13 +23,13 @@ _STARTS_A_STATEMENT = re.compile(r"^(?=[\w@%!])(?!(?:else|elif|except|finally)\b
 
 
 @dataclass(frozen=True)
-class Cell:
+class SourceCell:
     text: str
     is_code: bool = True
     answers: str = ""  # The id of the exercise that its metadata says it answers.
 
 
-def read(name: str, data: bytes) -> list[Cell]:
+def read(name: str, data: bytes) -> list[SourceCell]:
     """Raises Ungradable. What the file holds counts for more than what it is called."""
     text = decoding.decode(data, decoding.encoding_of(data))
     suffixes = name.lower().split(".")[1:]
@@ -38,7 +38,7 @@ def read(name: str, data: bytes) -> list[Cell]:
     if text.lstrip().startswith("{"):
         cells = _notebook(text)
     elif "py" in suffixes and "\0" not in text:
-        cells = [Cell(_unwrapped(piece)) for piece in _pieces(_tidy(text[: LONGEST_CODE + 1]))]
+        cells = [SourceCell(_unwrapped(piece)) for piece in _pieces(_tidy(text[: LONGEST_CODE + 1]))]
     elif suffixes[-1:] == ["ipynb"]:
         kind = "a web page" if text.lstrip().startswith("<") else "not JSON"
         raise Ungradable(f"the file is named as a notebook, but it is {kind}")
@@ -49,7 +49,7 @@ def read(name: str, data: bytes) -> list[Cell]:
     return cells
 
 
-def _notebook(text: str) -> list[Cell]:
+def _notebook(text: str) -> list[SourceCell]:
     try:
         document, _ = json.JSONDecoder(strict=False).raw_decode(text.lstrip())
     except (ValueError, RecursionError) as error:
@@ -60,7 +60,7 @@ def _notebook(text: str) -> list[Cell]:
     raise Ungradable("the file is JSON, but not a notebook: it has no cells")
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
+def _cell(cell: dict[str, Any]) -> SourceCell:
     source = cell.get("source") or cell.get("input") or ""
     text = _tidy("".join(map(str, source)) if isinstance(source, list) else str(source))
     is_code = cell.get("cell_type", "code") == "code"
@@ -68,8 +68,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
         text = fenced[1]
     match cell.get("metadata"):
         case {"tags": list(tags), "exercise": str(exercise)} if "answer" in tags:
-            return Cell(text, is_code, exercise)
-    return Cell(text, is_code)
+            return SourceCell(text, is_code, exercise)
+    return SourceCell(text, is_code)
 
 
 def _tidy(text: str) -> str:

@@ -123,7 +123,8 @@ def match(people: Sequence[Person], submissions: Sequence[Submission]) -> dict[i
                 # One site's ids mean nothing on another. On the same site, another id is a namesake's.
                 is_user_id = each.platform == "canvas" and not person.platform
                 fits = (same_site or is_user_id) if number == 0 else not same_site
-                claims[person.row] += [each] if fits else []
+                if fits:
+                    claims[person.row].append(each)
         matched |= {row: claim[0] for row, claim in claims.items() if len(claim) == 1}
     return matched
 

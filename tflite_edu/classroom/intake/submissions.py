@@ -29,7 +29,7 @@ _UTF8_NAME = 0x800
 
 
 @dataclass(frozen=True)
-class File:
+class SubmittedFile:
     path: PurePosixPath
     modified: datetime | None
     read: Callable[[], bytes]  # Raises Ungradable.
@@ -43,7 +43,7 @@ class Submission:
     name: str
     platform: str = ""  # "canvas" or "moodle", whose `id` this is.
     id: str = ""
-    files: tuple[File, ...] = ()  # The likeliest to be the final answer comes first.
+    files: tuple[SubmittedFile, ...] = ()  # The likeliest to be the final answer comes first.
 
 
 @contextlib.contextmanager
@@ -80,11 +80,11 @@ def _paths_in(root: Path, ignored: set[Path]) -> Iterator[Path]:
                 yield Path(folder, name)
 
 
-def _on_disk(paths: list[Path], root: Path) -> list[File]:
+def _on_disk(paths: list[Path], root: Path) -> list[SubmittedFile]:
     # Names that are not UTF-8 come from a zip that was unpacked without being decoded.
     readable = decoding.file_names(part for path in paths for part in path.relative_to(root).parts)
     return [
-        File(
+        SubmittedFile(
             PurePosixPath(*(readable[part] or "_" for part in path.relative_to(root).parts)),
             datetime.fromtimestamp(path.lstat().st_mtime),
             functools.partial(_read_from_disk, path, root),
@@ -110,7 +110,7 @@ def _check_size(size: int) -> None:
         raise Ungradable(f"the file is larger than {LARGEST_FILE >> 20} MB")
 
 
-def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[File]:
+def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[SubmittedFile]:
     entries = archive.infolist()
     size = sum(entry.file_size for entry in entries)
     if size > LARGEST_ZIP or len(entries) > MOST_ENTRIES:
@@ -141,7 +141,7 @@ def _in_zip(archive: zipfile.ZipFile, place: Path) -> Iterator[File]:
             modified = None
             with contextlib.suppress(ValueError):
                 modified = datetime(*entry.date_time)
-            yield File(path, modified, functools.partial(read, entry))
+            yield SubmittedFile(path, modified, functools.partial(read, entry))
 
 
 def _stored_name(entry: zipfile.ZipInfo) -> str:
@@ -153,7 +153,7 @@ def _stored_name(entry: zipfile.ZipInfo) -> str:
     return entry.filename
 
 
-def _unwrapped(found: list[File], assignment_name: str) -> list[File]:
+def _unwrapped(found: list[SubmittedFile], assignment_name: str) -> list[SubmittedFile]:
     """Without the folder that comes from zipping a folder, unless it is a lone student's own."""
     while len(tops := {file.path.parts[0] for file in found}) == 1:
         work = [file.path for file in found if _looks_like_work(file.path)]
@@ -172,7 +172,7 @@ def _canvas_name(name: str) -> re.Match[str] | None:
     return _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
 
 
-def _is_from_canvas(found: list[File]) -> bool:
+def _is_from_canvas(found: list[SubmittedFile]) -> bool:
     """A name such as `ann_2027_01_hw.py` is not enough: most must fit, and no two people share an id."""
     tops = {file.path.parts[0] for file in found if _looks_like_work(file.path)}
     fitting = list(filter(None, map(_canvas_name, tops)))
@@ -180,9 +180,9 @@ def _is_from_canvas(found: list[File]) -> bool:
     return 2 * len(fitting) >= len(tops) and len(people) == len(dict(people))
 
 
-def _by_student(found: list[File]) -> list[Submission]:
+def _by_student(found: list[SubmittedFile]) -> list[Submission]:
     from_canvas = _is_from_canvas(found)
-    groups: dict[tuple[str, str, str], list[File]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[SubmittedFile]] = defaultdict(list)
     names: dict[tuple[str, str, str], str] = {}
     for file in sorted(found, key=lambda file: file.path):
         top = file.path.parts[0]
@@ -210,7 +210,7 @@ def _by_student(found: list[File]) -> list[Submission]:
     return sorted(submissions, key=lambda each: (each.student.casefold(), each.student))
 
 
-def recency(file: File) -> tuple[object, ...]:
+def recency(file: SubmittedFile) -> tuple[object, ...]:
     copy = re.search(r"(?:-| ?\()(\d{1,3})\)?$", file.path.stem)
     is_notebook = file.path.suffix.lower() == ".ipynb"
     number = int(copy[1]) if copy else 0

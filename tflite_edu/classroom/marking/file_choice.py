@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import cells
-from tflite_edu.classroom.intake.submissions import File
-from tflite_edu.classroom.running.program import Code
+from tflite_edu.classroom.intake.submissions import SubmittedFile
+from tflite_edu.classroom.running.program import SubmittedCode
 
 
-def choose_file(assignment: Assignment, candidates: Sequence[File]) -> tuple[File, Code]:
+def choose_file(
+    assignment: Assignment, candidates: Sequence[SubmittedFile]
+) -> tuple[SubmittedFile, SubmittedCode]:
     """The first file with work in it, or else the first that is this assignment. Raises Ungradable."""
     untouched, problems = None, []
     for file in candidates:
         try:
-            code = Code(cells.read(file.path.name, file.read()), assignment.exercises)
+            code = SubmittedCode(cells.read(file.path.name, file.read()), assignment.exercises)
             if not code.has_answers:
                 raise Ungradable("the file defines none of this assignment's answers; is it the right one?")
         except Ungradable as problem:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.intake.submissions import Submission
-from tflite_edu.classroom.marking.marker import Marked
+from tflite_edu.classroom.marking.marker import MarkedSubmission
 
 
 @dataclass
@@ -13,7 +14,7 @@ class Grade:
     """All that is kept of a submission once its feedback is written, so that a large class fits in memory."""
 
     submission: Submission
-    status: str = "missing"  # Or "graded", or "error" for a file that could not be graded.
+    status: Literal["graded", "missing", "error"] = "missing"  # An error is a file that cannot be graded.
     reason: str = ""
     file: str = ""
     late: bool = False
@@ -30,7 +31,7 @@ class Grade:
     def student(self) -> str:
         return self.submission.student
 
-    def take(self, marked: Marked, points: Mapping[str, float]) -> None:
+    def take(self, marked: MarkedSubmission, points: Mapping[str, float]) -> None:
         self.status = "graded"
         self.flags += [f"reaches for the solutions: {flag}" for flag in marked.flags]
         for name, mark in marked.marks.items():

@@ -12,7 +12,7 @@ import numpy as np
 
 import tflite_edu
 from tflite_edu.classroom.assignment import Assignment
-from tflite_edu.classroom.marking.marker import Marked
+from tflite_edu.classroom.marking.marker import MarkedSubmission
 from tflite_edu.common import files
 
 VERSION = 1
@@ -44,13 +44,13 @@ class Journal:
     def was_marked_earlier(self, code: str) -> bool:
         return self._path(code).name in self._earlier
 
-    def recall(self, code: str) -> Marked | None:
+    def recall(self, code: str) -> MarkedSubmission | None:
         try:
-            return Marked.from_json(files.read_versioned(self._path(code), VERSION))
+            return MarkedSubmission.from_json(files.read_versioned(self._path(code), VERSION))
         except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
-    def remember(self, code: str, marked: Marked) -> None:
+    def remember(self, code: str, marked: MarkedSubmission) -> None:
         files.write(self._path(code), json.dumps({"version": VERSION, **dataclasses.asdict(marked)}).encode())
 
     def publish(self, name: str, contents: bytes) -> Path | None:

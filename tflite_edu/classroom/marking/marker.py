@@ -12,8 +12,8 @@ from typing import Any
 
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.classroom.intake import decoding
-from tflite_edu.classroom.running.pool import Pool, Report
-from tflite_edu.classroom.running.program import Code, Program
+from tflite_edu.classroom.running.pool import Pool, RunResult
+from tflite_edu.classroom.running.program import Program, SubmittedCode
 from tflite_edu.grading import diagnose, feedback, panel, selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
@@ -40,12 +40,12 @@ class Mark:
 
 
 @dataclass
-class Marked:
+class MarkedSubmission:
     marks: dict[str, Mark]
     flags: list[str]
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Marked":
+    def from_json(cls, data: dict[str, Any]) -> "MarkedSubmission":
         return cls({name: Mark(**mark) for name, mark in data["marks"].items()}, list(data["flags"]))
 
 
@@ -64,7 +64,7 @@ class Marker:
             "crash": "Python ended or crashed while running it.",
         }
 
-    def mark(self, code: Code) -> Marked:
+    def mark(self, code: SubmittedCode) -> MarkedSubmission:
         written = _REACHES.search(re.sub(r"(?m)^\s*#.*", "", code.text))
         flags = [f"its code has {written[0][:60]!r}"] if written else []
         marks = {}
@@ -72,7 +72,7 @@ class Marker:
             program = code.program(exercise)
             marks[exercise.id] = self._mark(exercise, program, flags)
             marks[exercise.id].answer = program.answer[:10_000]
-        return Marked(marks, [decoding.printable(flag) for flag in dict.fromkeys(flags)][:3])
+        return MarkedSubmission(marks, [decoding.printable(flag) for flag in dict.fromkeys(flags)][:3])
 
     def _mark(self, exercise: Exercise, program: Program, flags: list[str]) -> Mark:
         if program.syntax_error:
@@ -81,10 +81,11 @@ class Marker:
         if not program.steps:
             return Mark(0, "blank", f"Nothing in your file is named `{exercise.name}`.")
 
-        report, verdict = self._try(self._secret[exercise.id], program)
-        flags += [f"it tried to read {report.reached}"] if report.reached else []
-        if report.stopped:
-            return Mark(0, report.stopped, self._stopped[report.stopped])
+        result, verdict = self._try(self._secret[exercise.id], program)
+        if result.reached:
+            flags.append(f"it tried to read {result.reached}")
+        if result.stopped:
+            return Mark(0, result.stopped, self._stopped[result.stopped])
         if verdict.passed and not verdict.marks:
             return Mark(1, "passed", "Right on every grading input.")
         if verdict.status == "starter":
@@ -94,35 +95,35 @@ class Marker:
             known = [
                 mark.comment for mark in verdict.marks if mark.status == "wrong" and mark.comment in listed
             ]
-            summary, blocks = _explained(exercise, verdict, report)
+            summary, blocks = _explained(exercise, verdict, result)
             outcome = "passed" if verdict.passed else "wrong"
             return _detailed(selfcheck.share(verdict), outcome, summary, blocks, known)
         return self._explain(exercise, program, _without_data(verdict.misconception))
 
     def _explain(self, exercise: Exercise, program: Program, suspected: Misconception | None) -> Mark:
-        report, verdict = self._try(self._public[exercise.id], program)
-        if report.stopped or verdict.passed:
+        result, verdict = self._try(self._public[exercise.id], program)
+        if result.stopped or verdict.passed:
             summary = "It fails on some of the grading inputs. It must work for all that the question allows."
             blocks = [panel.paragraph(suspected.explanation, "why")] if suspected else []
         else:
             verdict = dataclasses.replace(verdict, misconception=suspected or verdict.misconception)
             suspected = verdict.misconception
-            summary, blocks = _explained(exercise, verdict, report)
+            summary, blocks = _explained(exercise, verdict, result)
             if verdict.evidence:
                 blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
         counted = [_label(suspected)] if suspected else []
         return _detailed(0, "wrong", summary, blocks, counted)
 
-    def _try(self, judge: Judge, program: Program) -> tuple[Report, Verdict]:
-        report = self.pool.run(judge.task, program.steps)
+    def _try(self, judge: Judge, program: Program) -> tuple[RunResult, Verdict]:
+        result = self.pool.run(judge.task, program.steps)
         with self._judging:
             try:
-                verdict = judge.verdict(report.attempt)
+                verdict = judge.verdict(result.attempt)
             except Exception:  # A forged record, or a result that the exercise's `accept` cannot take.
                 verdict = Verdict("unreadable", "What this answer returned cannot be judged.")
-        if not report.stopped and _ran_out_of_memory(verdict):
-            report = dataclasses.replace(report, stopped="memory")
-        return report, verdict
+        if not result.stopped and _ran_out_of_memory(verdict):
+            result = dataclasses.replace(result, stopped="memory")
+        return result, verdict
 
 
 def _ran_out_of_memory(verdict: Verdict) -> bool:
@@ -137,14 +138,14 @@ def _without_data(misconception: Misconception | None) -> Misconception | None:
     return misconception
 
 
-def _explained(exercise: Exercise, verdict: Verdict, report: Report) -> tuple[str, list[Block]]:
+def _explained(exercise: Exercise, verdict: Verdict, result: RunResult) -> tuple[str, list[Block]]:
     summary = f"`{exercise.name}` was never defined." if verdict.status == "missing" else verdict.summary
     try:
         blocks = list(feedback.verdict_panel(verdict).blocks)
     except Exception:  # A forged record can hold values that cannot be drawn.
         blocks = []
-    if report.error and verdict.status in ("missing", "raised"):
-        blocks.append(panel.labelled("Before your answer was tried", [panel.preformatted(report.error)]))
+    if result.error and verdict.status in ("missing", "raised"):
+        blocks.append(panel.labelled("Before your answer was tried", [panel.preformatted(result.error)]))
     return decoding.printable(summary[:1000]), blocks
 
 

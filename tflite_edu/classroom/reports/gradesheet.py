@@ -13,7 +13,8 @@ def dumps(assignment: Assignment, grades: Sequence[Grade]) -> bytes:
     rows = [[*header, "late", "reason", "flags", "notes", "id", "file"]]
     for grade in grades:
         scores = [grade.score, assignment.max_score, *map(grade.scores.get, exercises)]
-        remarks = ["late" * grade.late, grade.reason, "; ".join(grade.flags), "; ".join(grade.notes)]
+        late = "late" if grade.late else ""
+        remarks = [late, grade.reason, "; ".join(grade.flags), "; ".join(grade.notes)]
         rows.append(
             [
                 grade.student,

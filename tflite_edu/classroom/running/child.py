@@ -14,11 +14,12 @@ import sys
 import types
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
 from tflite_edu import as_tensorflow
+from tflite_edu.classroom.running.job import Job, ProgramStep
 from tflite_edu.grading import runner
 from tflite_edu.grading.format import LATEST
 
@@ -43,7 +44,7 @@ def main() -> NoReturn:
         os.dup2(nowhere, standard)
     dumps, leave = json.dumps, os._exit
 
-    def report(message: dict[str, Any]) -> None:
+    def report(message: dict[str, object]) -> None:
         channel.write(dumps(message).encode() + b"\n")
 
     try:
@@ -61,7 +62,7 @@ def main() -> NoReturn:
         leave(0)  # At once, whatever threads and exit handlers the answer has left.
 
 
-def _limit(job: dict[str, Any]) -> None:
+def _limit(job: Job) -> None:
     if sys.platform == "win32":
         return
     import resource
@@ -80,11 +81,11 @@ def _limit(job: dict[str, Any]) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def _watch_files(report: Callable[[dict[str, Any]], None]) -> None:
+def _watch_files(report: Callable[[dict[str, object]], None]) -> None:
     """Tell the grader of a reach for the solutions, however its path was spelt."""
     installed = tuple(os.path.join(place, "") for place in sys.path if place)
 
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+    def hook(event: str, arguments: tuple[object, ...]) -> None:
         if event in ("open", "os.listdir", "os.scandir") and isinstance(
             arguments[0], str | bytes | os.PathLike
         ):
@@ -96,7 +97,7 @@ def _watch_files(report: Callable[[dict[str, Any]], None]) -> None:
     sys.addaudithook(hook)
 
 
-def _attempt(job: dict[str, Any]) -> dict[str, Any]:
+def _attempt(job: Job) -> dict[str, object]:
     warnings.simplefilter("ignore")
     random.seed(0)
     np.random.seed(0)
@@ -110,7 +111,7 @@ def _attempt(job: dict[str, Any]) -> dict[str, Any]:
         quit=sys.exit,
         display=lambda *values, **options: None,
         breakpoint=lambda *values, **options: None,
-        get_ipython=_Shell,
+        get_ipython=_InertIPython,
     )
     error = _run_steps(job["steps"], namespace)
     as_tensorflow(job["task"]["release"])  # For an import inside the answer.
@@ -128,7 +129,7 @@ def _refuse_input(prompt: object = "") -> NoReturn:
     raise _NeedsInput
 
 
-def _run_steps(steps: list[dict[str, Any]], namespace: dict[str, Any]) -> str:
+def _run_steps(steps: list[ProgramStep], namespace: runner.Namespace) -> str:
     """Run statements, and describe the error that matters most. As in Jupyter, an error ends its cell."""
     stopped = ""
     for _ in range(3):  # A cell that was moved up may need a name from further down.
@@ -146,20 +147,21 @@ def _run_steps(steps: list[dict[str, Any]], namespace: dict[str, Any]) -> str:
                 if step["own"] and step["fatal"] and not isinstance(error, _NOT_THEIR_FAULT):
                     stopped = problem
                 passed_over = passed_over or problem
-                early += [step] if isinstance(error, NameError) else []
+                if isinstance(error, NameError):
+                    early.append(step)
         if len(early) in (0, len(steps)):
             break
         steps = early
     return stopped or passed_over
 
 
-def _execute(text: str, namespace: dict[str, Any]) -> None:
+def _execute(text: str, namespace: runner.Namespace) -> None:
     name = f"<cell {len(linecache.cache)}>"
     linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
     exec(compile(text, name, "exec", dont_inherit=True), namespace)
 
 
-class _Shell:
+class _InertIPython:
     """What magics and shell lines turn into when Jupyter exports a notebook as a script."""
 
     def __getattr__(self, name: str) -> Callable[..., None]:

@@ -60,7 +60,7 @@ def _warm_up() -> None:
     case = plain.encode({"x": plain.array([1.0, 2.0])})
     for release in releases.RELEASES:
         as_tensorflow(release)
-        task = {"name": "f", "release": release, "parameters": ["x"], "placeholders": {}, "cases": [case]}
+        task = runner.Task(name="f", release=release, parameters=["x"], placeholders={}, cases=[case])
         runner.run_text(task, "def f(x): return tf.reduce_sum(x * 2)")
     gc.freeze()  # Collecting would touch, and so copy, every page in every child.
 

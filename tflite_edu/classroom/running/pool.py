@@ -18,6 +18,8 @@ import psutil
 
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.running import child, sandbox
+from tflite_edu.classroom.running.job import Job, ProgramStep
+from tflite_edu.grading.runner import Task
 
 _START_SECONDS = 120
 _LOADED_ON_FIRST_USE = ["scipy.special", "scipy.linalg", "ml_dtypes"]
@@ -29,10 +31,10 @@ class Cancelled(Exception):
 
 
 @dataclass(frozen=True)
-class Report:
+class RunResult:
     """The student's process wrote all of this but `stopped`, which is always one of our own words."""
 
-    attempt: Any = None
+    attempt: object = None
     error: str = ""
     stopped: str = ""  # "time", "memory", "output", "input", "exit" or "crash"
     reached: str = ""
@@ -48,10 +50,12 @@ class Pool:
         self._cancelled = False
         self.isolated = bool(prefix)
 
-    def run(self, task: dict[str, Any], steps: list[dict[str, object]]) -> Report:
-        limits = {"seconds": self._seconds, "megabytes": self._megabytes, "isolated": self.isolated}
+    def run(self, task: Task, steps: list[ProgramStep]) -> RunResult:
+        asked = Job(
+            task=task, steps=steps, seconds=self._seconds, megabytes=self._megabytes, isolated=self.isolated
+        )
         with tempfile.TemporaryFile() as job, tempfile.TemporaryFile() as result:
-            job.write(json.dumps({"task": task, "steps": steps, **limits}).encode())
+            job.write(json.dumps(asked).encode())
             job.seek(0)
             ending = (self._forked if self._fork else self._spawned)(job, result)
             if self._cancelled:
@@ -69,7 +73,7 @@ class Pool:
             resources.close()
 
     def _start(
-        self, resources: contextlib.ExitStack, module: str, source: Any, result: Any
+        self, resources: contextlib.ExitStack, module: str, source: IO[bytes] | int, result: IO[bytes] | int
     ) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
         if self._cancelled:
             raise Cancelled
@@ -107,7 +111,7 @@ class Pool:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             self._servers[thread] = resources.enter_context(ours), resources
             with theirs:
-                _, complaints = self._start(resources, "forkserver", theirs, subprocess.DEVNULL)
+                _, complaints = self._start(resources, "forkserver", theirs.fileno(), subprocess.DEVNULL)
             ours.settimeout(_START_SECONDS + self._seconds)
             if ours.recv(64) != b"ready":
                 raise self._failure(complaints)
@@ -172,7 +176,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def _read(data: bytes, ending: str) -> Report:
+def _read(data: bytes, ending: str) -> RunResult:
     found: dict[str, Any] = {}
     for line in data.split(b"\n", 1000):
         with contextlib.suppress(ValueError, RecursionError):
@@ -183,5 +187,5 @@ def _read(data: bytes, ending: str) -> Report:
         ending = "output"
     if ending or "attempt" not in found:
         claimed = found.get("stopped")
-        return Report(stopped=ending or (claimed if claimed in _REASONS else "crash"), reached=reached)
-    return Report(found["attempt"], str(found.get("error", ""))[:2000], reached=reached)
+        return RunResult(stopped=ending or (claimed if claimed in _REASONS else "crash"), reached=reached)
+    return RunResult(found["attempt"], str(found.get("error", ""))[:2000], reached=reached)

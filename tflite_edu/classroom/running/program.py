@@ -15,7 +15,8 @@ from dataclasses import dataclass
 
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import cells
-from tflite_edu.classroom.intake.cells import Cell
+from tflite_edu.classroom.intake.cells import SourceCell
+from tflite_edu.classroom.running.job import ProgramStep
 from tflite_edu.grading.format import Exercise
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -37,15 +38,15 @@ class Statement:
 
 @dataclass(frozen=True)
 class Program:
-    steps: list[dict[str, object]]  # For the child: each statement's text, and whether it may stop its cell.
+    steps: list[ProgramStep]
     answer: str = ""  # The text of the answer's cell.
     syntax_error: str = ""
 
 
-class Code:
+class SubmittedCode:
     """One submission's cells, parsed once for all its exercises."""
 
-    def __init__(self, found: Sequence[Cell], exercises: Sequence[Exercise]) -> None:
+    def __init__(self, found: Sequence[SourceCell], exercises: Sequence[Exercise]) -> None:
         self._exercises = exercises
         self._answers = {exercise.name for exercise in exercises}
         self._cells = [cell for cell in found if cell.is_code or self._is_retyped(cell)]
@@ -86,13 +87,13 @@ class Code:
         needed = self._needed(exercise.name, home)
         chosen = [(place, each) for place, each in self._all() if place in needed or place[0] == home]
         chosen.sort(key=lambda pair: not (pair[1].imports and pair[0] in needed))  # In case cells were moved.
-        steps: list[dict[str, object]] = [
+        steps: list[ProgramStep] = [
             {"text": each.text, "own": place[0] == home, "fatal": not (each.imports or each.shows)}
             for place, each in chosen
         ]
         return Program(steps, text)
 
-    def _is_retyped(self, cell: Cell) -> bool:
+    def _is_retyped(self, cell: SourceCell) -> bool:
         """Whether this Markdown or raw cell is really an answer."""
         return len(cell.text) < 100_000 and any(_defines(cell.text, name) for name in self._answers)
 

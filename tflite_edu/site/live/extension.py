@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def _add_files(app: Sphinx) -> None:
     app.connect("html-page-context", functools.partial(_add_to_page, downloads))
 
 
-def _describe(path: Path, folder: Path) -> dict[str, Any]:
+def _describe(path: Path, folder: Path) -> dict[str, object]:
     contents = path.read_bytes()
     fingerprint = hashlib.sha256(contents).hexdigest()[:8]  # Keeps a browser from mixing two builds' files.
     return {"url": f"{path.relative_to(folder).as_posix()}?v={fingerprint}", "size": len(contents)}
@@ -51,7 +52,7 @@ def _note_cells(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def _add_to_page(
-    downloads: dict[str, Any], app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any
+    downloads: Mapping[str, object], app: Sphinx, name: str, template: str, context: dict[str, Any], _: object
 ) -> None:
     cells = {page: app.env.metadata[page].get("live_cells", []) for page in sorted(app.env.found_docs)}
     chapters = {
@@ -59,7 +60,7 @@ def _add_to_page(
         for page, found in cells.items()
         if found
     }
-    book: dict[str, Any] = {"page": name, "chapters": chapters}
+    book: dict[str, object] = {"page": name, "chapters": chapters}
     if name in chapters:
         book |= {"cells": cells[name], "explorers": pages.live_explorers(context["body"])}
         book |= {"downloads": downloads}
@@ -71,7 +72,7 @@ def _add_to_page(
     )
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.add_css_file(f"{FOLDER}/live.css")
     app.connect("builder-inited", _add_files)
     app.connect("doctree-read", _note_cells)

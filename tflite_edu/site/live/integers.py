@@ -52,13 +52,13 @@ def _totalled_widely(total: Callable[..., Any]) -> Callable[..., Any]:
     return widened
 
 
-def _is_narrow_for_a_reader(result: Any) -> bool:
+def _is_narrow_for_a_reader(result: object) -> bool:
     if not isinstance(result, np.ndarray | np.generic) or result.dtype != np.int32:
         return False
     return sys._getframe(2).f_globals.get("__name__", "").partition(".")[0] not in _LIBRARIES
 
 
-def _holds_python_int(value: Any) -> bool:
+def _holds_python_int(value: object) -> bool:
     if isinstance(value, list | tuple | range):
         return any(map(_holds_python_int, value))
     return type(value) is int

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import Counter
 from html.parser import HTMLParser
-from typing import Any
 
 from docutils import nodes
 
@@ -13,9 +12,9 @@ from tflite_edu.widgets.explorers import respond
 CANNOT_RUN = {"needs-matplotlib": "matplotlib", "needs-bfloat16": "bfloat16"}
 
 
-def mark_cells(doctree: nodes.document) -> list[dict[str, Any]]:
+def mark_cells(doctree: nodes.document) -> list[dict[str, object]]:
     """Give each code cell an id in the page, and describe it."""
-    cells: list[dict[str, Any]] = []
+    cells: list[dict[str, object]] = []
     seen: Counter[str] = Counter()
     for node in doctree.findall(nodes.container):
         if node.get("nb_element") != "cell_code":

@@ -12,13 +12,13 @@ import pprint
 import sys
 import types
 from collections.abc import Callable
-from typing import Any
 
 from markupsafe import Markup
 from pyodide.code import eval_code
 
 from tflite_edu.course import progress as saved
 from tflite_edu.site.live import integers, tracebacks
+from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import Still
 
@@ -29,7 +29,7 @@ _MOST_TEXT = 200_000
 _MOST_MARKUP = 2_000_000
 
 
-class _Outputs:
+class _CellOutputs:
     """One cell's way to the page. It closes once the cell has said more than a page can draw."""
 
     def __init__(self, send: Send) -> None:
@@ -56,10 +56,10 @@ class _Outputs:
         self._send(json.dumps({"kind": kind, "text": text, "html": html}))
 
 
-class _Stream(io.TextIOBase):
+class _CellStream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, kind: str, outputs: _Outputs) -> None:
+    def __init__(self, kind: str, outputs: _CellOutputs) -> None:
         self._kind, self._outputs, self._waiting = kind, outputs, ""
 
     def writable(self) -> bool:
@@ -81,7 +81,7 @@ def _no_input(prompt: object = "") -> str:
     raise RuntimeError("input() cannot ask anything in this page. Assign the value in the cell instead.")
 
 
-def _plain(value: Any) -> str:
+def _plain(value: object) -> str:
     if isinstance(value, type) and type(value).__repr__ is type.__repr__:
         return f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
     if isinstance(value, list | tuple | dict | set):
@@ -89,7 +89,7 @@ def _plain(value: Any) -> str:
     return repr(value)
 
 
-def _rich(value: Any) -> str | None:
+def _rich(value: object) -> str | None:
     """HTML from the methods through which Jupyter asks an object to draw itself."""
     for form, mime in [
         ("html", None),
@@ -116,8 +116,8 @@ def _entries(progress: str) -> saved.Entries:
 
 class Shell:
     def __init__(self, send: Send) -> None:
-        self._outputs = _Outputs(send)
-        self._streams = _Stream("stdout", self._outputs), _Stream("stderr", self._outputs)
+        self._outputs = _CellOutputs(send)
+        self._streams = _CellStream("stdout", self._outputs), _CellStream("stderr", self._outputs)
         self._count = 0
         sys.stdout, sys.stderr = self._streams
         sys.modules["__main__"] = self._main = types.ModuleType("__main__")
@@ -126,10 +126,11 @@ class Shell:
 
     def answer(self, request: str) -> str:
         arguments = json.loads(request)
-        action: Any = {"run": self.run, "explore": self.explore}[arguments.pop("action")]
+        actions: dict[str, Callable[..., object]] = {"run": self.run, "explore": self.explore}
+        action = actions[arguments.pop("action")]
         return json.dumps(action(**arguments))
 
-    def run(self, source: str, progress: str) -> dict[str, Any]:
+    def run(self, source: str, progress: str) -> dict[str, object]:
         """Run a cell, given the text of the progress file. The reply has that text if the cell changed it."""
         self._count += 1
         name = tracebacks.cell_name(self._count)
@@ -149,13 +150,13 @@ class Shell:
         after = None if store.read() == _entries(progress) else json.dumps(saved.to_json(store.read()))
         return {"failed": bool(failure), "progress": after}
 
-    def explore(self, name: str, state: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    def explore(self, name: str, state: State, changes: State) -> dict[str, object]:
         try:
             return {"html": respond(name, state, changes)[1]}
         except Exception as error:  # A cell may have changed the engine.
             return {"error": tracebacks.render(error)}
 
-    def display(self, *values: Any) -> None:
+    def display(self, *values: object) -> None:
         self._flush()
         for value in values:
             if isinstance(value, Still):

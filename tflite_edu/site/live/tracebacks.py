@@ -49,7 +49,9 @@ def _one(error: BaseException) -> str:
 
 
 def _excerpt(name: str, line: int, function: str) -> str:
-    title = _CELL.sub(r"Cell In[\1]", name) + f", line {line}" + f", in {function}" * (function != "<module>")
+    title = _CELL.sub(r"Cell In[\1]", name) + f", line {line}"
+    if function != "<module>":
+        title += f", in {function}"
     lines = [
         f"{f'----> {number}' if number == line else number:>8} {text.rstrip()[:500]}"
         for number in range(max(1, line - 2), line + 2)

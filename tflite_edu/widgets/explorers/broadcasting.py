@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 from markupsafe import Markup
 
 import tflite_edu
+from tflite_edu import Tensor
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import ShapeField
 from tflite_edu.widgets.explorer import Explorer
@@ -29,7 +30,7 @@ class Axis:
         return self.result not in (None, 1) and size in (None, 1)
 
 
-def _align(tf: Any, a: list[int], b: list[int]) -> list[Axis]:
+def _align(tf: ModuleType, a: list[int], b: list[int]) -> list[Axis]:
     """Ask the engine about each axis alone. Placeholders hold no data, so any size will do."""
     axes = []
     with tf.Graph().as_default():
@@ -76,7 +77,7 @@ def _drawable(shape: list[int]) -> bool:
     return drawable(shape, LONGEST_AXIS)
 
 
-def _elements(tf: Any, a: list[int], b: list[int]) -> Content:
+def _elements(tf: ModuleType, a: list[int], b: list[int]) -> Content:
     # Each element of these is its own position, so broadcasting them shows where elements go.
     a_ids, b_ids = (tf.reshape(tf.range(math.prod(shape)), shape) for shape in (a, b))
     # With a in tens and b in units, a sum's digits show which two elements made it.
@@ -118,7 +119,7 @@ def _elements(tf: Any, a: list[int], b: list[int]) -> Content:
     )
 
 
-def _inputs(x: Any, y: Any, *more: Markup) -> Markup:
+def _inputs(x: Tensor, y: Tensor, *more: Markup) -> Markup:
     first, second = grid("a", np.asarray(x), tone="first"), grid("b", np.asarray(y), tone="second")
     return parts.side_by_side(first, parts.after("+", second), more)
 

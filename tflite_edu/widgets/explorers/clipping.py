@@ -1,12 +1,13 @@
 """`clip_by_value` on a matrix, beside its curve, in each release."""
 
 from dataclasses import dataclass
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 from markupsafe import Markup
 
 import tflite_edu
+from tflite_edu import Tensor
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Choice, Slider
 from tflite_edu.widgets.explorer import Explorer
@@ -17,7 +18,7 @@ from tflite_edu.widgets.plots import Axes
 RELEASES = ("1.6", "1.7", "1.8", "1.9", "1.15", "2.21")
 MATRIX = np.array([[-8, -1, 2, 9], [5, -5, 0, -3], [1, 8, -7, 6]], dtype=np.float32)
 # The sliders set the first bound. The others stand these distances above it.
-OFFSETS: dict[str, Any] = {
+OFFSETS: dict[str, int | list[int] | list[list[int]]] = {
     "scalar": 0,
     "row": [0, 1, 2, 3],
     "column": [[0], [1], [2]],
@@ -38,14 +39,14 @@ class Bound:
     sources: np.ndarray  # Which of the given elements each stretched one is.
 
 
-def _evaluate(tf: Any, tensors: list[Any]) -> list[np.ndarray]:
+def _evaluate(tf: ModuleType, tensors: list[Tensor]) -> list[np.ndarray]:
     if not hasattr(tf, "Session"):
         return [np.asarray(tensor) for tensor in tensors]
     with tf.Session() as session:
         return [np.asarray(value) for value in session.run(tensors)]
 
 
-def _bound(tf: Any, first: int, kind: str) -> Bound:
+def _bound(tf: ModuleType, first: int, kind: str) -> Bound:
     shape = list(np.shape(OFFSETS[kind]))
     given = tf.constant(OFFSETS[kind], dtype=tf.float32) + first
     ids = tf.reshape(tf.range(np.size(OFFSETS[kind])), shape)
@@ -61,7 +62,7 @@ def _clip(release: str, lower: Bound, upper: Bound) -> np.ndarray | Exception:
             return error
 
 
-def _curves(tf: Any, lower: Bound, upper: Bound) -> Curves:
+def _curves(tf: ModuleType, lower: Bound, upper: Bound) -> Curves:
     """The output for every input, for each distinct pair of bounds, by the curve's key."""
     pairs = {_curve_key(lower, i): (lower.stretched[i], upper.stretched[i]) for i in np.ndindex(MATRIX.shape)}
     return dict(zip(pairs, _evaluate(tf, [tf.clip_by_value(INPUTS, *pair) for pair in pairs.values()])))

@@ -1,12 +1,14 @@
 """Which products make each element of a `matmul` or an `einsum`. The first is a case of the second."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 import tflite_edu
+from tflite_edu import Tensor
 from tflite_edu.core import errors
 from tflite_edu.ops.linalg.products import parse_equation
 from tflite_edu.widgets import parts, trials
@@ -38,18 +40,18 @@ class Equation:
 
 
 def _as_einsum(shapes: list[list[int]], transpose_a: bool, transpose_b: bool) -> Equation:
-    batches = [BATCH * (len(shape) > 2) for shape in shapes]
+    batches = [BATCH if len(shape) > 2 else "" for shape in shapes]
     terms = [batches[0] + ("ji" if transpose_a else "ij"), batches[1] + ("kj" if transpose_b else "jk")]
     return Equation(terms, max(batches) + "ik")
 
 
-def _sizes(term: str, shape: list[int]) -> dict[str, Any] | None:
+def _sizes(term: str, shape: list[int]) -> dict[str, int | str] | None:
     """The size that a term gives each of its labels, or None if it does not fit the shape."""
     before, batch, after = term.partition(BATCH)
     end = len(shape) - len(after)
     if end < len(before) or (not batch and len(shape) != len(term)):
         return None
-    sizes: dict[str, Any] = dict(zip(before + after, shape[: len(before)] + shape[end:]))
+    sizes: dict[str, int | str] = dict(zip(before + after, shape[: len(before)] + shape[end:]))
     return {**sizes, BATCH: str(shape[len(before) : end])} if batch else sizes
 
 
@@ -58,7 +60,7 @@ def _axis_table(equation: Equation, shapes: list[list[int]], result: list[int] |
     if len(operands) < len(shapes) or not equation.labels:
         return None
 
-    def operand_cell(sizes: dict[str, Any], label: str) -> Markup:
+    def operand_cell(sizes: dict[str, int | str], label: str) -> Markup:
         if label not in sizes:
             return parts.size("", kind="gap")
         others = {each[label] for each in operands if label in each} - {sizes[label]}
@@ -79,7 +81,7 @@ def _axis_table(equation: Equation, shapes: list[list[int]], result: list[int] |
     )
 
 
-def _factors(tf: Any, equation: Equation, inputs: list[np.ndarray]) -> list[np.ndarray]:
+def _factors(tf: ModuleType, equation: Equation, inputs: list[np.ndarray]) -> list[np.ndarray]:
     """For each operand, the position of its factor in every product: the same einsum, with nothing summed."""
     unsummed = str(Equation(equation.terms, equation.result + equation.summed))
 
@@ -92,7 +94,7 @@ def _factors(tf: Any, equation: Equation, inputs: list[np.ndarray]) -> list[np.n
     return [positions_in(x) for x in inputs]
 
 
-def _operands(inputs: list[np.ndarray], lit: Any = ()) -> list[Markup]:
+def _operands(inputs: list[np.ndarray], lit: Collection[str] = ()) -> list[Markup]:
     def draw(name: str, values: np.ndarray) -> Markup:
         keys = {index: f"{name}{place}" for place, index in enumerate(np.ndindex(values.shape))}
         return grid(name, values, lambda i: Cell(key=keys[i], lit=keys[i] in lit), tone=OPERANDS[name])
@@ -100,7 +102,7 @@ def _operands(inputs: list[np.ndarray], lit: Any = ()) -> list[Markup]:
     return list(map(draw, OPERANDS, inputs))
 
 
-def _elements(tf: Any, equation: Equation, inputs: list[np.ndarray], result: np.ndarray) -> Content:
+def _elements(tf: ModuleType, equation: Equation, inputs: list[np.ndarray], result: np.ndarray) -> Content:
     factors, picked = _factors(tf, equation, inputs), (0,) * result.ndim
 
     def links(index: Index) -> list[str]:
@@ -145,29 +147,27 @@ def picture(a: list[int], b: list[int], equation: str | None, **transposes: bool
         call = f'einsum("{equation}", {", ".join(list(OPERANDS)[: len(shapes)])})'
         try:
             labelled = Equation(*parse_equation(equation, len(shapes)))
-        except errors.Refusal:  # The trial reports it.
+        except errors.Refusal:  # The sample run reports it.
             labelled = None
 
     with tflite_edu.release(trials.RELEASE) as tf:
 
-        def multiply(*operands: Any) -> Any:
+        def multiply(*operands: Tensor) -> Tensor:
             return tf.matmul(*operands, **transposes) if equation is None else tf.einsum(equation, *operands)
 
-        trial = trials.attempt(tf, multiply, *shapes)
+        run = trials.attempt(tf, multiply, *shapes)
         given = parts.code(a), [(" and ", parts.code(shape)) for shape in shapes[1:]]
-        if trial.error or labelled is None:
+        if run.error or labelled is None:
             return (
                 parts.verdict(False, parts.code(call), " fails for ", given, "."),
                 _axis_table(labelled, shapes, None) if labelled else None,
-                parts.side_by_side(_operands(trial.inputs)) if trial.inputs else None,
-                parts.error_box(trial.error) if trial.error else None,
+                parts.side_by_side(_operands(run.inputs)) if run.inputs else None,
+                parts.error_box(run.error) if run.error else None,
             )
-        elements = (
-            parts.TOO_LARGE if trial.result is None else _elements(tf, labelled, trial.inputs, trial.result)
-        )
+        elements = parts.TOO_LARGE if run.result is None else _elements(tf, labelled, run.inputs, run.result)
     return (
-        parts.verdict(True, parts.code(call), " turns ", given, " into ", parts.code(trial.shape), "."),
-        parts.side_by_side(_axis_table(labelled, shapes, trial.shape), _notes(labelled, equation is None)),
+        parts.verdict(True, parts.code(call), " turns ", given, " into ", parts.code(run.shape), "."),
+        parts.side_by_side(_axis_table(labelled, shapes, run.shape), _notes(labelled, equation is None)),
         elements,
     )
 

@@ -1,15 +1,16 @@
 """Which elements a reduction or a scan combines, and what becomes of each axis."""
 
 from dataclasses import dataclass
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 from markupsafe import Markup
 
 import tflite_edu
+from tflite_edu import Tensor
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import AxisField, Menu, ShapeField, Switch
-from tflite_edu.widgets.explorer import Explorer
+from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
 from tflite_edu.widgets.markup import Content, tag
@@ -19,7 +20,7 @@ SCANS = ("cumsum", "cumprod")
 
 
 @dataclass(frozen=True)
-class Call:
+class ReductionCall:
     op: str
     axis: int | list[int] | None
     flags: dict[str, bool]  # Those that the op takes, and that are on.
@@ -28,7 +29,7 @@ class Call:
         axis = [] if self.axis is None else [f"axis={self.axis}"]
         return f"{self.op}({', '.join(['x', *axis, *(f'{flag}=True' for flag in self.flags)])})"
 
-    def apply(self, tf: Any, x: Any) -> Any:
+    def apply(self, tf: ModuleType, x: Tensor) -> Tensor:
         axis = {} if self.axis is None else {"axis": self.axis}
         return getattr(tf.math, self.op)(x, **axis, **self.flags)
 
@@ -39,7 +40,7 @@ class Call:
         return sorted({int(axis) % rank for axis in np.ravel(self.axis)})
 
 
-def _members(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> np.ndarray:
+def _members(tf: ModuleType, call: ReductionCall, x: np.ndarray, result: np.ndarray) -> np.ndarray:
     """For each result, a 1 for each element of x that went into it: the same call on one-hot vectors."""
     one_hot = tf.reshape(tf.eye(x.size), [*x.shape, x.size])
     axes = call.axes(x.ndim)
@@ -47,7 +48,7 @@ def _members(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> np.ndarr
     return np.asarray(summed).reshape(*result.shape, x.size)
 
 
-def _elements(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> Content:
+def _elements(tf: ModuleType, call: ReductionCall, x: np.ndarray, result: np.ndarray) -> Content:
     members = _members(tf, call, x, result)
     picked = max(np.ndindex(result.shape), key=lambda index: members[index].sum(), default=None)
     how = call.op.removeprefix("reduce_").removeprefix("cum")
@@ -74,7 +75,7 @@ def _elements(tf: Any, call: Call, x: np.ndarray, result: np.ndarray) -> Content
     return tensors, parts.readout(says(picked)), None if members.any(axis=-1).all() else legend
 
 
-def _axis_table(call: Call, shape: list[int], result: list[int]) -> Markup:
+def _axis_table(call: ReductionCall, shape: list[int], result: list[int]) -> Markup:
     worked, left = call.axes(len(shape)), iter(result)
     removes = len(result) < len(shape)
     after = [
@@ -90,7 +91,7 @@ def _axis_table(call: Call, shape: list[int], result: list[int]) -> Markup:
     )
 
 
-def _notes(call: Call, rank: int) -> Markup:
+def _notes(call: ReductionCall, rank: int) -> Markup:
     axes = call.axes(rank)
     if not axes:
         return parts.notes("An empty list names no axis, so nothing is combined. None would name them all.")
@@ -111,26 +112,24 @@ def _notes(call: Call, rank: int) -> Markup:
 
 def picture(op: str, shape: list[int], axis: int | list[int] | None, **switches: bool) -> Content:
     taken = [each.name for each in SWITCHES if each.when({"op": op})]
-    call = Call(op, axis, {flag: True for flag in taken if switches[flag]})
+    call = ReductionCall(op, axis, {flag: True for flag in taken if switches[flag]})
     with tflite_edu.release(trials.RELEASE) as tf:
-        trial = trials.attempt(tf, lambda x: call.apply(tf, x), shape)
-        if trial.error:
+        run = trials.attempt(tf, lambda x: call.apply(tf, x), shape)
+        if run.error:
             return (
                 parts.verdict(False, parts.code(call), " fails for the shape ", parts.code(shape), "."),
-                [grid("x", x, tone="first") for x in trial.inputs],
-                parts.error_box(trial.error),
+                [grid("x", x, tone="first") for x in run.inputs],
+                parts.error_box(run.error),
             )
-        elements = (
-            parts.TOO_LARGE if trial.result is None else _elements(tf, call, trial.inputs[0], trial.result)
-        )
-    shapes = (" turns ", parts.code(shape), " into ", parts.code(trial.shape), ".")
+        elements = parts.TOO_LARGE if run.result is None else _elements(tf, call, run.inputs[0], run.result)
+    shapes = (" turns ", parts.code(shape), " into ", parts.code(run.shape), ".")
     axes = (
-        parts.side_by_side(_axis_table(call, shape, trial.shape), _notes(call, len(shape))) if shape else None
+        parts.side_by_side(_axis_table(call, shape, run.shape), _notes(call, len(shape))) if shape else None
     )
     return parts.verdict(True, parts.code(call), shapes), axes, elements
 
 
-def _example(op: str, shape: list[int], axis: Any, *on: str) -> dict[str, Any]:
+def _example(op: str, shape: list[int], axis: int | list[int], *on: str) -> State:
     return {"op": op, "shape": shape, "axis": axis, **{each.name: each.name in on for each in SWITCHES}}
 
 

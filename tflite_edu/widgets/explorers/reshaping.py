@@ -1,6 +1,6 @@
 """Where each element goes in `reshape`, which keeps their order, and in `transpose`, which need not."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from markupsafe import Markup
@@ -11,7 +11,7 @@ from tflite_edu.widgets.controls import NumbersField, ShapeField
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, grid, subscript
 from tflite_edu.widgets.markup import Content, classes, tag
-from tflite_edu.widgets.trials import Trial
+from tflite_edu.widgets.trials import SampleRun
 
 TONES = {"reshaped": "result", "transposed": "second"}
 MOST_IN_ORDER = 24
@@ -21,10 +21,12 @@ def _order(values: np.ndarray, picked: int) -> Markup:
     """The elements as they are read: row by row."""
     first = values.ravel()[:MOST_IN_ORDER].tolist()
     numbers = ((tag(classes("span", lit=n == picked), n, data_key=f"x{n}"), " ") for n in first)
-    return tag("p.order", tag("span.label", "In order "), numbers, "…" * (values.size > MOST_IN_ORDER))
+    return tag(
+        "p.order", tag("span.label", "In order "), numbers, "…" if values.size > MOST_IN_ORDER else None
+    )
 
 
-def _column(name: str, values: np.ndarray, cell: Any, tone: str, picked: int) -> Markup:
+def _column(name: str, values: np.ndarray, cell: Callable[[Index], Cell], tone: str, picked: int) -> Markup:
     return tag(f"div.column.{tone}", grid(name, values, cell, tone=tone), _order(values, picked))
 
 
@@ -48,9 +50,9 @@ def _elements(x: np.ndarray, results: dict[str, np.ndarray]) -> Content:
     return parts.side_by_side(columns), parts.readout(says(picked), "an element of x") if x.size else None
 
 
-def _outcome(call: str, trial: Trial) -> Content:
-    said = " fails." if trial.error else (" has shape ", parts.code(trial.shape), ".")
-    return tag("span.line", parts.tick(not trial.error), " ", parts.code(call), said, " ")
+def _outcome(call: str, run: SampleRun) -> Content:
+    said = " fails." if run.error else (" has shape ", parts.code(run.shape), ".")
+    return tag("span.line", parts.tick(not run.error), " ", parts.code(call), said, " ")
 
 
 def _comparison(reshaped: np.ndarray, transposed: np.ndarray) -> str:
@@ -66,8 +68,8 @@ def picture(shape: list[int], new_shape: list[int], perm: list[int] | None) -> C
         reshape = trials.attempt(tf, lambda x: tf.reshape(x, new_shape), shape, sample=trials.positions)
         transpose = trials.attempt(tf, lambda x: tf.transpose(x, perm), shape, sample=trials.positions)
     both = {"reshaped": reshape, "transposed": transpose}
-    results = {name: trial.result for name, trial in both.items() if trial.result is not None}
-    undrawn = [name for name, trial in both.items() if name not in results and not trial.error]
+    results = {name: run.result for name, run in both.items() if run.result is not None}
+    undrawn = [name for name, run in both.items() if name not in results and not run.error]
     outcomes = (
         _outcome(f"reshape(x, {new_shape})", reshape),
         _outcome("transpose(x)" if perm is None else f"transpose(x, {perm})", transpose),
@@ -81,7 +83,7 @@ def picture(shape: list[int], new_shape: list[int], perm: list[int] | None) -> C
         tag("p.verdict", outcomes, role="status"),
         elements,
         tag("p", _comparison(*results.values())) if len(results) == len(both) else None,
-        [parts.error_box(trial.error) for trial in both.values() if trial.error],
+        [parts.error_box(run.error) for run in both.values() if run.error],
     )
 
 

@@ -1,11 +1,12 @@
 """How segment ids send the rows of a matrix to the rows of a result."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from markupsafe import Markup
 
 import tflite_edu
+from tflite_edu.common.words import plural
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Menu, NumbersField, Slider
 from tflite_edu.widgets.explorer import Explorer
@@ -22,16 +23,18 @@ def _is_unsorted(op: str) -> bool:
     return op.startswith("unsorted")
 
 
-def _listed(noun: str, numbers: Any) -> str:
-    return f"{noun}{'s' * (len(numbers) != 1)} {', '.join(map(str, numbers))}"
+def _listed(noun: str, numbers: Sequence[int]) -> str:
+    return f"{plural(noun, len(numbers))} {', '.join(map(str, numbers))}"
 
 
-def _inputs(data: np.ndarray, ids: list[int], dropped: Any = (), lit: Any = ()) -> Markup:
+def _inputs(data: np.ndarray, ids: list[int], dropped: Sequence[int] = (), lit: Sequence[int] = ()) -> Markup:
     """The ids as a column, each beside its row."""
 
     def id_cell(index: Index) -> Cell:
         row = index[0]
-        return Cell(key=f"id{row}", lit=row in lit, copy=row in dropped, mark=DROPPED * (row in dropped))
+        return Cell(
+            key=f"id{row}", lit=row in lit, copy=row in dropped, mark=DROPPED if row in dropped else ""
+        )
 
     def data_cell(index: Index) -> Cell:
         row, column = index
@@ -61,7 +64,7 @@ def _grouped(op: str, data: np.ndarray, ids: list[int], result: np.ndarray, memb
         segment, column = index
         links = [key for row in rows[segment] for key in (f"id{row}", f"data{row}-{column}")]
         return Cell(
-            says=says(index), links=links, lit=index == (0, 0), copy=not links, mark=EMPTY * (not links)
+            says=says(index), links=links, lit=index == (0, 0), copy=not links, mark="" if links else EMPTY
         )
 
     count = "num_segments sets" if _is_unsorted(op) else "The largest id, plus one, is"
@@ -85,15 +88,15 @@ def picture(op: str, ids: list[int], num_segments: int) -> Content:
     call = parts.code(f"{op}({', '.join(map(str, ['data', 'ids', *count]))})")
     with tflite_edu.release(trials.RELEASE) as tf:
         id_tensor = tf.constant(ids, tf.int32)
-        trial = trials.attempt(tf, lambda x: getattr(tf.math, op)(x, id_tensor, *count), [len(ids), COLUMNS])
-        [data] = trial.inputs
-        if trial.error:
+        run = trials.attempt(tf, lambda x: getattr(tf.math, op)(x, id_tensor, *count), [len(ids), COLUMNS])
+        [data] = run.inputs
+        if run.error:
             verdict = parts.verdict(False, call, " refuses the ids ", parts.code(ids), ".")
-            return verdict, _inputs(data, ids), parts.error_box(trial.error)
-        assert trial.result is not None  # The controls allow nothing too large to draw.
-        members = tf.math.unsorted_segment_sum(tf.eye(len(ids)), id_tensor, len(trial.result))
-    shapes = (" turns ", parts.code(list(data.shape)), " into ", parts.code(trial.shape), ".")
-    return parts.verdict(True, call, shapes), _grouped(op, data, ids, trial.result, np.asarray(members))
+            return verdict, _inputs(data, ids), parts.error_box(run.error)
+        assert run.result is not None  # The controls allow nothing too large to draw.
+        members = tf.math.unsorted_segment_sum(tf.eye(len(ids)), id_tensor, len(run.result))
+    shapes = (" turns ", parts.code(list(data.shape)), " into ", parts.code(run.shape), ".")
+    return parts.verdict(True, call, shapes), _grouped(op, data, ids, run.result, np.asarray(members))
 
 
 EXPLORER = Explorer(

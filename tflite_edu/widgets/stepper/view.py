@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu.common.words import counted
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Control, InvalidValue, Slider, draw_examples
 from tflite_edu.widgets.explorer import Explorer, State
@@ -16,10 +17,6 @@ from tflite_edu.widgets.stepper.rails import rails
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Node, Recording
 
 _GRADIENT_SCOPE = re.compile(r"(^|/)gradients(_\d+)?/")  # Where tf.gradients puts its nodes.
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _shapes(edge: Edge, has_value: bool) -> Markup:
@@ -41,7 +38,8 @@ def _graph(run: Recording, step: int) -> Markup:
 
     def draw(row: int, node: Node, rail: Markup) -> Markup:
         has_run = forward.get(row, step + 1) <= step
-        status = node["role"] if node["role"] != "runs" else f"{'✓' * has_run} {forward.get(row, '–')}"
+        tick = "✓" if has_run else ""
+        status = node["role"] if node["role"] != "runs" else f"{tick} {forward.get(row, '–')}"
         gradient = backward.get(row)
         return tag(
             classes(f"div.node.{node['role']}", ran=has_run, failed=row == failed),
@@ -91,7 +89,8 @@ def _before(run: Recording) -> Content:
 def _detail(run: Recording, step: int) -> Content:
     nodes, this, failure = run["nodes"], run["steps"][step - 1], run["failure"]
     node, gradient = nodes[this["row"]], this["gradient"]
-    heading = tag("b", f"Step {step} of {len(run['steps'])}: {'back to ' * bool(gradient)}{node['name']}")
+    direction = "back to " if gradient else ""
+    heading = tag("b", f"Step {step} of {len(run['steps'])}: {direction}{node['name']}")
     if gradient:
         found = _tensor("Gradient", gradient, explained=False) if gradient["actual"] else None
         return tag("p", heading), tag("p", this["says"]), found
@@ -116,9 +115,9 @@ def _verdict(run: Recording) -> Markup:
     roles = [node["role"] for node in run["nodes"]]
     back = sum(step["gradient"] is not None for step in run["steps"])
     counts = f"{roles.count('fed')} fed and {run['pruned']:,} pruned"
-    then = f" The backward pass then takes {_count(back, 'step')}." if back else ""
+    then = f" The backward pass then takes {counted(back, 'step')}." if back else ""
     return parts.verdict(
-        True, f"The session runs {_count(roles.count('runs'), 'node')}, with {counts}.{then}"
+        True, f"The session runs {counted(roles.count('runs'), 'node')}, with {counts}.{then}"
     )
 
 
@@ -127,7 +126,7 @@ def picture(run: Recording, step: int) -> Content:
     key = "Each node shows the shape on its outgoing edge: static → actual. Nothing flows on a dotted edge."
     if any(each["gradient"] for each in run["steps"]):
         key += " ↑ ∂ marks a gradient that has come back: its shape, or a scalar's value."
-    more = f"Not drawn: {_count(undrawn, 'more pruned node')}." if undrawn else ""
+    more = f"Not drawn: {counted(undrawn, 'more pruned node')}." if undrawn else ""
     detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite")
     return (
         _verdict(run),
@@ -140,12 +139,12 @@ def picture(run: Recording, step: int) -> Content:
 class Recorded(Control):
     """Part of the state that no control changes."""
 
-    def read(self, value: Any) -> Any:
+    def read(self, value: object) -> dict[str, Any]:
         if not isinstance(value, dict) or value.get("version") != VERSION:
             raise InvalidValue("This run was recorded by another version of tflite_edu. Run its cell again.")
         return value
 
-    def draw(self, value: Any) -> Markup:
+    def draw(self, value: object) -> Markup:
         return join()
 
 
