@@ -15,9 +15,8 @@ def record(tf, case):
     else:
         tf.random.set_seed(None)
     seen = observe(tf, case)
-    if "error" in seen:  # The first of its classes that is public.
-        public = (name for name in seen["error"] if not name.startswith(("_", "OperatorNot", "Inaccessible")))
-        seen["error"] = next(public)
+    if "error" in seen:
+        seen["error"] = seen["error"][0]
     return seen
 
 

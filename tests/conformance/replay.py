@@ -18,6 +18,20 @@ TOLERANCE = {
     "complex128": 1e-9,
 }
 
+# The cases that the engine refuses with another class than TensorFlow did, and that class.
+# docs/differences.md lists them. They are here because the browser gets this file alone.
+OTHER_ERROR_CLASS = {
+    "ops/reduce_all/complex64": "InvalidArgumentError",
+    "ops/reduce_all/empty": "InvalidArgumentError",
+    "ops/reduce_all/int16": "InvalidArgumentError",
+    "ops/reduce_all/int32": "InvalidArgumentError",
+    "ops/reduce_all/int32-2": "InvalidArgumentError",
+    "ops/reduce_any/float64": "InvalidArgumentError",
+    "ops/reduce_any/float64-2": "InvalidArgumentError",
+    "ops/reduce_any/int16": "InvalidArgumentError",
+    "ops/reduce_any/int64": "InvalidArgumentError",
+}
+
 
 def names():
     return sorted(path.stem for path in CASES.glob("*.jsonl"))
@@ -57,9 +71,15 @@ def encode(x):
     raise TypeError("cannot encode a result of type " + type(x).__name__)
 
 
+def public_classes(error):
+    """The names of the error's class and its bases, without those that are internal to TensorFlow."""
+    classes = (each.__name__ for each in type(error).__mro__)
+    return [name for name in classes if not name.startswith(("_", "OperatorNot", "Inaccessible"))]
+
+
 def failure(error, stage):
     return {
-        "error": [c.__name__ for c in type(error).__mro__],
+        "error": public_classes(error),
         "stage": stage,
         "message": str(error).split("\n")[0][:200],
     }
@@ -116,11 +136,8 @@ def agrees(case, got):
         return (
             "value" in got and want.get("static") == got.get("static") and same(want["value"], got["value"])
         )
-    if "error" not in got or got["stage"] != want["stage"]:
-        return False
-    if case.get("any_refusal"):
-        return bool({"TypeError", "ValueError", "OpError"} & set(got["error"]))
-    return want["error"] in got["error"]
+    error = OTHER_ERROR_CLASS.get(case.get("id"), want["error"])
+    return "error" in got and (got["error"][0], got["stage"]) == (error, want["stage"])
 
 
 def replay(case):
