@@ -59,6 +59,16 @@ class Facts(_Matrices):
         return {"shape": x.shape, "dtype": x.dtype, "range": (tf.reduce_max(x), tf.reduce_min(x))}
 
 
+class Large(_Matrices):
+    """Large
+
+    Return the elements above 5, as a sparse tensor.
+    """
+
+    def solution(x):
+        return tf.sparse.from_dense(tf.where(x > 5, x, 0))
+
+
 class Noise(_Matrices):
     """Noise
 

@@ -209,3 +209,16 @@ def outcome(result):
 )
 def test_data_that_the_runner_did_not_write_earns_nothing(attempt):
     assert Judge(SAMPLE["row_sums"]).verdict(attempt).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("expression", "passes"),
+    [
+        ("tf.SparseTensor(tf.where(x > 5), x[x > 5], x.shape)", True),
+        ("tf.function(tf.sparse.from_dense)(x * tf.cast(x > 5, x.dtype))", True),
+        ("tf.sparse.from_dense(x)", False),
+        ("tf.where(x > 5, x, 0)", False),
+    ],
+)
+def test_a_composite_result_is_judged_by_its_components(expression, passes):
+    assert (returning("large", expression).status == "passed") == passes

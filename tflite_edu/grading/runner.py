@@ -16,6 +16,7 @@ from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
+from tflite_edu.core.values import composite
 from tflite_edu.grading import plain, source, trace
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.format import LATEST, Exercise, FunctionExercise
@@ -77,7 +78,7 @@ def run_question(text: str, asks: str, release: str, backend: Backend = ENGINE) 
         result = namespace["question"]()
         if asks in ("shape", "dtype"):
             result = getattr(result, asks, result)
-        outcome["result"] = plain.encode(_evaluate(tf, release, result, {}))
+        outcome["result"] = plain.encode(_evaluate(tf, release, _taken_apart(result), {}))
     return outcome
 
 
@@ -89,7 +90,7 @@ def _run_case(
         arguments, feeds = _arguments(tf, task, case)
         result = None
         with backend.observe() as events, _recorded(outcome, homes):
-            result = answer(*arguments.values())
+            result = _taken_apart(answer(*arguments.values()))
             feeds |= _feeds_by_name(tf, {name: case[name] for name in case if name not in arguments})
             outcome["result"] = plain.encode(_evaluate(tf, task["release"], result, feeds))
         if events is not None:
@@ -131,9 +132,6 @@ def _evaluate(tf: ModuleType, release: str, result: Any, feeds: Data) -> Any:
     def is_tensor(leaf: Any) -> bool:
         return isinstance(leaf, tf.Tensor | tf.Variable)
 
-    result = plain.map_leaves(
-        lambda leaf: _parts(leaf) if isinstance(leaf, tf.SparseTensor) else leaf, result
-    )
     tensors = [leaf for leaf in plain.leaves(result) if is_tensor(leaf)]
     if release == LATEST or not tensors:
         values = iter([tensor.numpy() for tensor in tensors])
@@ -151,8 +149,9 @@ def _evaluate(tf: ModuleType, release: str, result: Any, feeds: Data) -> Any:
     return plain.map_leaves(contents, result)
 
 
-def _parts(sparse: Any) -> Data:
-    return {"indices": sparse.indices, "values": sparse.values, "dense_shape": sparse.dense_shape}
+def _taken_apart(result: object) -> object:
+    """Each composite value, such as a sparse tensor, becomes a dict of its tensors."""
+    return plain.map_leaves(lambda leaf: composite.named_components(leaf) or leaf, result)
 
 
 def _without_running(leaf: Any) -> Any:
