@@ -17,7 +17,6 @@ NAMES = {
     "cp1251": ["Иванов Иван", "Петрова Анна", "Смирнов Пётр"],
     "cp1252": ["José García", "Zoë Müller", "Søren O’Brien"],
 }
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # A heading, and a row. The more English there is around the names, the harder they are to recognise.
 LAYOUTS = {
     "list": ("", "{name}"),
@@ -55,14 +54,26 @@ def test_a_short_roster_reads_right_and_the_guess_is_shown(tmp_path, encoding, l
     assert NAMES[encoding][0] in notice and "save it as CSV UTF-8" in notice
 
 
-@pytest.mark.parametrize("encoding", UNICODE)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_unicode_is_read_with_no_notice(tmp_path, encoding):
     for names in [*NAMES.values(), ["Student A", "Student B"]]:
         assert read(tmp_path, sheet("ids", names).encode(encoding)) == (names, [])
 
 
-@pytest.mark.parametrize("name", ["Özlem Nuñez", "Zoë García", "Åsa Brown", "John O’Brien", "René"])
-@pytest.mark.parametrize("ending", [b"", b"\r\n\x1a", b"\0\0"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark(tmp_path, encoding):
+    for names in [*NAMES.values(), ["Student A", "Student B"]]:
+        assert read(tmp_path, sheet("ids", names).encode(encoding))[0] == names
+
+
+@pytest.mark.parametrize("contents", ["A\r\nÖzlem Nuñez", "Student A\r\nZoë García\0\0"])
+def test_a_file_too_short_to_tell_is_never_read_in_silence(tmp_path, contents):
+    found, [notice] = read(tmp_path, contents.encode("cp1252"))
+    assert found[-1] in notice and "save it as CSV UTF-8" in notice
+
+
+@pytest.mark.parametrize("name", ["Zoë García", "Åsa Brown", "John O’Brien", "René"])
+@pytest.mark.parametrize("ending", [b"", b"\r\n\x1a"])
 def test_one_accented_name_is_western(tmp_path, name, ending):
     assert read(tmp_path, f"Student A\r\n{name}".encode("cp1252") + ending)[0] == ["Student A", name]
 

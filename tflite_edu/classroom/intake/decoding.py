@@ -1,38 +1,26 @@
 """Read text whose encoding nobody wrote down."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 import chardet
 
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # The last three start with a mark.
 # What Windows uses in each region. With longer lists, chardet misreads more short files.
 _EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
-_CONTENTS = (*UNICODE, *_EAST_ASIAN, "cp1251", "cp1252")
-_FILE_NAMES = ("ascii", *_EAST_ASIAN, "cp866", "cp850")
-
-# In the East Asian encodings, a character's second byte may be an ASCII one.
-_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])(?:[A-Za-z]*+[\x80-\xff][0-9@-~]?)++[A-Za-z]*")
-_SOME_ENGLISH = b" student name and id"
+_CONTENTS = (*CERTAIN, "utf-16-le", "utf-16-be", *_EAST_ASIAN, "cp1251", "cp1252")
+_FILE_NAMES = ("utf-8", *_EAST_ASIAN, "cp866", "cp850")
+_ASCII_CELLS = re.compile(rb"(?<![^,;\t\n])[\t\n\r -~]{3,}(?=[,;\t\r\n])")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def encoding_of(data: bytes, candidates: Sequence[str] = _CONTENTS) -> str:
-    sample = _sample(data)
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=candidates, compat_names=False)
-    return found["encoding"] or "utf-8"  # None means that it is not text, which the caller then reports.
-
-
-def _sample(data: bytes) -> bytes:
-    """The words that an encoding changes, with a fixed amount of English.
-
-    Given a whole sheet, chardet lets its English columns outweigh the Chinese names. Given no English, it can
-    take one accented name for Russian.
-    """
-    if b"\0" in data.rstrip(b"\0"):  # UTF-16 cannot be cut into words as bytes.
-        return data
-    return b",".join(_WORD_BEYOND_ASCII.findall(data)) + _SOME_ENGLISH
+    """A guess, unless it is one of `CERTAIN`."""
+    names = _ASCII_CELLS.sub(b"student", data)  # A sheet's English columns would outweigh its names.
+    found = chardet.detect(names, max_bytes=sys.maxsize, include_encodings=candidates, compat_names=False)
+    return found["encoding"] or "cp1252"  # None means that it does not look like text.
 
 
 def decode(data: bytes, encoding: str) -> str:

@@ -71,7 +71,7 @@ def _text(path: Path, notify: Callable[[str], None]) -> str:
     text = re.sub(r"\r+\n|\r", "\n", decoding.decode(data, encoding)).rstrip("\x1a\0")
     if "\0" in text:
         raise ClassroomError(f"{path} is not a text file; save it as CSV")
-    if encoding not in decoding.UNICODE:  # It was guessed, so show what came of the guess.
+    if encoding not in decoding.CERTAIN and not text.isascii():  # It was guessed, so show what came of it.
         cells = [cell for cell in re.split(r'[,;\t\n"]', text) if not cell.isascii()]
         notify(
             f"{path.name} is not UTF-8. It was read as {encoding}, which gives "
