@@ -1,4 +1,4 @@
-"""Rules for the packages above the engine that `lint-imports` cannot check."""
+"""Rules for the source that `lint-imports` and ruff cannot check."""
 
 import ast
 from collections import defaultdict
@@ -7,33 +7,29 @@ from pathlib import Path
 import tflite_edu
 
 ROOT = Path(tflite_edu.__file__).parent
-PACKAGES = ("classroom/", "cli/", "common/", "course/", "grading/", "scripts/", "site/", "widgets/")
-# These describe the engine from the inside.
-ENGINE_VIEWS = (
-    "site/reference/",
-    *(f"widgets/stepper/{name}.py" for name in ("copying", "recorder", "recording", "unknowns")),
-)
-SOURCES = {path.relative_to(ROOT).as_posix(): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
-CHECKED = {name for name in SOURCES if name.startswith(PACKAGES) and not name.startswith(ENGINE_VIEWS)}
+NODES = [
+    (path.relative_to(ROOT).as_posix(), node)
+    for path in ROOT.rglob("*.py")
+    for node in ast.walk(ast.parse(path.read_bytes()))
+]
 
 
 def test_no_class_shares_its_name_with_another():
     homes = defaultdict(list)
-    for name, tree in SOURCES.items():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ClassDef):
-                homes[node.name.lstrip("_")].append(name)
+    for file, node in NODES:
+        if isinstance(node, ast.ClassDef):
+            homes[node.name.lstrip("_")].append(file)
     assert homes["Cell"] == ["widgets/grids.py"]
-    assert {name: files for name, files in homes.items() if len(files) > 1 and CHECKED & set(files)} == {}
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 
 def test_no_private_name_is_imported():
-    """`_paths` is for every package. Its underscore keeps it apart from TensorFlow's names."""
+    """The modules at the top are for every package. Their underscore keeps them apart from TensorFlow's."""
     imported = {
         f"{node.module}.{alias.name}"
-        for name in CHECKED
-        for node in ast.walk(SOURCES[name])
+        for _, node in NODES
         if isinstance(node, ast.ImportFrom)
         for alias in node.names
+        if alias.name.startswith("_")
     }
-    assert {name for name in imported if "._" in name} == {"tflite_edu._paths"}
+    assert imported == {"tflite_edu._names", "tflite_edu._paths"}
