@@ -1,98 +1,87 @@
-"""Run a drawn call on the engine or on TensorFlow, and compare what happens."""
+"""Run a drawn call on the engine or on TensorFlow, eagerly or in a graph, and keep what happens."""
 
-import os
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, settings
 
 import tflite_edu
 from tflite_edu.core.values.nest import flatten
 
-TOLERANCE = {"float16": 2e-2, "float32": 2e-4, "complex64": 2e-4, "float64": 1e-7, "complex128": 1e-7}
-
-seeded = settings(
-    max_examples=int(os.environ.get("TFLITE_EDU_EXAMPLES", "12")),
-    derandomize=True,
-    deadline=None,
-    database=None,
-    phases=[Phase.generate],  # The arrays come from a drawn seed, which shrinking cannot simplify.
-    suppress_health_check=list(HealthCheck),
-)
-
 
 @dataclass
 class Outcome:
-    values: list | None = None
+    values: list | None = None  # Arrays. A gradient that does not exist is None.
     static: list | None = None
     error: Exception | None = None
     stage: str = ""
 
+    @property
+    def status(self):
+        return f"{type(self.error).__name__} at {self.stage}" if self.error else "accepted"
 
-def evaluate(tf, call, tensors):
-    return flatten(eval(call.code, {"tf": tf, "np": np, **tensors}))
+    @property
+    def has_values(self):
+        """Whether there is any element that is not NaN."""
+        return any(value is not None and np.any(value == value) for value in self.values or ())
 
 
 def refusals(tf):
-    return (TypeError, ValueError, IndexError, tf.errors.OpError)
+    return (TypeError, ValueError, LookupError, NotImplementedError, tf.errors.OpError)
 
 
-def eagerly(tf, call):
-    tf.random.set_seed(None)
+def constants(tf, call):
+    """The call's arrays as eager tensors. A random op also starts again from its seed."""
+    if "seed=" in call.code:  # Only then, because it makes TensorFlow forget all its kernels.
+        tf.random.set_seed(None)
+    return {key: tf.constant(array) for key, array in call.arrays.items()}
+
+
+def evaluate(tf, call, tensors):
+    """The call's results as a flat list, given a tensor for each of its arrays."""
+    return flatten(eval(_compiled(call.code), {"tf": tf, "np": np, **tensors}))
+
+
+@cache  # TensorFlow can crash while it describes an error, if the code that made the node has been freed.
+def _compiled(code):
+    return compile(code, "<call>", "eval")
+
+
+def eagerly(tf, call, compute=evaluate):
     try:
-        results = evaluate(tf, call, {name: tf.constant(array) for name, array in call.arrays.items()})
-        return Outcome([np.asarray(result) for result in results])
+        results = compute(tf, call, constants(tf, call))
     except refusals(tf) as error:
         return Outcome(error=error, stage="run")
+    return Outcome([None if x is None else _array(x.numpy()) for x in results])
 
 
-def in_a_graph(tf, call):
+def in_a_graph(tf, call, compute=evaluate):
     with tf.Graph().as_default():
-        inputs = {
-            name: tf.compat.v1.placeholder(x.dtype, call.static[name]) for name, x in call.arrays.items()
-        }
+        inputs = {key: tf.compat.v1.placeholder(x.dtype, call.static[key]) for key, x in call.arrays.items()}
         try:
-            results = evaluate(tf, call, inputs)
+            results = compute(tf, call, inputs)
         except refusals(tf) as error:
             return Outcome(error=error, stage="build")
-        static = [None if x.shape.rank is None else x.shape.as_list() for x in results]
-        config = None
-        if (
-            tf is not tflite_edu
-        ):  # TensorFlow's optimiser would skip some of the checks that its kernels make.
-            config = tf.compat.v1.ConfigProto()
-            config.graph_options.rewrite_options.disable_meta_optimizer = True
+        fetches = {index: x for index, x in enumerate(results) if x is not None}
+        static = [None if x.shape.rank is None else x.shape.as_list() for x in fetches.values()]
         try:
-            with tf.compat.v1.Session(config=config) as session:
-                values = session.run(results, {inputs[name]: x for name, x in call.arrays.items()})
+            with _session(tf) as session:
+                values = session.run(fetches, {inputs[key]: x for key, x in call.arrays.items()})
         except refusals(tf) as error:
             return Outcome(static=static, error=error, stage="run")
-        return Outcome(list(map(np.asarray, values)), static)
+        return Outcome([_array(values[i]) if i in values else None for i in range(len(results))], static)
 
 
-def weighted_total(tf, call, tensors):
-    """One number that depends, in a different way, on every element of the call's float results."""
-    results = [x for x in evaluate(tf, call, tensors) if x.dtype == tf.float64]
-    results = [tf.where(tf.abs(x) < 1e300, x, np.float64(0)) for x in results]  # An empty segment's limit.
-    weights = (np.cos(1 + np.arange(np.prod(x.shape.as_list()))).reshape(x.shape.as_list()) for x in results)
-    return sum((tf.reduce_sum(x * w) for x, w in zip(results, weights)), tf.constant(0, tf.float64))
+def _session(tf):
+    if tf is tflite_edu:
+        return tf.compat.v1.Session()
+    config = tf.compat.v1.ConfigProto(
+        inter_op_parallelism_threads=-1
+    )  # -1: in this thread, which is quicker.
+    # TensorFlow's optimiser would skip some of the checks that its kernels make.
+    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    return tf.compat.v1.Session(config=config)
 
 
-def gradients(tf, call):
-    """For each float array its gradient, or None."""
-    tensors = {name: tf.constant(array) for name, array in call.arrays.items()}
-    sources = {name: x for name, x in tensors.items() if x.dtype == tf.float64}
-    with tf.GradientTape() as tape:
-        tape.watch(sources)
-        total = weighted_total(tf, call, tensors)
-    found = tape.gradient(total, sources)
-    return {name: None if g is None else tf.convert_to_tensor(g).numpy() for name, g in found.items()}
-
-
-def assert_same_values(got, want):
-    assert [(x.dtype, x.shape) for x in got] == [(x.dtype, x.shape) for x in want]
-    for mine, theirs in zip(got, want):
-        if tolerance := TOLERANCE.get(theirs.dtype.name):
-            np.testing.assert_allclose(mine, theirs, rtol=tolerance, atol=tolerance)
-        else:
-            np.testing.assert_array_equal(mine, theirs)
+def _array(value):
+    return np.asarray(value, object if isinstance(value, bytes) else None)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import tflite_edu as tf
-from tests.agreement.calls import RECIPES
+from tests.agreement.recipes import RECIPES
 from tests.site.tiny import write_book
 from tflite_edu import _names, _paths
 from tflite_edu.compat import v1
@@ -33,7 +33,9 @@ def test_every_function_that_runs_ops_has_a_shape_rule():
 
 
 def test_every_op_that_is_compared_with_tensorflow_is_probed():
-    names = [name.removeprefix("compat.v1.") for name in RECIPES if name != "getitem"]
+    others = ("zeros", "ones", "to_float", "nn.softmax_cross_entropy_with_logits_v2")  # No probe sees an op.
+    names = [name.removeprefix("compat.v1.") for name in RECIPES if not name.startswith("operator.")]
+    names = [name for name in names if name not in others]
     assert [name for name in names if "Ops" not in facts.facts(entry(name))] == []
 
 
