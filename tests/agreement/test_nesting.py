@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tflite_edu as tf
-from tests.agreement.calls import FEWER, accepted_calls
-from tests.agreement.checks import compare
+from tests.agreement.calls import FEWER, gives_values
+from tests.agreement.checks import check_enough, compare
 from tests.agreement.derivatives import DIFFERENTIABLE, first_derivatives, from_a_graph, from_a_tape, sources
 from tests.agreement.outcomes import Outcome, eagerly, evaluate
 from tests.agreement.recipes import RECIPES
@@ -58,18 +58,29 @@ def with_zeros_for_none(call, outcome):
     return Outcome([np.zeros_like(call.arrays[key]) if value is None else value for value, key in pairs])
 
 
+def nested_result(place, call):
+    if not gives_values(call):
+        return False
+    results = eagerly(tf, call)
+    return compare("nested result", call, eagerly(tf, call, inside(place, evaluate, results)), results)
+
+
+def nested_gradient(place, call):
+    if not gives_values(call):
+        return False
+    nested = inside(place, evaluate, eagerly(tf, call))
+    want = eagerly(tf, call, dense_derivatives)
+    through_a_tape, through_a_graph = from_a_tape(tf, call, nested), from_a_graph(tf, call, nested)
+    taken_inside = eagerly(tf, call, inside(place, dense_derivatives, want))
+    compare("graph gradient", call, with_zeros_for_none(call, through_a_graph), want)
+    from_outside = compare("nested gradient", call, with_zeros_for_none(call, through_a_tape), want)
+    return compare("nested gradient", call, taken_inside, want) and from_outside
+
+
 def check_nesting(name, place, count):
-    for call in accepted_calls(name, count):
-        results = eagerly(tf, call)
-        assert compare("nested result", call, eagerly(tf, call, inside(place, evaluate, results)), results)
-    for call in accepted_calls(name, count, smooth=True) if name in DIFFERENTIABLE else ():
-        nested = inside(place, evaluate, eagerly(tf, call))
-        want = eagerly(tf, call, dense_derivatives)
-        through_a_tape, through_a_graph = from_a_tape(tf, call, nested), from_a_graph(tf, call, nested)
-        taken_inside = eagerly(tf, call, inside(place, dense_derivatives, want))
-        assert compare("nested gradient", call, with_zeros_for_none(call, through_a_tape), want)
-        assert compare("nested gradient", call, taken_inside, want)
-        compare("graph gradient", call, with_zeros_for_none(call, through_a_graph), want)
+    check_enough(partial(nested_result, place), name, count)
+    if name in DIFFERENTIABLE:
+        check_enough(partial(nested_gradient, place), name, count, smooth=True)
 
 
 PLACES = [in_a_called_function, in_a_branch, in_a_loop]

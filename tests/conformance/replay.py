@@ -4,6 +4,7 @@ It needs only NumPy and Python 3.6, because the old releases record through it a
 """
 
 import json
+import platform
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,13 @@ OTHER_ERROR_CLASS = {
     "ops/reduce_any/int16": "InvalidArgumentError",
     "ops/reduce_any/int64": "InvalidArgumentError",
 }
+
+# Which of 0.0 and -0.0 is the larger depends on the processor, and these were recorded on x86.
+X86_ONLY = {"clip/negative-zero-watched-or-not@2.21", "math/first-zero-wins-a-tie@2.21"}
+
+
+def suits_this_processor(case):
+    return case["id"] not in X86_ONLY or platform.machine().lower() in ("x86_64", "amd64")
 
 
 def names():

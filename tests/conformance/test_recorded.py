@@ -3,9 +3,9 @@ import inspect
 
 import pytest
 
-from tests.conformance.replay import OTHER_ERROR_CLASS, agrees, load, names, replay
+from tests.conformance.replay import OTHER_ERROR_CLASS, agrees, load, names, replay, suits_this_processor
 
-CASES = [case for name in names() for case in load(name)]
+CASES = [case for name in names() for case in load(name) if suits_this_processor(case)]
 
 
 @pytest.mark.filterwarnings("error")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tflite_edu
 from tests.course.cells import CHAPTERS, cells_of, run
-from tflite_edu import _names
+from tflite_edu.core.exports import EXPORTS
 from tflite_edu.site.reference.entries import entries
 
 LISTED = Path(__file__).with_name("article_ops.txt").read_text("utf-8")
@@ -16,7 +16,7 @@ ARTICLE_OPS = re.sub(r"#.*", "", LISTED).split()
 
 def code_behind(name):
     """The code of the function that an article names, in its 1.x and its 2.x form."""
-    name = _names.ONLY_IN_0_12.get(name, name)
+    name = next((each.v1[0] for each in EXPORTS.values() if each.v0 == name), name)
     (entry,) = [each for each in entries() if name in each.old_names]
     forms = [entry.value, *entry.old_names.values()]
     return {inspect.unwrap(form.__init__ if isinstance(form, type) else form).__code__ for form in forms}
