@@ -1,6 +1,5 @@
 """Which release has which name, and what to say about a name that is missing."""
 
-import difflib
 import importlib
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -91,6 +90,8 @@ def modern_names(name: str) -> list[str]:
 
 
 def advice_on(name: str, release: str) -> str:
+    import difflib  # Here, to keep the engine's import light.
+
     v1: Any = importlib.import_module("tflite_edu.compat.v1")
     old = dict(public_names(v1))
     if name in _LEFT_OUT.split():

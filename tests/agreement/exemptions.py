@@ -257,8 +257,3 @@ TOO_COARSE_FOR_SLOPES = ["compat.v1.to_float", "compat.v1.to_bfloat16", "compat.
 def is_a_setting_beyond_64_bits(number):
     """The plain rule raises ValueError. The shortcut hands the number to the op."""
     return type(number) is int and not -(2**63) <= number < 2**63
-
-
-def is_a_matrix_norm_of_a_number(call, operand):
-    """With the shortcuts or without, it raises ZeroDivisionError."""
-    return call.name.removeprefix("compat.v1.") == "norm" and ", (" in call.code and "(" not in operand

@@ -10,7 +10,7 @@ import tflite_edu as tf
 from tests.agreement.calls import FEWER, accepted_calls, calls
 from tests.agreement.comparison import assert_identical
 from tests.agreement.drawer import EVERY, Call
-from tests.agreement.exemptions import is_a_matrix_norm_of_a_number, is_a_setting_beyond_64_bits
+from tests.agreement.exemptions import is_a_setting_beyond_64_bits
 from tests.agreement.outcomes import eagerly
 from tests.agreement.recipes import RECIPES
 from tflite_edu.core.dispatch import shortcuts
@@ -38,8 +38,7 @@ def other_operands(call, number):
         if len(call.arrays) > 1 or not call.name.startswith("operator."):  # Or Python alone would compute it.
             forms += [f"np.asarray({key}).tolist()", repr(number)]
         for form in forms:
-            if not is_a_matrix_norm_of_a_number(call, form):
-                yield replace(call, code=f"(lambda {key}: {call.code})({form})")
+            yield replace(call, code=f"(lambda {key}: {call.code})({form})")
 
 
 @pytest.mark.parametrize("name", RECIPES)

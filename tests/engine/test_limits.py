@@ -161,7 +161,8 @@ def test_importing_the_engine_loads_nothing_heavy():
     command = [sys.executable, "-c", "import sys, tflite_edu; print(*sys.modules)"]
     loaded = subprocess.check_output(command, text=True).split()
     assert "numpy" in loaded
-    assert not {"scipy", "ml_dtypes", "cupy", "IPython", "mpmath", "tensorflow"} & set(loaded)
+    heavy = "scipy ml_dtypes cupy IPython mpmath tensorflow logging difflib chardet jinja2 nbformat psutil"
+    assert not set(heavy.split()) & set(loaded)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])

@@ -5,14 +5,12 @@ reads them too.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     """One public function, class or constant. `export` describes the fields."""
 
     names: Sequence[str]

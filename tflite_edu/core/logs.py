@@ -1,21 +1,26 @@
 """`tf.logging` as 1.x had it: a thin layer over Python's logger named "tensorflow"."""
 
-import logging
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tflite_edu.core.exports import export, export_constant
 
+if TYPE_CHECKING:
+    from logging import Logger
+
+DEBUG, INFO, WARN, ERROR, FATAL = 10, 20, 30, 40, 50  # Python's own levels.
 for _level in ("DEBUG", "INFO", "WARN", "ERROR", "FATAL"):
-    export_constant("logging", _level, v1=[f"logging.{_level}"])
+    export_constant(__name__, _level, v1=[f"logging.{_level}"])
 
 
 @export("get_logger", since="1.15")
-def get_logger() -> logging.Logger:
+def get_logger() -> "Logger":
     """The logger behind `tf.logging`. The engine itself logs nothing.
 
     >>> tf.get_logger().name
     'tensorflow'
     """
+    import logging  # Here, because it would add a tenth to the engine's import.
+
     logger = logging.getLogger("tensorflow")
     if not logger.hasHandlers():
         logger.addHandler(logging.StreamHandler())

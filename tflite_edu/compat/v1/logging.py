@@ -4,9 +4,11 @@
 # ruff: noqa: I001, F401, RUF100
 # fmt: off
 
-from logging import DEBUG, ERROR, FATAL, INFO, WARN
 from tflite_edu._names import explain_missing as _explain_missing
-from tflite_edu.core.logs import debug, error, get_verbosity, info, set_verbosity, warning as warn, warning
+from tflite_edu.core.logs import (
+    DEBUG, ERROR, FATAL, INFO, WARN, debug, error, get_verbosity, info, set_verbosity, warning as warn,
+    warning,
+)
 
 __all__ = [
     "DEBUG", "ERROR", "FATAL", "INFO", "WARN", "debug", "error", "get_verbosity", "info", "set_verbosity",

@@ -28,7 +28,7 @@ def _matrix_norm(x: Tensor, ord: Any, axes: tuple[int, int]) -> Tensor:
         summed, compared = axes if ord == 1 else axes[::-1]
         return reductions.reduce_max(reductions.reduce_sum(arithmetic.abs(x), summed, True), compared, True)
     rank = arguments.known_rank(x, "for a matrix norm")
-    chosen = [axis % rank for axis in axes]
+    chosen = [axis + rank if axis < 0 else axis for axis in axes]  # transpose refuses one out of range.
     order = [axis for axis in range(rank) if axis not in chosen] + chosen
     largest = decompositions.svd(reshaping.transpose(x, order), compute_uv=False)[..., :1, None]
     return reshaping.transpose(largest, np.argsort(order))

@@ -1,7 +1,6 @@
 """Products that sum over axes: of matrices, of vectors, and in general by `einsum`."""
 
 import re
-import string
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +24,7 @@ from tflite_edu.ops.common.gradient_tools import broadcast_like, holomorphic, po
 from tflite_edu.ops.math import complex_numbers
 
 _FACTORS = INDICES | INEXACT
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"  # The names that einsum can give to axes.
 _WORTH_PLANNING = 4000  # Elements. For smaller inputs, einsum's search for a good order is not repaid.
 
 
@@ -287,13 +287,12 @@ def tensordot(a: TensorLike, b: TensorLike, axes: TensorLike, name: Name = None)
     with op_scope(name, "Tensordot", a, b) as name:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")
         rank_a, rank_b = (arguments.known_rank(x, "for tensordot") for x in (a, b))
-        letters = string.ascii_letters
-        if rank_a + rank_b > len(letters):
+        if rank_a + rank_b > len(_LETTERS):
             raise NotImplementedError(
-                f"tflite_edu's tensordot takes {len(letters)} axes in all, not {rank_a + rank_b}.\n"
+                f"tflite_edu's tensordot takes {len(_LETTERS)} axes in all, not {rank_a + rank_b}.\n"
                 "It is built on einsum, which has a letter for each. Merge some axes with tf.reshape."
             )
-        left, right = list(letters[:rank_a]), list(letters[rank_a : rank_a + rank_b])
+        left, right = list(_LETTERS[:rank_a]), list(_LETTERS[rank_a : rank_a + rank_b])
         for axis_a, axis_b in zip(*_paired_axes(axes, rank_a, rank_b)):
             right[axis_b] = left[axis_a]
         free = [label for label in left + right if not (label in left and label in right)]
