@@ -92,6 +92,7 @@ def test_gradescope_on_its_documented_layout(class_, tmp_path):
     assert "That adds 2" in results["tests"][0]["output"]
 
 
+@pytest.mark.slow
 def test_the_real_nbgrader_releases_and_grades_the_export(class_, tmp_path):
     if subprocess.run([sys.executable, "-c", "import nbgrader"], capture_output=True).returncode:
         missing("nbgrader is not installed")

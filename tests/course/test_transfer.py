@@ -13,6 +13,7 @@ import tflite_edu
 from tests.course.cells import CHAPTERS, cells_of, run
 from tflite_edu.grading import catalog
 
+pytestmark = pytest.mark.slow
 EXERCISES = catalog.select(catalog.set_names())
 
 
