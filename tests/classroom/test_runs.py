@@ -138,3 +138,13 @@ def test_progress_is_shown_on_a_terminal_and_kept_out_of_a_log(class_, capsys, m
 def test_grading_does_not_wait_for_nbformat_to_load():
     code = "import sys, tflite_edu.cli.grade; print('nbformat' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+@pytest.mark.parametrize("console", ["ascii:strict", "ascii:surrogateescape"])
+def test_a_name_that_the_console_cannot_show_is_escaped(class_, console):
+    class_.hand_in("ana")
+    roster = class_.folder / "roster.csv"
+    roster.write_text("ana\nJosé\n", encoding="utf-8")
+    command = [sys.executable, "-m", "tflite_edu.cli", *class_.command("--roster", roster)]
+    printed = subprocess.check_output(command, cwd=ROOT, env={**os.environ, "PYTHONIOENCODING": console})
+    assert rb"Jos\xe9: nothing was handed in" in printed
