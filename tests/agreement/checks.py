@@ -62,7 +62,7 @@ def graph_gradient(call):
 
 
 def slope(call):
-    if not gives_values(call):
+    if not gives_values(call) or exemptions.is_beside_a_jump(call):
         return False
     call = replace(call, fixed=exemptions.NO_SLOPE.get(call.name, ""))
     return compare("slope", call, predicted_slopes(call), measured_slopes(call))

@@ -130,9 +130,10 @@ def regularized_lstsq_of_complex128(call, mine, theirs):
 
 
 @exempt("gather_nd", "status", "gradient")
-def gradient_of_gathering_one_row(call, mine, theirs):
-    """TensorFlow's gradient fails if the indices are one address of length 1."""
-    return not mine.error and theirs.error and call.arrays["b"].shape == (1,)
+def gradient_of_gathering_at_one_address(call, mine, theirs):
+    """TensorFlow's gradient fails if the indices are one address, of a row or of a single element."""
+    addresses = [(1,), (call.arrays["a"].ndim,)]
+    return not mine.error and theirs.error and call.arrays["b"].shape in addresses
 
 
 @exempt("linalg.det math.cumprod math.segment_prod math.unsorted_segment_prod", "values", "gradient")
@@ -249,6 +250,14 @@ NO_SLOPE = {"math.zeta": "a", "compat.v1.nn.softmax_cross_entropy_with_logits": 
 NO_SECOND_SLOPE = {**NO_SLOPE, "math.igamma": "a", "math.igammac": "a"}
 # These round to 32 bits or fewer, which hides a small step. Only TensorFlow checks their gradients.
 TOO_COARSE_FOR_SLOPES = ["compat.v1.to_float", "compat.v1.to_bfloat16", "compat.v1.losses.mean_squared_error"]
+
+
+def is_beside_a_jump(call):
+    """A remainder jumps where the quotient is whole, and a step across that measures no slope."""
+    if call.name not in ("operator.mod", "math.floormod") or len(call.arrays) < 2:
+        return False
+    a, b = call.arrays.values()
+    return np.any(np.floor(a / (b - 1e-5)) != np.floor(a / (b + 1e-5)))
 
 
 # Left out of the test of the shortcuts.
