@@ -57,10 +57,19 @@ def _list_own_files(app: Sphinx) -> None:
     app.connect("build-finished", lambda *_: manifest.write(site, manifest.files_in(site) - foreign), 900)
 
 
+def _remove_old_archive(app: Sphinx) -> None:
+    """Sphinx leaves an earlier live build's files in place, and this one holds solutions."""
+    name = "_static/live/course.zip"
+    if name in manifest.read(Path(app.outdir)):
+        Path(app.outdir, name).unlink(missing_ok=True)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
     app.setup_extension("tflite_edu.site.reference.extension")
-    if not os.environ.get(READ_ONLY_VARIABLE):
+    if os.environ.get(READ_ONLY_VARIABLE):
+        app.connect("builder-inited", _remove_old_archive)
+    else:
         app.setup_extension("tflite_edu.site.live.extension")
     app.add_html_math_renderer("mathml", (mathml.visit_inline, None), (mathml.visit_block, None))
     app.add_js_file("theme.js")

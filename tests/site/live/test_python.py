@@ -32,8 +32,20 @@ CHAPTERS = {
 }
 
 
+@pytest.fixture(scope="module")
+def every_set(shared_page):
+    """The sample book ships only the one set that it uses."""
+    texts = {path.name: path.read_text("utf-8") for path in _paths.EXERCISES.glob("*.py")}
+    failed, text = in_worker(
+        shared_page,
+        f"from tflite_edu import _paths\nfor name, text in {texts!r}.items():\n"
+        "    (_paths.EXERCISES / name).write_text(text, 'utf-8')",
+    )
+    assert not failed, text
+
+
 @pytest.fixture
-def python(shared_page):
+def python(shared_page, every_set):
     """Runs code that must not fail, and returns what it printed."""
 
     def python(source):
@@ -51,8 +63,8 @@ def test_this_is_the_browsers_python(python):
 
 
 def test_every_module_that_the_page_downloads_can_be_imported_there(python):
-    paths = zipfile.ZipFile(io.BytesIO(course_archive())).namelist()
-    files = [path for path in paths if path.endswith(".py") and "/_course/" not in path]
+    paths = zipfile.ZipFile(io.BytesIO(course_archive([]))).namelist()
+    files = [path for path in paths if path.endswith(".py")]
     modules = [path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in files]
     assert python(f"len([__import__(name) for name in {modules}])") == str(len(modules))
     assert {"markupsafe", "tflite_edu.course.progress"} <= set(modules)

@@ -1,12 +1,14 @@
 """The Python of this project that the page downloads, as course.zip."""
 
-import functools
 import io
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import markupsafe
 
 from tflite_edu import _paths
+from tflite_edu.grading import catalog
 from tflite_edu.site.live import runtime
 
 _PACKAGE = Path(__file__).parents[2]
@@ -19,16 +21,31 @@ _LEFT_OUT = (
     "course/kernel.py",
     "course/lab.py",
     "course/notebooks.py",
+    "grading/standalone",
     "scripts/",
     "site/",
     "widgets/notebook.py",
 )
 _SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
+_QUOTED_ID = re.compile(r"""["']((\w[\w-]*)\.\w+)["']""")
 
 
-@functools.cache
-def course_archive() -> bytes:
-    """The engine, the explorers, the checker and the exercises, laid out as in an installed package."""
+def sets_used(cells: Iterable[str]) -> set[str]:
+    """The sets of which these code cells name an exercise, as each check cell does."""
+    known = catalog.set_names()
+    return {
+        name
+        for source in cells
+        for exercise_id, name in _QUOTED_ID.findall(source)
+        if name in known and any(each.id == exercise_id for each in catalog.load_set(name).exercises)
+    }
+
+
+def course_archive(sets: Iterable[str]) -> bytes:
+    """The engine, the explorers, the checker and these sets, laid out as in an installed package.
+
+    A set's file holds its solutions, so one that the book does not use must stay out.
+    """
     found = [
         path.relative_to(_PACKAGE).as_posix()
         for path in _PACKAGE.rglob("*")
@@ -38,7 +55,7 @@ def course_archive() -> bytes:
         f"site/{name}" for name in _SITE_MODULES
     ]
     files = {f"tflite_edu/{name}": _PACKAGE / name for name in names}
-    files |= {f"tflite_edu/_course/exercises/{path.name}": path for path in _paths.EXERCISES.glob("*.py")}
+    files |= {f"tflite_edu/_course/exercises/{name}.py": _paths.EXERCISES / f"{name}.py" for name in sets}
     # MarkupSafe has no wheel for a browser, but it works without its C extension.
     files |= {f"markupsafe/{path.name}": path for path in Path(markupsafe.__file__).parent.glob("*.py")}
     archive = io.BytesIO()

@@ -10,6 +10,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
 from tflite_edu.common import files
@@ -32,7 +33,15 @@ def _add_files(app: Sphinx) -> None:
     for source, target in [(_STATIC, folder), (cached, folder / "runtime")]:
         shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
     shutil.copyfile(STYLE, folder / STYLE.name)
-    files.write(folder / "course.zip", archive.course_archive())
+
+
+def _add_archive(app: Sphinx, env: BuildEnvironment) -> None:
+    """This waits until every page has been read, to know which sets of exercises the book uses."""
+    if app.builder.format != "html":
+        return
+    cells = [cell["source"] for page in env.found_docs for cell in env.metadata[page].get("live_cells", [])]
+    folder = Path(app.outdir, "_static", FOLDER)
+    files.write(folder / "course.zip", archive.course_archive(archive.sets_used(cells)))
 
     downloads = {
         path.name: _describe(path, folder)
@@ -76,4 +85,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_css_file(f"{FOLDER}/live.css")
     app.connect("builder-inited", _add_files)
     app.connect("doctree-read", _note_cells)
+    app.connect("env-updated", _add_archive)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
