@@ -17,7 +17,7 @@ from typing import Any, NotRequired, TypedDict
 import numpy as np
 
 from tflite_edu.core.values import composite
-from tflite_edu.grading import plain, source, trace
+from tflite_edu.grading import plain, source, streams, trace
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.format import LATEST, Exercise, FunctionExercise
 
@@ -98,14 +98,16 @@ def _run_case(
     return outcome
 
 
-def _arguments(tf: ModuleType, task: Task, case: Data) -> tuple[Data, Data]:
-    def tensor(leaf: object) -> object:
-        if not isinstance(leaf, plain.PlainArray):
-            return leaf
-        if leaf.dtype == "bfloat16":
-            return tf.cast(tf.constant(leaf.values), tf.bfloat16)
-        return tf.constant(leaf.values, tf.as_dtype(leaf.dtype))
+def as_tensor(tf: ModuleType, leaf: object) -> object:
+    """An array as a constant tensor, and any other value as it is."""
+    if not isinstance(leaf, plain.PlainArray):
+        return leaf
+    if leaf.dtype == "bfloat16":
+        return tf.cast(tf.constant(leaf.values), tf.bfloat16)
+    return tf.constant(leaf.values, tf.as_dtype(leaf.dtype))
 
+
+def _arguments(tf: ModuleType, task: Task, case: Data) -> tuple[Data, Data]:
     arguments, feeds = {}, {}
     for name in task["parameters"]:
         if name in task["placeholders"]:
@@ -113,7 +115,7 @@ def _arguments(tf: ModuleType, task: Task, case: Data) -> tuple[Data, Data]:
             arguments[name] = tf.placeholder(tf.as_dtype(value.dtype), task["placeholders"][name], name=name)
             feeds[arguments[name].name] = value.values
         else:
-            arguments[name] = plain.map_leaves(tensor, case[name])
+            arguments[name] = plain.map_leaves(lambda leaf: as_tensor(tf, leaf), case[name])
     return arguments, feeds
 
 
@@ -202,10 +204,14 @@ class _Printed(io.StringIO):
 
 @contextlib.contextmanager
 def _recorded(outcome: Data, homes: list[Namespace]) -> Iterator[None]:
-    """Put what the block prints, and the error that ends it, in `outcome`."""
+    """Put what the block prints on either stream, and the error that ends it, in `outcome`."""
     printed = _Printed()
     try:
-        with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
+        with (
+            contextlib.redirect_stdout(printed),
+            streams.divert_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
             yield
     except (Exception, SystemExit) as error:
         frames = traceback.walk_tb(error.__traceback__)

@@ -1,4 +1,7 @@
-"""Checks that travel inside a notebook. A student's hold results on public cases, and no solution."""
+"""Checks that travel inside a notebook. A student's hold results on public cases, and no solution.
+
+They write nothing to standard error, because nbgrader scores a test cell 0 if anything appears there.
+"""
 
 import base64
 import dataclasses
@@ -11,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tflite_edu.common.files import NewerFormatError
-from tflite_edu.grading import catalog, feedback, functions, judge, outcomes, panel, plain, runner
+from tflite_edu.grading import catalog, feedback, functions, judge, outcomes, panel, plain, runner, streams
 from tflite_edu.grading.compare import Rules
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 from tflite_edu.grading.panel import Panel, Result
@@ -77,8 +80,9 @@ def self_checks(stored: str) -> Callable[[str], Panel]:
         entry = exercises.get(str(name).rpartition(".")[2])
         if entry is None:
             raise ValueError(f"name one of this notebook's exercises, in quotes: {', '.join(exercises)}")
-        attempt = runner.run(entry["task"], sys._getframe(1).f_globals)
-        return _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
+        with streams.discard_stderr():
+            attempt = runner.run(entry["task"], sys._getframe(1).f_globals)
+            return _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
 
     return check
 
@@ -124,7 +128,7 @@ def share(verdict: Verdict) -> float:
 def hidden_test(stored: str) -> float:
     """Grade one answer inside nbgrader's kernel, which takes the number returned as its points."""
     data = unpack(stored)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, streams.discard_stderr():
         path = Path(folder, data["id"].partition(".")[0] + ".py")
         path.write_bytes(data["source"].encode("latin-1"))
         exercise = next(each for each in catalog.load_set(str(path)).exercises if each.id == data["id"])
