@@ -3,7 +3,8 @@
 import pytest
 
 from tflite_edu import _paths
-from tflite_edu.grading import catalog, verify
+from tflite_edu.grading import catalog, constant_answer, verify
+from tflite_edu.grading.judge import PRACTICE_SEEDS
 
 EXERCISES = catalog.select(catalog.set_names())
 
@@ -15,6 +16,11 @@ def by_id(exercises):
 @by_id(EXERCISES)
 def test_the_solution_passes_and_the_starter_and_each_mistake_fail(exercise):
     assert verify.problems(exercise) == []
+
+
+@by_id(EXERCISES)
+def test_no_constant_answer_passes(exercise):
+    assert not constant_answer.passes(exercise, PRACTICE_SEEDS)
 
 
 def test_every_exercise_is_placed_in_one_chapter():

@@ -73,7 +73,7 @@ def load(folder: Path) -> Assignment:
     try:
         record = files.read_versioned(path, VERSION)
         exercises = tuple(_exercise(folder, *entry) for entry in record["points"].items())
-        sources = {each.set_name: _source(folder, each.set_name).read_bytes() for each in exercises}
+        sources = {each.set_name: source_path(folder, each.set_name).read_bytes() for each in exercises}
         name, title, secret = (str(record[key]) for key in ("name", "title", "seed"))
         seconds, megabytes = float(record["time_limit"]), int(record["memory_limit"])
         if not (exercises and 0 < seconds < math.inf and megabytes > 0):
@@ -93,14 +93,14 @@ def secret_in(folder: Path) -> str:
         return ""
 
 
-def _source(folder: Path, set_name: str) -> Path:
+def source_path(folder: Path, set_name: str) -> Path:
     return folder / _SOURCES / f"{set_name}.py"
 
 
 def _exercise(folder: Path, exercise_id: str, points: float) -> Exercise:
     if not 0 <= points < math.inf:
         raise ValueError(f"the points of {exercise_id} must be 0 or more")
-    for exercise in catalog.load_set(str(_source(folder, exercise_id.partition(".")[0]))).exercises:
+    for exercise in catalog.load_set(str(source_path(folder, exercise_id.partition(".")[0]))).exercises:
         if exercise.id == exercise_id:
             exercise = copy.copy(exercise)
             exercise.points = points

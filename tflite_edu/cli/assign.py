@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from tflite_edu.classroom.assigning import choosing
+from tflite_edu.classroom.assigning import choosing, settings
 from tflite_edu.classroom.assigning.folder import AssignmentFolder
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
+from tflite_edu.grading import constant_answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_limits(parser)
     add("--gradescope", action="store_true", help="also write a Gradescope autograder")
     add("--nbgrader", action="store_true", help="also write a source notebook for nbgrader")
-    add("--force", action="store_true", help="replace the assignment in DIR, keeping its seed")
+    add(
+        "--force",
+        action="store_true",
+        help="replace the assignment in DIR, keeping its seed, and the title, points and limits that you set",
+    )
 
 
 def _points(text: str) -> tuple[str, float]:
@@ -39,8 +44,10 @@ def run(args: argparse.Namespace) -> None:
     folder = AssignmentFolder(args.out)
     if folder.is_used() and not args.force:
         raise UserError(f"{args.out} already holds an assignment; choose another --out, or pass --force")
-    chosen = choosing.choose(folder.name, args.title or folder.name, args.sets, dict(args.points))
-    assignment = folder.proven(chosen.with_limits(args.time_limit, args.memory_limit))
+    given = settings.Settings(args.title, args.time_limit, args.memory_limit, dict(args.points))
+    kept = settings.stored_in(folder.path).without(given)
+    chosen = choosing.choose(folder.name, args.title or folder.name, args.sets, given.points)
+    assignment = folder.proven(kept.applied_to(chosen).with_limits(args.time_limit, args.memory_limit))
     exports = folder.write(assignment, for_gradescope=args.gradescope, for_nbgrader=args.nbgrader)
 
     width = max(map(len, assignment.points))
@@ -49,6 +56,13 @@ def run(args: argparse.Namespace) -> None:
     print("\nEvery solution passes, and every starter fails.")
     for exercise_id, seconds in choosing.slow_solutions(assignment).items():
         print(f"The solution of {exercise_id} takes {seconds:.1f} s, so grade with a higher --time-limit.")
+    for exercise_id in choosing.passed_by_a_constant(assignment):
+        print(f"Warning: in {exercise_id}, {constant_answer.WARNING}; {constant_answer.ADVICE}.")
+    for phrase in kept.describe(assignment):
+        print(f"Kept          {phrase}")
+    for exercise_id, points in kept.points.items():
+        if exercise_id not in assignment.points:
+            print(f"Left out      {exercise_id}, whose points were {points:g}")
     print(f"Hand out      {folder.handout}\nKeep private  {folder.instructor}")
     for path in exports:
         print(f"Exported      {path}")

@@ -5,8 +5,9 @@ import itertools
 import json
 
 from tflite_edu.common.words import counted
-from tflite_edu.grading import catalog, verify
+from tflite_edu.grading import catalog, constant_answer, standalone, verify
 from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.judge import PRACTICE_SEEDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    exercises = catalog.select(args.sets or [group.name for group in catalog.course()])
+    names = args.sets or [group.name for group in catalog.course()]
     if args.verify:
-        return _verify(exercises)
+        return _verify(names)
+    exercises = catalog.select(names)
     if args.json:
         print(json.dumps([_facts(exercise) for exercise in exercises], indent=2))
         return 0
@@ -59,13 +61,33 @@ def _facts(exercise: Exercise) -> dict[str, object]:
     }
 
 
-def _verify(exercises: list[Exercise]) -> int:
-    unsound = 0
+def _verify(names: list[str]) -> int:
+    needs = {name: problems for name in dict.fromkeys(names) if (problems := standalone.problems(name))}
+    for name, problems in needs.items():
+        _report("FAILED", name, problems)
+
+    exercises = catalog.select(name for name in names if name not in needs)
+    unsound = warnings = 0
     for exercise in exercises:
-        problems = verify.problems(exercise)
-        unsound += bool(problems)
-        print(f"{'FAILED' if problems else 'ok':6}  {exercise.id}")
-        for problem in problems:
-            print(f"        {problem}")
-    print(f"\n{len(exercises) - unsound} of {len(exercises)} sound")
-    return 1 if unsound else 0
+        if problems := verify.problems(exercise):
+            unsound += 1
+            _report("FAILED", exercise.id, problems)
+        elif constant_answer.passes(exercise, PRACTICE_SEEDS):
+            warnings += 1
+            _report("ok", exercise.id, [f"warning: {constant_answer.WARNING}; {constant_answer.ADVICE}"])
+        else:
+            _report("ok", exercise.id, [])
+
+    totals = [f"{len(exercises) - unsound} of {len(exercises)} sound"] if exercises else []
+    if warnings:
+        totals.append(counted(warnings, "warning"))
+    if needs:
+        totals.append(f"{counted(len(needs), 'file')} cannot be used alone")
+    print(f"\n{', '.join(totals)}")
+    return 1 if unsound or needs else 0
+
+
+def _report(status: str, subject: str, details: list[str]) -> None:
+    print(f"{status:6}  {subject}")
+    for detail in details:
+        print(f"        {detail}")

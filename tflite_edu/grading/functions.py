@@ -86,6 +86,10 @@ class FunctionKey:
         self.solution_text = solution_text
         self.expected = self._outcomes_of(solution_text)
 
+    def passes(self, actual: list[Outcome]) -> bool:
+        """Quicker than `verdict`, which also looks for the cause of a failure."""
+        return not any(each.difference for each in self._comparisons(actual)) and not self._breach(actual)
+
     def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
         comparisons = self._comparisons(actual)
         failure = next((comparison for comparison in comparisons if comparison.difference), None)

@@ -10,13 +10,17 @@ from pathlib import Path
 from tflite_edu import _paths
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.grading import catalog, runner, verify
+from tflite_edu.grading import catalog, constant_answer, runner, standalone, verify
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.judge import Judge
 
 
 def choose(name: str, title: str, wanted: Sequence[str], points: Mapping[str, float]) -> Assignment:
     """A new assignment from set names, ids and files. `points` may name exercises by id or by name."""
+    if problems := [
+        f"  {each}: {text}" for each in dict.fromkeys(wanted) for text in standalone.problems(each)
+    ]:
+        raise _unsound(problems)
     sources: dict[str, bytes] = {}
     exercises: dict[str, Exercise] = {}
     for each in wanted:
@@ -49,7 +53,16 @@ def proven(assignment: Assignment, may_redraw: bool) -> Assignment:
         if not problems:
             return assignment
         assignment = replace(assignment, secret=secrets.token_hex(16))
-    raise ClassroomError("\n".join(["nothing was written, because these exercises are unsound:", *problems]))
+    raise _unsound(problems)
+
+
+def _unsound(problems: Sequence[str]) -> ClassroomError:
+    return ClassroomError("\n".join(["nothing was written, because these exercises are unsound:", *problems]))
+
+
+def passed_by_a_constant(assignment: Assignment) -> list[str]:
+    """The ids of the exercises whose grading inputs an answer may ignore."""
+    return [each.id for each in assignment.exercises if constant_answer.passes(each, assignment.seeds(each))]
 
 
 def slow_solutions(assignment: Assignment) -> dict[str, float]:
