@@ -47,7 +47,7 @@ class Class:
         contents = self.notebook(**answers) if contents is None else contents
         contents = json.dumps(contents, indent=1) if isinstance(contents, dict) else contents
         path = self.submissions / (name if "." in name else f"{name}.ipynb")
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         return path
 
@@ -81,5 +81,5 @@ def class_(assignment, tmp_path):
 
 @pytest.fixture(scope="session")
 def bubblewrap():
-    if obstacle := sandbox.find([])[1]:
+    if obstacle := sandbox.find([]).obstacle:
         missing(obstacle)

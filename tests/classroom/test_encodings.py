@@ -7,7 +7,7 @@ import pytest
 
 from tests.classroom.conftest import RIGHT
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.intake import cells, roster, submissions
+from tflite_edu.classroom.intake import cells, roster, sources, submissions
 
 NAMES = {
     "gbk": ["张三", "李四", "王五"],
@@ -121,8 +121,8 @@ IN_ZIPS = {
 
 
 def students_in(place):
-    with submissions.opened(place, "hw1") as found:
-        return {each.student for each in found}
+    with sources.opened(place) as found:
+        return {each.student for each in submissions.by_student(found, ["hw1"])}
 
 
 @pytest.mark.parametrize("encoding", IN_ZIPS)

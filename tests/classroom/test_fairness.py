@@ -6,16 +6,17 @@ import sys
 import pytest
 
 from tests.classroom.conftest import RIGHT, cell, read_rows
-from tflite_edu.classroom.running import pool
+from tflite_edu.classroom.running import watch
 
 DOUBLE = RIGHT["double"]
 SCRIPT = "import tensorflow as tf\n\n" + "\n\n".join(RIGHT.values()) + "\n"
 BROKEN = {
     "syntax": ("def double(x)\n    return x * 2", "syntax error"),
     "loop": ("def double(x):\n    while True: print('again')", "endless loop"),
-    "loop-in-cell": (f"{DOUBLE}\nwhile True: pass", "endless loop"),
-    "input": (f"input('name?')\n{DOUBLE}", "input()"),
-    "exit": (f"{DOUBLE}\nexit()", "exit()"),
+    "loop-in-cell": ("while True: pass", "endless loop"),
+    "input": ("def double(x):\n    return x * int(input())", "input()"),
+    "input-in-cell": ("two = int(input())\ndef double(x):\n    return x * two", "input()"),
+    "exit": (f"exit()\n{DOUBLE}", "exit()"),
     "crash": ("import os\ndef double(x):\n    os.abort()", "crashed"),
     "raises": (f"1 / 0\n{DOUBLE}", "ZeroDivisionError"),
     "recursion": ("def double(x):\n    return double(x)", "RecursionError"),
@@ -39,9 +40,9 @@ HARMLESS = {
 }
 
 
-@pytest.mark.parametrize("seconds", [2, 60])
+@pytest.mark.parametrize("seconds", [0.5, 60])
 def test_a_broken_answer_costs_that_exercise_alone(class_, seconds):
-    broken = {name: case for name, case in BROKEN.items() if ("loop" in name) == (seconds == 2)}
+    broken = {name: case for name, case in BROKEN.items() if ("loop" in name) == (seconds < 1)}
     for name, (text, _) in broken.items():
         class_.hand_in(name, double=text)
     assert class_.scores("--time-limit", seconds) == dict.fromkeys(broken, "14")
@@ -153,15 +154,14 @@ def test_random_answers_get_the_same_feedback_each_time(class_):
 
 @pytest.mark.parametrize("sandbox", ["off", pytest.param("auto", marks=pytest.mark.slow)])
 def test_without_fork(class_, sandbox):
-    class_.hand_in("mixed", double=BROKEN["loop"][0], row_sums=f"{RIGHT['row_sums']}\nimport os; os._exit(0)")
-    assert class_.scores("--no-fork", "--sandbox", sandbox, "--time-limit", 2) == {"mixed": "12"}
+    class_.hand_in("mixed", double=BROKEN["loop"][0], row_sums=f"import os; os._exit(0)\n{RIGHT['row_sums']}")
+    assert class_.scores("--no-fork", "--sandbox", sandbox, "--time-limit", 0.5) == {"mixed": "12"}
 
 
-def test_memory_is_watched_where_the_kernel_cannot_limit_it(monkeypatch):
+def test_memory_is_watched_where_the_kernel_cannot_limit_it(class_, monkeypatch):
     if sys.platform == "linux":
-        monkeypatch.setattr(pool, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
-    hoard = "import time; held = b'x' * 2**28; time.sleep(30)"
-    steps = [{"text": hoard, "own": True, "fatal": True}]
-    workers = pool.Pool([], fork=False, seconds=20, megabytes=2048)
-    monkeypatch.setattr(pool, "_megabytes", lambda process, real=pool._megabytes: real(process) * 10)
-    assert workers.run({"name": "f", "release": "2.21", "cases": None}, steps).stopped == "memory"
+        monkeypatch.setattr(watch, "sys", type("Mac", (), {**vars(sys), "platform": "darwin"}))
+    monkeypatch.setattr(watch, "_megabytes", lambda members, real=watch._megabytes: real(members) * 10)
+    class_.hand_in("hoards", double="import time\ndef double(x):\n    held = b'x' * 2**28; time.sleep(30)")
+    row = class_.grade("--no-fork", "--memory-limit", 2048)["hoards"]
+    assert (row["score"], row["flags"]) == ("14", "double needed more than 2048 MB of memory")

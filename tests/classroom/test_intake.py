@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from tflite_edu.classroom.errors import ClassroomError, Ungradable
-from tflite_edu.classroom.intake import submissions as intake
+from tflite_edu.classroom.intake import sources, submissions
+from tflite_edu.classroom.marking import file_choice
 
 
 class Legacy(zipfile.ZipInfo):
@@ -22,8 +23,13 @@ def zipped(folder, names, entry=zipfile.ZipInfo, contents=b"x"):
 
 
 def found(place):
-    with intake.opened(place, "hw1") as submissions:
-        return {each.student: (each.id, each.files[0].path.name, each.files[0].late) for each in submissions}
+    """Each student's id, and the name and lateness of their newest piece of work."""
+    with sources.opened(place) as files:
+        return {
+            each.student: (each.id, newest.path.name, newest.late)
+            for each in submissions.by_student(files, ["hw1"])
+            for newest in file_choice.newest_first([file for file in each.files if file.looks_like_work])[:1]
+        }
 
 
 def test_canvas(tmp_path):
@@ -72,10 +78,10 @@ def test_a_zip_that_escapes_is_refused(tmp_path, name):
 
 def test_sizes_are_limited(tmp_path, monkeypatch):
     archive = zipped(tmp_path, ["a.py", "b.py"], contents=bytes(2**21))
-    monkeypatch.setattr(intake, "LARGEST_FILE", 2**20)
-    with intake.opened(archive, "hw1") as submissions, pytest.raises(Ungradable, match="larger than 1 MB"):
-        submissions[0].files[0].read()
-    monkeypatch.setattr(intake, "LARGEST_ZIP", 3 * 2**20)
+    monkeypatch.setattr(sources, "LARGEST_FILE", 2**20)
+    with sources.opened(archive) as files, pytest.raises(Ungradable, match="larger than 1 MB"):
+        files[0].read()
+    monkeypatch.setattr(sources, "LARGEST_ZIP", 3 * 2**20)
     with pytest.raises(ClassroomError, match="unpacks to 4 MB.*limit is 3 MB"):
         found(archive)
 

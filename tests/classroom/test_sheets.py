@@ -6,7 +6,7 @@ import pytest
 
 from tests.classroom.conftest import read_rows
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.intake import overrides, roster
+from tflite_edu.classroom.intake import matching, overrides, roster
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.cli.main import main
 
@@ -43,9 +43,9 @@ def test_canvas_is_filled_in_and_the_unmatched_are_named(class_, capsys):
         assert remark in said
     assert sheet.read_text("utf-8") == CANVAS
 
-    sheet.write_text("Student,ID,Section,Homework (8)\nA,11,One,\n", "utf-8")
+    sheet.write_text("Student,ID,Section,HW1: Sums (8)\nA,11,One,\n", "utf-8")
     class_.grade("--gradebook", sheet)
-    assert read_rows(class_.out / "gradebook.csv")[0]["Homework (8)"] == "14"
+    assert read_rows(class_.out / "gradebook.csv")[0]["HW1: Sums (8)"] == "14"
 
     sheet.write_text(CANVAS.replace("HW 1", "Essay"), "utf-8")
     assert main(class_.command("--gradebook", sheet)) == 1
@@ -77,12 +77,12 @@ def test_rosters_as_people_save_them(tmp_path, contents):
     (tmp_path / "roster.csv").write_bytes(contents)
     people = roster.read(tmp_path / "roster.csv", print)
     assert len(people) == 2
-    assert list(roster.match(people, [Submission("eleve_un", "eleve_un")])) == [people[0].row]
+    assert list(matching.match(people, [Submission("eleve_un", "eleve_un")])) == [people[0].row]
 
 
 def test_namesakes_are_never_guessed_at(tmp_path):
     (tmp_path / "roster.csv").write_text("name,id\nSame Name,1\nSame Name,2\n")
-    assert not roster.match(
+    assert not matching.match(
         roster.read(tmp_path / "roster.csv", print), [Submission("Same Name", "Same Name")]
     )
 
@@ -97,7 +97,11 @@ def test_overrides_survive_regrading_and_edits_are_kept(class_):
     (class_.out / "grades.csv").write_text("my own notes")
     for options in [(), ("--fresh",)]:
         rows = class_.grade("--due", "2001-01-01", *options)
-        assert [(row["score"], row["late"]) for row in rows.values()] == [("14.5", "late"), ("12", "")]
+        assert [(row["score"], row["late"]) for row in rows.values()] == [
+            ("14.5", "late"),
+            ("12", ""),
+            ("", ""),
+        ]
     assert "Nearly &lt;b&gt;" in class_.feedback("a")
     assert (class_.out / "overrides.csv").read_bytes() == by_hand
     assert [path.read_text() for path in class_.out.glob("grades-edited*")] == ["my own notes"]
@@ -116,4 +120,4 @@ def test_overrides_survive_regrading_and_edits_are_kept(class_):
 def test_a_bad_override_is_named(tmp_path, rows, complaint):
     (tmp_path / "overrides.csv").write_text(f"student,exercise,score,comment\n{rows}\n")
     with pytest.raises(ClassroomError, match=complaint):
-        overrides.read(tmp_path / "overrides.csv", ["alpha"], ["private.double"], print)
+        overrides.read(tmp_path / "overrides.csv", [Submission("alpha", "alpha")], ["private.double"], print)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from tflite_edu.classroom import assignment
-from tflite_edu.classroom.marking.marker import MarkedSubmission
+from tflite_edu.classroom.marking.marks import MarkedSubmission
 from tflite_edu.cli.main import main
 
 

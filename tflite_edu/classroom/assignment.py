@@ -37,6 +37,11 @@ class Assignment:
     def max_score(self) -> float:
         return round(sum(self.points.values()), 6)
 
+    @property
+    def titles(self) -> list[str]:
+        """The names after which a student may call a file."""
+        return [self.name, self.title, *(exercise.name for exercise in self.exercises)]
+
     def with_limits(self, seconds: float | None, megabytes: int | None) -> "Assignment":
         """None keeps a limit as it is."""
         return replace(

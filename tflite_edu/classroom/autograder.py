@@ -1,37 +1,50 @@
 """Grade one submission inside Gradescope's container. `assigning.gradescope` exports this module."""
 
+import contextlib
+import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from tflite_edu.classroom import assignment as stored
-from tflite_edu.classroom.errors import Ungradable
-from tflite_edu.classroom.intake import submissions
-from tflite_edu.classroom.marking import start
-from tflite_edu.classroom.marking.file_choice import choose_file
-from tflite_edu.classroom.marking.grade import Grade
-from tflite_edu.classroom.marking.marker import Mark
+from tflite_edu.classroom.errors import MachineFault
+from tflite_edu.classroom.intake import sources
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.marking import parallel, start
+from tflite_edu.classroom.marking.grader import Grader
+from tflite_edu.classroom.marking.marks import Mark
+from tflite_edu.classroom.running import sandbox
+from tflite_edu.classroom.running.sandbox import Confinement
 from tflite_edu.common import files
+
+MOST_MEGABYTES = 512  # The default container has 768, and the grader needs some.
+# A hidden test would hide the student's total, so notes for the staff go to standard output.
+_SETTINGS = {"visibility": "visible", "stdout_visibility": "hidden"}
 
 
 def results(root: Path) -> dict[str, object]:
+    """Raises MachineFault."""
     folder, handed_in = root / "source" / "assignment", root / "submission"
     assignment = stored.load(folder)
-    with submissions.opened(handed_in, assignment.name) as found:
-        candidates = sorted(
-            (file for each in found for file in each.files), key=submissions.recency, reverse=True
+    assignment = assignment.with_limits(None, min(assignment.memory_limit, MOST_MEGABYTES))
+    confinement = _confinement([folder, handed_in, root / "results"])
+    if confinement.obstacle:
+        as_nobody = (
+            f"Students' code runs as the user nobody, and can use the network ({confinement.obstacle})."
         )
-        try:
-            file, code = choose_file(assignment, candidates)
-        except Ungradable as problem:  # Gradescope insists on a score, and the student can send another file.
-            return {"score": 0, "output": f"Not graded: {problem}.", "visibility": "visible", "tests": []}
-    private = [folder, handed_in, root / "results"]
-    notices: list[str] = []
-    with start.marking(assignment, "auto", fork=True, private=private, notify=notices.append) as marker:
-        marked = marker.mark(code)
-    grade = Grade(found[0])
-    grade.take(marked, assignment.points)
-    grade.settle({})
-    tests: list[dict[str, object]] = [
+        print(as_nobody if confinement.user else start.NOT_ISOLATED.format(confinement.obstacle))
+    with sources.opened(handed_in) as found, start.marking(assignment, confinement, fork=True) as marker:
+        submission = Submission("", "", files=tuple(found))
+        (result,) = parallel.grade_all(Grader(assignment, marker), [submission], jobs=1)
+    grade, marked = result.grade, result.marked
+    if grade.is_machines_fault:
+        raise MachineFault(grade.reason)
+    if marked is None:  # Gradescope insists on a score, and the student can send another file.
+        return {"score": 0, "output": f"Not graded: {grade.reason}.", "tests": [], **_SETTINGS}
+    for flag in grade.flags:
+        print(f"Flag: {flag}")
+    grade.settle({}, assignment.points, extra_credit=False)
+    tests = [
         {
             "name": exercise.title,
             "number": str(number),
@@ -42,10 +55,18 @@ def results(root: Path) -> dict[str, object]:
         }
         for number, exercise in enumerate(assignment.exercises, 1)
     ]
-    if for_staff := [*grade.flags, *notices]:
-        note = {"name": "For the instructor", "number": str(len(tests) + 1), "score": 0, "max_score": 0}
-        tests.append(note | {"output": "\n".join(for_staff), "visibility": "hidden"})
-    return {"score": grade.score, "output": f"Graded {file.path}.", "visibility": "visible", "tests": tests}
+    summary = {"score": grade.score, "output": f"Graded {grade.file}.", "extra_data": {"flags": grade.flags}}
+    return {**summary, "tests": tests, **_SETTINGS}
+
+
+def _confinement(private: Sequence[Path]) -> Confinement:
+    if sys.platform == "win32" or os.geteuid() != 0:
+        return sandbox.find(private)
+    for folder in private:
+        folder.mkdir(exist_ok=True)
+        with contextlib.suppress(OSError):  # A read-only mount.
+            folder.chmod(0o700)
+    return sandbox.find_without_root(private)
 
 
 def _output(mark: Mark) -> str:
@@ -53,4 +74,7 @@ def _output(mark: Mark) -> str:
 
 
 if __name__ == "__main__":
-    files.write_json(Path(sys.argv[1], "results", "results.json"), results(Path(sys.argv[1])))
+    try:
+        files.write_json(Path(sys.argv[1], "results", "results.json"), results(Path(sys.argv[1])))
+    except MachineFault as fault:  # Without results, Gradescope gives no score and offers to run it again.
+        sys.exit(f"Not graded: {fault}.")

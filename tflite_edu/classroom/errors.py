@@ -1,4 +1,4 @@
-"""The two ways in which the classroom refuses something."""
+"""The ways in which the classroom refuses something."""
 
 from tflite_edu.common.errors import UserError
 
@@ -9,3 +9,7 @@ class ClassroomError(UserError):
 
 class Ungradable(Exception):
     """Why one submission cannot be graded. The rest of the class goes on."""
+
+
+class MachineFault(Exception):
+    """Trouble on the grading machine. It says nothing about the student, so it gives no score."""

@@ -16,8 +16,13 @@ def add_workspace(parser: argparse.ArgumentParser) -> None:
 
 def add_limits(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--time-limit", type=_seconds, metavar="SECONDS", help="for each exercise (at first, 10)")
-    add("--memory-limit", type=_megabytes, metavar="MB", help="for each exercise (at first, 1024)")
+    add(
+        "--time-limit",
+        type=_seconds,
+        metavar="SECONDS",
+        help="processor time for each answer and statement (at first, 10)",
+    )
+    add("--memory-limit", type=_megabytes, metavar="MB", help="for each notebook (at first, 1024)")
 
 
 def port_number(text: str) -> int:

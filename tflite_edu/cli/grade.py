@@ -12,8 +12,11 @@ from tqdm import tqdm
 
 from tflite_edu.classroom import assignment as stored, batch
 from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.grader import Graded
+from tflite_edu.classroom.options import FORGETTABLE, GradingOptions
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
+from tflite_edu.common.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +28,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gradebook", type=Path, metavar="CSV", help="your Canvas or Moodle sheet, to fill in a copy of")
     add("--column", metavar="NAME", help="the sheet's column to fill in, if that is not clear")
     add("--due", type=_moment, metavar="WHEN", help="flag files dated later, as in '2027-03-01 17:00'")
+    add(
+        "--folders",
+        choices=["auto", "students", "sections"],
+        help="whether a folder is one student's, or holds several (default: tell by the names)",
+    )
+    add("--extra-credit", action="store_true", help="allow overrides above an exercise's points")
+    add(
+        "--forget",
+        action="append",
+        default=[],
+        choices=FORGETTABLE,
+        metavar="NAME",
+        help=f"drop what earlier runs into this folder were given: {', '.join(FORGETTABLE)}",
+    )
     arguments.add_limits(parser)
     add("--jobs", type=int, metavar="N", help="submissions at a time (default: the cores, up to 8)")
     add(
@@ -37,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--no-fork",
         dest="fork",
         action="store_false",
-        help="start Python anew for each answer, as on Windows",
+        help="start Python anew for each run of a notebook, as on Windows",
     )
     add("--fresh", action="store_true", help="run every answer again, even those already marked")
 
@@ -53,27 +70,30 @@ def _moment(text: str) -> datetime:
 def run(args: argparse.Namespace) -> int:
     if args.jobs is not None and args.jobs < 1:
         raise UserError("--jobs must be 1 or more")
-    if args.column and not args.gradebook:
-        raise UserError("--column needs --gradebook")
-    options = batch.GradingOptions(
-        **{field.name: getattr(args, field.name) for field in dataclasses.fields(batch.GradingOptions)}
+    options = GradingOptions(
+        **{field.name: getattr(args, field.name) for field in dataclasses.fields(GradingOptions)}
     )
     try:
-        assignment = stored.load(args.folder).with_limits(args.time_limit, args.memory_limit)
-        grades = batch.run(assignment, options, print, _with_progress_bar)
+        assignment = stored.load(args.folder)
+        grades, has_upload = batch.run(assignment, options, print, _with_progress_bar)
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
         return 130
     _summarise(grades, assignment.max_score)
     print(f"\nGrades     {args.out / 'grades.csv'}")
-    if args.gradebook:
+    if has_upload:
         print(f"To upload  {args.out / 'gradebook.csv'}")
     print(f"Feedback   {args.out / 'feedback'}\nReport     {args.out / 'report.html'}")
+    if faults := sum(grade.is_machines_fault for grade in grades):
+        raise UserError(
+            f"a fault of this machine left {counted(faults, 'submission')} without a score. "
+            "Mend it, and run the same command again"
+        )
     return 0
 
 
-def _with_progress_bar(grades: Iterator[Grade], total: int) -> Iterable[Grade]:
-    return tqdm(grades, "Grading", total, unit=" submissions", disable=None)  # None: only on a terminal.
+def _with_progress_bar(results: Iterator[Graded], total: int) -> Iterable[Graded]:
+    return tqdm(results, "Grading", total, unit=" submissions", disable=None)  # None: only on a terminal.
 
 
 def _summarise(grades: list[Grade], max_score: float) -> None:
@@ -83,8 +103,8 @@ def _summarise(grades: list[Grade], max_score: float) -> None:
     earlier = f" Already marked: {resumed}." if resumed else ""
     print(f"Graded {len(scores)} of {len(grades)}{mean}.{earlier}")
     for grade in grades:
-        if remarks := _remarks(grade):
-            print(f"  {grade.student}: {'; '.join(remarks)}")
+        for remark in _remarks(grade):
+            print(f"  {grade.student}: {remark}")
 
 
 def _remarks(grade: Grade) -> list[str]:

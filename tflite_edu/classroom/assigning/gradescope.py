@@ -35,6 +35,8 @@ apt-get update
 apt-get install -y bubblewrap "$python" "$python-venv"
 "$python" -m venv /autograder/venv
 /autograder/venv/bin/pip install {shlex.join(REQUIREMENTS)}
+chmod a+rx /autograder /autograder/source  # Answers run as an ordinary user.
+chmod -R a+rX /autograder/venv /autograder/source/tflite_edu
 """
 _RUN = """\
 #!/usr/bin/env bash

@@ -19,8 +19,8 @@ _INTRODUCTION = """\
 
 1. Run the two set-up cells. They need `tflite-edu` to be installed.
 2. Write each answer in the cell under its question, and keep its name. You may add cells for helpers.
-3. Run the `check` cell below it, which tries a few public cases. Grading uses other inputs, and allows
-   each exercise {seconds:g} seconds.
+3. Run the `check` cell below it, which tries a few public cases. Grading runs your cells as you did,
+   uses other inputs, and allows each exercise {seconds:g} seconds.
 4. Save the notebook and hand it in.
 
 While an answer is checked, `tf` is the release of TensorFlow that its question names."""

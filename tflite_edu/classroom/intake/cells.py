@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import itertools
 import json
 import re
 import warnings
@@ -14,7 +15,12 @@ from tflite_edu.classroom.intake import decoding
 
 LONGEST_CODE = 2_000_000  # Characters.
 MOST_STATEMENTS = 5000
+NOT_CODE = "the file is neither a notebook nor a .py file"
+_TEXT: list[list[str]] = [[], ["txt"], ["json"]]  # Last suffixes under which code may have been saved.
+_DEFINES = re.compile(r"^(def \w+\(|\w+ *= )", re.MULTILINE)
 _WRAPS_PYTHON = {"time", "timeit", "capture", "prun"}
+_WRITES = re.compile(r"\s*%%(?:write)?file\s+(-a\s+)?(\S+)\s*")
+_RUNS = re.compile(r"(\s*)%run\s+(?:-i\s+)?([\w./-]+?)(?:\.py)?\s*")
 _TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")
 _IPYTHON_LINE = re.compile(
     r"(\s*)(?:(?:[\w, ]+=\s*)?[%!]|\?|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|mkdir) +[\w.~/-])"
@@ -25,25 +31,39 @@ _STARTS_A_STATEMENT = re.compile(r"^(?=[\w@%!])(?!(?:else|elif|except|finally)\b
 @dataclass(frozen=True)
 class SourceCell:
     text: str
+    line: int = 0  # Where it starts, if it is a piece of a script.
     is_code: bool = True
     answers: str = ""  # The id of the exercise that its metadata says it answers.
+    count: int | None = None  # Its execution count.
+    saved_error: str = ""  # The class of the error in its saved output.
+    says_correct: bool = False  # Whether its saved output is that of a check which passed.
+
+
+def may_hold_code(name: str, data: bytes) -> bool:
+    """A quick look, which spares decoding a large picture or document."""
+    suffixes = name.lower().split(".")[1:]
+    return bool({"ipynb", "py"} & set(suffixes)) or suffixes[-1:] in _TEXT or b"{" in data[:16]
 
 
 def read(name: str, data: bytes) -> list[SourceCell]:
     """Raises Ungradable. What the file holds counts for more than what it is called."""
-    text = decoding.decode(data, decoding.encoding_of(data))
     suffixes = name.lower().split(".")[1:]
+    if not may_hold_code(name, data):
+        raise Ungradable(NOT_CODE)
+    text = decoding.decode(data, decoding.encoding_of(data))
     if not text.strip():
         raise Ungradable("the file is empty")
     if text.lstrip().startswith("{"):
         cells = _notebook(text)
-    elif "py" in suffixes and "\0" not in text:
-        cells = [SourceCell(_unwrapped(piece)) for piece in _pieces(_tidy(text[: LONGEST_CODE + 1]))]
+    elif "\0" not in text and ("py" in suffixes or (suffixes[-1:] in _TEXT and _DEFINES.search(text))):
+        pieces = list(_pieces(_tidy(text[: LONGEST_CODE + 1])))
+        starts = itertools.accumulate((piece.count("\n") for piece in pieces), initial=1)
+        cells = [SourceCell(_unwrapped(piece), line) for piece, line in zip(pieces, starts)]
     elif suffixes[-1:] == ["ipynb"]:
         kind = "a web page" if text.lstrip().startswith("<") else "not JSON"
         raise Ungradable(f"the file is named as a notebook, but it is {kind}")
     else:
-        raise Ungradable("the file is neither a notebook nor a .py file")
+        raise Ungradable(NOT_CODE)
     if sum(len(cell.text) for cell in cells if cell.is_code) > LONGEST_CODE:
         raise Ungradable(f"the file has more than {LONGEST_CODE:,} characters of code")
     return cells
@@ -66,10 +86,19 @@ def _cell(cell: dict[str, Any]) -> SourceCell:
     is_code = cell.get("cell_type", "code") == "code"
     if not is_code and (fenced := re.fullmatch(r"\s*```\w*\n(.*)```\s*", text, re.DOTALL)):
         text = fenced[1]
+    answers, saved_error, says_correct = "", "", False
     match cell.get("metadata"):
         case {"tags": list(tags), "exercise": str(exercise)} if "answer" in tags:
-            return SourceCell(text, is_code, exercise)
-    return SourceCell(text, is_code)
+            answers = exercise
+    for output in cell["outputs"] if isinstance(cell.get("outputs"), list) else []:
+        match output:
+            case {"ename": str(name)}:
+                saved_error = name
+            case {"data": {"text/plain": str(shown) | [str(shown), *_]}}:
+                says_correct |= shown.startswith("Correct. ")
+    count = cell.get("execution_count") or cell.get("prompt_number")
+    count = count if is_code and isinstance(count, int) else None
+    return SourceCell(text, 0, is_code, answers, count, saved_error, says_correct)
 
 
 def _tidy(text: str) -> str:
@@ -112,7 +141,10 @@ def parse(text: str) -> tuple[str, ast.Module]:
     """The cell as plain Python, and its tree. Raises SyntaxError."""
     lines = text.split("\n")
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    if magic := re.match(r"\s*%%(\w+)", lines[first]):
+    if writes := _WRITES.fullmatch(lines[first]):  # Such as a module that a later cell imports.
+        contents, mode = "\n".join(lines[first + 1 :]) + "\n", "a" if writes[1] else "w"
+        lines = [f"__import__('io').open({writes[2]!r}, {mode!r}, 1).write({contents!r})"]
+    elif magic := re.match(r"\s*%%(\w+)", lines[first]):
         lines = lines[first + 1 :] if magic[1] in _WRAPS_PYTHON else []
     elif indent := re.match(r"[ \t]+(?=[^\s#])", lines[first]):  # IPython forgives an indented cell.
         lines = [line.removeprefix(indent[0]) for line in lines]
@@ -136,6 +168,8 @@ def _drop_ipython(lines: list[str], at: int) -> bool:
     line = lines[at][:200]
     if _TIMED.match(line):
         lines[at] = _TIMED.sub(r"\1", lines[at])
+    elif runs := _RUNS.fullmatch(line):
+        lines[at] = f"{runs[1]}exec(__import__('pathlib').Path('{runs[2]}.py').read_text())"
     elif found := _IPYTHON_LINE.match(line):
         while lines[at].endswith("\\") and at + 1 < len(lines):
             del lines[at]

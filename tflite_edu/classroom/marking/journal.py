@@ -12,7 +12,7 @@ import numpy as np
 
 import tflite_edu
 from tflite_edu.classroom.assignment import Assignment
-from tflite_edu.classroom.marking.marker import MarkedSubmission
+from tflite_edu.classroom.marking.marks import MarkedSubmission
 from tflite_edu.common import files
 
 VERSION = 1

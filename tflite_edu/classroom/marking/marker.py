@@ -1,164 +1,229 @@
-"""Mark one submission: run each answer elsewhere, and judge what it did here.
+"""Mark one submission: run its cells elsewhere, and judge here what its answers did.
 
-The score comes from a run on the secret inputs. An answer could copy those into anything that it reports,
-even the name of an error, so no text from that run is kept. Feedback comes from a run on public inputs.
+The score comes from runs on the secret inputs. A notebook could copy those into anything that it reports,
+even the name of an error, so no text from those runs reaches the student. Feedback comes from a run on
+public inputs.
 """
 
-import dataclasses
 import re
 import threading
-from dataclasses import dataclass, field
-from typing import Any
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.classroom.errors import MachineFault
 from tflite_edu.classroom.intake import decoding
-from tflite_edu.classroom.running.pool import Pool, RunResult
-from tflite_edu.classroom.running.program import Program, SubmittedCode
-from tflite_edu.grading import diagnose, feedback, panel, selfcheck
+from tflite_edu.classroom.marking import findings, marks, readings
+from tflite_edu.classroom.marking.code import CodeCell, SubmittedCode
+from tflite_edu.classroom.marking.findings import Finding
+from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
+from tflite_edu.classroom.marking.readings import Reading, Trouble
+from tflite_edu.classroom.running import transcript
+from tflite_edu.classroom.running.job import Stop
+from tflite_edu.classroom.running.pool import Pool
+from tflite_edu.classroom.running.transcript import Transcript, Trial
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
-from tflite_edu.grading.panel import Block
-from tflite_edu.grading.verdict import Misconception, Verdict
+from tflite_edu.grading.verdict import Verdict
 
 _REACHES = re.compile(
     r"show_solution\s*\(|solution_text|solution\.ipynb|assignment\.json|tflite_edu_exercises|\b_course\b"
     r"|grading\.(catalog|judge)|grading +import +.*\b(catalog|judge)\b|_paths\.EXERCISES|instructor[/\\]"
 )
+_MAY_BE_THE_MACHINE = {"time", "wait", "memory", "crash"}
+_JUDGING = threading.Lock()  # Running a known mistake redirects this process's output.
 
 
-@dataclass
-class Mark:
-    """One exercise of one submission."""
-
-    share: float
-    outcome: str  # "passed", "wrong", "blank", "syntax", or why it was stopped.
-    summary: str
-    details: str = ""  # As HTML.
-    text: str = ""  # The same, as plain text.
-    answer: str = ""
-    misconceptions: list[str] = field(default_factory=list)
-
-
-@dataclass
-class MarkedSubmission:
-    marks: dict[str, Mark]
-    flags: list[str]
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "MarkedSubmission":
-        return cls({name: Mark(**mark) for name, mark in data["marks"].items()}, list(data["flags"]))
+class Unconfirmed(MachineFault):
+    """Points were lost where a step was stopped, which other work on the machine can cause."""
 
 
 class Marker:
     def __init__(self, assignment: Assignment, pool: Pool) -> None:
-        self._exercises, self.pool = assignment.exercises, pool
-        self._secret = {each.id: Judge(each, assignment.seeds(each)) for each in self._exercises}
-        self._public = {each.id: Judge(each, PUBLIC_SEEDS) for each in self._exercises}
-        self._judging = threading.Lock()  # Running a known mistake redirects this process's output.
-        self._stopped = {
-            "time": f"It still ran after {assignment.time_limit:g} seconds. Look for an endless loop.",
-            "memory": f"It needed more than {assignment.memory_limit} MB of memory.",
-            "output": "It produced too much output.",
-            "input": "It calls `input()`, and nobody is there to type during grading.",
-            "exit": "Its cell calls `exit()`, which ends Python before the answer can be tried.",
-            "crash": "Python ended or crashed while running it.",
-        }
+        self.pool = pool
+        self._secret = {each.name: Judge(each, assignment.seeds(each)) for each in assignment.exercises}
+        self._public = {each.name: Judge(each, PUBLIC_SEEDS) for each in assignment.exercises}
 
-    def mark(self, code: SubmittedCode) -> MarkedSubmission:
-        written = _REACHES.search(re.sub(r"(?m)^\s*#.*", "", code.text))
-        flags = [f"its code has {written[0][:60]!r}"] if written else []
-        marks = {}
-        for exercise in self._exercises:
-            program = code.program(exercise)
-            marks[exercise.id] = self._mark(exercise, program, flags)
-            marks[exercise.id].answer = program.answer[:10_000]
-        return MarkedSubmission(marks, [decoding.printable(flag) for flag in dict.fromkeys(flags)][:3])
+    def mark(self, code: SubmittedCode, is_retry: bool) -> MarkedSubmission:
+        """Raises Ungradable and MachineFault. Until `is_retry`, a doubtful loss of points is the latter."""
+        runs = _SecretRuns(code, self.pool, self._secret)
+        lost_points = any(not finding or finding.share < 1 for finding in runs.chosen.values())
+        if lost_points and not is_retry and _MAY_BE_THE_MACHINE & set(runs.dropped.values()):
+            raise Unconfirmed
 
-    def _mark(self, exercise: Exercise, program: Program, flags: list[str]) -> Mark:
-        if program.syntax_error:
-            blocks = [panel.preformatted(program.syntax_error)]
-            return _detailed(0, "syntax", "The cell has a syntax error.", blocks, [])
-        if not program.steps:
-            return Mark(0, "blank", f"Nothing in your file is named `{exercise.name}`.")
+        explainer = _Explainer(code, self.pool, self._public, runs)
+        marked = MarkedSubmission({}, _reaches(code, runs.reached))
+        for step, stop in runs.stops.items():
+            what = marks.what_happened(stop, self.pool.limits)
+            marked.flags.append(f"{code.statements[step][1]} {what}, and was left out")
+        for exercise in code.exercises:
+            finding, found = runs.chosen[exercise.name], runs.findings[exercise.name]
+            mark = marked.marks[exercise.id] = explainer.mark(exercise, finding)
+            home = _home(code, exercise, finding)
+            mark.answer = home.source.text.strip("\n")[:10_000] if home else ""
+            for stop in dict.fromkeys(each.trial.stop for each in found if each.trial.stop):
+                aside = "" if finding and finding.trial.stop else ", in a trial that does not count"
+                marked.flags.append(f"{exercise.name} {marks.what_happened(stop, self.pool.limits)}{aside}")
+            if finding and (doubt := findings.doubt(exercise, finding, found)):
+                marked.flags.append(doubt)
+            elif mark.share < 1 and exercise.name not in explainer.right_in_public:
+                marked.flags += _doubts_of_a_failure(code, exercise)
+        return marked
 
-        result, verdict = self._try(self._secret[exercise.id], program)
-        if result.reached:
-            flags.append(f"it tried to read {result.reached}")
-        if result.stopped:
-            return Mark(0, result.stopped, self._stopped[result.stopped])
-        if verdict.passed and not verdict.marks:
+
+class _SecretRuns:
+    """The submission's runs on the secret inputs, under as many readings as its answers need."""
+
+    def __init__(self, code: SubmittedCode, pool: Pool, judges: Mapping[str, Judge]) -> None:
+        self._code, self._pool, self._judges = code, pool, judges
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        self.dropped: dict[str, Stop] = {}
+        self.stops: dict[str, Stop] = {}  # Of statements, with those that did not end the process.
+        self.failed: set[str] = set()  # Statements that raised an error.
+        self.reached = ""
+        for reading in readings.usual(code):
+            self._run(reading, code.exercises, is_usual=True)
+        for reading in readings.unusual(code, self._trouble()) if self._unsettled() else []:
+            if unsettled := self._unsettled():
+                self._run(reading, unsettled, is_usual=False)
+        self.chosen = {each.name: findings.best(each, self.findings[each.name]) for each in code.exercises}
+
+    def _unsettled(self) -> list[Exercise]:
+        return [
+            each for each in self._code.exercises if not findings.is_settled(each, self.findings[each.name])
+        ]
+
+    def _trouble(self) -> Trouble:
+        stopped = {self._code.statements[step][0].number for step in self.stops}
+        checks = {cell.number for each in self._unsettled() for cell in self._code.passed_checks(each)}
+        return Trouble(bool(self.failed), stopped, checks)
+
+    def _run(self, reading: Reading, exercises: Sequence[Exercise], is_usual: bool) -> None:
+        tasks = [self._judges[each.name].task for each in exercises]
+        run = transcript.run(self._pool, reading.program, tasks, self.dropped)
+        self.stops |= {step: stop for step, stop in run.stops.items() if step in self._code.statements}
+        self.failed |= run.errors.keys() & self._code.statements.keys()
+        self.reached = self.reached or run.reached
+        for each in exercises:
+            judged: list[tuple[Trial, Verdict]] = []
+            for trial in run.trials[each.name][:50]:
+                is_repeat = judged and judged[-1][0].attempt is trial.attempt
+                judged.append(
+                    (trial, judged[-1][1] if is_repeat else _verdict(self._judges[each.name], trial))
+                )
+            self.findings[each.name] += findings.of_run(reading, judged, is_usual)
+
+
+class _Explainer:
+    """Turns findings into marks, running the notebook on the public inputs where there is a fault to show."""
+
+    def __init__(
+        self, code: SubmittedCode, pool: Pool, judges: Mapping[str, Judge], runs: _SecretRuns
+    ) -> None:
+        self._code, self._pool, self._judges, self._secret = code, pool, judges, runs
+        self._runs: dict[Reading, Transcript] = {}
+        self.right_in_public: set[str] = set()
+
+    def mark(self, exercise: Exercise, finding: Finding | None) -> Mark:
+        if finding and finding.trial.stop:
+            return marks.stopped("It", finding.trial.stop, self._pool.limits)
+        if finding and finding.share == 1:
+            if isinstance(exercise, Predict):  # Right values say nothing of any input.
+                return marks.prediction(exercise, 1, finding.verdict, [])
             return Mark(1, "passed", "Right on every grading input.")
-        if verdict.status == "starter":
-            return Mark(0, "blank", "Not answered: this is still the starter.")
-        if isinstance(exercise, Predict):  # Predictions have no inputs to give away.
-            listed = {why for asked in exercise.questions.values() for why in asked.mistakes.values()}
-            known = [
-                mark.comment for mark in verdict.marks if mark.status == "wrong" and mark.comment in listed
+        if not (finding and finding.is_attempted) and (mark := self._unanswered(exercise)):
+            return mark
+        assert finding is not None
+        run = self._public_run(finding.reading)
+        trial = next(iter(run.trials[exercise.name][finding.position :]), None)
+        public = _verdict(self._judges[exercise.name], trial) if trial and not trial.stop else None
+        failures = self._failures(run, _home(self._code, exercise, finding))
+        if isinstance(exercise, Predict) and public:
+            return marks.prediction(exercise, finding.share, public, failures)
+        if public and public.passed:
+            self.right_in_public.add(exercise.name)
+        mark = marks.wrong(exercise, finding.verdict, public, failures)
+        mark.share = finding.share
+        return mark
+
+    def _unanswered(self, exercise: Exercise) -> Mark | None:
+        """Why no answer came to be tried, unless it takes a run to say so."""
+        homes = self._code.homes(exercise)
+        edited = [cell for cell in homes if not cell.is_starter(exercise)]
+        if not edited:
+            nothing = f"Nothing in your file is named `{exercise.name}`."
+            return Mark(0, "blank", "Not answered: this is still the starter." if homes else nothing)
+        if error := edited[-1].parsed.syntax_error:
+            return marks.syntax_error(error)
+        for step, stop in self._secret.stops.items():
+            cell, quoted = self._code.statements[step]
+            if cell is edited[-1]:
+                return marks.stopped(quoted, stop, self._pool.limits)
+        in_home = (self._code.statements[step][0] is edited[-1] for step in self._secret.failed)
+        if self._secret.findings[exercise.name] and (any(in_home) or not edited[-1].defines(exercise)):
+            return None
+        return Mark(0, "blank", "Not answered.")
+
+    def _public_run(self, reading: Reading) -> Transcript:
+        if reading not in self._runs:
+            # Only steps that we can name pass from a secret run to this one, and no text of the student's.
+            dropped = {
+                step: stop for step, stop in self._secret.dropped.items() if step in self._code.statements
+            }
+            tasks = [
+                self._judges[name].task
+                for name, each in self._secret.chosen.items()
+                if each and each.reading is reading and each.share < 1 and not each.trial.stop
             ]
-            summary, blocks = _explained(exercise, verdict, result)
-            outcome = "passed" if verdict.passed else "wrong"
-            return _detailed(selfcheck.share(verdict), outcome, summary, blocks, known)
-        return self._explain(exercise, program, _without_data(verdict.misconception))
+            self._runs[reading] = transcript.run(self._pool, reading.program, tasks, dropped)
+        return self._runs[reading]
 
-    def _explain(self, exercise: Exercise, program: Program, suspected: Misconception | None) -> Mark:
-        result, verdict = self._try(self._public[exercise.id], program)
-        if result.stopped or verdict.passed:
-            summary = "It fails on some of the grading inputs. It must work for all that the question allows."
-            blocks = [panel.paragraph(suspected.explanation, "why")] if suspected else []
-        else:
-            verdict = dataclasses.replace(verdict, misconception=suspected or verdict.misconception)
-            suspected = verdict.misconception
-            summary, blocks = _explained(exercise, verdict, result)
-            if verdict.evidence:
-                blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
-        counted = [_label(suspected)] if suspected else []
-        return _detailed(0, "wrong", summary, blocks, counted)
-
-    def _try(self, judge: Judge, program: Program) -> tuple[RunResult, Verdict]:
-        result = self.pool.run(judge.task, program.steps)
-        with self._judging:
-            try:
-                verdict = judge.verdict(result.attempt)
-            except Exception:  # A forged record, or a result that the exercise's `accept` cannot take.
-                verdict = Verdict("unreadable", "What this answer returned cannot be judged.")
-        if not result.stopped and _ran_out_of_memory(verdict):
-            result = dataclasses.replace(result, stopped="memory")
-        return result, verdict
+    def _failures(self, run: Transcript, home: CodeCell | None) -> list[str]:
+        """The statements that failed, with those of the answer's own cell first."""
+        found = run.errors | {
+            step: f"It {marks.what_happened(stop, self._pool.limits)}." for step, stop in run.stops.items()
+        }
+        statements = self._code.statements
+        steps = sorted(
+            filter(statements.__contains__, found), key=lambda step: statements[step][0] is not home
+        )
+        return [f"{statements[step][1]}\n{found[step]}".replace("`", "") for step in steps]
 
 
-def _ran_out_of_memory(verdict: Verdict) -> bool:
-    error = verdict.evidence.actual.error if verdict.evidence else None
-    return bool(error and "MemoryError" in error.classes)
+def _verdict(judge: Judge, trial: Trial) -> Verdict:
+    with _JUDGING:
+        try:
+            return judge.verdict(trial.attempt)
+        except MemoryError:
+            raise
+        except Exception:  # A forged record, or a result that the exercise's `accept` cannot take.
+            return Verdict("unreadable", "What this answer returned cannot be judged.")
 
 
-def _without_data(misconception: Misconception | None) -> Misconception | None:
-    """Some general explanations quote shapes, which come from the inputs or from the student's process."""
-    if misconception and "{}" in diagnose.EXPLANATIONS.get(misconception.name, ""):
-        return None
-    return misconception
+def _home(code: SubmittedCode, exercise: Exercise, finding: Finding | None) -> CodeCell | None:
+    """The cell to show as the student's answer."""
+    made_by = finding.trial.cell if finding and finding.is_attempted else 0
+    tried = [cell for cell in code.cells if cell.number == made_by]
+    return next(reversed(tried or code.edited_homes(exercise) or code.homes(exercise)), None)
 
 
-def _explained(exercise: Exercise, verdict: Verdict, result: RunResult) -> tuple[str, list[Block]]:
-    summary = f"`{exercise.name}` was never defined." if verdict.status == "missing" else verdict.summary
-    try:
-        blocks = list(feedback.verdict_panel(verdict).blocks)
-    except Exception:  # A forged record can hold values that cannot be drawn.
-        blocks = []
-    if result.error and verdict.status in ("missing", "raised"):
-        blocks.append(panel.labelled("Before your answer was tried", [panel.preformatted(result.error)]))
-    return decoding.printable(summary[:1000]), blocks
+def _doubts_of_a_failure(code: SubmittedCode, exercise: Exercise) -> list[str]:
+    if code.passed_checks(exercise):
+        return [
+            f"{exercise.name} fails here, but its saved check says Correct; it may need a cell that was "
+            "changed or deleted since, or a file or package that is not here"
+        ]
+    homes = [cell for cell in code.edited_homes(exercise) if cell.source.is_code and not cell.source.line]
+    if len(homes) > 1 and all(cell.source.count is None for cell in homes):
+        numbers = ", ".join(str(cell.number) for cell in homes[:5])
+        return [
+            f"{exercise.name} is defined in cells {numbers}, none has an execution count, and the last counts"
+        ]
+    return []
 
 
-def _detailed(
-    share: float, outcome: str, summary: str, blocks: list[Block], misconceptions: list[str]
-) -> Mark:
-    blocks = [block for block in blocks if len(block.html) < 200_000]
-    html, text = panel.html_of(blocks), "\n\n".join(block.text for block in blocks)
-    return Mark(share, outcome, summary, html, text.encode("utf-8", "replace").decode(), "", misconceptions)
-
-
-def _label(misconception: Misconception) -> str:
-    """The same words for everyone who has it, so that the report can count them."""
-    if _without_data(misconception):
-        return misconception.explanation
-    return misconception.name.replace("-", " ").capitalize() + "."
+def _reaches(code: SubmittedCode, opened: str) -> list[str]:
+    written = _REACHES.search(re.sub(r"(?m)^[ \t]*#.*", "", code.text))
+    found = [f"its code has {written[0][:60]!r}"] if written else []
+    found += [f"it tried to read {opened}"] if opened else []
+    return [f"reaches for the solutions: {decoding.printable(each)}" for each in found]

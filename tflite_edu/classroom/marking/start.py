@@ -2,13 +2,15 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.marking.marker import Marker
 from tflite_edu.classroom.running import pool, sandbox
+from tflite_edu.classroom.running.job import Limits
+from tflite_edu.classroom.running.sandbox import Confinement
 
 NOT_ISOLATED = (
     "Students' code is not isolated ({}). It can use the network, and read or change your files, including "
@@ -17,18 +19,17 @@ NOT_ISOLATED = (
 )
 
 
+def confinement(isolation: str, private: Sequence[Path]) -> Confinement:
+    """`isolation` is the value of --sandbox."""
+    found = Confinement(obstacle="--sandbox off") if isolation == "off" else sandbox.find(private)
+    if found.obstacle and isolation == "require":
+        raise ClassroomError(f"--sandbox require: {found.obstacle}")
+    return found
+
+
 @contextlib.contextmanager
-def marking(
-    assignment: Assignment, isolation: str, fork: bool, private: Sequence[Path], notify: Callable[[str], None]
-) -> Iterator[Marker]:
-    """A marker with its processes. `notify` is told if they cannot be isolated here."""
-    prefix, obstacle = ([], "--sandbox off") if isolation == "off" else sandbox.find(private)
-    if obstacle and isolation == "require":
-        raise ClassroomError(f"--sandbox require: {obstacle}")
-    if obstacle:
-        notify(NOT_ISOLATED.format(obstacle))
-    workers = pool.Pool(
-        prefix, fork and sys.platform == "linux", assignment.time_limit, assignment.memory_limit
-    )
-    with contextlib.closing(workers):
+def marking(assignment: Assignment, confinement: Confinement, fork: bool) -> Iterator[Marker]:
+    """A marker with its processes."""
+    limits = Limits(assignment.time_limit, assignment.memory_limit)
+    with contextlib.closing(pool.Pool(confinement, fork and sys.platform == "linux", limits)) as workers:
         yield Marker(assignment, workers)

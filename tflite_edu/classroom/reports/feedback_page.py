@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.marking.grade import Grade
-from tflite_edu.classroom.marking.marker import MarkedSubmission
+from tflite_edu.classroom.marking.marks import MarkedSubmission
 from tflite_edu.classroom.reports.rendering import render
 
 _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)

@@ -6,12 +6,37 @@ from pathlib import Path
 
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.intake import roster, tables
+from tflite_edu.classroom.intake import matching, roster, tables
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.tables import key
 from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.reports import grade_column
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+# Under "Grade can be changed", in the commonest of Moodle's languages.
+_NO = set(
+    map(
+        key,
+        [
+            "no",
+            "nein",
+            "non",
+            "não",
+            "nee",
+            "nej",
+            "nei",
+            "nie",
+            "ne",
+            "ei",
+            "hayır",
+            "нет",
+            "ні",
+            "否",
+            "いいえ",
+            "아니오",
+            "아니요",
+        ],
+    )
+)
 
 
 class Gradebook:
@@ -20,7 +45,7 @@ class Gradebook:
     def __init__(
         self, path: Path, assignment: Assignment, column: str | None, notify: Callable[[str], None]
     ) -> None:
-        self._table, self._max_score = roster.read_table(path, notify), assignment.max_score
+        self._table, self._max_score = roster.read_table(path, notify, verbatim=True), assignment.max_score
         self._platform = roster.platform_of(self._table)
         if not self._platform:
             raise ClassroomError(
@@ -29,50 +54,11 @@ class Gradebook:
             )
         self.people = roster.people_in(self._table)
         if column:
-            self._column = self._named(column)
+            self._column = grade_column.named(self._table, column)
         elif self._platform == "canvas":
-            self._column = self._canvas_column(assignment)
+            self._column = grade_column.in_canvas(self._table, assignment, notify)
         else:
-            self._column = self._moodle_column()
-
-    def _titled(self, *titles: str) -> list[int]:
-        return [
-            at
-            for at, heading in enumerate(self._table.header)
-            if {key(heading), key(_CANVAS_ASSIGNMENT.sub(r"\1", heading))} & set(map(key, titles))
-        ]
-
-    def _refuse(self, problem: str, columns: Sequence[int]) -> ClassroomError:
-        choices = ", ".join(repr(self._table.header[at]) for at in columns)
-        return ClassroomError(f"{self._table.path}: {problem}; pass --column with one of {choices}")
-
-    def _named(self, column: str) -> int:
-        if len(found := self._titled(column)) != 1:
-            raise self._refuse(f"no single column is named {column!r}", range(len(self._table.header)))
-        return found[0]
-
-    def _canvas_column(self, assignment: Assignment) -> int:
-        header = self._table.header
-        columns = [at for at, heading in enumerate(header) if _CANVAS_ASSIGNMENT.fullmatch(heading)]
-        if len(found := self._titled(assignment.name, assignment.title)) == 1:
-            return found[0]
-        if not columns:
-            raise ClassroomError(
-                f"{self._table.path} has no assignment; create it in Canvas and export again"
-            )
-        if len(columns) > 1 or any(self._has_score(person.row, columns[0]) for person in self.people):
-            raise self._refuse(f"it is not clear which column is {assignment.name}", found or columns)
-        return columns[0]
-
-    def _has_score(self, row: int, column: int) -> bool:
-        return tables.number(self._table.rows[row][column]) is not None
-
-    def _moodle_column(self) -> int:
-        if (english := self._table.column("grade")) is not None:
-            return english
-        if maximum := roster.maximum_column(self._table):
-            return maximum - 1
-        raise self._refuse("its grade column cannot be told", range(len(self._table.header)))
+            self._column = grade_column.in_moodle(self._table)
 
     def _maximum(self) -> str:
         table = self._table
@@ -86,7 +72,7 @@ class Gradebook:
         status = self._table.column("status")
         if self._platform != "moodle" or status is None:
             return set()
-        matched = roster.match(self.people, submissions)
+        matched = matching.match(self.people, submissions)
         return {
             each.student
             for row, each in matched.items()
@@ -95,20 +81,56 @@ class Gradebook:
 
     def filled(self, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
         """The sheet, and what the instructor should know about it."""
+        header, *rows = [list(row) for row in self._table.written]
+        if self._platform == "moodle" and self._table.column("scale") is not None:
+            remark = (
+                "nothing is filled in: the assignment is graded on a scale, and Moodle would drop a number"
+            )
+            return tables.dumps_verbatim([header, *rows]), [remark]
         by_student = {grade.student: grade for grade in grades}
-        matched = roster.match(self.people, [grade.submission for grade in grades])
-        maximum = tables.number(self._maximum())
-        scale = maximum / self._max_score if maximum and self._max_score else 1
-        remarks = [] if scale == 1 else [f"scores are scaled from {self._max_score:g} to {maximum:g}"]
-        rows = [list(row) for row in self._table.rows]
+        matched = matching.match(self.people, [grade.submission for grade in grades])
+        scale, remarks = self._scale()
+        decimal_mark = "," if "," in self._maximum() else "."
         for person in self.people:
             grade = by_student[matched[person.row].student] if person.row in matched else None
-            if grade and grade.score is not None:
-                score = tables.spell(round(grade.score * scale, 2))
-                rows[person.row][self._column] = score.replace(".", ",") if "," in self._maximum() else score
-            else:
-                why = "could not be graded" if grade and grade.status == "error" else "no submission matches"
-                remarks.append(f"not filled in: {person.name} ({why})")
+            if obstacle := self._obstacle(person.row, grade):
+                remarks.append(f"not filled in: {person.name} ({obstacle})")
+                continue
+            assert grade is not None and grade.score is not None
+            score, present = round(grade.score * scale, 2), self._table.rows[person.row][self._column]
+            if tables.number(present) != score:
+                rows[person.row][self._column] = tables.spell(score).replace(".", decimal_mark)
+                if tables.number(present) is not None:
+                    remarks.append(
+                        f"replaced: {person.name} had {present}, and now has {tables.spell(score)}"
+                    )
         placed = {each.student for each in matched.values()}
         remarks += [f"no row matches: {grade.student}" for grade in grades if grade.student not in placed]
-        return tables.dumps([self._table.header, *rows]), remarks
+        if any(grade.submission.platform == "anonymous" and grade.student not in placed for grade in grades):
+            remarks.append(
+                "anonymous ids are not in the sheet; post the grades in Canvas, and download again"
+            )
+        return tables.dumps_verbatim([header, *rows]), remarks
+
+    def _scale(self) -> tuple[float, list[str]]:
+        if not (maximum := tables.number(self._maximum())):
+            return 1, [f"the sheet gives no maximum, so scores are out of {self._max_score:g}"]
+        if not self._max_score or maximum == self._max_score:
+            return 1, []
+        return maximum / self._max_score, [f"scores are scaled from {self._max_score:g} to {maximum:g}"]
+
+    def _obstacle(self, number: int, grade: Grade | None) -> str:
+        """Why this row's cell must stay as it is."""
+        row = self._table.rows[number]
+        present = row[self._column]
+        if key(present) and tables.number(present) is None:
+            return "excused" if key(present) in ("ex", "excused") else f"the cell holds {present[:20]!r}"
+        if grade is None or grade.score is None:
+            return "could not be graded" if grade and grade.status == "error" else "no submission matches"
+        if grade.is_withheld:
+            return f"an override is too high, and gives {tables.spell(grade.score)} of {self._max_score:g}"
+        if self._platform == "moodle":
+            at = self._table.column("grade can be changed") or self._column + 2
+            if at < len(row) and key(row[at]) in _NO:
+                return "the grade is locked in Moodle"
+        return ""

@@ -1,65 +1,77 @@
-"""The process that runs one student's answer to one exercise. It never sees a solution or a seed.
+"""The process that runs one student's notebook. It never sees a solution or a seed.
 
-It reads a job from standard input, and writes lines of JSON to standard output, the last being its result.
+It reads a job from standard input, and writes its messages to standard output. `job` describes both.
 """
 
-import builtins
 import contextlib
 import json
-import linecache
 import os
 import random
 import re
+import signal
 import sys
-import types
 import warnings
-from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
 
-from tflite_edu import as_tensorflow
-from tflite_edu.classroom.running.job import Job, ProgramStep
-from tflite_edu.grading import runner
-from tflite_edu.grading.format import LATEST
+from tflite_edu.classroom.running.job import LARGEST_OUTPUT, Job, wall_seconds
+from tflite_edu.classroom.running.kernel import Kernel, Report
 
-LARGEST_OUTPUT = 32 * 2**20
 _PRIVATE = re.compile(
     r"(^|/)(instructor(/assignment\.json)?$|_course(/|$)|exercises(/[^/]+\.py)?$|solution\.ipynb$)"
 )
-# What a cell can meet here, but not on the student's computer.
-_NOT_THEIR_FAULT = (NameError, ImportError, OSError)
-
-
-class _NeedsInput(BaseException):
-    """Not an Exception, so that a loop which asks again after any error ends too."""
+_OUT_OF_MEMORY = b'{"stopped": "memory"}\n'  # Made beforehand, as nothing can be made then.
 
 
 def main() -> NoReturn:
     with open(0, "rb", closefd=False) as source:
-        job = json.load(source)
-    channel = open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
+        job: Job = json.load(source)
+    channel = open(os.dup(1), "wb")  # noqa: SIM115
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
-    dumps, leave = json.dumps, os._exit
+    dumps, leave, pid = json.dumps, os._exit, os.getpid()
 
     def report(message: dict[str, object]) -> None:
+        if os.getpid() != pid:  # A copy that a cell forked must not run the later cells too.
+            leave(0)
         channel.write(dumps(message).encode() + b"\n")
+        channel.flush()
 
     try:
+        _provide(job["program"]["modules"])
+        _repeat_randomness()
+        warnings.simplefilter("ignore")
+        kernel = Kernel(job, report)
         _limit(job)
         _watch_files(report)
         report({"started": True})
-        report(_attempt(job))
-    except _NeedsInput:
-        report({"stopped": "input"})
-    except SystemExit:
-        report({"stopped": "exit"})
+        kernel.run()
+        report({"done": True})
     except MemoryError:
-        report({"stopped": "memory"})
+        os.write(channel.fileno(), _OUT_OF_MEMORY)
     finally:
-        leave(0)  # At once, whatever threads and exit handlers the answer has left.
+        leave(0)  # At once, whatever threads and exit handlers the cells have left.
+
+
+def _provide(modules: dict[str, str]) -> None:
+    """The student's other files lie beside the notebook, where `import` finds them."""
+    for name, text in modules.items():
+        Path(name).write_text(text, "utf-8")
+    sys.path.append(os.getcwd())
+    sys.path_importer_cache.pop(os.getcwd(), None)
+    sys.argv[1:] = []
+
+
+def _repeat_randomness() -> None:
+    """Generators without a seed draw from a fixed stream, so that regrading gives the same scores."""
+    random.seed(0)
+    np.random.seed(0)
+    os.urandom = random.Random(0).randbytes  # The engine seeds itself from this.
+    stream, make = np.random.SeedSequence(0), np.random.default_rng
+    np.random.default_rng = lambda seed=None: make(stream.spawn(1)[0] if seed is None else seed)
 
 
 def _limit(job: Job) -> None:
@@ -67,11 +79,9 @@ def _limit(job: Job) -> None:
         return
     import resource
 
-    limits = {
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_FSIZE: LARGEST_OUTPUT,
-        resource.RLIMIT_CPU: int(job["seconds"]) + 5,  # In case the grader is killed before it can end this.
-    }
+    seconds = int(job["seconds"]) + 10  # The grader watches the time. This is in case it is killed.
+    signal.alarm(int(wall_seconds(seconds)))
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: LARGEST_OUTPUT, resource.RLIMIT_CPU: seconds}
     if sys.platform == "linux":
         limits[resource.RLIMIT_AS] = job["megabytes"] * 2**20
     if job["isolated"]:  # Elsewhere it would count all of the user's processes.
@@ -81,7 +91,7 @@ def _limit(job: Job) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def _watch_files(report: Callable[[dict[str, object]], None]) -> None:
+def _watch_files(report: Report) -> None:
     """Tell the grader of a reach for the solutions, however its path was spelt."""
     installed = tuple(os.path.join(place, "") for place in sys.path if place)
 
@@ -95,77 +105,6 @@ def _watch_files(report: Callable[[dict[str, object]], None]) -> None:
                 report({"reached": path})
 
     sys.addaudithook(hook)
-
-
-def _attempt(job: Job) -> dict[str, object]:
-    warnings.simplefilter("ignore")
-    random.seed(0)
-    np.random.seed(0)
-    _repeat_randomness()
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
-    namespace = vars(module)
-    namespace.update(np=np, tf=as_tensorflow(LATEST))
-    vars(builtins).update(
-        input=_refuse_input,
-        exit=sys.exit,
-        quit=sys.exit,
-        display=lambda *values, **options: None,
-        breakpoint=lambda *values, **options: None,
-        get_ipython=_InertIPython,
-    )
-    error = _run_steps(job["steps"], namespace)
-    as_tensorflow(job["task"]["release"])  # For an import inside the answer.
-    return {"attempt": runner.run(job["task"], namespace), "error": error}
-
-
-def _repeat_randomness() -> None:
-    """Generators without a seed draw from a fixed stream, so that regrading gives the same scores."""
-    os.urandom = random.Random(0).randbytes  # The engine seeds itself from this.
-    stream, make = np.random.SeedSequence(0), np.random.default_rng
-    np.random.default_rng = lambda seed=None: make(stream.spawn(1)[0] if seed is None else seed)
-
-
-def _refuse_input(prompt: object = "") -> NoReturn:
-    raise _NeedsInput
-
-
-def _run_steps(steps: list[ProgramStep], namespace: runner.Namespace) -> str:
-    """Run statements, and describe the error that matters most. As in Jupyter, an error ends its cell."""
-    stopped = ""
-    for _ in range(3):  # A cell that was moved up may need a name from further down.
-        early, passed_over = [], ""
-        for step in steps:
-            if stopped and step["own"]:
-                continue
-            try:
-                _execute(step["text"], namespace)
-            except MemoryError:
-                raise
-            except Exception as error:
-                first_line = step["text"].partition("\n")[0]
-                problem = f"{type(error).__name__}: {str(error)[:1000]}\n    {first_line[:200]}"
-                if step["own"] and step["fatal"] and not isinstance(error, _NOT_THEIR_FAULT):
-                    stopped = problem
-                passed_over = passed_over or problem
-                if isinstance(error, NameError):
-                    early.append(step)
-        if len(early) in (0, len(steps)):
-            break
-        steps = early
-    return stopped or passed_over
-
-
-def _execute(text: str, namespace: runner.Namespace) -> None:
-    name = f"<cell {len(linecache.cache)}>"
-    linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
-    exec(compile(text, name, "exec", dont_inherit=True), namespace)
-
-
-class _InertIPython:
-    """What magics and shell lines turn into when Jupyter exports a notebook as a script."""
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *arguments, **options: None
 
 
 if __name__ == "__main__":

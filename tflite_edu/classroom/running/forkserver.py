@@ -1,6 +1,6 @@
 """A process with the engine loaded, which forks a child for each job. Linux only.
 
-Jobs and results travel as open files that are handed to the child, so no student's work is ever in this
+Jobs and results travel through pipes that are handed to the child, so no student's work is ever in this
 process's memory, where a later child could find it. In a sandbox this is process 1, which its children cannot
 signal. If one leaves a process or a file behind, it ends, and the kernel discards the whole sandbox.
 """
@@ -14,7 +14,6 @@ import shutil
 import signal
 import socket
 import sys
-import time
 
 from tflite_edu import as_tensorflow
 from tflite_edu.classroom.running import child
@@ -31,12 +30,11 @@ def main(scratch: str, modules: list[str]) -> None:
     _warm_up()
     ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # Children cannot trace this process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
     grader = socket.socket(fileno=0)
     grader.sendall(b"ready")
     while True:
-        seconds, handles, _, _ = socket.recv_fds(grader, 64, 2)
-        if not seconds:
+        request, handles, _, _ = socket.recv_fds(grader, 64, 2)
+        if not request:
             return
         if (pid := os.fork()) == 0:
             os.setsid()
@@ -46,11 +44,10 @@ def main(scratch: str, modules: list[str]) -> None:
             child.main()
         for handle in handles:
             os.close(handle)
-        ending = b"ended" if _wait(pid, float(seconds)) else b"time"
-        is_clean = _clean_up()
-        grader.sendall(ending if is_clean else ending + b" last")
-        if not is_clean:
+        _wait(pid)
+        if not _clean_up():
             return
+        grader.sendall(b"ready")
 
 
 def _warm_up() -> None:
@@ -65,18 +62,12 @@ def _warm_up() -> None:
     gc.freeze()  # Collecting would touch, and so copy, every page in every child.
 
 
-def _wait(pid: int, seconds: float) -> bool:
-    """Whether the child ended in time. Either way, it and its process group are gone afterwards."""
-    deadline = time.monotonic() + seconds
-    while not (ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
-        if (left := deadline - time.monotonic()) <= 0:
-            break
-        signal.sigtimedwait([signal.SIGCHLD], left)
-    for kill in (os.killpg, os.kill):
-        with contextlib.suppress(ProcessLookupError):
-            kill(pid, signal.SIGKILL)
+def _wait(pid: int) -> None:
+    """Until the child ends. Its process group is gone afterwards."""
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(pid, signal.SIGKILL)
     os.waitpid(pid, 0)
-    return bool(ended)
 
 
 def _clean_up() -> bool:

@@ -1,29 +1,27 @@
-"""Run jobs in processes of their own, within limits, and bring back what they report as plain data."""
+"""Start and end the processes in which jobs run."""
 
 import contextlib
-import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO, Any
 
 import psutil
 
-from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.running import child, sandbox
-from tflite_edu.classroom.running.job import Job, ProgramStep
-from tflite_edu.grading.runner import Task
+from tflite_edu.classroom.errors import MachineFault
+from tflite_edu.classroom.running import sandbox, watch
+from tflite_edu.classroom.running.job import Job, Limits
+from tflite_edu.classroom.running.sandbox import Confinement
+from tflite_edu.classroom.running.watch import Messages
 
-_START_SECONDS = 120
 _LOADED_ON_FIRST_USE = ["scipy.special", "scipy.linalg", "ml_dtypes"]
-_REASONS = ("input", "exit", "memory")
+_LEAST_FREE_BYTES = 2**20
+_CLEAN_UP_SECONDS = 5
 
 
 class Cancelled(Exception):
@@ -31,37 +29,34 @@ class Cancelled(Exception):
 
 
 @dataclass(frozen=True)
-class RunResult:
-    """The student's process wrote all of this but `stopped`, which is always one of our own words."""
-
-    attempt: object = None
-    error: str = ""
-    stopped: str = ""  # "time", "memory", "output", "input", "exit" or "crash"
-    reached: str = ""
+class _Server:
+    process: subprocess.Popen[bytes]
+    socket: socket.socket
+    resources: contextlib.ExitStack
 
 
 class Pool:
     """Any number of threads may call `run`. With `fork`, each gets a fork server of its own."""
 
-    def __init__(self, prefix: Sequence[str], fork: bool, seconds: float, megabytes: int) -> None:
-        self._prefix, self._fork, self._seconds, self._megabytes = list(prefix), fork, seconds, megabytes
-        self._servers: dict[int, tuple[socket.socket, contextlib.ExitStack]] = {}
+    def __init__(self, confinement: Confinement, fork: bool, limits: Limits) -> None:
+        self._confinement, self._fork = confinement, fork
+        self._servers: dict[int, _Server] = {}
         self._running: set[subprocess.Popen[bytes]] = set()
         self._cancelled = False
-        self.isolated = bool(prefix)
+        self.limits, self.isolated = limits, bool(confinement.prefix)
 
-    def run(self, task: Task, steps: list[ProgramStep]) -> RunResult:
-        asked = Job(
-            task=task, steps=steps, seconds=self._seconds, megabytes=self._megabytes, isolated=self.isolated
-        )
-        with tempfile.TemporaryFile() as job, tempfile.TemporaryFile() as result:
-            job.write(json.dumps(asked).encode())
-            job.seek(0)
-            ending = (self._forked if self._fork else self._spawned)(job, result)
+    def run(self, job: Job) -> Messages:
+        """Raises MachineFault, and Ungradable for a job that takes too long in all."""
+        try:
+            self._need_space()
+            messages = self._forked(job) if self._fork else self._spawned(job)
+            self._need_space()
+        except OSError as error:
+            raise MachineFault(str(error)) from error
+        finally:
             if self._cancelled:
                 raise Cancelled
-            result.seek(0)
-            return _read(result.read(child.LARGEST_OUTPUT), ending)
+        return messages
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -69,123 +64,102 @@ class Pool:
             _kill(process)
 
     def close(self) -> None:
-        for _, resources in self._servers.values():
-            resources.close()
+        """End the fork servers. A later job starts another."""
+        while self._servers:
+            self._servers.popitem()[1].resources.close()
+
+    def _need_space(self) -> None:
+        """Without a sandbox, the files that a notebook writes go to the temporary folder."""
+        if not self.isolated and shutil.disk_usage(folder := tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
+            raise MachineFault(f"the temporary folder, {folder}, is full")
 
     def _start(
-        self, resources: contextlib.ExitStack, module: str, source: IO[bytes] | int, result: IO[bytes] | int
-    ) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
+        self, resources: contextlib.ExitStack, module: str, source: int, channel: int
+    ) -> subprocess.Popen[bytes]:
         if self._cancelled:
             raise Cancelled
-        folder = resources.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        complaints = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        scratch = sandbox.SCRATCH if self._prefix else folder
+        scratch = sandbox.SCRATCH
+        if not self.isolated:
+            scratch = resources.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            if self._confinement.user is not None:
+                shutil.chown(scratch, self._confinement.user)
         wanted = [name for name in _LOADED_ON_FIRST_USE if name in sys.modules]  # The solutions used these.
         process = subprocess.Popen(
-            [*self._prefix, sys.executable, "-m", f"{__package__}.{module}", scratch, *wanted],
+            [*self._confinement.prefix, sys.executable, "-m", f"{__package__}.{module}", scratch, *wanted],
             stdin=source,
-            stdout=result,
-            stderr=complaints,
-            cwd=folder,
+            stdout=channel,
+            stderr=subprocess.PIPE,
+            cwd="/" if self.isolated else scratch,
             env=sandbox.environment(scratch),
             start_new_session=True,  # Ctrl-C must reach the grader alone, or it would pass for a crash.
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **self._confinement.identity,
         )
+        assert process.stderr is not None
         self._running.add(process)
         resources.callback(self._running.discard, process)
+        resources.callback(process.stderr.close)
         resources.callback(process.wait)
         resources.callback(_kill, process)
-        return process, complaints
+        return process
 
-    def _failure(self, complaints: IO[bytes]) -> Exception:
-        if self._cancelled:
-            return Cancelled()
-        complaints.seek(0)
-        said = complaints.read().decode(errors="replace").strip()[-1000:]
-        return ClassroomError(f"the process that runs answers did not start. {said}")
-
-    def _server(self) -> socket.socket:
-        thread = threading.get_ident()
-        if thread not in self._servers:
-            resources = contextlib.ExitStack()
-            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            self._servers[thread] = resources.enter_context(ours), resources
-            with theirs:
-                _, complaints = self._start(resources, "forkserver", theirs.fileno(), subprocess.DEVNULL)
-            ours.settimeout(_START_SECONDS + self._seconds)
-            if ours.recv(64) != b"ready":
-                raise self._failure(complaints)
-        return self._servers[thread][0]
-
-    def _forked(self, job: IO[bytes], result: IO[bytes]) -> str:
-        server = self._server()
-        try:
-            socket.send_fds(server, [str(self._seconds).encode()], [job.fileno(), result.fileno()])
-            reply = server.recv(64).decode()
-        except OSError:
-            reply = ""
-        if not reply or reply.endswith("last"):
-            self._servers.pop(threading.get_ident())[1].close()
-        return "time" if reply.startswith("time") else ""
-
-    def _spawned(self, job: IO[bytes], result: IO[bytes]) -> str:
+    def _spawned(self, job: Job) -> Messages:
         with contextlib.ExitStack() as resources:
-            process, complaints = self._start(resources, "child", job, result)
-            started, deadline = False, time.monotonic() + _START_SECONDS
-            while True:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(0.02)
-                size = os.fstat(result.fileno()).st_size
-                if size and not started:  # Loading the engine is not the student's time.
-                    started, deadline = True, time.monotonic() + self._seconds
-                if process.returncode is not None or time.monotonic() > deadline:
-                    if not started and process.returncode != 0:
-                        raise self._failure(complaints)
-                    return "time" if process.returncode is None else ""
-                if size >= child.LARGEST_OUTPUT:
-                    return "output"
-                if _megabytes(process) > self._megabytes:
-                    return "memory"
+            process = self._start(resources, "child", subprocess.PIPE, subprocess.PIPE)
+            assert process.stdin is not None and process.stdout is not None
+            messages = watch.follow(process.pid, job, process.stdin, process.stdout, self.limits)
+            if not messages.started:
+                raise _did_not_start(process)
+            return messages
+
+    def _new_server(self) -> _Server:
+        with contextlib.ExitStack() as resources:
+            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            resources.enter_context(ours)
+            with theirs:
+                process = self._start(resources, "forkserver", theirs.fileno(), subprocess.DEVNULL)
+            if not _is_ready(ours, watch.START_SECONDS):
+                raise _did_not_start(process)
+            return _Server(process, ours, resources.pop_all())
+
+    def _forked(self, job: Job) -> Messages:
+        thread = threading.get_ident()
+        server = self._servers.pop(thread, None) or self._new_server()
+        with contextlib.ExitStack() as unless_reused:
+            unless_reused.enter_context(server.resources)
+            (their_source, source), (channel, their_channel) = os.pipe(), os.pipe()
+            pipes = open(source, "wb"), open(channel, "rb")  # noqa: SIM115
+            with open(their_source, "rb"), open(their_channel, "wb"):
+                socket.send_fds(server.socket, [b"run"], [their_source, their_channel])
+            messages = watch.follow(server.process.pid, job, *pipes, self.limits)
+            if not messages.started:
+                raise _did_not_start(server.process)
+            if not messages.stop and _is_ready(server.socket, _CLEAN_UP_SECONDS):
+                self._servers[thread] = server
+                unless_reused.pop_all()
+            return messages
 
 
-def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
-    """The process and its descendants. In a virtual environment on Windows, Python is such a descendant."""
-    with contextlib.suppress(psutil.Error):
-        first = psutil.Process(process.pid)
-        return [first, *first.children(recursive=True)]
-    return []
+def _is_ready(server: socket.socket, seconds: float) -> bool:
+    server.settimeout(seconds)
+    with contextlib.suppress(OSError):
+        return server.recv(64) == b"ready"
+    return False
 
 
-def _megabytes(process: subprocess.Popen[bytes]) -> float:
-    if sys.platform == "linux":  # There the kernel enforces the limit.
-        return 0
-    with contextlib.suppress(psutil.Error):  # A process has just ended.
-        return sum(member.memory_info().rss for member in _family(process)) / 2**20
-    return 0
+def _did_not_start(process: subprocess.Popen[bytes]) -> MachineFault:
+    _kill(process)
+    assert process.stderr is not None
+    said = process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2][-300:]
+    return MachineFault(f"Python did not start: {said}" if said else "Python did not start")
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.returncode is not None:
         return
-    if sys.platform == "win32":
-        for member in _family(process):
-            with contextlib.suppress(psutil.Error):
-                member.kill()
-    else:
+    for member in watch.family(process.pid):
+        with contextlib.suppress(psutil.Error):
+            member.kill()
+    if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
-
-
-def _read(data: bytes, ending: str) -> RunResult:
-    found: dict[str, Any] = {}
-    for line in data.split(b"\n", 1000):
-        with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(message := json.loads(line), dict):
-                found |= message
-    reached = str(found.get("reached", ""))[:200]
-    if len(data) >= child.LARGEST_OUTPUT:
-        ending = "output"
-    if ending or "attempt" not in found:
-        claimed = found.get("stopped")
-        return RunResult(stopped=ending or (claimed if claimed in _REASONS else "crash"), reached=reached)
-    return RunResult(found["attempt"], str(found.get("error", ""))[:2000], reached=reached)

@@ -1,12 +1,16 @@
 """The command and environment in which students' code runs, inside bubblewrap where that works."""
 
+import contextlib
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import markupsafe
 import numpy as np
@@ -18,6 +22,26 @@ SCRATCH = "/scratch"
 _PACKAGE = Path(tflite_edu.__file__).resolve().parent
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/nix/store"]
 _KEPT_VARIABLES = ["PATH", "SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"]
+_NOBODY = 65534
+_DENIED_BY_APPARMOR = re.compile(r"uid map: Permission denied|RTM_NEW\w+: Operation not permitted")
+_APPARMOR_ADVICE = (
+    "Ubuntu 24.04 and later block it for ordinary users, until an AppArmor profile allows it. "
+    "docs/classroom.md gives the profile, under Safety"
+)
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """How to start students' code."""
+
+    prefix: Sequence[str] = ()  # The command that isolates it.
+    user: int | None = None  # Who runs it, if not the grader's own user.
+    obstacle: str = ""  # Why there is no prefix.
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """As `subprocess` takes it."""
+        return {} if self.user is None else {"user": self.user, "group": self.user, "extra_groups": []}
 
 
 def _libraries() -> list[str]:
@@ -70,21 +94,49 @@ def bubblewrap(private: Iterable[Path]) -> list[str]:
 
 
 def _knows_size(program: str) -> bool:
-    return b"--size" in subprocess.run([program, "--help"], capture_output=True).stdout
+    with contextlib.suppress(OSError):  # `find` will say so.
+        return b"--size" in subprocess.run([program, "--help"], capture_output=True).stdout
+    return False
 
 
-def find(private: Sequence[Path]) -> tuple[list[str], str]:
-    """The prefix that isolates a command, or an empty one and the reason."""
+def find(private: Sequence[Path], user: int | None = None) -> Confinement:
+    """Isolation, where this machine allows it."""
     if sys.platform != "linux":
-        return [], "bubblewrap exists only on Linux"
+        return Confinement(obstacle="bubblewrap exists only on Linux")
     if not shutil.which("bwrap"):
-        return [], "bubblewrap is not installed"
+        return Confinement(user=user, obstacle="bubblewrap is not installed")
+    wanted = Confinement(bubblewrap(private), user)
+    if not (error := _error_in(wanted, "-S", "-c", "")):
+        return wanted
+    advice = f". {_APPARMOR_ADVICE}" if _DENIED_BY_APPARMOR.search(error) else ""
+    return Confinement(user=user, obstacle=f"bubblewrap does not work here: {error}{advice}")
+
+
+def find_without_root(private: Sequence[Path]) -> Confinement:
+    """Like `find`, for a grader that runs as root. The code then runs as `nobody`, wherever that can be."""
+    if not _error_in(Confinement(user=_NOBODY), "-c", f"import {__package__}.child"):
+        return find(private, _NOBODY)
+    # Python is in a folder that only root may enter. A sandbox can still show it to its own `nobody`.
+    if (found := find(private)).prefix:
+        program, *options = found.prefix
+        mapped = Confinement(
+            [program, "--unshare-user", "--uid", str(_NOBODY), "--gid", str(_NOBODY), *options]
+        )
+        return found if _error_in(mapped, "-S", "-c", "") else mapped
+    return Confinement(obstacle=f"{found.obstacle}, and only root can run this Python")
+
+
+def _error_in(confinement: Confinement, *arguments: str) -> str:
+    """Why Python cannot be run like this, if it cannot."""
     try:
-        prefix = bubblewrap(private)
-        command = [*prefix, sys.executable, "-S", "-c", ""]
-        trial = subprocess.run(command, capture_output=True, env=environment(SCRATCH), timeout=60)
+        trial = subprocess.run(
+            [*confinement.prefix, sys.executable, *arguments],
+            capture_output=True,
+            cwd="/",
+            env=environment(SCRATCH),
+            timeout=60,
+            **confinement.identity,
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return [], f"bubblewrap does not work here: {error}"
-    if trial.returncode:
-        return [], f"bubblewrap does not work here: {trial.stderr.decode(errors='replace').strip()}"
-    return prefix, ""
+        return str(error)
+    return (trial.stderr.decode(errors="replace").strip() or "it failed") if trial.returncode else ""

@@ -1,0 +1,193 @@
+"""Keep copies of what was handed in, so that a later run on a few files still grades the whole class."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from tflite_edu.classroom.errors import ClassroomError, Ungradable
+from tflite_edu.classroom.intake import cells, matching, sources, submissions
+from tflite_edu.classroom.intake.roster import Person
+from tflite_edu.classroom.intake.sources import SubmittedFile
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.intake.tables import key
+from tflite_edu.classroom.marking import journal
+from tflite_edu.common import files
+from tflite_edu.common.words import counted, listed
+
+_FOLDER = Path(journal.FOLDER, "files")
+_FACTS = ("name", "platform", "id", "section")
+
+
+def store(out: Path, source: str, sent: Sequence[Submission]) -> list[dict[str, Any]]:
+    """Copy the files, and describe them for the record."""
+    return [
+        {fact: getattr(each, fact) for fact in _FACTS}
+        | {"flags": each.flags, "files": [_stored(out, source, file) for file in each.files]}
+        for each in sent
+    ]
+
+
+def _stored(out: Path, source: str, file: SubmittedFile) -> dict[str, Any]:
+    facts = {
+        "path": str(file.path),
+        "modified": file.modified and file.modified.isoformat(),
+        "attachment": file.attachment,
+        "late": file.late,
+        "own_name": file.own_name,
+        "source": file.kept_from or source,
+    }
+    try:
+        data = file.read()
+    except Ungradable as problem:
+        return facts | {"problem": str(problem)}
+    if not (file.is_zip or cells.may_hold_code(file.path.name, data)):
+        return facts | {"problem": cells.NOT_CODE}
+    if not (copy := out / _FOLDER / hashlib.sha256(data).hexdigest()).exists():
+        files.write(copy, data)
+    return facts | {"copy": copy.name}
+
+
+def remove_unused(out: Path, stored: Sequence[dict[str, Any]]) -> None:
+    used = {file.get("copy") for each in stored for file in each["files"]}
+    for path in (out / _FOLDER).glob("*"):
+        if path.name not in used:
+            path.unlink()
+
+
+def restore(out: Path, stored: Sequence[dict[str, Any]]) -> list[Submission]:
+    def file_from(facts: dict[str, Any]) -> SubmittedFile:
+        return SubmittedFile(
+            PurePosixPath(facts["path"]),
+            facts["modified"] and datetime.fromisoformat(facts["modified"]),
+            functools.partial(_read, out / _FOLDER / facts["copy"])
+            if "copy" in facts
+            else sources.unreadable(facts["problem"]),
+            facts["attachment"],
+            facts["late"],
+            facts["own_name"],
+            facts["source"],
+        )
+
+    return submissions.named(
+        [
+            Submission(
+                "",
+                **{fact: each[fact] for fact in _FACTS},
+                files=tuple(map(file_from, each["files"])),
+                flags=tuple(each["flags"]),
+            )
+            for each in stored
+        ]
+    )
+
+
+def _read(copy: Path) -> bytes:
+    try:
+        return copy.read_bytes()
+    except FileNotFoundError:
+        raise Ungradable("the copy kept from an earlier run is gone; grade its folder again") from None
+
+
+def merged(
+    sent: Sequence[Submission],
+    earlier: Sequence[Submission],
+    source: str,
+    people: Sequence[Person],
+    notify: Callable[[str], None],
+) -> list[Submission]:
+    """This run's submissions, with the earlier ones that they do not replace.
+
+    Files that have gone from a folder were taken out on purpose if most of its students are still there.
+    Otherwise the folder now holds another batch, such as the late arrivals.
+    """
+    now = {each.student: each for each in sent}
+    successors, paths = _successors(sent, earlier, people), _paths(sent)
+    from_here = [each for each in earlier if any(file.kept_from == source for file in each.files)]
+    still_here = {
+        each.student
+        for each in from_here
+        if each.student in successors or any(str(file.path) in paths for file in each.files)
+    }
+    is_same_batch = 2 * len(still_here) > len(from_here)
+    kept, removed = [], []
+    for each in earlier:
+        is_replaced = is_same_batch or each.student in still_here
+        rest = replace(
+            each, files=tuple(file for file in each.files if not (is_replaced and file.kept_from == source))
+        )
+        if rest.files and (successor := successors.get(each.student)):
+            files = now[successor].files + rest.files
+            now[successor] = replace(
+                now[successor] if now[successor].id or not each.id else each, files=files
+            )
+        elif rest.files:
+            kept.append(rest)
+        elif each.student not in still_here:
+            removed.append(each.student)
+    if kept:
+        notify(
+            f"Kept from earlier runs: {counted(len(kept), 'submission')} that this folder lacks. "
+            "To grade this folder alone, pass --forget submissions."
+        )
+    _say_removed(removed, notify)
+    return submissions.named([*now.values(), *kept])
+
+
+def check_unrecorded(
+    sent: Sequence[Submission], graded: dict[str, str], notify: Callable[[str], None]
+) -> None:
+    """For a folder from before copies were kept, of which only each student's file name is known."""
+    students, paths = {each.student for each in sent}, _paths(sent)
+    absent = [student for student, path in graded.items() if student not in students and path not in paths]
+    if absent and 2 * len(absent) >= len(graded):
+        raise ClassroomError(
+            f"the earlier grades of {listed(absent)} would be lost, as their files are not here. "
+            "Grade the whole class once more, and then this folder; or pass --forget submissions"
+        )
+    _say_removed(absent, notify)
+
+
+def _say_removed(students: Sequence[str], notify: Callable[[str], None]) -> None:
+    if students:
+        notify(f"No longer graded, as their files have been taken out: {listed(students)}.")
+
+
+def _paths(sent: Sequence[Submission]) -> Collection[str]:
+    return {str(file.path) for each in sent for file in each.files}
+
+
+def _successors(
+    sent: Sequence[Submission], earlier: Sequence[Submission], people: Sequence[Person]
+) -> dict[str, str]:
+    """By an earlier submission's student, the one in this run who is the same person."""
+    ours, theirs = matching.match(people, sent), matching.match(people, earlier)
+    found = {theirs[row].student: ours[row].student for row in ours.keys() & theirs.keys()}
+    rules: list[Callable[[Submission], object]] = [
+        lambda each: (each.platform, each.id or (each.name, each.section)),
+        lambda each: key(each.name) or each.name,
+    ]
+    for rule in rules:
+        new = _alone([each for each in sent if each.student not in found.values()], rule)
+        old = _alone([each for each in earlier if each.student not in found], rule)
+        for value in new.keys() & old.keys():
+            if not _are_namesakes(new[value], old[value]):
+                found[old[value].student] = new[value].student
+    return found
+
+
+def _alone(group: Sequence[Submission], rule: Callable[[Submission], object]) -> dict[object, Submission]:
+    """By a value that no other has."""
+    by_value: dict[object, list[Submission]] = {}
+    for each in group:
+        by_value.setdefault(rule(each), []).append(each)
+    return {value: found[0] for value, found in by_value.items() if len(found) == 1}
+
+
+def _are_namesakes(first: Submission, second: Submission) -> bool:
+    if first.id and second.id and first.platform == second.platform:
+        return first.id != second.id
+    return bool(first.section and second.section and first.section != second.section)

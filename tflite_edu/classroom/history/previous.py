@@ -1,0 +1,67 @@
+"""The grades as the last run left them, and what has changed since."""
+
+import contextlib
+import html
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.classroom.intake import tables
+from tflite_edu.classroom.marking.grade import Grade
+
+
+class PreviousGrades:
+    """Read from grades.csv and report.html, which every release has written."""
+
+    def __init__(self, out: Path) -> None:
+        self.rows: dict[str, dict[str, str]] = {}
+        self.title = ""
+        self._exercises: set[str] = set()
+        with contextlib.suppress(FileNotFoundError, ClassroomError):
+            table = tables.read(
+                out / "grades.csv", lambda row, _: {"student", "file"} <= set(row), lambda _: None
+            )
+            rows = [dict(zip(table.header, row)) for row in table.rows if table.header]
+            self.rows = {row["student"]: row for row in rows}
+            self._exercises = {heading for heading in table.header if "." in heading}
+        with contextlib.suppress(FileNotFoundError):
+            page = (out / "report.html").read_text("utf-8", "replace")
+            if title := re.search(r"<title>(.*): class report</title>", page):
+                self.title = html.unescape(title[1])
+
+    @property
+    def late(self) -> dict[str, str]:
+        return {student: row["file"] for student, row in self.rows.items() if row.get("late")}
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {student: row["file"] for student, row in self.rows.items() if row["file"]}
+
+    def may_be_of(self, assignment: Assignment) -> bool:
+        overlaps = not self._exercises or bool(self._exercises & set(assignment.points))
+        return overlaps and self.title in ("", assignment.title, assignment.name)
+
+    def scores(self, student: str) -> dict[str, float]:
+        """By exercise."""
+        numbers = {name: tables.number(self.rows.get(student, {}).get(name, "")) for name in self._exercises}
+        return {name: number for name, number in numbers.items() if number is not None}
+
+    def changes(self, grades: Sequence[Grade]) -> list[str]:
+        """A line for each student whose earlier scores no longer hold."""
+        lines = []
+        for grade in grades:
+            before = tables.number(self.rows.get(grade.student, {}).get("score", ""))
+            parts = changed_parts(self.scores(grade.student), grade.scores)
+            if before is not None and (parts or tables.spell(before) != tables.spell(grade.score)):
+                total = f"{tables.spell(before)} to {tables.spell(grade.score) or 'no score'}"
+                lines.append(f"{grade.student}: {total}" + (f" ({parts})" if parts else ""))
+        return lines
+
+
+def changed_parts(before: dict[str, float], now: dict[str, float]) -> str:
+    pairs = {name: (tables.spell(before[name]), tables.spell(now[name])) for name in now if name in before}
+    return ", ".join(
+        f"{name.partition('.')[2]} {old} to {new}" for name, (old, new) in pairs.items() if old != new
+    )

@@ -1,0 +1,136 @@
+"""A submission's cells, parsed once: which can run, and which hold an answer."""
+
+import ast
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tflite_edu.classroom.errors import Ungradable
+from tflite_edu.classroom.intake import cells, decoding
+from tflite_edu.classroom.intake.cells import SourceCell
+from tflite_edu.classroom.running.job import statement_step
+from tflite_edu.grading.format import Exercise
+
+
+@dataclass(frozen=True)
+class Parsed:
+    python: str = ""  # Without IPython's own syntax.
+    lines: tuple[int, ...] = ()  # Where each top-level statement starts.
+    names: frozenset[str] = frozenset()  # Those that it defines, assigns or imports.
+    shape: str = ""  # Equal for the same code, whatever its comments and layout.
+    syntax_error: str = ""
+
+
+@dataclass(frozen=True)
+class CodeCell:
+    number: int  # Among all the file's cells, from 1.
+    source: SourceCell
+    parsed: Parsed
+
+    def defines(self, exercise: Exercise) -> bool:
+        if self.parsed.syntax_error:
+            return self.source.is_code and _looks_like_definition(self.source.text, exercise.name)
+        return exercise.name in self.parsed.names
+
+    def is_starter(self, exercise: Exercise) -> bool:
+        return self.parsed.shape == _parse(exercise.starter_text).shape
+
+    def checks(self, exercise: Exercise) -> bool:
+        return bool(
+            re.search(rf"^[^#\n]*\bcheck\([\"'\w.\s]*\b{exercise.name}\b", self.source.text, re.MULTILINE)
+        )
+
+
+class SubmittedCode:
+    def __init__(
+        self, found: Sequence[SourceCell], exercises: Sequence[Exercise], modules: Mapping[str, str]
+    ) -> None:
+        self.exercises, self.modules = exercises, dict(modules)
+        self.cells = [
+            CodeCell(number, cell, _parse(cell.text))
+            for number, cell in enumerate(found, 1)
+            if cell.text.strip() and (cell.is_code or self._is_retyped(cell))
+        ]
+        if sum(len(cell.parsed.lines) for cell in self.cells) > cells.MOST_STATEMENTS:
+            raise Ungradable(f"the file has more than {cells.MOST_STATEMENTS:,} top-level statements")
+        self._tagged = {cell.answers for cell in found}
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*(cell.source.text for cell in self.cells), *self.modules.values()])
+
+    @property
+    def identity(self) -> str:
+        """Equal for two files that must get the same marks."""
+        return repr(([(cell.number, cell.source) for cell in self.cells], self.modules))
+
+    @property
+    def has_answers(self) -> bool:
+        return any(self.homes(each) or each.id in self._tagged for each in self.exercises)
+
+    @property
+    def is_edited(self) -> bool:
+        return any(self.edited_homes(exercise) for exercise in self.exercises)
+
+    def homes(self, exercise: Exercise) -> list[CodeCell]:
+        """The cells that may hold the answer."""
+        return [cell for cell in self.cells if cell.defines(exercise) or cell.source.answers == exercise.id]
+
+    def edited_homes(self, exercise: Exercise) -> list[CodeCell]:
+        return [cell for cell in self.cells if cell.defines(exercise) and not cell.is_starter(exercise)]
+
+    def passed_checks(self, exercise: Exercise) -> list[CodeCell]:
+        """By their saved output."""
+        return [cell for cell in self.cells if cell.source.says_correct and cell.checks(exercise)]
+
+    @functools.cached_property
+    def statements(self) -> dict[str, tuple[CodeCell, str]]:
+        """By its step, each statement's cell, and words by which a reader can find it."""
+        found = {}
+        for cell in self.cells:
+            lines = cell.parsed.python.split("\n")
+            for index, line in enumerate(cell.parsed.lines):
+                place = f"line {cell.source.line + line - 1}" if cell.source.line else f"cell {cell.number}"
+                quoted = decoding.printable(lines[line - 1][:200].replace("`", "'"))[:60]
+                found[statement_step(cell.number, index)] = cell, f"`{quoted}` ({place})"
+        return found
+
+    def _is_retyped(self, cell: SourceCell) -> bool:
+        """Whether this Markdown or raw cell is really an answer."""
+        names = (exercise.name for exercise in self.exercises)
+        return len(cell.text) < 100_000 and any(_looks_like_definition(cell.text, name) for name in names)
+
+
+def _looks_like_definition(text: str, name: str) -> bool:
+    return bool(re.search(rf"^[ \t]*(def +{name}\b|{name} *=)", text, re.MULTILINE))
+
+
+@functools.lru_cache(maxsize=256)  # Most cells are the same throughout a class.
+def _parse(text: str) -> Parsed:
+    try:
+        python, tree = cells.parse(text)
+    except SyntaxError as error:
+        line = f"\n    {error.text.strip()[:200]}" if error.text else ""
+        where = f"line {error.lineno or 1} of the cell"
+        return Parsed(syntax_error=f"{type(error).__name__}: {error.msg} ({where}){line}")
+    try:
+        shape = ast.dump(tree)
+    except (ValueError, RecursionError):  # A huge number, or very deep code.
+        shape = python
+    names = frozenset(filter(None, map(_bound_name, ast.walk(tree))))
+    return Parsed(python, tuple(node.lineno for node in tree.body), names, shape)
+
+
+def _bound_name(node: ast.AST) -> str:
+    match node:
+        case (
+            ast.FunctionDef(name)
+            | ast.AsyncFunctionDef(name)
+            | ast.ClassDef(name)
+            | ast.Name(name, ast.Store())
+        ):
+            return name
+        case ast.alias(name, alias):
+            return alias or name
+    return ""

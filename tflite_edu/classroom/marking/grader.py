@@ -1,0 +1,77 @@
+"""Take one submission from its files to its marks. Nothing that one file holds can stop the class."""
+
+import hashlib
+from dataclasses import dataclass
+
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.errors import MachineFault, Ungradable
+from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.intake.sources import SubmittedFile
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.marking import file_choice
+from tflite_edu.classroom.marking.code import SubmittedCode
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.journal import Journal
+from tflite_edu.classroom.marking.marker import Marker
+from tflite_edu.classroom.marking.marks import MarkedSubmission
+from tflite_edu.classroom.running.pool import Cancelled
+
+
+@dataclass
+class Graded:
+    grade: Grade  # Before any override.
+    marked: MarkedSubmission | None = None
+    upload: SubmittedFile | None = None
+
+
+@dataclass(frozen=True)
+class Grader:
+    assignment: Assignment
+    marker: Marker
+    journal: Journal | None = None
+    fresh: bool = False
+
+    def grade(self, submission: Submission, is_retry: bool) -> Graded:
+        """After a machine's fault, call it again with `is_retry`, while nothing else runs."""
+        result = Graded(Grade(submission, reason="nothing was handed in", flags=list(submission.flags)))
+        grade = result.grade
+        if not submission.files:
+            return result
+        grade.status, grade.file = "error", str(submission.files[0].path)
+        try:
+            code = self._choose(result)
+            result.marked = self._mark(code, grade, is_retry)
+        except Ungradable as problem:
+            grade.reason = str(problem)
+        except (MachineFault, MemoryError, OSError) as fault:
+            grade.is_machines_fault = True
+            grade.reason = f"a fault of the grading machine ({str(fault) or 'it is out of memory'})"
+        except Cancelled:
+            raise
+        except Exception as error:
+            grade.reason = f"the grader failed on this file ({type(error).__name__}: {str(error)[:200]})"
+        else:
+            grade.reason = ""
+            grade.take(result.marked, self.assignment.points)
+        grade.reason = decoding.printable(grade.reason)
+        return result
+
+    def _choose(self, result: Graded) -> SubmittedCode:
+        grade = result.grade
+        choice = file_choice.choose(self.assignment, grade.submission.files, grade.submission.name)
+        result.upload, grade.file = choice.upload, str(choice.path)
+        grade.flags += choice.flags
+        grade.notes += choice.notes
+        grade.work = hashlib.sha256((choice.code.text if choice.code else grade.file).encode()).hexdigest()
+        if choice.code is None:
+            raise Ungradable(choice.problem)
+        return choice.code
+
+    def _mark(self, code: SubmittedCode, grade: Grade, is_retry: bool) -> MarkedSubmission:
+        if self.journal and not self.fresh and (marked := self.journal.recall(code.identity)):
+            grade.resumed = self.journal.was_marked_earlier(code.identity)
+            return marked
+        marked = self.marker.mark(code, is_retry)
+        if self.journal:
+            self.journal.remember(code.identity, marked)
+        return marked

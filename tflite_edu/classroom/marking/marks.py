@@ -1,0 +1,119 @@
+"""An exercise's mark, and the words that explain it to the student."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.running.job import Limits, Stop, wall_seconds
+from tflite_edu.grading import diagnose, feedback, panel, selfcheck
+from tflite_edu.grading.format import Exercise, Predict
+from tflite_edu.grading.panel import Block
+from tflite_edu.grading.verdict import Misconception, Verdict
+
+_ADVICE: dict[Stop, str] = {
+    "time": " Look for an endless loop.",
+    "input": " Nobody is there to type during grading.",
+}
+
+
+@dataclass
+class Mark:
+    """One exercise of one submission."""
+
+    share: float
+    outcome: str  # "passed", "wrong", "blank", "syntax", or why it was stopped.
+    summary: str
+    details: str = ""  # As HTML.
+    text: str = ""  # The same, as plain text.
+    answer: str = ""
+    misconceptions: list[str] = field(default_factory=list)
+
+
+@dataclass
+class MarkedSubmission:
+    marks: dict[str, Mark]
+    flags: list[str]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "MarkedSubmission":
+        return cls({name: Mark(**mark) for name, mark in data["marks"].items()}, list(data["flags"]))
+
+
+def what_happened(stop: Stop, limits: Limits) -> str:
+    """To a statement or an answer, which is the sentence's subject."""
+    return {
+        "time": f"timed out after {limits.seconds:g} seconds of processor time",
+        "wait": f"timed out after waiting for {wall_seconds(limits.seconds):g} seconds",
+        "memory": f"needed more than {limits.megabytes} MB of memory",
+        "output": "produced too much output",
+        "input": "calls `input()`",
+        "exit": "calls `exit()`",
+        "crash": "ended or crashed Python",
+    }[stop]
+
+
+def stopped(subject: str, stop: Stop, limits: Limits) -> Mark:
+    return Mark(0, stop, f"{subject} {what_happened(stop, limits)}.{_ADVICE.get(stop, '')}")
+
+
+def syntax_error(error: str) -> Mark:
+    return _detailed(0, "syntax", "The cell has a syntax error.", [panel.preformatted(error)], [])
+
+
+def prediction(exercise: Predict, share: float, shown: Verdict, failures: Sequence[str]) -> Mark:
+    listed = {why for asked in exercise.questions.values() for why in asked.mistakes.values()}
+    known = [mark.comment for mark in shown.marks if mark.status == "wrong" and mark.comment in listed]
+    if selfcheck.share(shown) != share:
+        return Mark(share, "wrong", "Your predictions are not the same each time that the notebook runs.")
+    return _detailed(
+        share, "passed" if share == 1 else "wrong", *_explained(exercise, shown, failures), known
+    )
+
+
+def wrong(exercise: Exercise, secret: Verdict, public: Verdict | None, failures: Sequence[str]) -> Mark:
+    """`public` is None if it did not finish on the public inputs."""
+    suspected = _without_data(secret.misconception)
+    if public is None or public.passed:
+        summary = "It fails on some of the grading inputs. It must work for all that the question allows."
+        blocks = [panel.paragraph(suspected.explanation, "why")] if suspected else []
+    else:
+        suspected = suspected or public.misconception
+        summary, blocks = _explained(exercise, dataclasses.replace(public, misconception=suspected), failures)
+        if public.evidence:
+            blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
+    return _detailed(0, "wrong", summary, blocks, [_label(suspected)] if suspected else [])
+
+
+def _without_data(misconception: Misconception | None) -> Misconception | None:
+    """Some general explanations quote shapes, which come from the inputs or from the student's process."""
+    if misconception and "{}" in diagnose.EXPLANATIONS.get(misconception.name, ""):
+        return None
+    return misconception
+
+
+def _explained(exercise: Exercise, verdict: Verdict, failures: Sequence[str]) -> tuple[str, list[Block]]:
+    summary = verdict.summary if verdict.attempted else f"`{exercise.name}` was never defined."
+    try:
+        blocks = list(feedback.verdict_panel(verdict).blocks) if verdict.attempted else []
+    except Exception:  # A forged record can hold values that cannot be drawn.
+        blocks = []
+    if failures and (verdict.status == "raised" or not verdict.attempted):
+        blocks.append(panel.labelled("Before your answer was tried", map(panel.preformatted, failures[:3])))
+    return decoding.printable(summary[:1000]), blocks
+
+
+def _detailed(
+    share: float, outcome: str, summary: str, blocks: list[Block], misconceptions: list[str]
+) -> Mark:
+    blocks = [block for block in blocks if len(block.html) < 200_000]
+    html, text = panel.html_of(blocks), "\n\n".join(block.text for block in blocks)
+    return Mark(share, outcome, summary, html, text.encode("utf-8", "replace").decode(), "", misconceptions)
+
+
+def _label(misconception: Misconception) -> str:
+    """The same words for everyone who has it, so that the report can count them."""
+    if _without_data(misconception):
+        return misconception.explanation
+    return misconception.name.replace("-", " ").capitalize() + "."
