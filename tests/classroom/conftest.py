@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import time
 from pathlib import Path
 
 import pytest
@@ -43,13 +45,25 @@ class Class:
                 each["source"] = (RIGHT | answers)[each["metadata"]["exercise"].partition(".")[2]]
         return document
 
-    def hand_in(self, name, contents=None, **answers):
+    def hand_in(self, name, contents=None, days_old=0, **answers):
         contents = self.notebook(**answers) if contents is None else contents
         contents = json.dumps(contents, indent=1) if isinstance(contents, dict) else contents
         path = self.submissions / (name if "." in name else f"{name}.ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        if days_old:
+            os.utime(path, (time.time() - 86400 * days_old,) * 2)
         return path
+
+    def sheet(self, text, name="sheet.csv"):
+        (self.folder / name).write_bytes(text.encode())
+        return self.folder / name
+
+    def override(self, *rows):
+        (self.out / "overrides.csv").write_text("\n".join(["student,exercise,score,comment", *rows]), "utf-8")
+
+    def uploaded(self, column):
+        return [row[column] for row in read_rows(self.out / "gradebook.csv")]
 
     def command(self, *options, source=None):
         return list(

@@ -4,7 +4,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tests.classroom.conftest import PRIVATE, RIGHT
+from tests.classroom.conftest import PRIVATE, RIGHT, read_rows
 from tflite_edu.classroom import assignment as stored
 from tflite_edu.cli.main import main
 from tflite_edu.common.files import NewerFormatError
@@ -62,13 +62,11 @@ def test_a_self_check_does_not_tell_which_predictions_are_right(public_cases):
 @pytest.mark.parametrize("name", catalog.set_names())
 def test_every_set_of_the_course_can_be_assigned_and_graded(name, tmp_path):
     assert main(["assign", name, "--out", str(tmp_path / "hw")]) == 0
-    for notebook, field in [("instructor/solution.ipynb", 3), ("student/hw.ipynb", None)]:
-        assert (
-            main(["grade", *(str(tmp_path / part) for part in ["hw", f"hw/{notebook}"]), f"--out={tmp_path}"])
-            == 0
-        )
-        row = (tmp_path / "grades.csv").read_text("utf-8").splitlines()[1].split(",")
-        assert row[2] == (row[field] if field else "0")
+    for notebook, is_solved in [("instructor/solution.ipynb", True), ("student/hw.ipynb", False)]:
+        out = tmp_path / Path(notebook).parent
+        assert main(["grade", str(tmp_path / "hw"), str(tmp_path / "hw" / notebook), f"--out={out}"]) == 0
+        (row,) = read_rows(out / "grades.csv")
+        assert (row["score"], row["flags"]) == (row["max_score"] if is_solved else "0", "")
 
 
 def test_ids_points_and_a_seed_that_survives_force(tmp_path, capsys):

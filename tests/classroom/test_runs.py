@@ -70,7 +70,7 @@ def test_the_guides_sample_class_gives_what_the_guide_shows(tmp_path, monkeypatc
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs these shell scripts on Linux")
-def test_gradescope_on_its_documented_layout(class_, tmp_path):
+def test_gradescope_on_its_documented_layout(class_, tmp_path, bubblewrap):
     root = tmp_path / "autograder"
     with zipfile.ZipFile(class_.assignment / "instructor" / "gradescope.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
@@ -78,18 +78,24 @@ def test_gradescope_on_its_documented_layout(class_, tmp_path):
     subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
     shutil.copy(root / "source" / "run_autograder", root)
     (root / "submission").mkdir()
-    shutil.copy(class_.hand_in("hw1 (1)", **WRONG), root / "submission")
+    confined = (
+        "import os, resource\nassert os.getuid() and resource.getrlimit(resource.RLIMIT_AS)[0] <= 2**29"
+    )
+    answers = WRONG | {"row_sums": f"{confined}\n{RIGHT['row_sums']}\ninput()"}
+    shutil.copy(class_.hand_in("hw1 (1)", **answers), root / "submission")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    subprocess.run(["bash", root / "run_autograder"], check=True, cwd=root, env={"PATH": path})
+    for_staff = subprocess.check_output(["bash", root / "run_autograder"], cwd=root, env={"PATH": path})
     results = json.loads((root / "results" / "results.json").read_bytes())
     assert results["score"] == 10
-    assert [(test["score"], test["max_score"]) for test in results["tests"][:4]] == [
+    assert [(test["score"], test["max_score"]) for test in results["tests"]] == [
         (0, 1),
         (2, 2),
         (4, 4),
         (4, 8),
     ]
     assert "That adds 2" in results["tests"][0]["output"]
+    assert "hidden" not in {test["visibility"] for test in results["tests"]}
+    assert b"calls `input()`" in for_staff and results["stdout_visibility"] == "hidden"
 
 
 @pytest.mark.slow

@@ -96,3 +96,35 @@ def test_nbgraders_hidden_tests_give_the_points(folder):
     cells[2].source = "def relu6(x): return x"
     with pytest.raises(AssertionError, match="wrong"):
         run_cells(cells)
+
+
+def edit_grades(folder, old, new):
+    path = folder / "graded/grades.csv"
+    assert old in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old, new))
+
+
+def test_a_mark_that_is_now_different_is_listed(folder, capsys):
+    edit_grades(folder, b"student-a,graded,2.5,14.5,2.5", b"student-a,graded,0,14.5,0")
+    grade()
+    assert "student-a: 0 to 2.5 (relu6 0 to 2.5)" in capsys.readouterr().out
+
+
+def test_late_flags_outlast_a_run_without_the_date(folder):
+    edit_grades(folder, b",,,,,,student-a.py", b",late,,,,,student-a.py")
+    for _ in range(2):
+        grade()
+        assert b",late,,,,,student-a.py" in (folder / "graded/grades.csv").read_bytes()
+
+
+def test_what_would_lose_the_earlier_grades_is_refused(folder, capsys):
+    before = (folder / "graded/grades.csv").read_bytes()
+    assert main(["grade", "hw1", "submissions/student-a.py", "--out", "graded"]) == 1
+    assert "student-b, student-c would be lost" in capsys.readouterr().err
+    assert main(["assign", "segments", "--out", "hw2"]) == 0
+    assert main(["grade", "hw2", "submissions", "--out", "graded"]) == 1
+    assert "choose another --out" in capsys.readouterr().err
+    (folder / "graded/gradebook.csv").touch()
+    assert main(["grade", "hw1", "submissions", "--out", "graded"]) == 1
+    assert "pass --gradebook" in capsys.readouterr().err
+    assert (folder / "graded/grades.csv").read_bytes() == before

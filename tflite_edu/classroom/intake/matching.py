@@ -50,6 +50,8 @@ def match(people: Sequence[Person], sent: Sequence[Submission]) -> dict[int, Sub
 def _fits(person: Person, submission: Submission, by_id: bool) -> bool:
     """One site's ids mean nothing on another. On the same site, another id is a namesake's."""
     same_site = bool(submission.platform) and person.platform == submission.platform
+    if submission.platform == "anonymous":
+        return person.id != submission.id
     if not by_id:
         return not same_site
     if submission.platform == "moodle":  # The number may be a group's, or from another assignment.
