@@ -32,6 +32,7 @@ HARMLESS = {
     "modulo": "def double(x):\n    two = (5\n% 3)\n    !echo\n    return x * two",
     "tensorflow": "import tensorflow as t\nfrom tensorflow import add\ndouble = lambda x: add(x, t.abs(x))",
     "lost-import": f"import not_installed_here\n{DOUBLE}",
+    "plots": f"import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.show()\n{DOUBLE}",
     "tries-itself": f"{DOUBLE}\nprint(double(unknown))\nassert double(1) == 3",
     "decorated": f"@tf.function\n{DOUBLE}",
     "indented": "  def double(x):\n      return x * 2",

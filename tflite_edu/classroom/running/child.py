@@ -4,6 +4,7 @@ It reads a job from standard input, and writes its messages to standard output. 
 """
 
 import contextlib
+import importlib
 import json
 import os
 import random
@@ -54,6 +55,12 @@ def main() -> NoReturn:
         os.write(channel.fileno(), _OUT_OF_MEMORY)
     finally:
         leave(0)  # At once, whatever threads and exit handlers the cells have left.
+
+
+def load(modules: list[str]) -> None:
+    for name in modules:
+        with contextlib.suppress(Exception):  # The cell that imports it then meets the same error.
+            importlib.import_module(name)
 
 
 def _provide(modules: dict[str, str]) -> None:
@@ -108,4 +115,5 @@ def _watch_files(report: Report) -> None:
 
 
 if __name__ == "__main__":
+    load(sys.argv[2:])
     main()

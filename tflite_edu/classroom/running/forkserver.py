@@ -8,7 +8,6 @@ signal. If one leaves a process or a file behind, it ends, and the kernel discar
 import contextlib
 import ctypes
 import gc
-import importlib
 import os
 import shutil
 import signal
@@ -25,9 +24,9 @@ _PR_SET_DUMPABLE = 4
 
 def main(scratch: str, modules: list[str]) -> None:
     os.chdir(scratch)
-    for name in modules:
-        importlib.import_module(name)
+    child.load(modules)
     _warm_up()
+    _clean_up()
     ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # Children cannot trace this process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     grader = socket.socket(fileno=0)

@@ -36,11 +36,11 @@ class _Server:
 
 
 class Pool:
-    """Any number of threads may call `run`. With `fork`, each gets a fork server of its own."""
+    """Any number of threads may call `run`. With `fork`, each gets fork servers of its own."""
 
     def __init__(self, confinement: Confinement, fork: bool, limits: Limits) -> None:
         self._confinement, self._fork = confinement, fork
-        self._servers: dict[int, _Server] = {}
+        self._servers: dict[tuple[int, tuple[str, ...]], _Server] = {}  # By thread and modules.
         self._running: set[subprocess.Popen[bytes]] = set()
         self._cancelled = False
         self.limits, self.isolated = limits, bool(confinement.prefix)
@@ -74,7 +74,12 @@ class Pool:
             raise MachineFault(f"the temporary folder, {folder}, is full")
 
     def _start(
-        self, resources: contextlib.ExitStack, module: str, source: int, channel: int
+        self,
+        resources: contextlib.ExitStack,
+        command: str,
+        modules: tuple[str, ...],
+        source: int,
+        channel: int,
     ) -> subprocess.Popen[bytes]:
         if self._cancelled:
             raise Cancelled
@@ -83,9 +88,8 @@ class Pool:
             scratch = resources.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             if self._confinement.user is not None:
                 shutil.chown(scratch, self._confinement.user)
-        wanted = [name for name in _LOADED_ON_FIRST_USE if name in sys.modules]  # The solutions used these.
         process = subprocess.Popen(
-            [*self._confinement.prefix, sys.executable, "-m", f"{__package__}.{module}", scratch, *wanted],
+            [*self._confinement.prefix, sys.executable, "-m", f"{__package__}.{command}", scratch, *modules],
             stdin=source,
             stdout=channel,
             stderr=subprocess.PIPE,
@@ -105,26 +109,26 @@ class Pool:
 
     def _spawned(self, job: Job) -> Messages:
         with contextlib.ExitStack() as resources:
-            process = self._start(resources, "child", subprocess.PIPE, subprocess.PIPE)
+            process = self._start(resources, "child", _to_load(job), subprocess.PIPE, subprocess.PIPE)
             assert process.stdin is not None and process.stdout is not None
             messages = watch.follow(process.pid, job, process.stdin, process.stdout, self.limits)
             if not messages.started:
                 raise _did_not_start(process)
             return messages
 
-    def _new_server(self) -> _Server:
+    def _new_server(self, modules: tuple[str, ...]) -> _Server:
         with contextlib.ExitStack() as resources:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             resources.enter_context(ours)
             with theirs:
-                process = self._start(resources, "forkserver", theirs.fileno(), subprocess.DEVNULL)
+                process = self._start(resources, "forkserver", modules, theirs.fileno(), subprocess.DEVNULL)
             if not _is_ready(ours, watch.START_SECONDS):
                 raise _did_not_start(process)
             return _Server(process, ours, resources.pop_all())
 
     def _forked(self, job: Job) -> Messages:
-        thread = threading.get_ident()
-        server = self._servers.pop(thread, None) or self._new_server()
+        owner = threading.get_ident(), _to_load(job)
+        server = self._servers.pop(owner, None) or self._new_server(owner[1])
         with contextlib.ExitStack() as unless_reused:
             unless_reused.enter_context(server.resources)
             (their_source, source), (channel, their_channel) = os.pipe(), os.pipe()
@@ -135,9 +139,16 @@ class Pool:
             if not messages.started:
                 raise _did_not_start(server.process)
             if not messages.stop and _is_ready(server.socket, _CLEAN_UP_SECONDS):
-                self._servers[thread] = server
+                self._servers[owner] = server
                 unless_reused.pop_all()
             return messages
+
+
+def _to_load(job: Job) -> tuple[str, ...]:
+    """Slow imports to make beforehand, where they take none of the student's time."""
+    modules = [name for name in _LOADED_ON_FIRST_USE if name in sys.modules]  # The solutions used these.
+    draws = any("matplotlib" in cell["text"] for cell in job["program"]["cells"])
+    return (*modules, "matplotlib.pyplot") if draws else tuple(modules)
 
 
 def _is_ready(server: socket.socket, seconds: float) -> bool:

@@ -61,6 +61,8 @@ def environment(scratch: str) -> dict[str, str]:
         "PYTHONUTF8": "1",
         "PYTHONSAFEPATH": "1",
         "MPLBACKEND": "Agg",
+        # Without a fork server, each process would otherwise list the machine's fonts again.
+        **({} if sys.platform == "linux" else {"MPLCONFIGDIR": str(Path.home() / ".matplotlib")}),
         "CUDA_VISIBLE_DEVICES": "",
     }
 
