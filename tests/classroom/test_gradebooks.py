@@ -67,11 +67,17 @@ def test_a_blind_sheet_with_a_locked_row(class_, capsys, header, word, changeabl
     assert f"{word}2 (the grade is locked" in capsys.readouterr().out
 
 
-def test_a_scale_gets_no_number(class_, capsys):
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        'Identifier,Full name,Grade,Scale\nParticipant 1,Ama Quill,,"Fail\nPass"',
+        "ID,Name,Status,Grade,Skala,Änderbar,Abgabe,Bewertung,Kommentar\n"
+        'Teilnehmer/in1,Ama Quill,Abgegeben,,"Nein\nJa",Ja,-,-,',
+    ],
+)
+def test_a_scale_gets_no_number(class_, capsys, sheet):
     class_.hand_in("Ama Quill_1_assignsubmission_file/hw1.ipynb")
-    class_.grade(
-        "--gradebook", class_.sheet('Identifier,Full name,Grade,Scale\nParticipant 1,Ama Quill,,"Fail\nPass"')
-    )
+    class_.grade("--gradebook", class_.sheet(sheet))
     assert class_.uploaded("Grade") == [""] and "on a scale" in capsys.readouterr().out
 
 

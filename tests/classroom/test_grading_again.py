@@ -52,6 +52,28 @@ def test_a_folder_that_is_emptied_and_used_again(class_):
     assert list(class_.scores()) == ["a", "b", "c"]
 
 
+@pytest.mark.parametrize("is_zip", [False, True])
+def test_resubmissions_under_the_first_batchs_name(class_, is_zip):
+    def graded():
+        packed = is_zip and shutil.make_archive(class_.folder / "download", "zip", class_.submissions)
+        return class_.scores(source=packed)
+
+    first = [class_.hand_in(name, double="", days_old=2) for name in "abc"]
+    graded()
+    first[2].unlink()
+    for name in "a" if is_zip else "ab":
+        class_.hand_in(name)
+    assert graded() == {"a": "15", "b": "14" if is_zip else "15", "c": "14"}
+
+
+def test_a_late_file_that_may_be_either_namesakes_is_flagged(class_, late):
+    for name in ["sec1/ama", "sec1/bo", "sec2/ama", "sec2/cy"]:
+        class_.hand_in(name)
+    class_.grade()
+    late.hand_in("ama")
+    assert "may be newer work of ama (sec1), ama (sec2)" in late.grade()["ama"]["flags"]
+
+
 def test_a_file_sent_by_mail_joins_its_canvas_student(class_, late):
     class_.hand_in("quillama_11_1_hw1.ipynb", double="", days_old=2)
     class_.grade("--gradebook", class_.sheet(CANVAS))
@@ -113,7 +135,8 @@ def test_an_override_above_the_maximum_is_not_uploaded(class_, capsys, row):
     class_.grade("--gradebook", class_.sheet(CANVAS))
     class_.override(row)
     class_.grade()
-    assert f"tarnbo: the override gives {row.split(',')[2]} for" in capsys.readouterr().out
+    said = capsys.readouterr().out.partition("As in the last run")[2]
+    assert f"tarnbo: the override gives {row.split(',')[2]} for" in said and "mean" not in said
     assert class_.uploaded("hw1 (8)") == ["30", "", ""]
     assert class_.grade("--extra-credit")["tarnbo"]["flags"] == ""
     assert class_.uploaded("hw1 (8)") == ["30", "", "106"]

@@ -43,6 +43,8 @@ def packed(files):
         ("ama/draft.py ama/final_v2.py bo/HW_1.ipynb bo/helpers.py bo/Untitled3.ipynb", "ama bo", False),
         ("ama/ama_hw1.py ama/ama-old.py bo/clipping.py", "ama bo", False),
         ("ama/hw1/hw1.ipynb bo/hw1/hw1.ipynb", "ama bo", False),
+        ("ama/hw1.py bo/hw1.py cy/monday.py cy/friday.py", "ama bo cy", False),
+        ("ama.py bo.py cy/monday/hw1.py cy/friday/hw1.py", "ama bo cy", False),
         ("ama/sums.py bo/mine.py", "ama bo", False),
         ("ama/hw1.py ama/hw1(1).py", "ama", False),
         ("term/class/ama.py term/class/bo.py", "ama bo", False),
@@ -63,6 +65,11 @@ def test_the_roster_or_the_instructor_settles_what_a_folder_is():
     assert students(versions, people) == students(versions, folders="students") == ["ama", "bo"]
     assert students(singles, people) == students(singles, folders="sections") == ["ama", "bo"]
     assert students("ama.py ama(1).py bo.py", people) == ["ama", "bo"]
+
+
+def test_a_name_that_may_not_be_a_students_is_flagged():
+    found, _ = sorted_out("cy.py cy_v2.py cyd.py s-1.py s-2.py hw1(1).py Untitled.ipynb")
+    assert {each.student for each in found if each.flags} == {"cy", "cy_v2", "hw1(1)", "Untitled"}
 
 
 def test_namesakes_in_two_sections_stay_apart_and_are_flagged():
@@ -94,6 +101,7 @@ def test_the_newest_work_counts_whatever_its_name_or_type(class_):
         class_.hand_in(f"s{number}/hw1 (2).ipynb", days_old=3, double="")
         class_.hand_in(f"s{number}/{name}", contents, days_old=1)
         class_.hand_in(f"s{number}/notes.pdf", b"%PDF")
+        class_.hand_in(f"s{number}/plot.py", "print(1)")
     rows = class_.grade("--folders", "students")
     assert [(row["score"], row["flags"]) for row in rows.values()] == [("15", "")] * len(newer)
 
@@ -107,7 +115,7 @@ def test_a_doubtful_choice_of_file_is_flagged(class_):
     rows = class_.grade()
     assert "too close to tell" in rows["copied"]["flags"]
     assert "(double), and only one file counts" in rows["split"]["flags"]
-    assert "another student's" in rows["everyone"]["flags"]
+    assert "another student's, grade the zip itself" in rows["everyone"]["flags"]
 
 
 def test_a_students_zip(class_):

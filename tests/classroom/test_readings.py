@@ -50,10 +50,19 @@ def test_what_is_clear_is_not_flagged(class_):
             "future": (notebook(["from __future__ import annotations", "k: Unknown = 2", BY_K]), "1", ""),
             "module": (notebook(["%%writefile mine.py\nk = 2", "from mine import k", BY_K, CHECK]), "1", ""),
             "run": (notebook(["%%writefile mine.py\nk = 2", "%run mine.py", BY_K, CHECK]), "1", ""),
+            "prompts": (notebook([">>> def double(x):\n...     return x * 2", CHECK]), "1", ""),
+            "results": (notebook(["3", "_ - 1", "None", "k = Out[1] + _2 - _ - 1", BY_K, CHECK]), "1", ""),
+            "env": (notebook(["%env K=2", "import os\nk = int(os.environ['K'])", BY_K, CHECK]), "1", ""),
             "huge": (notebook([DOUBLE, f"y = 0x{'f' * 9000}"]), "1", ""),
             "forks": (notebook(["import os; os.fork()", DOUBLE, CHECK]), "1", ""),
         },
     )
+
+
+def test_a_timed_cell_that_colab_exported_as_a_comment(class_):
+    timed = "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# k = 2\n# \n"
+    class_.hand_in("colab.py", f"{timed}# def double(x):\n#     return x * k\n\n# k = 3\n")
+    assert class_.scores() == {"colab": "1"}
 
 
 def test_the_better_reading_counts_and_is_flagged(class_):
@@ -63,10 +72,14 @@ def test_the_better_reading_counts_and_is_flagged(class_):
             "draft": (notebook([DOUBLE, WRONG, CHECK], [1, None, 2]), "1", "but not when run from the top"),
             "run-again": (notebook(["k = 2", BY_K, CHECK], [4, 2, 3]), "1", "right when run from the top"),
             "mended": (notebook([WRONG, CHECK, DOUBLE]), "1", "after the last cell, but not at its check"),
-            "two-checks": (notebook([DOUBLE, CHECK, WRONG, CHECK]), "1", "at one check"),
+            "two-checks": (notebook([DOUBLE, CHECK, WRONG, CHECK]), "1", "at one of its checks"),
             "no-check": (notebook(["k = 2", BY_K, "k = 3"]), "1", "just after its own cell"),
             "package": (notebook([f"import absent\n{DOUBLE}", CHECK]), "1", "go on after a statement fails"),
-            "restarted": (notebook([DOUBLE, WRONG, CHECK], [3, 3, 4], {2: [CORRECT]}), "1", "without cell 2"),
+            "restarted": (
+                notebook([DOUBLE, WRONG, CHECK], [3, 3, 4], {2: [CORRECT]}),
+                "1",
+                "leaving out cell 2",
+            ),
             "deleted": (notebook([BY_K, CHECK], None, {1: [CORRECT]}), "0", "its saved check says Correct"),
             "no-counts": (notebook([DOUBLE, WRONG, CHECK], [None] * 3), "0", "defined in cells 1, 2"),
         },
@@ -77,8 +90,8 @@ def test_a_bad_statement_costs_only_what_depends_on_it(class_):
     bad = {
         "hangs": ("while True: pass", "timed out after 0.5 seconds"),
         "crashes": ("import os; os.abort()", "crashed Python"),
-        "exits": ("exit()", "calls `exit()`"),
-        "asks": ("name = input()", "calls `input()`"),
+        "exits": ("exit()", "told Python to exit"),
+        "asks": ("name = input()", "waited for `input()`"),
         "grows": ("held = []\nwhile True: held.append(bytes(2**26))", "MB of memory"),
         "holds": (
             "held = []\ntry:\n    while 1: held.append(bytes(2**24))\nexcept MemoryError: pass",

@@ -95,7 +95,7 @@ def test_gradescope_on_its_documented_layout(class_, tmp_path, bubblewrap):
     ]
     assert "That adds 2" in results["tests"][0]["output"]
     assert "hidden" not in {test["visibility"] for test in results["tests"]}
-    assert b"calls `input()`" in for_staff and results["stdout_visibility"] == "hidden"
+    assert b"waited for `input()`" in for_staff and results["stdout_visibility"] == "hidden"
 
 
 @pytest.mark.slow

@@ -110,6 +110,14 @@ def test_a_mark_that_is_now_different_is_listed(folder, capsys):
     assert "student-a: 0 to 2.5 (relu6 0 to 2.5)" in capsys.readouterr().out
 
 
+def test_an_override_is_flagged_if_the_work_has_changed_since(folder, capsys):
+    (folder / "graded/feedback/student-b.html").write_text(
+        "<details open><summary>Your answer</summary><pre>def relu6(x):\n    return x &lt; 6</pre></details>"
+    )
+    grade()
+    assert "student-b: the submission has changed since the override" in capsys.readouterr().out
+
+
 def test_late_flags_outlast_a_run_without_the_date(folder):
     edit_grades(folder, b",,,,,,student-a.py", b",late,,,,,student-a.py")
     for _ in range(2):

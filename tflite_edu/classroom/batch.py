@@ -126,7 +126,7 @@ class _Batch:
         if "submissions" in self._options.forget:
             return sent
         if not self._record.assignment:
-            kept.check_unrecorded(sent, self._previous.files, self._notify)
+            kept.check_unrecorded(sent, self._previous.files, self._source, self._notify)
         earlier = kept.restore(self._out, self._record.submissions)
         return kept.merged(sent, earlier, self._source, self._people, self._notify)
 
@@ -155,6 +155,8 @@ class _Batch:
             grade.notes.append(STRANGER)
         if grade.submission.files or by_hand:
             grade.page = pages[grade.student]
+            if by_hand and self._previous.graded_other_work(grade, result.code):
+                self._record.work.setdefault(grade.student, stale_overrides.UNRECORDED)
             page = feedback_page.dumps(self._assignment, grade, result.marked, by_hand)
             files.write(self._out / "feedback" / grade.page, page)
         return grade

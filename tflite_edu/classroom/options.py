@@ -68,7 +68,7 @@ class GradingOptions:
                 f"--{name}" if name == "extra-credit" else f"--{name} {shlex.quote(text)}"
                 for name, text in taken.items()
             ]
-            notify(f"As in the last run: {' '.join(words)}. To drop one, pass --forget NAME.")
+            notify(f"As in the last run (--forget NAME drops one): {' '.join(words)}")
         values: dict[str, Any] = {_attribute(name): _REMEMBERED[name](text) for name, text in taken.items()}
         options = replace(self, **values)
         if options.column and not options.gradebook:

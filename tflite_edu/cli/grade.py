@@ -97,11 +97,12 @@ def _with_progress_bar(results: Iterator[Graded], total: int) -> Iterable[Graded
 
 
 def _summarise(grades: list[Grade], max_score: float) -> None:
-    scores = [grade.score or 0 for grade in grades if grade.status == "graded"]
+    graded = [grade for grade in grades if grade.status == "graded"]
+    scores = [grade.score or 0 for grade in graded if not grade.is_withheld]
     resumed = sum(grade.resumed for grade in grades)
     mean = f", with a mean of {statistics.mean(scores):.1f} out of {max_score:g}" if scores else ""
     earlier = f" Already marked: {resumed}." if resumed else ""
-    print(f"Graded {len(scores)} of {len(grades)}{mean}.{earlier}")
+    print(f"Graded {len(graded)} of {len(grades)}{mean}.{earlier}")
     for grade in grades:
         for remark in _remarks(grade):
             print(f"  {grade.student}: {remark}")

@@ -99,11 +99,7 @@ def merged(
     people: Sequence[Person],
     notify: Callable[[str], None],
 ) -> list[Submission]:
-    """This run's submissions, with the earlier ones that they do not replace.
-
-    Files that have gone from a folder were taken out on purpose if most of its students are still there.
-    Otherwise the folder now holds another batch, such as the late arrivals.
-    """
+    """This run's submissions, with the earlier ones that they do not replace."""
     now = {each.student: each for each in sent}
     successors, paths = _successors(sent, earlier, people), _paths(sent)
     from_here = [each for each in earlier if any(file.kept_from == source for file in each.files)]
@@ -112,7 +108,11 @@ def merged(
         for each in from_here
         if each.student in successors or any(str(file.path) in paths for file in each.files)
     }
-    is_same_batch = 2 * len(still_here) > len(from_here)
+    # Another batch, such as resubmissions, may have come under the same name. All its files are new.
+    has_old_files = bool(_versions(from_here) & _versions(sent))
+    is_same_batch = has_old_files and _were_taken_out(
+        len(from_here) - len(still_here), len(from_here), source
+    )
     kept, removed = [], []
     for each in earlier:
         is_replaced = is_same_batch or each.student in still_here
@@ -134,16 +134,35 @@ def merged(
             "To grade this folder alone, pass --forget submissions."
         )
     _say_removed(removed, notify)
-    return submissions.named([*now.values(), *kept])
+    arrivals = [
+        each if each.student in successors.values() else _with_doubt(each, kept) for each in now.values()
+    ]
+    return submissions.named([*arrivals, *kept])
+
+
+def _with_doubt(arrival: Submission, kept: Sequence[Submission]) -> Submission:
+    """A new student may be an earlier one, whose section or id this batch does not give."""
+    alike = [each for each in kept if key(each.name) == key(arrival.name) and not (each.id and arrival.id)]
+    if not alike:
+        return arrival
+    return arrival.flagged(
+        f"it has its own row, but may be newer work of {listed([each.student for each in alike])}; "
+        "if so, put it with their first file, and grade that folder with --forget submissions"
+    )
+
+
+def _were_taken_out(absent: int, everyone: int, source: str) -> bool:
+    """On purpose, as a few files are from a folder. Otherwise this is a part of the class."""
+    return Path(source).is_dir() and absent <= max(1, everyone // 10) and 2 * absent < everyone
 
 
 def check_unrecorded(
-    sent: Sequence[Submission], graded: dict[str, str], notify: Callable[[str], None]
+    sent: Sequence[Submission], graded: dict[str, str], source: str, notify: Callable[[str], None]
 ) -> None:
     """For a folder from before copies were kept, of which only each student's file name is known."""
     students, paths = {each.student for each in sent}, _paths(sent)
     absent = [student for student, path in graded.items() if student not in students and path not in paths]
-    if absent and 2 * len(absent) >= len(graded):
+    if absent and not _were_taken_out(len(absent), len(graded), source):
         raise ClassroomError(
             f"the earlier grades of {listed(absent)} would be lost, as their files are not here. "
             "Grade the whole class once more, and then this folder; or pass --forget submissions"
@@ -158,6 +177,10 @@ def _say_removed(students: Sequence[str], notify: Callable[[str], None]) -> None
 
 def _paths(sent: Sequence[Submission]) -> Collection[str]:
     return {str(file.path) for each in sent for file in each.files}
+
+
+def _versions(sent: Sequence[Submission]) -> set[tuple[str, datetime | None]]:
+    return {(file.path.name, file.modified) for each in sent for file in each.files}
 
 
 def _successors(

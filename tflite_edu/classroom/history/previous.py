@@ -18,6 +18,7 @@ class PreviousGrades:
     def __init__(self, out: Path) -> None:
         self.rows: dict[str, dict[str, str]] = {}
         self.title = ""
+        self._feedback = out / "feedback"
         self._exercises: set[str] = set()
         with contextlib.suppress(FileNotFoundError, ClassroomError):
             table = tables.read(
@@ -47,6 +48,17 @@ class PreviousGrades:
         """By exercise."""
         numbers = {name: tables.number(self.rows.get(student, {}).get(name, "")) for name in self._exercises}
         return {name: number for name, number in numbers.items() if number is not None}
+
+    def graded_other_work(self, grade: Grade, code: str) -> bool:
+        """By the file's name, and by the answers that the student's last feedback page shows."""
+        if grade.student not in self.rows:
+            return False
+        answers = []
+        with contextlib.suppress(FileNotFoundError):
+            page = (self._feedback / grade.page).read_text("utf-8", "replace")
+            answers = re.findall(r"Your answer</summary><pre>(.*?)</pre>", page, re.DOTALL)
+        is_edited = any(html.unescape(answer).strip() not in code for answer in answers)
+        return is_edited or self.rows[grade.student]["file"] != grade.file
 
     def changes(self, grades: Sequence[Grade]) -> list[str]:
         """A line for each student whose earlier scores no longer hold."""

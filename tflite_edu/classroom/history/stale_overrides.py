@@ -7,6 +7,7 @@ from tflite_edu.classroom.history.record import Record
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.marking.grade import Grade
 
+UNRECORDED = "unrecorded"  # In place of a digest, for other work that the first release graded.
 _ADVICE = "it still counts, and editing its score or comment confirms it"
 
 

@@ -25,6 +25,12 @@ _TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")
 _IPYTHON_LINE = re.compile(
     r"(\s*)(?:(?:[\w, ]+=\s*)?[%!]|\?|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|mkdir) +[\w.~/-])"
 )
+_ENVIRONMENT = re.compile(r"(\s*)%(?:set_)?env\s+(\w+)[= ]\s*(.*?)\s*")
+_PROMPT = re.compile(r"^\s*(?:>>>|\.\.\.:?|In \[\d+\]:)(?: |$)")
+_COLAB_COMMENT = re.compile(
+    rf"^(# Commented out IPython magic.*\n# %%(?:{'|'.join(sorted(_WRAPS_PYTHON))})\b.*\n)((?:#.*\n?)+)",
+    re.MULTILINE,
+)
 _STARTS_A_STATEMENT = re.compile(r"^(?=[\w@%!])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 
 
@@ -56,7 +62,7 @@ def read(name: str, data: bytes) -> list[SourceCell]:
     if text.lstrip().startswith("{"):
         cells = _notebook(text)
     elif "\0" not in text and ("py" in suffixes or (suffixes[-1:] in _TEXT and _DEFINES.search(text))):
-        pieces = list(_pieces(_tidy(text[: LONGEST_CODE + 1])))
+        pieces = list(_pieces(_uncommented(_tidy(text[: LONGEST_CODE + 1]))))
         starts = itertools.accumulate((piece.count("\n") for piece in pieces), initial=1)
         cells = [SourceCell(_unwrapped(piece), line) for piece, line in zip(pieces, starts)]
     elif suffixes[-1:] == ["ipynb"]:
@@ -107,6 +113,11 @@ def _tidy(text: str) -> str:
     return re.sub(r"\r+\n|\r", "\n", text).replace("\xa0", " ").replace("\ufeff", "").rstrip("\x1a")
 
 
+def _uncommented(script: str) -> str:
+    """Colab exports a cell that starts with `%%time` as a comment."""
+    return _COLAB_COMMENT.sub(lambda cell: cell[1] + re.sub(r"(?m)^# ?", "", cell[2]), script)
+
+
 def _pieces(script: str) -> Iterator[str]:
     """A script's top-level statements, found so that a syntax error spoils only its own."""
     parts = _STARTS_A_STATEMENT.split(script, MOST_STATEMENTS)
@@ -146,6 +157,8 @@ def parse(text: str) -> tuple[str, ast.Module]:
         lines = [f"__import__('io').open({writes[2]!r}, {mode!r}, 1).write({contents!r})"]
     elif magic := re.match(r"\s*%%(\w+)", lines[first]):
         lines = lines[first + 1 :] if magic[1] in _WRAPS_PYTHON else []
+    elif re.match(r"\s*(>>>|In \[\d+\]:)", lines[first]):  # IPython forgives pasted prompts.
+        lines = [_PROMPT.sub("", line) for line in lines]
     elif indent := re.match(r"[ \t]+(?=[^\s#])", lines[first]):  # IPython forgives an indented cell.
         lines = [line.removeprefix(indent[0]) for line in lines]
     # Only lines that Python refuses are changed, so `% 2` in a bracket and `!` in a string are safe.
@@ -170,6 +183,8 @@ def _drop_ipython(lines: list[str], at: int) -> bool:
         lines[at] = _TIMED.sub(r"\1", lines[at])
     elif runs := _RUNS.fullmatch(line):
         lines[at] = f"{runs[1]}exec(__import__('pathlib').Path('{runs[2]}.py').read_text())"
+    elif sets := _ENVIRONMENT.fullmatch(line):
+        lines[at] = f"{sets[1]}__import__('os').environ[{sets[2]!r}] = {sets[3]!r}"
     elif found := _IPYTHON_LINE.match(line):
         while lines[at].endswith("\\") and at + 1 < len(lines):
             del lines[at]

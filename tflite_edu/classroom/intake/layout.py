@@ -1,7 +1,7 @@
 """Tell a student's own folder from a section's, which holds the work of several students."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -12,6 +12,8 @@ from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.tables import key
 
 Folders = Literal["auto", "students", "sections"]
+# What a folder is, or, where it does not tell, how many names in it could be other people's.
+_Kind = Literal["student", "section", "several names", "one name"]
 
 # What people call a piece of work, or a version of it.
 _WORK = """answers? assignment attempt backup code copy draft exercises? files? final first fixed helpers?
@@ -77,23 +79,30 @@ class Layout:
         is_personal = personal_part(folder.name, [*self.titles, "submissions"]) and not _SECTION.fullmatch(
             folder.name
         )
-        return self._is_section(folder) is False and bool(is_personal or len(inner) == 1)
+        return self._kind(folder) == "student" and bool(is_personal or len(inner) == 1)
 
     def _walk(self, entries: list[Entry]) -> Iterator[Entry]:
-        verdicts = {each.name: self._is_section(each) for each in entries if each.is_folder}
-        if self.folders != "auto":
-            is_top = not any(each.section for each in entries)
-            chosen = is_top and self.folders == "sections"
-            verdicts = {
-                each.name: chosen and bool(self._names_in(each)) for each in entries if each.is_folder
-            }
-        like_the_rest = {True} == set(verdicts.values()) - {None}
+        sections = self._sections_among(entries)
         for entry in entries:
-            verdict = verdicts.get(entry.name, False)
-            if verdict or (verdict is None and like_the_rest):
+            if entry.is_folder and entry.name in sections:
                 yield from self._walk(_inside(entry))
             else:
                 yield entry
+
+    def _sections_among(self, entries: list[Entry]) -> set[str]:
+        """A folder that does not tell what it is, is what its neighbours are."""
+        folders = [each for each in entries if each.is_folder]
+        if self.folders != "auto":
+            is_wanted = self.folders == "sections" and not any(each.section for each in entries)
+            return {each.name for each in folders if is_wanted and self._names_in(each)}
+        kinds = {each.name: self._kind(each) for each in folders}
+        counts = Counter(
+            kinds[each.name] if each.is_folder else "file" for each in entries if each.holds_work
+        )
+        accepted = {"section"}
+        if counts["section"] + counts["several names"] > counts["student"] + counts["file"]:
+            accepted |= {"several names"} if counts["student"] else {"several names", "one name"}
+        return {name for name, kind in kinds.items() if kind in accepted}
 
     def _names_in(self, folder: Entry) -> list[str]:
         """Those of the work in it that could be another person's."""
@@ -103,21 +112,18 @@ class Layout:
         parts = [personal_part(each.stem, self.titles) for each in _inside(folder) if each.holds_work]
         return [part for part in parts if part and not any(word in part for word in own)]
 
-    def _is_section(self, folder: Entry) -> bool | None:
-        """None if the folder alone does not tell."""
+    def _kind(self, folder: Entry) -> _Kind:
         work = [each for each in _inside(folder) if each.holds_work]
         names = self._names_in(folder)
         if platforms.is_moodle(folder.name) or key(folder.name) in self.known:
-            return False
+            return "student"
         if any(platforms.is_moodle(each.name) or key(each.stem) in self.known for each in work):
-            return bool(names) or len(work) > 1
-        if not names:
-            return False
-        if _SECTION.fullmatch(folder.name) or any(name in self.known for name in names):
-            return True
+            return "section" if names or len(work) > 1 else "student"
+        if names and (_SECTION.fullmatch(folder.name) or any(name in self.known for name in names)):
+            return "section"
         if 2 * len(set(names)) <= len(work):
-            return False
-        return True if len(set(names)) > 1 else None
+            return "student"
+        return "several names" if len(set(names)) > 1 else "one name"
 
 
 def _inside(folder: Entry) -> list[Entry]:

@@ -93,6 +93,7 @@ class _Names:
                     )
                 if meanings:
                     return meanings[0]
-        close = difflib.get_close_matches(given, [name for pairs in self._lists for name, _ in pairs], 1)
-        advice = f"; did you mean {close[0]!r}?" if close else ""
+        known = dict(pair for pairs in reversed(self._lists) for pair in pairs)
+        close = difflib.get_close_matches(given, known, 1)
+        advice = f"; did you mean {known[close[0]].strip()!r}?" if close else ""
         raise ClassroomError(f"{where}: no {kind} is named {given!r}{advice}")

@@ -75,7 +75,16 @@ def maximum_column(table: Table) -> int | None:
         values = {tables.number(row[at]) for row in table.rows}
         if len(values) == 1 and values.pop():
             return at
-    return None
+    return scale_column(table)
+
+
+def scale_column(table: Table) -> int | None:
+    """In place of the maximum, it lists the grades, one a line. Comments, which may too, come later."""
+    for at in range(3, len(table.header) - 3):
+        values = {row[at] for row in table.rows}
+        if len(values) == 1 and "\n" in values.pop():
+            return at
+    return table.column("scale")
 
 
 def people_in(table: Table) -> list[Person]:

@@ -14,6 +14,9 @@ from tflite_edu.classroom.intake.tables import key
 from tflite_edu.common.words import listed
 
 _COPY = re.compile(r" ?\(\d{1,3}\)$")  # What a browser adds to a name that is taken.
+_VERSION = re.compile(
+    r"( ?\(\d{1,3}\)|[ _-]{1,3}(v\d{1,2}|copy\d?|final|fixed|late|new|old|revised)){1,4}$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -85,18 +88,20 @@ def _from_platform(entry: Entry, upload: Upload) -> Submission:
 
 
 def _with_doubts(found: list[Submission], titles: Collection[str]) -> list[Submission]:
-    """Files that a person named alike may be one student's, or those of namesakes."""
-    plain = [each for each in found if not each.platform]
-    alike = Counter(key(_COPY.sub("", each.name)) for each in plain)
-    doubt = "another submission has much the same name; if both are one student's, put them in one folder"
-    return [
-        each.flagged(doubt)
-        if not each.platform
-        and alike[key(_COPY.sub("", each.name))] > 1
-        and layout.personal_part(each.name, titles)
-        else each
-        for each in found
-    ]
+    """Of the names that a person gave, and not a platform."""
+    bare = {each.name: key(_VERSION.sub("", each.name)) for each in found}
+    alike = Counter(bare[each.name] for each in found if not each.platform)
+
+    def checked(each: Submission) -> Submission:
+        if bare[each.name] in map(key, [*titles, "untitled"]):
+            return each.flagged("its name does not say whose it is; name the file after the student")
+        if alike[bare[each.name]] > 1 and layout.personal_part(each.name, titles):
+            return each.flagged(
+                "another submission has much the same name; if both are one student's, put them in one folder"
+            )
+        return each
+
+    return [each if each.platform else checked(each) for each in found]
 
 
 def named(submissions: Sequence[Submission]) -> list[Submission]:

@@ -18,6 +18,7 @@ from tflite_edu.common.words import listed
 _SAME_MOMENT = timedelta(seconds=1)
 _MAY_BE_COPIED_TOGETHER = timedelta(seconds=60)
 _MOST_FILES = 200
+_NO_ANSWERS = "the file defines none of this assignment's answers; is it the right one?"
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,7 @@ def choose(assignment: Assignment, files: Sequence[SubmittedFile], owner: str) -
             break
     chosen, choice = max(tried, key=lambda pair: (_merit(pair[1]), pair[0].file.looks_like_work))
     if choice.code:
-        choice.flags += _passed_over(
-            [each for each, _ in tried[: tried.index((chosen, choice))]], choice.code
-        )
+        choice.flags += _passed_over(tried[: tried.index((chosen, choice))], choice.code)
         choice.flags += _rivals(assignment, candidates[len(tried) :], chosen, choice.code, owner)
     if chosen.upload.kept_from:
         choice.notes.append(f"kept from {PurePosixPath(chosen.upload.kept_from).name}")
@@ -115,7 +114,7 @@ def _read(assignment: Assignment, candidate: _Candidate) -> Choice:
             found, assignment.exercises, _modules(candidate, "\n".join(cell.text for cell in found))
         )
         if not code.has_answers:
-            raise Ungradable("the file defines none of this assignment's answers; is it the right one?")
+            raise Ungradable(_NO_ANSWERS)
         choice.code = code
     except Ungradable as problem:
         choice.problem = str(problem)
@@ -142,11 +141,13 @@ def _modules(candidate: _Candidate, text: str) -> dict[str, str]:
     return found
 
 
-def _passed_over(newer: Sequence[_Candidate], code: SubmittedCode) -> list[str]:
+def _passed_over(newer: Sequence[tuple[_Candidate, Choice]], code: SubmittedCode) -> list[str]:
+    """A script without any answer is taken for a helper."""
     names = [
         each.file.path.name
-        for each in newer
+        for each, choice in newer
         if each.file.looks_like_work and each.file.name not in code.modules
+        if not (each.file.path.suffix == ".py" and choice.problem == _NO_ANSWERS)
     ]
     return [f"graded an earlier file, since {names[0]} has no readable work"] if names else []
 
@@ -164,7 +165,9 @@ def _rivals(
         if other and other.is_edited and other.text != code.text:
             graded = f"graded {chosen.file.path.name}, but {each.file.path.name} holds other answers"
             if is_anothers:
-                return [f"{graded}; if that is another student's, unpack any zip and pass --folders sections"]
+                is_in_zip = each.upload is chosen.upload
+                advice = "grade the zip itself, or unpack it" if is_in_zip else "pass --folders sections"
+                return [f"{graded}; if that is another student's, {advice}"]
             if is_close:
                 return [f"{graded}, and their dates are too close to tell which is newer"]
             if names := [exercise.name for exercise in lacking if other.edited_homes(exercise)]:

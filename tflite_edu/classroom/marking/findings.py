@@ -80,7 +80,7 @@ def doubt(exercise: Exercise, chosen: Finding, findings: Sequence[Finding]) -> s
     if rival.reading is not chosen.reading:
         ours, theirs = f"when {chosen.reading.description}", f"when {rival.reading.description}"
     elif rival.trial.moment == chosen.trial.moment:
-        ours, theirs = "at one check", "at another"
+        ours, theirs = "at one of its checks", "at another"
     else:
         ours, theirs = _MOMENTS[chosen.trial.moment], _MOMENTS[rival.trial.moment]
     if isinstance(exercise, Predict):

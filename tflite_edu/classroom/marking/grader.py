@@ -22,6 +22,7 @@ class Graded:
     grade: Grade  # Before any override.
     marked: MarkedSubmission | None = None
     upload: SubmittedFile | None = None
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class Grader:
         result.upload, grade.file = choice.upload, str(choice.path)
         grade.flags += choice.flags
         grade.notes += choice.notes
-        grade.work = hashlib.sha256((choice.code.text if choice.code else grade.file).encode()).hexdigest()
+        result.code = choice.code.text if choice.code else ""
+        grade.work = hashlib.sha256((result.code or grade.file).encode()).hexdigest()
         if choice.code is None:
             raise Ungradable(choice.problem)
         return choice.code

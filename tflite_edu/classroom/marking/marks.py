@@ -7,6 +7,7 @@ from typing import Any
 
 from tflite_edu.classroom.intake import decoding
 from tflite_edu.classroom.running.job import Limits, Stop, wall_seconds
+from tflite_edu.common.words import counted
 from tflite_edu.grading import diagnose, feedback, panel, selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.panel import Block
@@ -44,12 +45,12 @@ class MarkedSubmission:
 def what_happened(stop: Stop, limits: Limits) -> str:
     """To a statement or an answer, which is the sentence's subject."""
     return {
-        "time": f"timed out after {limits.seconds:g} seconds of processor time",
+        "time": f"timed out after {counted(limits.seconds, 'second')} of processor time",
         "wait": f"timed out after waiting for {wall_seconds(limits.seconds):g} seconds",
         "memory": f"needed more than {limits.megabytes} MB of memory",
         "output": "produced too much output",
-        "input": "calls `input()`",
-        "exit": "calls `exit()`",
+        "input": "waited for `input()`",
+        "exit": "told Python to exit",
         "crash": "ended or crashed Python",
     }[stop]
 

@@ -61,7 +61,7 @@ def unusual(code: SubmittedCode, trouble: Trouble) -> list[Reading]:
             for order, cells in [(AS_COUNTED, orders[AS_COUNTED]), (FROM_THE_TOP, ran)]:
                 rest = [cell for cell in cells if cell is not suspect]
                 readings.append(
-                    _reading(code, f"{order} without cell {suspect.number}", rest, "all", twice=True)
+                    _reading(code, f"{order}, leaving out cell {suspect.number}", rest, "all", twice=True)
                 )
     return _distinct(readings, usual(code))
 
@@ -101,7 +101,12 @@ def _reading(
 ) -> Reading:
     program = Program(
         cells=[
-            JobCell(number=cell.number, text=cell.parsed.python, saved_error=cell.source.saved_error)
+            JobCell(
+                number=cell.number,
+                text=cell.parsed.python,
+                count=cell.source.count,
+                saved_error=cell.source.saved_error,
+            )
             for cell in cells
         ],
         modules=code.modules,

@@ -31,7 +31,7 @@ class MisconceptionRow:
 
 def dumps(assignment: Assignment, grades: Sequence[Grade], notices: Sequence[str]) -> bytes:
     graded = [grade for grade in grades if grade.status == "graded"]
-    scores = [grade.score for grade in grades if grade.score is not None]
+    scores = [grade.score for grade in grades if grade.score is not None and not grade.is_withheld]
     exercises = [_exercise_row(exercise, graded) for exercise in assignment.exercises] if graded else []
     return render(
         "report.html",

@@ -13,30 +13,7 @@ from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.reports import grade_column
 
 # Under "Grade can be changed", in the commonest of Moodle's languages.
-_NO = set(
-    map(
-        key,
-        [
-            "no",
-            "nein",
-            "non",
-            "não",
-            "nee",
-            "nej",
-            "nei",
-            "nie",
-            "ne",
-            "ei",
-            "hayır",
-            "нет",
-            "ні",
-            "否",
-            "いいえ",
-            "아니오",
-            "아니요",
-        ],
-    )
-)
+_NO = re.compile(r"no|nein|non|não|nee|nej|nei|nie|ne|ei|hayır|нет|ні|否|いいえ|아니오|아니요", re.IGNORECASE)
 
 
 class Gradebook:
@@ -82,7 +59,7 @@ class Gradebook:
     def filled(self, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
         """The sheet, and what the instructor should know about it."""
         header, *rows = [list(row) for row in self._table.written]
-        if self._platform == "moodle" and self._table.column("scale") is not None:
+        if self._platform == "moodle" and roster.scale_column(self._table) is not None:
             remark = (
                 "nothing is filled in: the assignment is graded on a scale, and Moodle would drop a number"
             )
@@ -131,6 +108,6 @@ class Gradebook:
             return f"an override is too high, and gives {tables.spell(grade.score)} of {self._max_score:g}"
         if self._platform == "moodle":
             at = self._table.column("grade can be changed") or self._column + 2
-            if at < len(row) and key(row[at]) in _NO:
+            if at < len(row) and _NO.fullmatch(row[at]):
                 return "the grade is locked in Moodle"
         return ""

@@ -30,6 +30,7 @@ Tolerance = Literal["none", "foreign", "all"]
 class JobCell(TypedDict):
     number: int
     text: str  # Plain Python.
+    count: int | None  # Its execution count.
     saved_error: str  # The class of the error that the student saw here.
 
 

@@ -25,6 +25,7 @@ from tflite_edu.grading.runner import Namespace, run as run_task
 
 Report = Callable[[dict[str, object]], None]
 
+_RESULT = "<result>"  # A name that no code can use.
 _MOST_TRIALS = 12  # Of one answer, as a loop may call `check` for ever.
 # What a cell can meet here but not on the student's computer, with its other files, packages and cells.
 _FOREIGN = (NameError, ImportError, OSError, EOFError, AttributeError, NotImplementedError)
@@ -66,14 +67,25 @@ class Kernel:
         self._cell, text = cell["number"], cell["text"]
         filename = f"<cell {self._cell}>"
         linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
-        for index, node in enumerate(ast.parse(text).body):
+        statements = ast.parse(text).body
+        if isinstance(last := statements[-1], ast.Expr):
+            result = ast.Assign([ast.Name(_RESULT, ast.Store())], last.value)
+            statements[-1] = ast.fix_missing_locations(ast.copy_location(result, last))
+        for index, node in enumerate(statements):
             goes_on = self._run_statement(cell, statement_step(self._cell, index), node, filename)
             self._note_definitions()
             if not goes_on:
                 break
+        self._keep_result(cell["count"])
         for name in self._program["unchecked"]:
             if name in self._definitions and self._definitions[name][1] == self._cell:
                 self._try(name, "defined")
+
+    def _keep_result(self, count: int | None) -> None:
+        """Under IPython's names for a cell's result. It leaves `_` alone once the notebook has set it."""
+        if (result := self._namespace.pop(_RESULT, None)) is not None:
+            vars(builtins).update({"_": result, f"_{count}": result})
+            vars(builtins)["Out"][count] = result
 
     def _run_statement(self, cell: JobCell, step: str, node: ast.stmt, filename: str) -> bool:
         """Whether the cell goes on."""
@@ -172,6 +184,7 @@ def _new_namespace(check: Callable[..., Result]) -> Namespace:
         display=lambda *values, **options: None,
         breakpoint=lambda *values, **options: None,
         get_ipython=_InertIPython,
+        Out={},
     )
     vars(tflite_edu.grading).update(check=check)
     vars(tflite_edu.grading.classroom).update(self_checks=lambda stored: check)
