@@ -1,6 +1,6 @@
 """Time `tflite-edu grade` beside nbgrader on the same answers to five exercises. Linux only.
 
-python benchmarks/grading_speed.py          about two minutes: nbgrader and --no-fork grade a sample
+python benchmarks/grading_speed.py          about three minutes: nbgrader and --no-fork grade a sample
 python benchmarks/grading_speed.py --full   both grade all 40
 """
 

@@ -110,12 +110,19 @@ def test_a_mark_that_is_now_different_is_listed(folder, capsys):
     assert "student-a: 0 to 2.5 (relu6 0 to 2.5)" in capsys.readouterr().out
 
 
-def test_an_override_is_flagged_if_the_work_has_changed_since(folder, capsys):
-    (folder / "graded/feedback/student-b.html").write_text(
-        "<details open><summary>Your answer</summary><pre>def relu6(x):\n    return x &lt; 6</pre></details>"
-    )
+@pytest.mark.parametrize(
+    ("body", "has_changed"),
+    [
+        ("return x &lt; 6", True),
+        ("return tf.clip_by_value(x, 0, 6)", True),
+        ("return tf.clip_by_value(x, 0, 6)  # 我的答案", False),
+    ],
+)
+def test_an_override_is_flagged_if_the_work_has_changed_since(folder, capsys, body, has_changed):
+    page = f"<details open><summary>Your answer</summary><pre>def relu6(x):\n    {body}</pre></details>"
+    (folder / "graded/feedback/student-b.html").write_text(page, "utf-8")
     grade()
-    assert "student-b: the submission has changed since the override" in capsys.readouterr().out
+    assert ("student-b: the submission has changed since" in capsys.readouterr().out) == has_changed
 
 
 def test_late_flags_outlast_a_run_without_the_date(folder):

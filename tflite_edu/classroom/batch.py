@@ -155,7 +155,7 @@ class _Batch:
             grade.notes.append(STRANGER)
         if grade.submission.files or by_hand:
             grade.page = pages[grade.student]
-            if by_hand and self._previous.graded_other_work(grade, result.code):
+            if by_hand and self._previous.graded_other_work(grade, result.marked):
                 self._record.work.setdefault(grade.student, stale_overrides.UNRECORDED)
             page = feedback_page.dumps(self._assignment, grade, result.marked, by_hand)
             files.write(self._out / "feedback" / grade.page, page)

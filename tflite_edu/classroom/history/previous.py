@@ -10,6 +10,7 @@ from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.intake import tables
 from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.marks import MarkedSubmission
 
 
 class PreviousGrades:
@@ -49,7 +50,7 @@ class PreviousGrades:
         numbers = {name: tables.number(self.rows.get(student, {}).get(name, "")) for name in self._exercises}
         return {name: number for name, number in numbers.items() if number is not None}
 
-    def graded_other_work(self, grade: Grade, code: str) -> bool:
+    def graded_other_work(self, grade: Grade, marked: MarkedSubmission | None) -> bool:
         """By the file's name, and by the answers that the student's last feedback page shows."""
         if grade.student not in self.rows:
             return False
@@ -57,7 +58,8 @@ class PreviousGrades:
         with contextlib.suppress(FileNotFoundError):
             page = (self._feedback / grade.page).read_text("utf-8", "replace")
             answers = re.findall(r"Your answer</summary><pre>(.*?)</pre>", page, re.DOTALL)
-        is_edited = any(html.unescape(answer).strip() not in code for answer in answers)
+        present = {mark.answer.strip() for mark in marked.marks.values()} if marked else set()
+        is_edited = any(html.unescape(answer).strip() not in present for answer in answers)
         return is_edited or self.rows[grade.student]["file"] != grade.file
 
     def changes(self, grades: Sequence[Grade]) -> list[str]:

@@ -22,7 +22,6 @@ class Graded:
     grade: Grade  # Before any override.
     marked: MarkedSubmission | None = None
     upload: SubmittedFile | None = None
-    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ class Grader:
         result.upload, grade.file = choice.upload, str(choice.path)
         grade.flags += choice.flags
         grade.notes += choice.notes
-        result.code = choice.code.text if choice.code else ""
-        grade.work = hashlib.sha256((result.code or grade.file).encode()).hexdigest()
+        text = choice.code.text if choice.code else ""
+        grade.work = hashlib.sha256((text or grade.file).encode()).hexdigest()
         if choice.code is None:
             raise Ungradable(choice.problem)
         return choice.code
