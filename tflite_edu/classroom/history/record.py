@@ -23,7 +23,7 @@ _FILE = Path(journal.FOLDER, "class.json")
 
 
 @dataclass
-class Record:
+class GradingRecord:
     assignment: dict[str, Any] = field(default_factory=dict)  # Empty until a run has been recorded.
     options: dict[str, Any] = field(default_factory=dict)
     folders: dict[str, Folders] = field(default_factory=dict)  # --folders, by the submissions' path.
@@ -36,15 +36,15 @@ class Record:
         files.write_json(out / _FILE, {"version": VERSION, **vars(self)})
 
 
-def load(out: Path, assignment: Assignment, previous: PreviousGrades) -> Record:
+def load(out: Path, assignment: Assignment, previous: PreviousGrades) -> GradingRecord:
     """Refuses the folder of another assignment, whose overrides and grades are not this one's."""
     try:
         data = files.read_versioned(out / _FILE, VERSION)
-        record = Record(**{each.name: data[each.name] for each in dataclasses.fields(Record)})
+        record = GradingRecord(**{each.name: data[each.name] for each in dataclasses.fields(GradingRecord)})
         theirs = record.assignment["name"]
         is_ours = _is_same(record.assignment, identity(assignment))
     except FileNotFoundError:
-        record, theirs = Record(late=previous.late), previous.title or "another assignment"
+        record, theirs = GradingRecord(late=previous.late), previous.title or "another assignment"
         is_ours = previous.may_be_of(assignment)
     except (ValueError, KeyError, TypeError) as error:
         raise ClassroomError(

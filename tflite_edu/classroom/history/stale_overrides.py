@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tflite_edu.classroom.history.previous import PreviousGrades, changed_parts
-from tflite_edu.classroom.history.record import Record
+from tflite_edu.classroom.history.record import GradingRecord
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.marking.grade import Grade
 
@@ -14,7 +14,7 @@ _ADVICE = "it still counts, and editing its score or comment confirms it"
 def review(
     grades: Sequence[Grade],
     by_hand: Mapping[str, Mapping[str, Override]],
-    record: Record,
+    record: GradingRecord,
     previous: PreviousGrades,
 ) -> None:
     """Adds the flags, and notes in the record how things stand for each override that is new or edited."""

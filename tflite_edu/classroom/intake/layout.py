@@ -29,7 +29,7 @@ _SUFFIXES = re.compile(r"(\.(ipynb|py))?\.\w+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Entry:
+class StudentEntry:
     """A file or a folder that belongs to one student."""
 
     section: str
@@ -63,7 +63,7 @@ class Layout:
     known: Collection[str]  # Keys of every name and id on the roster.
     folders: Folders = "auto"
 
-    def entries(self, files: list[SubmittedFile]) -> list[Entry]:
+    def entries(self, files: list[SubmittedFile]) -> list[StudentEntry]:
         return list(self._walk(_entries(self._unwrapped(files), "")))
 
     def _unwrapped(self, files: list[SubmittedFile]) -> list[SubmittedFile]:
@@ -72,7 +72,7 @@ class Layout:
             files = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in files]
         return files
 
-    def _is_lone_student(self, folder: Entry) -> bool:
+    def _is_lone_student(self, folder: StudentEntry) -> bool:
         inner = [each for each in _inside(folder) if each.holds_work]
         if self.folders == "students" and not any(each.is_folder for each in inner):
             return True
@@ -81,7 +81,7 @@ class Layout:
         )
         return self._kind(folder) == "student" and bool(is_personal or len(inner) == 1)
 
-    def _walk(self, entries: list[Entry]) -> Iterator[Entry]:
+    def _walk(self, entries: list[StudentEntry]) -> Iterator[StudentEntry]:
         sections = self._sections_among(entries)
         for entry in entries:
             if entry.is_folder and entry.name in sections:
@@ -89,7 +89,7 @@ class Layout:
             else:
                 yield entry
 
-    def _sections_among(self, entries: list[Entry]) -> set[str]:
+    def _sections_among(self, entries: list[StudentEntry]) -> set[str]:
         """A folder that does not tell what it is, is what its neighbours are."""
         folders = [each for each in entries if each.is_folder]
         if self.folders != "auto":
@@ -104,7 +104,7 @@ class Layout:
             accepted |= {"several names"} if counts["student"] else {"several names", "one name"}
         return {name for name, kind in kinds.items() if kind in accepted}
 
-    def _names_in(self, folder: Entry) -> list[str]:
+    def _names_in(self, folder: StudentEntry) -> list[str]:
         """Those of the work in it that could be another person's."""
         own = [key(word) for word in re.split(r"[\W_]+", folder.name) if len(word) > 2]
         if _SECTION.fullmatch(folder.name):
@@ -112,7 +112,7 @@ class Layout:
         parts = [personal_part(each.stem, self.titles) for each in _inside(folder) if each.holds_work]
         return [part for part in parts if part and not any(word in part for word in own)]
 
-    def _kind(self, folder: Entry) -> _Kind:
+    def _kind(self, folder: StudentEntry) -> _Kind:
         work = [each for each in _inside(folder) if each.holds_work]
         names = self._names_in(folder)
         if platforms.is_moodle(folder.name) or key(folder.name) in self.known:
@@ -126,13 +126,13 @@ class Layout:
         return "several names" if len(set(names)) > 1 else "one name"
 
 
-def _inside(folder: Entry) -> list[Entry]:
+def _inside(folder: StudentEntry) -> list[StudentEntry]:
     return _entries(folder.files, str(PurePosixPath(folder.section, folder.name)))
 
 
-def _entries(files: Sequence[SubmittedFile], section: str) -> list[Entry]:
+def _entries(files: Sequence[SubmittedFile], section: str) -> list[StudentEntry]:
     depth = len(PurePosixPath(section).parts)
     found: dict[tuple[str, bool], list[SubmittedFile]] = defaultdict(list)
     for file in sorted(files, key=lambda file: file.path):
         found[file.path.parts[depth], len(file.path.parts) > depth + 1].append(file)
-    return [Entry(section, name, is_folder, inner) for (name, is_folder), inner in found.items()]
+    return [StudentEntry(section, name, is_folder, inner) for (name, is_folder), inner in found.items()]

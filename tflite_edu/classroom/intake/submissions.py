@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from tflite_edu.classroom.intake import layout, platforms
-from tflite_edu.classroom.intake.layout import Entry, Folders, Layout
+from tflite_edu.classroom.intake.layout import Folders, Layout, StudentEntry
 from tflite_edu.classroom.intake.platforms import Upload
 from tflite_edu.classroom.intake.roster import Person
 from tflite_edu.classroom.intake.sources import SubmittedFile
@@ -65,14 +65,14 @@ def by_student(
     return named(_with_doubts(list(found.values()), titles))
 
 
-def _plain(entry: Entry, known: Collection[str]) -> Submission:
+def _plain(entry: StudentEntry, known: Collection[str]) -> Submission:
     name = entry.stem
     if key(name) not in known and key(original := _COPY.sub("", name)) in known:
         name = original
     return Submission(name, name, files=tuple(entry.files), section=entry.section)
 
 
-def _from_platform(entry: Entry, upload: Upload) -> Submission:
+def _from_platform(entry: StudentEntry, upload: Upload) -> Submission:
     own_name = "" if entry.is_folder else upload.own_name
     files = [
         replace(file, attachment=upload.attachment, late=upload.late, own_name=own_name)

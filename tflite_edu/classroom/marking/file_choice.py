@@ -29,7 +29,7 @@ class _Candidate:
 
 
 @dataclass
-class Choice:
+class ChosenWork:
     """`upload` dates the work, and `path` may lead into it."""
 
     upload: SubmittedFile
@@ -40,10 +40,10 @@ class Choice:
     notes: list[str] = field(default_factory=list)
 
 
-def choose(assignment: Assignment, files: Sequence[SubmittedFile], owner: str) -> Choice:
+def choose(assignment: Assignment, files: Sequence[SubmittedFile], owner: str) -> ChosenWork:
     """Failing a file with work in it, one that is this assignment. `files` is not empty."""
     candidates = list(_candidates(files))[:_MOST_FILES]
-    tried: list[tuple[_Candidate, Choice]] = []
+    tried: list[tuple[_Candidate, ChosenWork]] = []
     for candidate in candidates:
         tried.append((candidate, _read(assignment, candidate)))
         if (code := tried[-1][1].code) and code.is_edited:
@@ -65,7 +65,7 @@ def choose(assignment: Assignment, files: Sequence[SubmittedFile], owner: str) -
     return choice
 
 
-def _merit(choice: Choice) -> int:
+def _merit(choice: ChosenWork) -> int:
     return 0 if not choice.code else 2 if choice.code.is_edited else 1
 
 
@@ -106,8 +106,8 @@ def _candidates(files: Sequence[SubmittedFile], depth: int = 0) -> Iterator[_Can
             yield from (replace(each, upload=file) for each in _candidates(inner, depth + 1))
 
 
-def _read(assignment: Assignment, candidate: _Candidate) -> Choice:
-    choice, file = Choice(candidate.upload, candidate.file.path), candidate.file
+def _read(assignment: Assignment, candidate: _Candidate) -> ChosenWork:
+    choice, file = ChosenWork(candidate.upload, candidate.file.path), candidate.file
     try:
         found = cells.read(file.path.name, file.read())
         code = SubmittedCode(
@@ -141,7 +141,7 @@ def _modules(candidate: _Candidate, text: str) -> dict[str, str]:
     return found
 
 
-def _passed_over(newer: Sequence[tuple[_Candidate, Choice]], code: SubmittedCode) -> list[str]:
+def _passed_over(newer: Sequence[tuple[_Candidate, ChosenWork]], code: SubmittedCode) -> list[str]:
     """A script without any answer is taken for a helper."""
     names = [
         each.file.path.name

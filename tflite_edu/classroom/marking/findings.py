@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tflite_edu.classroom.marking.readings import Reading
-from tflite_edu.classroom.running.transcript import Trial
+from tflite_edu.classroom.running.transcript import AnswerTrial
 from tflite_edu.grading import selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.verdict import Verdict
@@ -16,7 +16,7 @@ _MOMENTS = {"check": "at its check", "defined": "just after its own cell", "end"
 class Finding:
     reading: Reading
     position: int  # Among that run's trials of this answer.
-    trial: Trial
+    trial: AnswerTrial
     verdict: Verdict
     is_usual: bool  # What a check saw under a usual reading, or the end of one that has no check.
 
@@ -34,7 +34,7 @@ class Finding:
         return sum(mark.status != "blank" for mark in self.verdict.marks)
 
 
-def of_run(reading: Reading, judged: Sequence[tuple[Trial, Verdict]], is_usual: bool) -> list[Finding]:
+def of_run(reading: Reading, judged: Sequence[tuple[AnswerTrial, Verdict]], is_usual: bool) -> list[Finding]:
     """The likeliest first. An earlier definition that no check saw is a draft, and does not count."""
     moments = [trial.moment for trial, _ in judged]
     usual_moment = "check" if "check" in moments else "end"

@@ -21,7 +21,7 @@ from tflite_edu.classroom.marking.readings import Reading, Trouble
 from tflite_edu.classroom.running import transcript
 from tflite_edu.classroom.running.job import Stop
 from tflite_edu.classroom.running.pool import Pool
-from tflite_edu.classroom.running.transcript import Transcript, Trial
+from tflite_edu.classroom.running.transcript import AnswerTrial, Transcript
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.verdict import Verdict
@@ -105,7 +105,7 @@ class _SecretRuns:
         self.failed |= run.errors.keys() & self._code.statements.keys()
         self.reached = self.reached or run.reached
         for each in exercises:
-            judged: list[tuple[Trial, Verdict]] = []
+            judged: list[tuple[AnswerTrial, Verdict]] = []
             for trial in run.trials[each.name][:50]:
                 is_repeat = judged and judged[-1][0].attempt is trial.attempt
                 judged.append(
@@ -190,7 +190,7 @@ class _Explainer:
         return [f"{statements[step][1]}\n{found[step]}".replace("`", "") for step in steps]
 
 
-def _verdict(judge: Judge, trial: Trial) -> Verdict:
+def _verdict(judge: Judge, trial: AnswerTrial) -> Verdict:
     with _JUDGING:
         try:
             return judge.verdict(trial.attempt)

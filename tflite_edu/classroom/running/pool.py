@@ -29,7 +29,7 @@ class Cancelled(Exception):
 
 
 @dataclass(frozen=True)
-class _Server:
+class _ForkServer:
     process: subprocess.Popen[bytes]
     socket: socket.socket
     resources: contextlib.ExitStack
@@ -40,7 +40,7 @@ class Pool:
 
     def __init__(self, confinement: Confinement, fork: bool, limits: Limits) -> None:
         self._confinement, self._fork = confinement, fork
-        self._servers: dict[tuple[int, tuple[str, ...]], _Server] = {}  # By thread and modules.
+        self._servers: dict[tuple[int, tuple[str, ...]], _ForkServer] = {}  # By thread and modules.
         self._running: set[subprocess.Popen[bytes]] = set()
         self._cancelled = False
         self.limits, self.isolated = limits, bool(confinement.prefix)
@@ -116,7 +116,7 @@ class Pool:
                 raise _did_not_start(process)
             return messages
 
-    def _new_server(self, modules: tuple[str, ...]) -> _Server:
+    def _new_server(self, modules: tuple[str, ...]) -> _ForkServer:
         with contextlib.ExitStack() as resources:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             resources.enter_context(ours)
@@ -124,7 +124,7 @@ class Pool:
                 process = self._start(resources, "forkserver", modules, theirs.fileno(), subprocess.DEVNULL)
             if not _is_ready(ours, watch.START_SECONDS):
                 raise _did_not_start(process)
-            return _Server(process, ours, resources.pop_all())
+            return _ForkServer(process, ours, resources.pop_all())
 
     def _forked(self, job: Job) -> Messages:
         owner = threading.get_ident(), _to_load(job)

@@ -14,7 +14,7 @@ MOST_DROPPED = 30
 
 
 @dataclass(frozen=True)
-class Trial:
+class AnswerTrial:
     """One try of an answer."""
 
     moment: Moment
@@ -27,7 +27,7 @@ class Trial:
 class Transcript:
     """What one run did. Its text and its attempts come from the student's process, so trust none of it."""
 
-    trials: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
+    trials: dict[str, list[AnswerTrial]] = field(default_factory=lambda: defaultdict(list))
     errors: dict[str, str] = field(default_factory=dict)  # By step, as are the stops.
     stops: dict[str, Stop] = field(default_factory=dict)
     reached: str = ""
@@ -70,5 +70,5 @@ def _read(received: list[dict[str, Any]]) -> Transcript:
                 if trials and not stop and "attempt" not in message:
                     trials.append(replace(trials[-1], moment=message["moment"], cell=cell))
                 else:
-                    trials.append(Trial(message["moment"], cell, message.get("attempt"), stop))
+                    trials.append(AnswerTrial(message["moment"], cell, message.get("attempt"), stop))
     return found
