@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -64,7 +65,8 @@ def test_every_set_of_the_course_can_be_assigned_and_graded(name, tmp_path):
     assert main(["assign", name, "--out", str(tmp_path / "hw")]) == 0
     for notebook, is_solved in [("instructor/solution.ipynb", True), ("student/hw.ipynb", False)]:
         out = tmp_path / Path(notebook).parent
-        assert main(["grade", str(tmp_path / "hw"), str(tmp_path / "hw" / notebook), f"--out={out}"]) == 0
+        handed_in = shutil.copy(tmp_path / "hw" / notebook, tmp_path / "student-a.ipynb")
+        assert main(["grade", str(tmp_path / "hw"), str(handed_in), f"--out={out}"]) == 0
         (row,) = read_rows(out / "grades.csv")
         assert (row["score"], row["flags"]) == (row["max_score"] if is_solved else "0", "")
 
