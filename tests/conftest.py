@@ -57,3 +57,10 @@ def workspace(outside_any_workspace, tmp_path):
     """The test runs in an empty workspace."""
     (tmp_path / ".tflite-edu").mkdir()
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def _grading_preloads_nothing(request, monkeypatch):
+    """The grader preloads SciPy where this process has it, which would triple each test's time."""
+    if request.path.parent.name in ("classroom", "released") and not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("tflite_edu.classroom.running.pool._LOADED_ON_FIRST_USE", ())

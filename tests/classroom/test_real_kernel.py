@@ -119,7 +119,7 @@ class Student:
         return {"cells": [*self.setup, *(each for name in FORMULAS for each in blocks[name])]}
 
 
-@pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 200), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(10), pytest.param(range(10, 200), marks=pytest.mark.slow)], ids=str)
 def test_the_grade_is_what_the_students_own_check_said(class_, seeds, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(class_.folder / "ipython"))
     setup = [cell("".join(each["source"])) for each in class_.notebook()["cells"][1:3]]

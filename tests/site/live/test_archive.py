@@ -7,6 +7,7 @@ import zipfile
 from pathlib import PurePosixPath
 
 import nbformat
+import pytest
 
 from tests.site.tiny import write_book
 from tflite_edu import _paths
@@ -47,6 +48,7 @@ def test_the_course_ships_every_set():
     assert archive.sets_used(sources) == set(catalog.set_names())
 
 
+@pytest.mark.slow
 def test_a_build_over_an_older_one_leaves_none_of_its_sets(npm, tmp_path):
     source = write_book(tmp_path / "book", chapter="No exercises.")
     (tmp_path / "_config.yml").write_bytes(_paths.BOOK_CONFIG.read_bytes())
