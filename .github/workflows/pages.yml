@@ -17,25 +17,30 @@ jobs:
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    permissions:
+      contents: read
+      pages: read # To ask for the site's address.
     env:
       TFLITE_EDU_CACHE: ${{ github.workspace }}/_build/cache
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
           cache: pip
           cache-dependency-path: pyproject.toml
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      - uses: actions/cache@v4
+          node-version: 24
+      - uses: actions/cache@v5
         with:
           path: _build/cache
           key: runtime-${{ hashFiles('tflite_edu/site/live/runtime.py', 'tflite_edu/site/live/pins/*', 'tflite_edu/site/live/licences/*') }}
       - run: pip install ".[book]"
-      - run: tflite-edu book build --out _build/site
-      - uses: actions/upload-pages-artifact@v3
+      - run: tflite-edu book build --out _build/site --url "$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url)"
+        env:
+          GH_TOKEN: ${{ github.token }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/site
 
@@ -50,4 +55,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -15,7 +14,6 @@ import pytest
 
 from tests.classroom.conftest import RIGHT, read_rows
 from tests.needs import missing
-from tflite_edu.classroom.assigning import gradescope
 from tflite_edu.cli.main import main
 
 ROOT = Path(__file__).parents[2]
@@ -124,11 +122,6 @@ def test_the_real_nbgrader_releases_and_grades_the_export(class_, tmp_path):
     nbgrader("export")
     (row,) = read_rows(tmp_path / "grades.csv")
     assert (float(row["score"]), float(row["max_score"])) == (10, 15)
-
-
-def test_gradescope_installs_the_packages_dependencies():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert project["dependencies"] == gradescope.REQUIREMENTS
 
 
 def test_progress_is_shown_on_a_terminal_and_kept_out_of_a_log(class_, capsys, monkeypatch):

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from tflite_edu.site.serve import Server
 
+SAVE_DATA = 'Object.defineProperty(navigator, "connection", { value: { saveData: true } })'
+
 
 @contextlib.contextmanager
 def served(site):
@@ -30,8 +32,11 @@ class Visitor:
             context.close()
         assert kind or self.problems == [], self.problems
 
-    def open(self, name, *, before="", **options):
-        """A page in a browser profile of its own. `before` is a script that runs ahead of the page's."""
+    def open(self, name, *, before="", save_data=True, **options):
+        """A page in a browser profile of its own. `before` is a script that runs ahead of the page's.
+
+        With `save_data`, a test that runs no cell is spared the start of Python.
+        """
         context = self.browser.new_context(**options)
         self.contexts.append(context)
         context.set_default_timeout(60_000)
@@ -39,6 +44,8 @@ class Visitor:
         context.on("request", lambda request: self.requests.append(request.url))
         context.on("weberror", lambda error: self.problems.append(str(error.error)))
         context.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        if save_data:
+            context.add_init_script(SAVE_DATA)
         if before:
             context.add_init_script(before)
         page = context.new_page()

@@ -7,6 +7,7 @@ from tflite_edu.classroom.assigning import choosing, settings
 from tflite_edu.classroom.assigning.folder import AssignmentFolder
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
+from tflite_edu.course import wheel
 from tflite_edu.grading import constant_answer
 
 
@@ -27,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gradescope", action="store_true", help="also write a Gradescope autograder")
     add("--nbgrader", action="store_true", help="also write a source notebook for nbgrader")
     add(
+        "--wheel-url",
+        type=_wheel_url,
+        metavar="URL",
+        help="where you will put the package's wheel, for the notebook to install it from",
+    )
+    add(
         "--force",
         action="store_true",
         help="replace the assignment in DIR, keeping its seed, and the title, points and limits that you set",
@@ -40,6 +47,12 @@ def _points(text: str) -> tuple[str, float]:
     return name.strip(), arguments.number(value, 0)
 
 
+def _wheel_url(text: str) -> str:
+    if not arguments.web_address(text).endswith(f"/{wheel.NAME}"):
+        raise argparse.ArgumentTypeError(f"the address must end in /{wheel.NAME}, or pip will refuse it")
+    return text
+
+
 def run(args: argparse.Namespace) -> None:
     folder = AssignmentFolder(args.out)
     if folder.is_used() and not args.force:
@@ -48,7 +61,9 @@ def run(args: argparse.Namespace) -> None:
     kept = settings.stored_in(folder.path).without(given)
     chosen = choosing.choose(folder.name, args.title or folder.name, args.sets, given.points)
     assignment = folder.proven(kept.applied_to(chosen).with_limits(args.time_limit, args.memory_limit))
-    exports = folder.write(assignment, for_gradescope=args.gradescope, for_nbgrader=args.nbgrader)
+    exports = folder.write(
+        assignment, for_gradescope=args.gradescope, for_nbgrader=args.nbgrader, wheel_url=args.wheel_url or ""
+    )
 
     width = max(map(len, assignment.points))
     for exercise_id, points in [*assignment.points.items(), ("in all", assignment.max_score)]:
@@ -63,6 +78,11 @@ def run(args: argparse.Namespace) -> None:
     for exercise_id, points in kept.points.items():
         if exercise_id not in assignment.points:
             print(f"Left out      {exercise_id}, whose points were {points:g}")
-    print(f"Hand out      {folder.handout}\nKeep private  {folder.instructor}")
+    print(f"Hand out      {folder.handout}")
+    if args.wheel_url:
+        print(f"Publish       {folder.wheel}\n              at {args.wheel_url}")
+    else:
+        print(f"With it       {folder.wheel}, for students who lack the package")
+    print(f"Keep private  {folder.instructor}")
     for path in exports:
         print(f"Exported      {path}")

@@ -1,16 +1,20 @@
 """`tflite-edu lab`: lay the course out in a workspace and open it in JupyterLab."""
 
 import argparse
-from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.cli import arguments
-from tflite_edu.course import lab, workspace
+from tflite_edu.cli import arguments, reporting
+from tflite_edu.course import lab, travel, workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_workspace(parser)
     parser.add_argument("--reset", metavar="CHAPTER", help="start this chapter afresh, keeping a backup")
+    parser.add_argument(
+        "--update",
+        action="store_true",
+        help="move your edits into the newer version of each chapter that has one",
+    )
     parser.add_argument(
         "--port", type=arguments.port_number, default=8888, help="the first port to try; 0 takes any free one"
     )
@@ -25,7 +29,13 @@ def run(args: argparse.Namespace) -> None:
     folder = workspace.locate(args.folder)
     course = course_files(_paths.BOOK)
     reset = None if args.reset is None else workspace.find_chapter(args.reset, course)
-    _report(folder, workspace.lay_out(folder, course, reset))
+    changes = workspace.lay_out(folder, course, reset)
+    if args.update:
+        report = travel.update(folder, course, changes.outdated)
+        changes.outdated = [name for name in changes.outdated if name not in report.backups]
+    reporting.print_changes(folder, changes)
+    if args.update:
+        reporting.print_travel(report)
     if not args.no_start:
         lab.serve(folder, reset or next(iter(course)), args.port, not args.no_browser, _announce)
 
@@ -33,17 +43,3 @@ def run(args: argparse.Namespace) -> None:
 def _announce(address: str) -> None:
     print(f"\nJupyterLab is at {address}")
     print("Leave this window open while you work. Press Ctrl+C twice to stop.", flush=True)
-
-
-def _report(folder: Path, changes: workspace.Changes) -> None:
-    print(f"Your workspace is {folder}")
-    for verb, names in (("Added", changes.added), ("Updated", changes.refreshed)):
-        if names:
-            print(f"{verb} {', '.join(names) if len(names) < 4 else f'{len(names)} files'}.")
-    for name in changes.outdated:
-        advice = ""
-        if name.endswith(".ipynb"):
-            advice = f" To take it, with a backup of yours, add --reset {Path(name).stem}"
-        print(f"Kept your {name}; the course has a newer version.{advice}")
-    for notice in changes.notices:
-        print(notice)

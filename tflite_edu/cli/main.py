@@ -15,6 +15,8 @@ COMMANDS = {
     "run": "run a TensorFlow script, unchanged, on this engine",
     "exercises": "list the exercises",
     "progress": "show which exercises you have solved",
+    "export": "save a workspace's progress, answers and edits as one file",
+    "import": "add the work in such a file, or in a notebook, to a workspace",
     "assign": "make an assignment to hand out to a class",
     "grade": "grade a class's submissions",
 }

@@ -1,10 +1,13 @@
 """Read and write stored files, so that none is ever half written or lost."""
 
+import io
 import itertools
 import json
 import os
 import secrets
 import time
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +35,22 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     return data
 
 
+def json_bytes(data: object) -> bytes:
+    # JSON from a browser can hold half of a surrogate pair. The handler writes it as JSON's own escape.
+    return (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    """The same files give the same bytes, so that a browser's copy stays valid across builds."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, contents in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), contents, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
 def write_json(path: Path, data: object) -> None:
-    write(path, (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode())
+    write(path, json_bytes(data))
 
 
 def write(path: Path, contents: bytes) -> None:

@@ -1,8 +1,11 @@
 """The course as a learner holds it. Internal.
 
-toc        the book's pages, in order
-notebooks  turns those pages into notebooks, which `ipynb` writes
-workspace  keeps a learner's copy of them up to date
-progress   remembers which exercises are solved
-lab        opens a workspace in JupyterLab, whose kernel loads `kernel`
+toc              the book's pages, in order
+notebooks        turns those pages into notebooks, with `plain_markdown`, `install_cell` and `ipynb`
+wheel            the package, as a file for such a notebook to install
+workspace        keeps a learner's copy of them up to date
+progress         remembers which exercises are solved
+lab              opens a workspace in JupyterLab, whose kernel loads `kernel`
+travel           carries `work` out of a workspace and into one
+edited_notebook  finds and adds the edits in one notebook, by `cell_ids`, or by `first_edition` in an old one
 """

@@ -23,12 +23,18 @@ _FIRST_SETTINGS = {
 
 
 def check_installed() -> None:
+    if not _paths.BOOK.is_dir():
+        raise WorkspaceError(
+            "this copy of tflite-edu came with a notebook, and has no chapters. "
+            "Install the whole course from the project's repository, as its README says."
+        )
     if missing := [name for name in _NEEDED if importlib.util.find_spec(name) is None]:
-        root = _paths.COURSE
-        package = f"{root}[lab]" if (root / "pyproject.toml").is_file() else "tflite-edu[lab]"
+        # Never this package by its name: it is not on PyPI, where anyone could take the name.
+        is_checkout = (_paths.COURSE / "pyproject.toml").is_file()
+        packages = f'"{_paths.COURSE}[lab]"' if is_checkout else " ".join(missing)
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        install = f'{python} -m pip install "{package}"'
-        raise WorkspaceError(f"the lab needs {', '.join(missing)}. Install the lab extra:\n  {install}")
+        install = f"{python} -m pip install {packages}"
+        raise WorkspaceError(f"the lab needs {', '.join(missing)}. To install what is missing:\n  {install}")
 
 
 def _configure_jupyter(folder: Path) -> None:

@@ -4,28 +4,31 @@ import posixpath
 import re
 
 import jupytext
+from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tflite_edu.course import ipynb
+from tflite_edu.course import cell_ids, install_cell, ipynb, plain_markdown
+from tflite_edu.course.edited_notebook import SET_UP
 from tflite_edu.course.lab import KERNEL_TITLE
 from tflite_edu.course.toc import Page
 
 _PROGRESS_HEADING = (
     "## Your progress\n\nRun this cell whenever you want to see which exercises you have solved."
 )
+_WHEEL_SOURCE = "The book has a link to it at the top of each chapter."
 _PROGRESS_CELL = "from tflite_edu.grading import progress\n\nprogress()"
 
 
-def from_pages(pages: list[Page]) -> dict[str, bytes]:
+def from_pages(pages: list[Page], wheel_url: str = "") -> dict[str, bytes]:
     """Each page's notebook by its relative path, in the order of the pages."""
-    return {f"{page.name}.ipynb": _notebook(page, pages) for page in pages}
+    return {f"{page.name}.ipynb": _notebook(page, pages, wheel_url) for page in pages}
 
 
-def _notebook(page: Page, pages: list[Page]) -> bytes:
+def _notebook(page: Page, pages: list[Page], wheel_url: str) -> bytes:
     cells = jupytext.reads(page.text, fmt="md:myst").cells
     for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source = _with_notebook_links(cell.source, page, pages)
+            cell.source = plain_markdown.convert(_with_notebook_links(cell.source, page, pages))
 
     position = pages.index(page)
     if position == 0:
@@ -38,7 +41,25 @@ def _notebook(page: Page, pages: list[Page]) -> bytes:
     if position + 1 < len(pages):
         links.append(f"Next: {_link(page, pages[position + 1])}")
     cells.append(new_markdown_cell("***\n\n" + " · ".join(links)))
+    if any(cell.cell_type == "code" for cell in cells):
+        cells.insert(0, install_cell.make(wheel_url, _WHEEL_SOURCE, also=["matplotlib"]))
+        cells[0].metadata.id = SET_UP
+    _mark(page, cells)
     return ipynb.dumps(cells, KERNEL_TITLE)
+
+
+def _mark(page: Page, cells: list[NotebookNode]) -> None:
+    """Let each cell say which it is, and what it was, wherever the notebook goes."""
+    names = cell_ids.numbered(
+        cell_ids.code_name(cell.metadata, cell.source)
+        if cell.cell_type == "code"
+        else cell_ids.text_name(cell.source)
+        for cell in cells
+    )
+    for cell, name in zip(cells, names):
+        mark = cell_ids.CellMark(f"{page.name}#{name}", cell_ids.fingerprint(cell.source.strip()))
+        cell.metadata[cell_ids.MARK] = mark._asdict()
+        cell.metadata.pop("id", None)  # Colab has its own use for that key.
 
 
 def _path(page: Page, other: Page) -> str:

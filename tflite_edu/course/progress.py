@@ -21,6 +21,10 @@ class ExerciseProgress:
     hints: int = 0
     solution_seen: bool = False
 
+    def furthest(self, other: "ExerciseProgress") -> "ExerciseProgress":
+        """The further of two records of one exercise, field by field."""
+        return ExerciseProgress(*map(max, dataclasses.astuple(self), dataclasses.astuple(other)))
+
 
 Entries = dict[str, ExerciseProgress]  # By exercise id.
 
@@ -49,27 +53,42 @@ class ProgressFile(ProgressStore):
         self._lock_path = folder / workspace.PRIVATE_FOLDER / "progress.lock"
 
     def read(self) -> Entries:
+        return from_json(self.document())
+
+    def document(self) -> dict[str, Any]:
+        """The whole file, with the keys that this release does not use."""
         try:
-            return from_json(files.read_versioned(self.path, VERSION))
+            document = files.read_versioned(self.path, VERSION)
+            from_json(document)
         except FileNotFoundError:
-            return {}
+            return to_json({})
         except ValueError as error:
             kept = files.set_aside(self.path)
             self.notices.append(
                 f"{self.path.name} was damaged ({error}), and has been set aside as {kept.name}."
             )
-            return {}
+            return to_json({})
+        return document
 
     @contextlib.contextmanager
     def editing(self, exercise_id: str) -> Iterator[ExerciseProgress]:
+        with self.editing_all() as (entries, _):
+            yield entries.setdefault(exercise_id, ExerciseProgress())
+
+    @contextlib.contextmanager
+    def editing_all(self) -> Iterator[tuple[Entries, dict[str, Any]]]:
+        """Gives the entries and the rest of the file, and saves both."""
         from filelock import (
             FileLock,  # Not at the top: the live page imports this module, and lacks filelock.
         )
 
         with FileLock(self._lock_path, timeout=_LOCK_SECONDS):
-            entries = self.read()
-            yield entries.setdefault(exercise_id, ExerciseProgress())
-            files.write_json(self.path, to_json(entries))
+            document = self.document()
+            entries = from_json(document)
+            yield entries, document
+            for name, entry in entries.items():
+                document["exercises"].setdefault(name, {}).update(dataclasses.asdict(entry))
+            files.write_json(self.path, document)
 
 
 UNSAVED = ProgressStore()  # For a notebook outside any workspace.
@@ -90,7 +109,7 @@ def current() -> ProgressStore:
     return ProgressFile(folder) if folder else UNSAVED
 
 
-def to_json(entries: Entries) -> dict[str, object]:
+def to_json(entries: Entries) -> dict[str, Any]:
     exercises = {name: dataclasses.asdict(entry) for name, entry in sorted(entries.items())}
     return {"version": VERSION, "exercises": exercises}
 

@@ -16,6 +16,8 @@ VERSION = 1
 DEFAULT_NAME = "tflite-edu-workspace"
 PRIVATE_FOLDER = ".tflite-edu"  # Its presence makes a folder a workspace.
 WORKSPACE_VARIABLE = "TFLITE_EDU_WORKSPACE"
+BACKUPS = "backups"
+_MANIFEST = Path(PRIVATE_FOLDER, "workspace.json")
 
 
 class WorkspaceError(UserError):
@@ -64,7 +66,7 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
     if folder.exists() and not folder.is_dir():
         raise WorkspaceError(f"{folder} is a file; a workspace needs a folder")
     changes = Changes()
-    manifest = folder / PRIVATE_FOLDER / "workspace.json"
+    manifest = folder / _MANIFEST
     given = _read_manifest(manifest, changes)
     manifest.parent.mkdir(parents=True, exist_ok=True)
 
@@ -74,9 +76,7 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
         if current is None:
             changes.added.append(name)
         elif name == reset:
-            backup = files.unused_name(folder / "backups", path.stem, path.suffix)
-            files.write(backup, path.read_bytes())
-            changes.notices.append(f"Reset {name}. Your version is now {backup.relative_to(folder)}.")
+            changes.notices.append(f"Reset {name}. Your version is now {back_up(folder, name)}.")
         elif current == latest:
             given[name] = latest
             continue
@@ -91,6 +91,22 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
 
     files.write_json(manifest, {"version": VERSION, "files": given})
     return changes
+
+
+def back_up(folder: Path, name: str) -> Path:
+    """Copy one of the workspace's files into its backups. Returns the copy's path within the workspace."""
+    path = folder / name
+    backup = files.unused_name(folder / BACKUPS, path.stem, path.suffix)
+    files.write(backup, path.read_bytes())
+    return backup.relative_to(folder)
+
+
+def replace(folder: Path, name: str, given: bytes, edited: bytes) -> None:
+    """Put a new edition of a file in place, with the learner's edits made to it."""
+    manifest = folder / _MANIFEST
+    fingerprints = _read_manifest(manifest, Changes()) | {name: _fingerprint(name, given)}
+    files.write(folder / name, edited)
+    files.write_json(manifest, {"version": VERSION, "files": fingerprints})
 
 
 def _read_manifest(path: Path, changes: Changes) -> dict[str, str]:

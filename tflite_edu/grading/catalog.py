@@ -36,6 +36,11 @@ def load_set(name: str) -> ExerciseSet:
             raise ExerciseError(f"there is no file {name}")
     elif name in set_names():
         path = _paths.EXERCISES / f"{name}.py"
+    elif not set_names():
+        raise ExerciseError(
+            "this copy of tflite-edu has no exercises: it came with an assignment, or from a read-only book. "
+            "Install the whole course from the project's repository, as its README says."
+        )
     else:
         raise ExerciseError(f"there is no set of exercises named {name!r}; {_choices(name, set_names())}")
     return _load(path, path.read_bytes())

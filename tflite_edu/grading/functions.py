@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tflite_edu.grading import diagnose, outcomes, plain, runner
+from tflite_edu.grading import diagnose, outcome_cache, outcomes, plain, runner
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import Difference, Rules, difference
 from tflite_edu.grading.diagnose import Comparison
@@ -81,7 +81,7 @@ class FunctionKey:
     ) -> None:
         self._terms, self._rules, self._run, self._wrong_answers = terms, terms.rules, run, wrong_answers
         self._cases = [plain.decode(case) for case in task["cases"] or ()]
-        self._outcomes_of = functools.cache(run)
+        self._outcomes_of = outcome_cache.cached(task, run)
         self._starter = runner.run_text({**task, "cases": []}, terms.starter_text)["fingerprint"]
         self.solution_text = solution_text
         self.expected = self._outcomes_of(solution_text)

@@ -43,7 +43,7 @@ def read_and_judge(
     try:
         match attempt:
             case {"missing": True}:
-                summary = f"Nothing is named `{name}` yet. Run the cell with your answer first."
+                summary = f"Nothing is named `{name}` yet. Give your answer that name, and run its cell."
                 return Verdict("missing", summary)
             case {"value": data}:
                 answer = plain.decode(data)

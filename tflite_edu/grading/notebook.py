@@ -1,5 +1,6 @@
 """What a learner calls in a notebook. Each function returns a panel, which the notebook displays."""
 
+import contextlib
 import functools
 import sys
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from collections.abc import Callable
 from tflite_edu.common.files import NewerFormatError
 from tflite_edu.course import progress as saved
 from tflite_edu.course.progress import ExerciseProgress, ProgressStore
-from tflite_edu.grading import catalog, feedback, panel, runner
+from tflite_edu.grading import catalog, feedback, last_check, panel, runner
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block, Panel, Result
@@ -27,35 +28,42 @@ def check(exercise_id: str, answer: object = _NOT_GIVEN) -> Result:
     else:
         namespace = caller.f_globals
     judge = _judge(exercise)
-    verdict = judge.verdict(runner.run(judge.task, namespace))
+    attempt = runner.run(judge.task, namespace)
+    verdict = judge.verdict(attempt)
 
     def count(entry: ExerciseProgress) -> None:
         if not entry.solved:  # Running a finished notebook again is not another attempt.
             entry.attempts += 1
             entry.solved = verdict.passed
 
-    closing = _record(exercise, count)[1] if verdict.attempted else []
+    entry, closing = _record(exercise, count) if verdict.attempted else (_entry(exercise), [])
+    is_repeat = last_check.note(exercise.id, attempt, feedback.verdict_panel(verdict))
     if not verdict.passed:
-        closing.append(panel.paragraph(f'For a hint, run `hint("{exercise.id}")`.', "aside"))
+        if entry.hints:
+            closing.append(panel.labelled("Your hints", _hints(exercise, entry)))
+        if entry.hints < len(exercise.hints):
+            closing.append(panel.paragraph(f'For a hint, run `hint("{exercise.id}")`.', "aside"))
     elif not isinstance(exercise, Predict):  # Right predictions are the solution already.
         advice = f'Compare it with the course\'s: `show_solution("{exercise.id}")`'
         closing.append(panel.paragraph(advice, "aside"))
-    return feedback.verdict_panel(verdict, closing)
+    result = feedback.verdict_panel(verdict, closing)
+    return last_check.with_reminder(result) if is_repeat and verdict.attempted else result
 
 
 def hint(exercise_id: str) -> Panel:
-    """Show one more hint than last time."""
+    """Show one more hint than last time, with the feedback of the last check if that failed."""
     exercise = _find(exercise_id)
     total = len(exercise.hints)
     entry, notices = _record(exercise, lambda entry: setattr(entry, "hints", min(entry.hints + 1, total)))
-    blocks = [
-        panel.paragraph(f"{number}. {text}") for number, text in enumerate(exercise.hints[: entry.hints], 1)
-    ]
     last = f'That was the last hint. `show_solution("{exercise.id}")` shows the answer.'
-    blocks.append(
-        panel.paragraph("Run this again for the next one." if entry.hints < total else last, "aside")
-    )
-    return Panel("info", f"Hint {entry.hints} of {total}", (*blocks, *notices))
+    advice = panel.paragraph("Ask again for the next one." if entry.hints < total else last, "aside")
+    blocks = (*_hints(exercise, entry), advice, *notices, *last_check.failure(exercise.id))
+    return Panel("info", f"Hint {entry.hints} of {total}", blocks)
+
+
+def _hints(exercise: Exercise, entry: ExerciseProgress) -> list[Block]:
+    taken = exercise.hints[: entry.hints]
+    return [panel.paragraph(f"{number}. {text}") for number, text in enumerate(taken, 1)]
 
 
 def show_solution(exercise_id: str) -> Panel:
@@ -87,6 +95,12 @@ def _find(exercise_id: str) -> Exercise:
     if not isinstance(exercise_id, str):
         raise TypeError('name the exercise by its id, in quotes, as in check("clipping.relu6")')
     return catalog.find(exercise_id)
+
+
+def _entry(exercise: Exercise) -> ExerciseProgress:
+    with contextlib.suppress(OSError, NewerFormatError):  # The next attempt reports it.
+        return saved.current().read().get(exercise.id, ExerciseProgress())
+    return ExerciseProgress()
 
 
 def _record(

@@ -14,7 +14,18 @@ from pathlib import Path
 from typing import Any
 
 from tflite_edu.common.files import NewerFormatError
-from tflite_edu.grading import catalog, feedback, functions, judge, outcomes, panel, plain, runner, streams
+from tflite_edu.grading import (
+    catalog,
+    feedback,
+    functions,
+    judge,
+    last_check,
+    outcomes,
+    panel,
+    plain,
+    runner,
+    streams,
+)
 from tflite_edu.grading.compare import Rules
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 from tflite_edu.grading.panel import Panel, Result
@@ -82,7 +93,9 @@ def self_checks(stored: str) -> Callable[[str], Panel]:
             raise ValueError(f"name one of this notebook's exercises, in quotes: {', '.join(exercises)}")
         with streams.discard_stderr():
             attempt = runner.run(entry["task"], sys._getframe(1).f_globals)
-            return _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
+            result = _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
+        is_repeat = last_check.note(entry["task"]["name"], attempt, result)
+        return last_check.with_reminder(result) if is_repeat else result
 
     return check
 

@@ -2,6 +2,8 @@
 
 from tflite_edu.common.errors import UserError
 
+URL_VARIABLE = "TFLITE_EDU_SITE_URL"  # Where the site will be published, if that is known.
+
 
 class SiteError(UserError):
     """A build that failed or was refused. The message is written for the person who asked for it."""

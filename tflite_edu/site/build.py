@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.site import SiteError, manifest
+from tflite_edu.site import URL_VARIABLE, SiteError, manifest
 from tflite_edu.site.live import READ_ONLY_VARIABLE, runtime
 
 # Import names. None is imported here: the build has a process of its own.
@@ -17,7 +17,12 @@ _HARMLESS_ON_WINDOWS = "ignore:Proactor event loop:RuntimeWarning"
 
 
 def build(
-    out: Path, source: Path = _paths.BOOK, config: Path = _paths.BOOK_CONFIG, *, live: bool = False
+    out: Path,
+    source: Path = _paths.BOOK,
+    config: Path = _paths.BOOK_CONFIG,
+    *,
+    live: bool = False,
+    url: str = "",
 ) -> None:
     """Build the book whose `_toc.yml` is in `source`. A failure leaves `out` as it was."""
     absent = [name for name in _NEEDED if importlib.util.find_spec(name) is None]
@@ -28,6 +33,8 @@ def build(
         )
     manifest.check_destination(out)
     environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
+    if url:
+        environment[URL_VARIABLE] = url
     if live:  # First, so that a missing npm is reported at once and in plain words.
         environment[runtime.CACHE_VARIABLE] = str(runtime.fetch().parent)
     with tempfile.TemporaryDirectory(prefix="tflite-edu-book-", ignore_cleanup_errors=True) as scratch:

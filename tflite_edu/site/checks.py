@@ -1,5 +1,6 @@
 """Faults that Sphinx would let through. Each is a warning, and a warning fails the build."""
 
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,6 +22,21 @@ def check_cells(app: Sphinx, doctree: nodes.document) -> None:
             blocks = cell.findall(nodes.literal_block)
             if not any("traceback" in block["classes"] for block in blocks):
                 _log.warning("this cell is tagged raises-exception, but shows no error", location=cell)
+
+
+def check_cell_ids(app: Sphinx, doctree: nodes.document) -> None:
+    """Readers' edits are stored under these."""
+    seen = set()
+    for cell in doctree.findall(nodes.container):
+        if (name := cell.get("cell_metadata", {}).get("id")) is None:
+            continue
+        if not (isinstance(name, str) and re.fullmatch(r"[\w-]+", name)):
+            _log.warning(
+                "a cell's id is letters, digits, - and _, in quotes if it looks like a number", location=cell
+            )
+        elif name in seen:
+            _log.warning(f"two cells have the id {name}", location=cell)
+        seen.add(str(name))
 
 
 class _Requests(HTMLParser):

@@ -1,5 +1,6 @@
-"""A Sphinx extension that offers each chapter as the notebook that `tflite-edu lab` would lay out."""
+"""A Sphinx extension that offers each chapter as a notebook, and the wheel that such a notebook installs."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,26 @@ from markupsafe import Markup
 from sphinx.application import Sphinx
 
 from tflite_edu.common import files
+from tflite_edu.course import wheel
+from tflite_edu.site import URL_VARIABLE
+from tflite_edu.site.live.extension import published_sets
 from tflite_edu.site.notebooks import course_files
 
 FOLDER = "notebooks"
-_LINK = Markup('<div class="chapter-tools"><a href="{}" download>Download as a notebook</a></div>')
+_LINKS = Markup(
+    '<div class="chapter-tools"><a class="notebook" href="{}" download>Download as a notebook</a> '
+    '<a class="wheel" href="{}" download title="For a notebook that cannot reach this site">'
+    "Package (.whl)</a></div>"
+)
 
 
 def _write_notebooks(app: Sphinx, failure: Exception | None) -> None:
     if failure or app.statuscode or app.builder.format != "html":
         return
-    for name, contents in course_files(Path(app.srcdir)).items():
+    site_url = os.environ.get(URL_VARIABLE) or app.config.html_baseurl
+    wheel_url = f"{site_url.rstrip('/')}/{FOLDER}/{wheel.NAME}" if site_url else ""
+    package = {wheel.NAME: wheel.contents(published_sets(app.env))}
+    for name, contents in (course_files(Path(app.srcdir), wheel_url) | package).items():
         files.write(Path(app.outdir, FOLDER, name), contents)
 
 
@@ -25,8 +36,9 @@ def _add_link(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     if doctree and any(node.get("nb_element") == "cell_code" for node in doctree.findall(nodes.container)):
-        link = _LINK.format(context["pathto"](f"{FOLDER}/{name}.ipynb", True))
-        context["body"] = context["body"].replace("</h1>", f"</h1>\n{link}", 1)
+        addresses = [context["pathto"](f"{FOLDER}/{each}", True) for each in (f"{name}.ipynb", wheel.NAME)]
+        context["body"] = context["body"].replace("</h1>", f"</h1>\n{_LINKS.format(*addresses)}", 1)
+        app.add_js_file("download.js", type="module")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

@@ -81,6 +81,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", _expand_exercises)
     app.connect("doctree-read", _drop_starters_verdicts)
     app.connect("doctree-read", checks.check_cells)
+    app.connect("doctree-read", checks.check_cell_ids)
     app.connect("html-page-context", _survive_blocked_storage)
     app.connect("build-finished", checks.check_hosts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -7,10 +7,10 @@ from tflite_edu.grading import chapters
 from tflite_edu.site.reference import pages as reference
 
 
-def course_files(book: Path) -> dict[str, bytes]:
+def course_files(book: Path, wheel_url: str = "") -> dict[str, bytes]:
     """Every file of a fresh workspace by its relative path, with the welcome page first."""
     pages = [toc.Page(page.name, reference.expand(chapters.expand(page.text))) for page in toc.pages(book)]
-    course = notebooks.from_pages(pages)
+    course = notebooks.from_pages(pages, wheel_url)
     for name, contents in toc.assets(book).items():
         course.setdefault(name, contents)
     return course

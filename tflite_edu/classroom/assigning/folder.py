@@ -7,6 +7,7 @@ from tflite_edu.classroom import assignment as stored
 from tflite_edu.classroom.assigning import choosing, gradescope, handout, nbgrader_source
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.common import files
+from tflite_edu.course import wheel
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class AssignmentFolder:
     @property
     def handout(self) -> Path:
         return self.path / "student" / f"{self.name}.ipynb"
+
+    @property
+    def wheel(self) -> Path:
+        return self.handout.with_name(wheel.NAME)
 
     @property
     def instructor(self) -> Path:
@@ -38,19 +43,22 @@ class AssignmentFolder:
             assignment = replace(assignment, secret=secret)
         return choosing.proven(assignment, may_redraw=not secret)
 
-    def write(self, assignment: Assignment, *, for_gradescope: bool, for_nbgrader: bool) -> list[Path]:
+    def write(
+        self, assignment: Assignment, *, for_gradescope: bool, for_nbgrader: bool, wheel_url: str = ""
+    ) -> list[Path]:
         """Returns the exports that were written."""
-        notebooks = {
-            self.handout: handout.notebook(assignment, solved=False),
-            self.solution: handout.notebook(assignment, solved=True),
+        written = {
+            self.handout: handout.notebook(assignment, solved=False, wheel_url=wheel_url),
+            self.solution: handout.notebook(assignment, solved=True, wheel_url=wheel_url),
+            self.wheel: wheel.contents(),
         }
         # An export that is already there would otherwise go on grading the old assignment.
         exports = {}
         if (path := self.instructor / "gradescope.zip").exists() or for_gradescope:
             exports[path] = gradescope.autograder(assignment)
         if (path := self.instructor / "nbgrader" / f"{self.name}.ipynb").exists() or for_nbgrader:
-            exports[path] = nbgrader_source.notebook(assignment)
-        for path, contents in (notebooks | exports).items():
+            exports[path] = nbgrader_source.notebook(assignment, wheel_url)
+        for path, contents in (written | exports).items():
             files.write(path, contents)
         stored.save(assignment, self.path)
         return list(exports)

@@ -10,21 +10,8 @@ from pathlib import Path
 import tflite_edu
 from tflite_edu.classroom import assignment as stored
 from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.course.wheel import REQUIREMENTS
 
-# The dependencies in pyproject.toml. A test fails if the two lists differ.
-REQUIREMENTS = [
-    "numpy>=2.1",
-    "scipy>=1.14",
-    "ml_dtypes>=0.5",
-    "chardet>=7.8",
-    "filelock>=3.13.1",
-    "Jinja2>=3.1",
-    "MarkupSafe>=2.1.2",
-    "nbformat>=5.7",
-    "psutil>=5.9.4",
-    "PyYAML>=6.0.1",
-    "tqdm>=4.66",
-]
 _SETUP = f"""\
 #!/usr/bin/env bash
 set -euo pipefail

@@ -1,13 +1,11 @@
 """Write an assignment's notebook: the students', or the same with solutions."""
 
-import re
-
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.common.words import counted
-from tflite_edu.course import ipynb
+from tflite_edu.course import install_cell, ipynb, plain_markdown
 from tflite_edu.grading import chapters, selfcheck
 from tflite_edu.grading.format import LATEST, Exercise
 from tflite_edu.grading.judge import Judge
@@ -17,7 +15,7 @@ _INTRODUCTION = """\
 
 {exercises}, {points} in all.
 
-1. Run the two set-up cells. They need `tflite-edu` to be installed.
+1. Run the three set-up cells: the one above, and the two below.
 2. Write each answer in the cell under its question, and keep its name. You may add cells for helpers.
 3. Run the `check` cell below it, which tries a few public cases. Grading runs your cells as you did,
    uses other inputs, and allows each exercise {seconds:g} seconds.
@@ -33,8 +31,8 @@ check = self_checks("""
 {}""")'''
 
 
-def notebook(assignment: Assignment, solved: bool) -> bytes:
-    cells = opening(assignment)
+def notebook(assignment: Assignment, solved: bool, wheel_url: str = "") -> bytes:
+    cells = opening(assignment, wheel_url)
     for number, exercise in enumerate(assignment.exercises, 1):
         answer = Judge(exercise, PUBLIC_SEEDS).solution_text if solved else exercise.starter_text
         cells += [
@@ -45,7 +43,7 @@ def notebook(assignment: Assignment, solved: bool) -> bytes:
     return ipynb.dumps(cells)
 
 
-def opening(assignment: Assignment) -> list[NotebookNode]:
+def opening(assignment: Assignment, wheel_url: str) -> list[NotebookNode]:
     introduction = _INTRODUCTION.format(
         title=assignment.title,
         exercises=counted(len(assignment.exercises), "exercise"),
@@ -55,6 +53,7 @@ def opening(assignment: Assignment) -> list[NotebookNode]:
     checks = _CHECKS.format(selfcheck.record(assignment.exercises, PUBLIC_SEEDS))
     folded = {"tags": ["setup"], "editable": False, "jupyter": {"source_hidden": True}}
     return [
+        install_cell.make(wheel_url, "Your instructor hands it out with this notebook."),
         new_markdown_cell(introduction),
         new_code_cell(_IMPORTS, metadata={"tags": ["setup"]}),
         new_code_cell(checks, metadata=folded),
@@ -62,6 +61,4 @@ def opening(assignment: Assignment) -> list[NotebookNode]:
 
 
 def question(number: int, exercise: Exercise) -> str:
-    # Students' Jupyter may not know MyST's roles.
-    prompt = re.sub(r"\{[a-z:]+\}(?=`)", "", chapters.prompt(exercise))
-    return f"## {number}. {exercise.title}\n\n{prompt}"
+    return f"## {number}. {exercise.title}\n\n{plain_markdown.convert(chapters.prompt(exercise))}"

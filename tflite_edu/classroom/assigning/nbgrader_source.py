@@ -18,9 +18,9 @@ hidden_test("""
 ### END HIDDEN TESTS'''
 
 
-def notebook(assignment: Assignment) -> bytes:
-    cells = handout.opening(assignment)
-    for number, cell in enumerate(cells[1:], 1):
+def notebook(assignment: Assignment, wheel_url: str = "") -> bytes:
+    cells = handout.opening(assignment, wheel_url)
+    for number, cell in enumerate(cell for cell in cells if cell.cell_type == "code"):
         cell.metadata.nbgrader = _metadata(f"setup-{number}", locked=True)
     for number, exercise in enumerate(assignment.exercises, 1):
         # nbgrader replaces a solution with its own stub, so the starter has to stand in the question.

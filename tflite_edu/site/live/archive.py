@@ -1,6 +1,5 @@
 """The Python of this project that the page downloads, as course.zip."""
 
-import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,8 +7,8 @@ from pathlib import Path
 import markupsafe
 
 from tflite_edu import _paths
+from tflite_edu.common.files import zip_bytes
 from tflite_edu.grading import catalog
-from tflite_edu.site.live import runtime
 
 _PACKAGE = Path(__file__).parents[2]
 # What the page never runs. A test imports all the rest there.
@@ -17,16 +16,26 @@ _LEFT_OUT = (
     "_course/",
     "classroom/",
     "cli/",
+    "course/install_cell.py",
     "course/ipynb.py",
     "course/kernel.py",
     "course/lab.py",
     "course/notebooks.py",
+    "course/travel.py",
+    "course/wheel.py",
     "grading/standalone",
     "scripts/",
     "site/",
     "widgets/notebook.py",
 )
-_SITE_MODULES = ["__init__.py", "live/__init__.py", "live/integers.py", "live/shell.py", "live/tracebacks.py"]
+_SITE_MODULES = [
+    "__init__.py",
+    "live/__init__.py",
+    "live/integers.py",
+    "live/rewinding.py",
+    "live/shell.py",
+    "live/tracebacks.py",
+]
 _QUOTED_ID = re.compile(r"""["']((\w[\w-]*)\.\w+)["']""")
 
 
@@ -49,7 +58,7 @@ def course_archive(sets: Iterable[str]) -> bytes:
     found = [
         path.relative_to(_PACKAGE).as_posix()
         for path in _PACKAGE.rglob("*")
-        if path.suffix in (".py", ".css")
+        if path.suffix in (".py", ".css", ".json")
     ]
     names = [name for name in found if not name.startswith(_LEFT_OUT)] + [
         f"site/{name}" for name in _SITE_MODULES
@@ -58,6 +67,4 @@ def course_archive(sets: Iterable[str]) -> bytes:
     files |= {f"tflite_edu/_course/exercises/{name}.py": _paths.EXERCISES / f"{name}.py" for name in sets}
     # MarkupSafe has no wheel for a browser, but it works without its C extension.
     files |= {f"markupsafe/{path.name}": path for path in Path(markupsafe.__file__).parent.glob("*.py")}
-    archive = io.BytesIO()
-    runtime.write_zip(archive, {name: path.read_bytes() for name, path in files.items()})
-    return archive.getvalue()
+    return zip_bytes({name: path.read_bytes() for name, path in files.items()})

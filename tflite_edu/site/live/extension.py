@@ -35,13 +35,18 @@ def _add_files(app: Sphinx) -> None:
     shutil.copyfile(STYLE, folder / STYLE.name)
 
 
+def published_sets(env: BuildEnvironment) -> set[str]:
+    """The sets of exercises whose files, and so whose solutions, the site holds. A read-only one has none."""
+    pages = [env.metadata[page].get("live_cells", []) for page in env.found_docs]
+    return archive.sets_used(cell["source"] for cells in pages for cell in cells)
+
+
 def _add_archive(app: Sphinx, env: BuildEnvironment) -> None:
     """This waits until every page has been read, to know which sets of exercises the book uses."""
     if app.builder.format != "html":
         return
-    cells = [cell["source"] for page in env.found_docs for cell in env.metadata[page].get("live_cells", [])]
     folder = Path(app.outdir, "_static", FOLDER)
-    files.write(folder / "course.zip", archive.course_archive(archive.sets_used(cells)))
+    files.write(folder / "course.zip", archive.course_archive(published_sets(env)))
 
     downloads = {
         path.name: _describe(path, folder)
@@ -67,12 +72,10 @@ def _add_to_page(
     chapters = {
         page: [cell["exercise"] for cell in found if cell["role"] == "answer"]
         for page, found in cells.items()
-        if found
     }
-    book: dict[str, object] = {"page": name, "chapters": chapters}
-    if name in chapters:
+    book = {"page": name, "home": app.config.root_doc, "chapters": chapters, "downloads": downloads}
+    if cells.get(name):
         book |= {"cells": cells[name], "explorers": pages.live_explorers(context["body"])}
-        book |= {"downloads": downloads}
         app.add_css_file(f"{FOLDER}/{STYLE.name}")
         app.add_js_file(f"{FOLDER}/chapter.js", type="module")
     app.add_js_file(f"{FOLDER}/contents.js", type="module")

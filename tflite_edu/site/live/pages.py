@@ -1,48 +1,42 @@
 """What the scripts need to know about a page: its cells, and its explorers with their controls."""
 
-import hashlib
 import json
-from collections import Counter
 from html.parser import HTMLParser
 
 from docutils import nodes
 
+from tflite_edu.course import cell_ids
 from tflite_edu.widgets.explorers import respond
 
 CANNOT_RUN = {"needs-matplotlib": "matplotlib", "needs-bfloat16": "bfloat16"}
 
 
 def mark_cells(doctree: nodes.document) -> list[dict[str, object]]:
-    """Give each code cell an id in the page, and describe it."""
+    """Give each code cell an id in the page, and describe it. Its edits are stored under its `key`."""
+    found = [node for node in doctree.findall(nodes.container) if node.get("nb_element") == "cell_code"]
+    keys = cell_ids.numbered(cell_ids.code_name(node["cell_metadata"], _source(node)) for node in found)
     cells: list[dict[str, object]] = []
-    seen: Counter[str] = Counter()
-    for node in doctree.findall(nodes.container):
-        if node.get("nb_element") != "cell_code":
-            continue
-        tags = node["cell_metadata"].get("tags", [])
-        exercise = node["cell_metadata"].get("exercise")
-        role = next((tag for tag in ("answer", "check") if exercise and tag in tags), None)
-        source = "".join(
-            part.astext()
-            for part in node.findall(nodes.container)
-            if part.get("nb_element") == "cell_code_source"
-        )
-        # An edit is stored under this key, so it must outlast changes to the rest of the chapter.
-        key = f"{role}:{exercise}" if role else hashlib.sha256(source.encode()).hexdigest()[:12]
-        seen[key] += 1
-        node["ids"].append(f"live-cell-{len(cells) + 1}")
+    for number, (node, key) in enumerate(zip(found, keys), 1):
+        metadata = node["cell_metadata"]
+        tags = metadata.get("tags", [])
+        node["ids"].append(f"live-cell-{number}")
         cells.append(
             {
                 "id": node["ids"][-1],
-                "key": key if seen[key] == 1 else f"{key}-{seen[key]}",
-                "source": source,
-                "role": role,
-                "exercise": exercise,
+                "key": key,
+                "source": _source(node),
+                "role": cell_ids.role(metadata),
+                "exercise": metadata.get("exercise"),
                 "raises": "raises-exception" in tags,
                 "obstacle": next((reason for tag, reason in CANNOT_RUN.items() if tag in tags), None),
             }
         )
     return cells
+
+
+def _source(cell: nodes.container) -> str:
+    parts = cell.findall(nodes.container)
+    return "".join(part.astext() for part in parts if part.get("nb_element") == "cell_code_source")
 
 
 class _Explorers(HTMLParser):

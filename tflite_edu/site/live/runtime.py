@@ -8,10 +8,9 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
-from typing import IO
 
+from tflite_edu.common.files import zip_bytes
 from tflite_edu.site import SiteError
 
 CACHE_VARIABLE = "TFLITE_EDU_CACHE"
@@ -74,13 +73,6 @@ def npm_install(pins: Path, folder: Path) -> Path:
     return folder / "node_modules"
 
 
-def write_zip(path: Path | IO[bytes], files: Mapping[str, bytes]) -> None:
-    """The same files give the same bytes, so that a browser's copy stays valid across builds."""
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, contents in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), contents, zipfile.ZIP_DEFLATED)
-
-
 def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.is_file())
 
@@ -131,9 +123,11 @@ def _add_wheels(scratch: Path, runtime: Path) -> None:
             needed |= {name: wheel.read(name) for name in names if _runs_in_the_page(PurePosixPath(name))}
             texts = [f"{name}\n\n".encode() + wheel.read(name) for name in names if "-info/licenses/" in name]
         (runtime / "licences" / f"{path.name.partition('-')[0]}.txt").write_bytes(b"\n\n".join(texts))
-    write_zip(runtime / "packages.zip", needed)
+    (runtime / "packages.zip").write_bytes(zip_bytes(needed))
 
 
 def _runs_in_the_page(path: PurePosixPath) -> bool:
     """Tests, type stubs and C headers are half of NumPy's wheel."""
+    if path.suffix == ".so" and path.name.partition(".")[0].endswith(("_tests", "_simd")):
+        return False
     return path.suffix in (".py", ".so") and not {"tests", "f2py"} & set(path.parts)

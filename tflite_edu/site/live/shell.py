@@ -5,6 +5,7 @@ Requests and replies are JSON. Output is sent as it arises, since a cell may nev
 
 import base64
 import builtins
+import contextlib
 import io
 import json
 import linecache
@@ -12,12 +13,16 @@ import pprint
 import sys
 import types
 from collections.abc import Callable
+from pathlib import Path
 
 from markupsafe import Markup
 from pyodide.code import eval_code
 
 from tflite_edu.course import progress as saved
-from tflite_edu.site.live import integers, tracebacks
+from tflite_edu.course.edited_notebook import EditedNotebook
+from tflite_edu.grading import catalog, outcome_cache
+from tflite_edu.grading.judge import Judge
+from tflite_edu.site.live import integers, rewinding, tracebacks
 from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import Still
@@ -121,12 +126,20 @@ class Shell:
         self._count = 0
         sys.stdout, sys.stderr = self._streams
         sys.modules["__main__"] = self._main = types.ModuleType("__main__")
+        self._rewinder = rewinding.Rewinder()
+        outcome_cache.keep_in(Path("/var/outcomes"))
         integers.widen()
         vars(builtins).update(display=self.display, input=_no_input)
 
     def answer(self, request: str) -> str:
         arguments = json.loads(request)
-        actions: dict[str, Callable[..., object]] = {"run": self.run, "explore": self.explore}
+        actions: dict[str, Callable[..., object]] = {
+            "run": self.run,
+            "resume": self._rewinder.resume,
+            "prepare": self.prepare,
+            "explore": self.explore,
+            "read_notebook": self.read_notebook,
+        }
         action = actions[arguments.pop("action")]
         return json.dumps(action(**arguments))
 
@@ -145,16 +158,30 @@ class Shell:
         except BaseException as error:  # Even SystemExit ends only the cell.
             failure = tracebacks.render(error)
         self._flush()
+        self._rewinder.note_files()
         if failure:
             self._outputs.force("error", failure)
         after = None if store.read() == _entries(progress) else json.dumps(saved.to_json(store.read()))
         return {"failed": bool(failure), "progress": after}
 
+    def prepare(self, exercise: str) -> dict[str, object]:
+        """Run an exercise's solution before any cell, so that no cell can change what is expected."""
+        with contextlib.suppress(Exception):  # The check meets the same error, and shows it.
+            Judge(catalog.find(exercise))
+        return {}
+
     def explore(self, name: str, state: State, changes: State) -> dict[str, object]:
         try:
             return {"html": respond(name, state, changes)[1]}
-        except Exception as error:  # A cell may have changed the engine.
+        except Exception as error:
             return {"error": tracebacks.render(error)}
+
+    def read_notebook(self, text: str) -> dict[str, object]:
+        """The reader's edits in a notebook that is being imported. None of its code runs."""
+        try:
+            return {"edits": EditedNotebook(text.encode()).edits()}
+        except ValueError as error:
+            return {"error": str(error)}
 
     def display(self, *values: object) -> None:
         self._flush()
@@ -169,3 +196,8 @@ class Shell:
     def _flush(self) -> None:
         for stream in self._streams:
             stream.flush()
+
+
+def connect(send: Send) -> Callable[[str], str]:
+    """The worker's one way in."""
+    return Shell(send).answer

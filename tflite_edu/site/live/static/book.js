@@ -14,8 +14,4 @@ export function button(label, onclick, className = "") {
   return element("button", { type: "button", className: `live-button ${className}`, onclick }, label);
 }
 
-export function saveFile(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,32 +1,36 @@
-// One live cell: its editor, buttons and output. chapter.js decides when it runs.
+// One live cell: its editor, buttons and result. runner.js decides when it runs.
 
 import { book, button, element } from "./book.js";
 import { Editor } from "./editor.js";
 import * as outputs from "./outputs.js";
 import { parse, write } from "./progress-file.js";
 import * as python from "./python.js";
+import { Result } from "./result.js";
 import * as storage from "./storage.js";
 
+/** A check counts as an attempt, so only the reader runs one. On the way to a later cell, its imports run. */
+const withoutCheck = (source) => source.replace(/^check\(.*$/gm, "");
+
+/** The code that a cell runs for those below it, if the reader has not edited it. */
+export const builtTextOnTheWay = ({ role, source }) => (role === "check" ? withoutCheck(source) : source);
+
 export class Cell {
-  ran = null; // The source that the present Python last ran for this cell.
   #editor;
-  #output;
-  #built;
-  #drawn; // The source whose output is on show.
+  #result;
+  #aid = element("div", { className: "live-aid" }); // A hint or the solution.
   #buttons;
   #status = element("span", { className: "live-status", role: "status" });
   #beforeReset = null;
   #saved;
+  #onChange;
 
-  constructor(description, number, { onRun, onStop }) {
+  constructor(description, { number, origin, onRun, onStop, onChange }) {
     Object.assign(this, description);
     this.element = document.getElementById(this.id);
     this.element.classList.add("live-cell");
-    this.#output =
-      this.element.querySelector(".cell_output") ??
-      this.element.appendChild(element("div", { className: "cell_output docutils container" }));
-    this.#built = [...this.#output.childNodes];
-    this.#drawn = this.source;
+    this.#result = new Result(this.element, origin, this.role === "check" ? "Run the check again." : "Run the cell to update it.");
+    this.element.append(this.#aid);
+    this.#onChange = onChange;
 
     this.#buttons = {
       run: button("Run", () => onRun(this), "live-run"),
@@ -34,9 +38,8 @@ export class Cell {
       reset: button("Reset", () => this.#reset()),
     };
     this.#buttons.run.title = "Shift+Enter";
-    const call = (name) => `__import__("tflite_edu.grading").grading.${name}(${JSON.stringify(this.exercise)})`;
     const aids = Object.entries(this.role === "check" ? { Hint: "hint", Solution: "show_solution" } : {}).map(
-      ([label, name]) => button(label, () => onRun(this, { instead: call(name) })),
+      ([label, aid]) => button(label, () => onRun(this, { aid })),
     );
     const { run, stop, reset } = this.#buttons;
     const holder = element("div", { className: "live-editor" });
@@ -49,7 +52,7 @@ export class Cell {
       onChange: (byReader) => this.#changed(byReader),
       onRun: (advance) => onRun(this, { advance }),
     });
-    this.#showEdited();
+    this.#showIdle();
     storage.watch(({ edits }) => {
       const saved = edits.get(this.#storageKey) ?? this.source;
       if (saved !== this.#saved) this.#editor.source = this.#saved = saved; // From an import or another tab.
@@ -64,12 +67,33 @@ export class Cell {
     return this.#editor.source;
   }
 
+  get textOnTheWay() {
+    return this.text === this.source ? builtTextOnTheWay(this) : this.text;
+  }
+
+  isPlainCheck(text) {
+    return this.role === "check" && text === this.source;
+  }
+
+  /** Whether the cell should run on the way to a later one, even if Python remembers its state. */
+  get needsRun() {
+    return this.#result.outdated && !this.isPlainCheck(this.text);
+  }
+
+  get state() {
+    return this.element.dataset.state;
+  }
+
   get busy() {
-    return ["waiting", "running"].includes(this.element.dataset.state);
+    return ["waiting", "running"].includes(this.state);
   }
 
   focus() {
     this.#editor.focus();
+  }
+
+  reveal() {
+    this.#result.reveal();
   }
 
   /** `state` is idle, waiting, running, done, failed or stopped. */
@@ -80,37 +104,56 @@ export class Cell {
     this.#status.replaceChildren(...words);
     stop.disabled = !this.busy;
     reset.textContent = this.#beforeReset === null ? "Reset" : "Undo reset";
-    reset.disabled = this.busy || (state === "idle" && this.text === this.source && this.#beforeReset === null);
+    const untouched = this.text === this.source && this.#result.said === null && this.#beforeReset === null;
+    reset.disabled = this.busy || (state === "idle" && untouched);
     if ([stop, reset].includes(focused) && focused.disabled) run.focus({ preventScroll: true });
   }
 
-  /** Open the output, if the chapter had folded it away. */
-  reveal() {
-    this.#output.closest("details")?.setAttribute("open", "");
+  /** Mark the result if the cells `above`, or this one, are not what made it. Returns this cell's part in origins. */
+  review(above) {
+    this.#result.review({ text: this.text, above }, { running: this.state === "running" });
+    if (this.#result.outdated && ["done", "failed"].includes(this.state)) this.#showIdle();
+    return { text: this.textOnTheWay, said: this.isPlainCheck(this.text) ? null : this.#result.said };
   }
 
-  /** Run the cell, or other code in its place. Resolves to whether it failed. */
-  async execute({ instead, onTheWay } = {}) {
-    const source = instead ?? this.text;
-    const progress = write({ exercises: storage.read().exercises });
+  /** Run `origin.text` after the cells of `origin.above`. Resolves to the worker's reply, and what was shown. */
+  async execute(origin, { onTheWay, keep }) {
+    const request = { source: origin.text, after: origin.above.length, keep };
+    if (onTheWay && this.role === "check" && origin.text === withoutCheck(this.source)) return this.#ask(request);
+
     // On the way to a later cell, an explorer is left where the reader has put it.
-    const kept = onTheWay && source === this.#drawn && this.#output.querySelector("[data-explorer]");
-    let stale = !kept; // The old output stays until there is something new, so the page does not jump.
-    const clear = () => {
-      if (stale) this.#output.replaceChildren();
-      stale = false;
-    };
-    this.show("running", python.isReady() ? "Running…" : "Loading Python…");
-    const reply = await python.ask({ action: "run", source, progress }, (output) => {
-      clear();
-      if (!kept || output.kind === "error") outputs.append(this.#output, output);
-    });
-    clear();
-    this.#drawn = reply.failed ? null : source;
-    if (!instead) this.ran = source;
-    if (reply.progress) storage.update({ exercises: parse(reply.progress).exercises });
+    const recording = this.#result.record(origin, { keepExplorers: onTheWay });
+    this.#showRunning();
+    const reply = await this.#ask(request, recording.add, { onlyIfSolved: onTheWay });
+    if ("goBackTo" in reply) {
+      this.show("waiting", "Waiting for other cells…");
+      return reply;
+    }
+    recording.finish();
+    this.#aid.replaceChildren(); // The feedback itself lists the hints that were taken.
     this.show(reply.failed ? "failed" : "done", reply.failed ? "Raised an error" : "Done");
-    return reply.failed;
+    return { ...reply, said: this.#result.said };
+  }
+
+  /** Show what `hint` or `show_solution` gives, under the feedback. */
+  async showAid(name) {
+    const source = `__import__("tflite_edu.grading").grading.${name}(${JSON.stringify(this.exercise)})`;
+    const heard = [];
+    this.#showRunning();
+    await this.#ask({ source, after: 0 }, (output) => heard.push(output));
+    this.#aid.replaceChildren();
+    for (const output of heard) outputs.append(this.#aid, output);
+    this.#showIdle();
+  }
+
+  async #ask(request, onOutput, { onlyIfSolved = false } = {}) {
+    const progress = write({ exercises: storage.read().exercises });
+    const reply = await python.ask({ action: "run", progress, ...request }, onOutput);
+    if (reply.progress) {
+      const entries = [...parse(reply.progress).exercises];
+      storage.update({ exercises: entries.filter(([, { solved }]) => solved || !onlyIfSolved) });
+    }
+    return reply;
   }
 
   #changed(byReader) {
@@ -122,20 +165,24 @@ export class Cell {
       this.#saved = this.text;
       storage.update({ edits: [[this.#storageKey, this.text === this.source ? null : this.text]] });
     }
-    if (!this.busy) this.#showEdited();
+    if (!this.busy) this.#showIdle();
+    this.#onChange();
   }
 
-  #showEdited() {
-    const stale = this.#output.childElementCount ? "Edited: run it to update the output" : "Edited";
-    this.show("idle", this.text === this.source ? "" : stale);
+  #showRunning() {
+    this.show("running", python.isReady() ? "Running…" : "Loading Python…");
+  }
+
+  #showIdle() {
+    this.show("idle", this.text === this.source ? "" : "Edited");
   }
 
   #reset() {
     const undone = this.#beforeReset;
     this.#beforeReset = undone === null && this.text !== this.source ? this.text : null;
-    this.#output.replaceChildren(...this.#built);
-    this.#drawn = this.source;
+    this.#result.showAsBuilt();
+    this.#aid.replaceChildren();
     this.#editor.source = undone ?? this.source;
-    this.#showEdited();
+    this.#changed(false);
   }
 }

@@ -1,58 +1,40 @@
-// Makes a chapter live, and runs its cells in order.
+// Makes a chapter live.
 
-import { book, button, element, saveFile } from "./book.js";
-import { Cell } from "./cell.js";
+import { book, button, element } from "./book.js";
+import { Cell, builtTextOnTheWay } from "./cell.js";
 import { explorer } from "./explorers.js";
 import { notify } from "./notices.js";
 import * as python from "./python.js";
+import { Result } from "./result.js";
+import { Runner } from "./runner.js";
 import * as storage from "./storage.js";
 
-const queue = []; // What the reader has asked to run. The first is under way.
-let interrupted = null; // What to run again if the reader retries a failed load.
+const cells = [];
+const unrunnable = []; // The results of cells that the page cannot run, each with its place among the others.
+const runner = new Runner(cells, markOutdated);
 
-function run(cell, { instead, advance } = {}) {
+function markOutdated() {
+  const above = [];
+  for (const cell of cells) above.push(cell.review(above));
+  for (const { result, text, position } of unrunnable) result.review({ text, above: above.slice(0, position) });
+}
+
+function run(cell, { advance, aid } = {}) {
   if (advance && cell.role === "answer") cells[cells.indexOf(cell) + 1]?.focus();
-  if (queue.some((job) => job.cell === cell)) return;
-  cell.show("waiting", python.isReady() ? "Waiting for other cells…" : "Loading Python…");
-  if (queue.push({ cell, instead }) === 1) work();
+  runner.run(cell, { aid });
 }
 
-async function work() {
-  interrupted = null;
-  try {
-    for (; queue.length; queue.shift()) await runWithThoseAbove(queue[0]);
-  } catch (error) {
-    const stopped = error instanceof python.Stopped;
-    const culprit = cells.find((cell) => cell.element.dataset.state === "running");
-    if (!stopped) interrupted = queue[0];
-    queue.length = 0;
-    for (const cell of cells.filter((each) => each.busy)) {
-      const words = stopped && cell !== culprit ? ["Stopped in ", linkTo(culprit, "another cell"), "."] : [error.message];
-      cell.show("stopped", ...words, stopped ? " Python starts afresh with the next run." : "");
-    }
+function addCell(description) {
+  const { id, source, obstacle } = description;
+  const origin = { text: source, above: cells.map((cell) => ({ text: builtTextOnTheWay(cell), said: null })) };
+  if (!obstacle) {
+    const number = cells.length + 1;
+    return cells.push(new Cell(description, { number, origin, onRun: run, onStop: python.stop, onChange: markOutdated }));
   }
-}
-
-async function runWithThoseAbove({ cell, instead }) {
-  // A check counts as an attempt, so only the reader runs one. A hint needs nothing from above.
-  const above = instead ? [] : cells.slice(0, cells.indexOf(cell)).filter((each) => each.role !== "check");
-  let broken = null;
-  for (const each of above) {
-    if (each.ran === each.text) continue;
-    // An unfinished answer to another exercise is no reason for this cell to fail.
-    const matters = !each.raises && (each.role !== "answer" || each.exercise === cell.exercise);
-    if ((await each.execute({ onTheWay: true })) && matters) broken ??= each;
-  }
-  cell.reveal();
-  const failed = await cell.execute({ instead });
-  if (broken) cell.show(failed ? "failed" : "done", linkTo(broken, "A cell above"), " raised an error");
-}
-
-const linkTo = (cell, text) => element("a", { href: `#${cell.id}` }, text);
-
-function explainObstacle({ id, obstacle }) {
+  const place = document.getElementById(id);
+  unrunnable.push({ result: new Result(place, origin, "The page cannot update it."), text: source, position: cells.length });
   const note = `This cell needs ${obstacle}, which the page lacks. It runs in the downloaded notebook.`;
-  document.getElementById(id).append(element("p", { className: "live-note" }, note));
+  place.append(element("p", { className: "live-note" }, note));
 }
 
 function markSolved(cell) {
@@ -65,49 +47,26 @@ function markSolved(cell) {
   }
 }
 
-/** The build's link gives the chapter as written. This gives it with the reader's edits. */
-async function downloadWithEdits(event) {
-  if (cells.every((cell) => cell.text === cell.source)) return;
-  event.preventDefault();
-  const link = event.currentTarget;
-  try {
-    const notebook = await (await fetch(link.href)).json();
-    const left = [...cells];
-    for (const theirs of notebook.cells.filter((each) => each.cell_type === "code")) {
-      const position = left.findIndex((cell) => cell.source.trim() === [theirs.source].flat().join("").trim());
-      if (position >= 0) theirs.source = left.splice(position, 1)[0].text;
-    }
-    saveFile(decodeURIComponent(link.pathname.split("/").pop()), JSON.stringify(notebook, null, 1));
-  } catch {
-    notify("download", "The notebook could not be fetched. Check your connection and try again.", { problem: true });
-  }
+/** The notebook that is being downloaded (see ../../static/download.js) gets the reader's edits. */
+function addEdits({ detail: notebook }) {
+  const { edits } = storage.read();
+  for (const cell of notebook.cells) cell.source = edits.get(cell.metadata.tflite_edu?.cell) ?? cell.source;
 }
 
 document.querySelectorAll("[data-explorer]").forEach((still, position) => {
   still.replaceWith(explorer(book.explorers[position]));
 });
-const visible = book.cells.filter(({ id }) => document.querySelector(`#${id} .cell_input`));
-visible.filter((each) => each.obstacle).forEach(explainObstacle);
-const cells = visible
-  .filter((each) => !each.obstacle)
-  .map((each, position) => new Cell(each, position + 1, { onRun: run, onStop: python.stop }));
+book.cells.filter(({ id }) => document.querySelector(`#${id} .cell_input`)).forEach(addCell);
 cells.filter((cell) => cell.role === "answer").forEach(markSolved);
+markOutdated();
 
-const download = document.querySelector(".chapter-tools a");
-download?.addEventListener("click", downloadWithEdits);
-download?.before(element("span", {}, "Edit any cell, and run it with Shift+Enter."));
-download?.after(
+const tools = document.querySelector(".chapter-tools");
+tools?.prepend(element("span", {}, "Edit any cell, and run it with Shift+Enter."));
+tools?.append(
   button("Restart Python", () => {
     python.stop();
     notify("python", "Python's variables are cleared. Your edits and progress are kept.");
   }),
 );
-
-python.events.addEventListener("ended", () => cells.forEach((cell) => (cell.ran = null)));
-python.events.addEventListener("retry", () => interrupted && run(interrupted.cell, interrupted));
-python.events.addEventListener("ready", () => {
-  for (const cell of cells.filter((each) => each.busy)) {
-    const { state } = cell.element.dataset;
-    cell.show(state, state === "running" ? "Running…" : "Waiting for other cells…");
-  }
-});
+document.addEventListener("notebook-download", addEdits);
+python.loadWhileReading();

@@ -1,33 +1,12 @@
 // Progress in the table of contents, with its export and import. Every page of a live book loads this.
 
-import { book, button, element, root } from "./book.js";
-import { notify } from "./notices.js";
-import { decode, parse } from "./progress-file.js";
+import { book, button, count, element, root } from "./book.js";
+import { followMovedExercises, importFile } from "./importing.js";
+import { showKeptEdits } from "./kept-edits.js";
 import * as storage from "./storage.js";
 
-const LARGEST_FILE = 2_000_000;
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
-async function importFile(file) {
-  let theirs;
-  try {
-    if (file.size > LARGEST_FILE) throw new Error("it is too large to be a progress file");
-    theirs = parse(decode(await file.arrayBuffer()));
-  } catch (error) {
-    const reason = error instanceof TypeError ? "it is not UTF-8 text" : error.message;
-    return notify("import", `${file.name} was not imported: ${reason}. Nothing has changed.`, { problem: true });
-  }
-  const ours = storage.read().edits;
-  const edits = [...theirs.edits].filter(([key]) => !ours.has(key));
-  const kept = [...theirs.edits].filter(([key, source]) => ours.has(key) && ours.get(key) !== source);
-  storage.update({ exercises: theirs.exercises, edits });
-  const solved = [...theirs.exercises.values()].filter((entry) => entry.solved).length;
-  const said = `Imported ${count(solved, "solved exercise")} and ${count(edits.length, "edited cell")}.`;
-  notify("import", kept.length ? `${said} Your own version of ${count(kept.length, "cell")} was kept.` : said);
-}
-
 function addSummary(nav) {
-  const picker = element("input", { type: "file", accept: ".json,application/json", hidden: true });
+  const picker = element("input", { type: "file", accept: ".json,.ipynb,application/json", hidden: true });
   picker.onchange = async () => {
     const [file] = picker.files;
     nav.closest("dialog")?.close(); // On a phone, the menu would cover the notice.
@@ -59,6 +38,8 @@ function addBadge(link, page) {
   });
 }
 
+followMovedExercises();
+showKeptEdits();
 const nav = document.querySelector("nav.bd-links");
 if (nav) {
   addSummary(nav);

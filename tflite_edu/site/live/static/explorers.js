@@ -25,13 +25,15 @@ export function explorer(html) {
   const holder = element("div");
   const show = connect(holder, async (changes) => {
     const { explorer: name, state } = holder.firstElementChild.dataset;
-    const reply = await askUntilAnswered({ action: "explore", name, state: JSON.parse(state), changes });
-    if (reply.error) notify("explorer", `The explorer failed. Restart Python. ${reply.error}`, { problem: true });
+    const reply = await askUntilAnswered({ action: "explore", after: 0, name, state: JSON.parse(state), changes });
+    if (reply.error) notify("explorer", `The explorer failed. ${reply.error}`, { problem: true });
     else dismiss("explorer");
     html = reply.html ?? html;
     return clean(html);
   });
   holder.addEventListener("input", python.load); // After a failed load, moving a control tries again.
   show(clean(html));
+  const { explorer: name, state } = holder.firstElementChild.dataset;
+  holder.dataset.firstState = `${name} ${state}`;
   return holder;
 }

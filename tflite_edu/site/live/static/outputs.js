@@ -20,11 +20,14 @@ function write(block, text) {
   pre.textContent = (pre.textContent + text).replace(/[^\r\n]*\r(?!$)/g, ""); // A progress line redraws itself.
 }
 
-export function append(area, { kind, text, html }) {
+/** `explorers` are earlier ones. One that began as the new one does is shown instead, as the reader left it. */
+export function append(area, { kind, text, html }, explorers = []) {
   if (kind === "notice") {
     area.append(element("p", { className: "live-note" }, text));
   } else if (kind === "explorer") {
-    area.append(element("div", { className: "output text_html" }, explorer(html)));
+    const fresh = explorer(html);
+    const same = explorers.find((each) => each.dataset.firstState === fresh.dataset.firstState && !area.contains(each));
+    area.append(element("div", { className: "output text_html" }, same ?? fresh));
   } else if (kind === "html") {
     const fragment = DOMPurify.sanitize(html, { FORCE_BODY: true, RETURN_DOM_FRAGMENT: true });
     area.append(element("div", { className: "output text_html" }, fragment));

@@ -1,4 +1,4 @@
-// The workspace's progress.json (see course/progress.py). An export adds "edits", which a workspace ignores.
+// The file that carries progress and edits: a workspace's progress.json, with "edits". See course/work.py.
 
 const VERSION = 1;
 const BLANK = { solved: false, attempts: 0, hints: 0, solution_seen: false };
@@ -58,4 +58,27 @@ export function furthest(ours = BLANK, theirs = BLANK) {
   return Object.fromEntries(
     Object.keys(BLANK).map((name) => [name, theirs[name] > ours[name] ? theirs[name] : ours[name]]),
   );
+}
+
+/** An edit's key, taken apart. `kind` is "" for the cell's own edit, or else "other", "code" or "text". */
+export function parseKey(key) {
+  const [, page, cell = "", kind = ""] = /^([^#]*)(?:#([^~]*)(?:~([^-]*))?)?/.exec(key);
+  return { page, cell, kind };
+}
+
+export const isAddition = (kind) => kind === "code" || kind === "text";
+
+/** Add an edit without replacing any. Returns where it went, or null if it was there already. */
+export function addEdit(edits, { page, cell, kind }, source) {
+  let key = `${page}#${cell}`;
+  if (kind || edits.has(key)) {
+    // An addition is known by its text alone, since the cell above it may differ between editions.
+    const isRival = (other) => other.page === page && (isAddition(kind) || other.cell === cell);
+    if ([...edits].some(([each, text]) => text.trim() === source.trim() && isRival(parseKey(each)))) return null;
+    let number = 0;
+    do key = `${page}#${cell}~${kind || "other"}-${++number}`;
+    while (edits.has(key));
+  }
+  edits.set(key, source);
+  return key;
 }

@@ -1,4 +1,4 @@
-// The page's side of the worker: start it when it is first wanted, ask it one thing at a time, and stop it.
+// The page's side of the worker: start it, ask it one thing at a time, and stop it.
 
 import { book, button, element } from "./book.js";
 import { dismiss, notify } from "./notices.js";
@@ -19,7 +19,6 @@ class Session {
   ready = false;
 
   constructor() {
-    notify("python", "Loading Python…", { extras: [this.#bar] });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
@@ -31,7 +30,9 @@ class Session {
   ask(message, onOutput) {
     return new Promise((resolve, reject) => {
       this.#requests.push({ message, onOutput, resolve, reject });
-      if (this.ready && this.#requests.length === 1) this.#sendNext();
+      if (this.#requests.length > 1) return;
+      if (this.ready) this.#sendNext();
+      else notify("python", "Loading Python…", { extras: [this.#bar] });
     });
   }
 
@@ -45,7 +46,7 @@ class Session {
   }
 
   #sendNext() {
-    if (this.#requests.length) this.#worker.postMessage(JSON.stringify(this.#requests[0].message));
+    if (this.#requests.length) this.#worker.postMessage(this.#requests[0].message);
   }
 
   #hear({ loaded, ready, output, reply, failure }) {
@@ -71,6 +72,7 @@ class Session {
   #fail(reason) {
     const what = this.ready ? "Python crashed" : "Python did not load";
     this.end(new Interrupted(`${what}.`));
+    if (!this.#requests.length) return; // Nobody is waiting, and the next run tries again.
     const retry = button("Retry", () => {
       load();
       events.dispatchEvent(new Event("retry"));
@@ -84,9 +86,17 @@ export const load = () => (session ??= new Session());
 export const ask = (message, onOutput) => load().ask(message, onOutput);
 export const stop = () => session?.end(new Stopped("Stopped."));
 
-/** Start loading while the reader types. Only once, or every key would repeat a failure. */
 let anticipated = false;
+/** Start loading before the first run. Only once, or every key would repeat a failure. */
 export function loadAhead() {
   if (!anticipated) load();
   anticipated = true;
+}
+
+/** Load while the reader reads, but not in a tab that is out of sight, or where data is to be saved. */
+export function loadWhileReading() {
+  if (navigator.connection?.saveData || matchMedia("(prefers-reduced-data: reduce)").matches) return;
+  const whenInSight = () => document.hidden || loadAhead();
+  document.addEventListener("visibilitychange", whenInSight);
+  addEventListener("load", whenInSight);
 }

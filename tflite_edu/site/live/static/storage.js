@@ -1,7 +1,8 @@
 // The reader's progress and edits, kept in localStorage as one progress file. Changes that cannot be
 // stored last as long as the page does, and can still be exported.
 
-import { button, root, saveFile } from "./book.js";
+import { saveFile } from "../save-file.js";
+import { button, root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 import { NewerFormat, furthest, parse, write } from "./progress-file.js";
 
@@ -85,7 +86,7 @@ export function watch(listener) {
 }
 
 export function exportFile() {
-  saveFile("progress.json", `${write(read(), 1)}\n`);
+  saveFile("tflite-edu-work.json", `${write(read(), 1)}\n`);
 }
 
 addEventListener("storage", ({ key }) => (key === KEY || key === null) && announce());

@@ -1,5 +1,7 @@
 // Python's own thread. It is first sent the files to download, and after that requests for shell.py.
 
+import { Checkpoints } from "./checkpoints.js";
+
 async function download(files) {
   const total = Object.values(files).reduce((sum, file) => sum + file.size, 0);
   let arrived = 0;
@@ -42,18 +44,34 @@ async function start(files) {
   };
   const indexURL = new URL("runtime/", import.meta.url).href;
   const ignore = () => {};
-  const pyodide = await loadPyodide({ indexURL, createPyodideModule, stdout: ignore, stderr: ignore });
+  const jsglobals = {}; // A checkpoint cannot bring back what a cell did to JavaScript's objects.
+  const pyodide = await loadPyodide({ indexURL, createPyodideModule, jsglobals, stdout: ignore, stderr: ignore });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const name of ["packages.zip", "course.zip"]) pyodide.unpackArchive(contents[name], "zip", { extractDir });
   for (const name of Object.keys(contents)) delete contents[name];
-  return pyodide.pyimport("tflite_edu.site.live.shell").Shell((output) => postMessage({ output }));
+  // No other Python object may reach JavaScript: its address would be wrong in another checkpoint's memory.
+  const module = pyodide.pyimport("tflite_edu.site.live.shell");
+  const connect = module.connect;
+  const answer = connect((output) => postMessage({ output }));
+  for (const proxy of [module, connect]) proxy.destroy();
+  return { answer, checkpoints: new Checkpoints(pyodide, () => answer('{"action": "resume"}')) };
 }
 
-let shell;
+/** `after` is the number of cells whose state the request needs. With `keep`, it is the next of those cells. */
+function serve({ after, keep, ...request }) {
+  const { answer, checkpoints } = python;
+  const reached = after === undefined ? after : checkpoints.goTo(after);
+  if (reached !== after) return postMessage({ reply: JSON.stringify({ goBackTo: reached }) });
+  postMessage({ reply: answer(JSON.stringify(request)) });
+  if (keep) checkpoints.save(after + 1);
+  else if (request.action !== "explore") checkpoints.leave(); // An explorer changes nothing.
+}
+
+let python;
 onmessage = async ({ data }) => {
   try {
-    if (shell) return postMessage({ reply: shell.answer(data) });
-    shell = await start(data);
+    if (python) return serve(data);
+    python = await start(data);
     postMessage({ ready: true });
   } catch (error) {
     postMessage({ failure: String(error?.message ?? error).trim().split("\n").pop() });

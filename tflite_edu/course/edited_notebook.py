@@ -1,0 +1,156 @@
+"""Find a learner's edits in a chapter's notebook, and add others to it. The page imports this module."""
+
+import json
+import re
+import secrets
+from typing import Any, Literal
+
+from tflite_edu.common import files
+from tflite_edu.course import cell_ids, first_edition, work
+from tflite_edu.course.cell_ids import MARK, CellMark
+from tflite_edu.course.work import EditKey, Edits
+
+NotebookCell = dict[str, Any]
+Placement = Literal["in its cell", "added", "both kept", "no cell"]
+
+SET_UP = "set-up"  # The cell that installs the package. A download changes it, so it is never an edit.
+# Code that has no cell to go in is shown in a text cell, where running the notebook leaves it alone.
+_QUOTED = "quoted"  # Stands for `given` in such a cell's mark.
+_HEADINGS: dict[Placement, str] = {
+    "both kept": "**Another version of yours** of the cell above. Copy what you want, then delete this cell.",
+    "no cell": "**Your edit of a cell that is not in this edition** of the chapter.",
+}
+_FENCED = re.compile(r".*\n\n(`{3,})\w*\n(?s:(.*))\n\1\s*")
+
+
+class EditedNotebook:
+    def __init__(self, contents: bytes) -> None:
+        """Raises ValueError, with the reason, unless this is a notebook of the course."""
+        try:
+            self._document = json.loads(contents)
+            self._cells: list[NotebookCell] = self._document["cells"]
+            fingerprints = [cell_ids.fingerprint(_text(cell).strip()) for cell in self._cells]
+            self._marks = [_mark(cell) for cell in self._cells]
+            if not any(mark and mark.given != _QUOTED for mark in self._marks):
+                older = first_edition.marks(self._cells, fingerprints)
+                self._marks = [mark or old for mark, old in zip(self._marks, older)]
+        except (ValueError, RecursionError):
+            raise ValueError("it is not JSON, or is cut short") from None
+        except (KeyError, TypeError, AttributeError):
+            raise ValueError("it is not a notebook") from None
+        pages = [EditKey.parse(mark.cell).page for mark in self._marks if mark]
+        if not pages:
+            raise ValueError("it is not one of the course's chapters")
+        self.page = max(pages, key=pages.count)
+        self._unmark_pasted_cells()
+
+    def _unmark_pasted_cells(self) -> None:
+        """A copy brings its mark with it, but is one of the learner's additions."""
+        seen = set()
+        for position, mark in enumerate(self._marks):
+            if mark and mark.given != _QUOTED:
+                if mark.cell in seen or EditKey.parse(mark.cell).page != self.page:
+                    self._marks[position] = None
+                seen.add(mark.cell)
+
+    def edits(self) -> Edits:
+        found: list[tuple[EditKey, str]] = []
+        quoted: list[tuple[EditKey, str]] = []
+        above = ""  # The last code cell of the course's.
+        for cell, mark in zip(self._cells, self._marks):
+            text = _text(cell)
+            is_code = cell["cell_type"] == "code"
+            if mark and mark.given == _QUOTED and (fenced := _FENCED.fullmatch(text)):
+                quoted.append((EditKey.parse(mark.cell), fenced[2]))
+            elif not mark or mark.given == _QUOTED:
+                if text.strip():
+                    found.append((EditKey(self.page, above, "code" if is_code else "text"), text))
+            elif (key := EditKey.parse(mark.cell)).cell != SET_UP:
+                above = key.cell if is_code else above
+                if cell_ids.fingerprint(text.strip()) != mark.given:
+                    found.append((key, text))
+        edits: Edits = {}
+        for key, text in found + quoted:
+            work.add(edits, key, text)
+        return edits
+
+    def has_cell(self, name: str) -> bool:
+        return self._position(name) is not None
+
+    def add(self, new: list[tuple[EditKey, str]]) -> list[tuple[EditKey, Placement]]:
+        """Replaces no edit that is here. Returns what happened to each one that was not here already."""
+        edits = self.edits()
+        placed = []
+        for key, source in new:
+            position = self._position(key.cell)
+            if (
+                not key.kind
+                and position is not None
+                and _text(self._cells[position]).strip() == source.strip()
+            ):
+                continue
+            if stored := work.add(edits, key._replace(page=self.page), source):
+                placed.append((key, self._place(stored, source, position)))
+        return placed
+
+    def contents(self) -> bytes:
+        return files.json_bytes(self._document)
+
+    def _position(self, name: str) -> int | None:
+        wanted = f"{self.page}#{name}"
+        return next(
+            (
+                at
+                for at, mark in enumerate(self._marks)
+                if mark and mark.cell == wanted and mark.given != _QUOTED
+            ),
+            None,
+        )
+
+    def _place(self, stored: str, source: str, position: int | None) -> Placement:
+        key = EditKey.parse(stored)
+        if key.kind in work.ADDITIONS:
+            self._insert("code" if key.kind == "code" else "markdown", source, position if key.cell else 0)
+            return "added"
+        if position is not None and not key.kind:
+            cell = self._cells[position]
+            cell["source"] = source.splitlines(keepends=True)
+            if cell["cell_type"] == "code":
+                cell.update(outputs=[], execution_count=None)  # They were the old code's.
+            return "in its cell"
+        placement: Placement = "no cell" if position is None else "both kept"
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+        language = "text" if key.cell.startswith("text:") else "python"
+        text = f"{_HEADINGS[placement]}\n\n{fence}{language}\n{source}\n{fence}"
+        self._insert("markdown", text, position, CellMark(stored, _QUOTED))
+        return placement
+
+    def _insert(self, kind: str, text: str, after: int | None, mark: CellMark | None = None) -> None:
+        """Below the cell at `after`, or at the end."""
+        position = len(self._cells) if after is None else after + 1
+        while not mark and position < len(self._cells) and self._is_the_learners(position):
+            position += 1  # Additions keep their order.
+        cell: NotebookCell = {"cell_type": kind, "metadata": {}, "source": text.splitlines(keepends=True)}
+        if any("id" in each for each in self._cells):  # Older notebooks may have none.
+            cell["id"] = secrets.token_hex(4)
+        if kind == "code":
+            cell.update(outputs=[], execution_count=None)
+        if mark:
+            cell["metadata"][MARK] = mark._asdict()
+        self._cells.insert(position, cell)
+        self._marks.insert(position, mark)
+
+    def _is_the_learners(self, position: int) -> bool:
+        mark = self._marks[position]
+        return mark is None or mark.given == _QUOTED
+
+
+def _text(cell: NotebookCell) -> str:
+    return "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def _mark(cell: NotebookCell) -> CellMark | None:
+    match cell["cell_type"], cell.setdefault("metadata", {}).get(MARK):
+        case _, {"cell": str(name), "given": str(given)}:
+            return CellMark(name, given)
+    return None

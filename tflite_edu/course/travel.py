@@ -1,0 +1,138 @@
+"""Take a learner's work out of a workspace, and bring other work into it. Nothing is ever replaced."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tflite_edu.common import files
+from tflite_edu.common.errors import UserError
+from tflite_edu.course import progress, work, workspace
+from tflite_edu.course.edited_notebook import EditedNotebook, Placement
+from tflite_edu.course.work import EditKey, Work
+
+LARGEST_FILE = 20_000_000  # Bytes. A notebook may hold pictures.
+
+
+@dataclass
+class TravelReport:
+    newly_solved: int = 0
+    placed: dict[str, list[tuple[EditKey, Placement]]] = field(default_factory=dict)  # By notebook.
+    backups: dict[str, Path] = field(default_factory=dict)  # By notebook.
+    notices: list[str] = field(default_factory=list)
+
+
+def read(path: Path) -> Work:
+    """The work in an export, a `progress.json` or a chapter's notebook."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
+        contents = path.read_bytes()
+        if "cells" in _object(contents):
+            return Work(edits=EditedNotebook(contents).edits())
+        return Work.from_json(files.read_versioned(path, progress.VERSION))
+    except (ValueError, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise UserError(f"{path} was not imported: {reason}. Nothing has changed.") from None
+
+
+def _object(contents: bytes) -> dict[str, object]:
+    try:
+        data = json.loads(contents)
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict):
+        raise ValueError("it is neither an export nor a notebook, or it is cut short")
+    return data
+
+
+def export(folder: Path) -> tuple[Work, list[str]]:
+    """The workspace's work, and notices about what was left out."""
+    store = progress.ProgressFile(folder)
+    document = store.document()
+    found = Work(progress.from_json(document))
+    notebooks, unread = _notebooks(folder)
+    for notebook in notebooks.values():
+        found.edits |= notebook.edits()
+    for key, source in _waiting_edits(document).items():
+        work.add(found.edits, EditKey.parse(key), source)
+    return found, [*store.notices, *(f"Left out {name}: {reason}." for name, reason in unread.items())]
+
+
+def merge(folder: Path, theirs: Work) -> TravelReport:
+    report = TravelReport()
+    notebooks, _ = _notebooks(folder)
+    by_page = defaultdict(list)
+    for key, source in theirs.edits.items():
+        parsed = EditKey.parse(key)
+        by_page[_page_of(parsed, notebooks)].append((parsed, source))
+
+    store = progress.ProgressFile(folder)
+    with store.editing_all() as (entries, document):
+        for name, entry in theirs.exercises.items():
+            ours = entries.get(name, progress.ExerciseProgress())
+            report.newly_solved += entry.solved and not ours.solved
+            entries[name] = ours.furthest(entry)
+        for page in sorted(by_page.keys() - notebooks.keys()):
+            document["edits"] = waiting = _waiting_edits(document)
+            for parsed, source in by_page.pop(page):
+                work.add(waiting, parsed, source)
+            report.notices.append(
+                f"This workspace has no notebook of the chapter {page!r} that can be read. "
+                f"Its edits are kept in {store.path.name}, and every export has them."
+            )
+    report.notices += store.notices
+
+    for page, edits in by_page.items():
+        if placed := notebooks[page].add(edits):
+            name = f"{page}.ipynb"
+            report.placed[name], report.backups[name] = placed, workspace.back_up(folder, name)
+            files.write(folder / name, notebooks[page].contents())
+    return report
+
+
+def update(folder: Path, course: Mapping[str, bytes], names: Iterable[str]) -> TravelReport:
+    """Replace these edited notebooks by their new edition, and make the same edits to that."""
+    notebooks, _ = _notebooks(folder)
+    old = {name: notebooks[page] for name in names if (page := name.removesuffix(".ipynb")) in notebooks}
+    report = TravelReport()
+    for name, notebook in old.items():
+        new = EditedNotebook(course[name])
+        edits = [(EditKey.parse(key), source) for key, source in notebook.edits().items()]
+        report.placed[name], report.backups[name] = new.add(edits), workspace.back_up(folder, name)
+        workspace.replace(folder, name, course[name], new.contents())
+    return report
+
+
+def _waiting_edits(document: dict[str, object]) -> work.Edits:
+    """Those that `progress.json` holds, because they had no notebook to go in."""
+    try:
+        return work.edits_in(document)
+    except ValueError as error:
+        raise UserError(f"the workspace's progress.json cannot be used: {error}") from None
+
+
+def _notebooks(folder: Path) -> tuple[dict[str, EditedNotebook], dict[str, str]]:
+    """The workspace's chapters by page, and why each other notebook is not one."""
+    chapters, unread = {}, {}
+    for path in sorted(folder.rglob("*.ipynb")):
+        relative = path.relative_to(folder)
+        if relative.parts[0] == workspace.BACKUPS or any(part.startswith(".") for part in relative.parts):
+            continue
+        try:
+            notebook = EditedNotebook(path.read_bytes())
+            if relative.as_posix() != f"{notebook.page}.ipynb":
+                raise ValueError(f"it is a copy of {notebook.page}.ipynb, and can be imported by itself")
+            chapters[notebook.page] = notebook
+        except (ValueError, OSError) as error:
+            unread[relative.as_posix()] = str(error)
+    return chapters, unread
+
+
+def _page_of(key: EditKey, notebooks: Mapping[str, EditedNotebook]) -> str:
+    """An exercise may have moved to another chapter."""
+    if not key.cell.startswith(("answer:", "check:")):
+        return key.page
+    homes = [page for page, notebook in notebooks.items() if notebook.has_cell(key.cell)]
+    return homes[0] if homes and key.page not in homes else key.page

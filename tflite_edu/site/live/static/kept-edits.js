@@ -1,0 +1,84 @@
+// Shows the reader's text that is in no cell: another version of one, an addition from a notebook, or the edit
+// of a cell that this edition does not have.
+
+import { book, button, count, element, root } from "./book.js";
+import { dismiss, notify } from "./notices.js";
+import { addEdit, parseKey } from "./progress-file.js";
+import * as storage from "./storage.js";
+
+const TITLES = {
+  other: "Another version of yours, of the cell above",
+  code: "A cell that you added in a notebook. The page does not run it: to use it, copy it into a cell",
+  text: "A note that you wrote in a notebook",
+};
+const cells = new Map((book.cells ?? []).map((cell) => [cell.key, cell]));
+
+/** The page that shows a chapter's edits. If the chapter has gone, that is the first page. */
+export const pageThatShows = (page) => (Object.hasOwn(book.chapters, page) ? page : book.home);
+
+export const linkTo = (page) => element("a", { href: new URL(`${page}.html`, root) }, `Open ${page}`);
+
+function title({ page, cell: name, kind }, cell) {
+  if (page !== book.page) return `Your work in “${page}”, a chapter that this edition does not have`;
+  if (name.startsWith("text:")) return "Text that you changed in a notebook";
+  if (cell?.obstacle && !kind) return "Your edit of the cell above, which the page cannot run";
+  if (!cell && (!kind || kind === "other")) return "Your edit of a cell that has gone from this chapter";
+  return Object.hasOwn(TITLES, kind) ? TITLES[kind] : TITLES.text;
+}
+
+function swap(key, source, cell) {
+  const own = `${book.page}#${cell.key}`;
+  storage.update({ edits: [[key, storage.read().edits.get(own) ?? null], [own, source]] });
+}
+
+function remove(key, source) {
+  storage.update({ edits: [[key, null]] });
+  const undo = button("Undo", () => {
+    const place = addEdit(storage.read().edits, parseKey(key), source);
+    if (place) storage.update({ edits: [[place, source]] });
+    dismiss("deleted");
+  });
+  notify("deleted", "Deleted.", { extras: [undo] });
+}
+
+function box(key, source, cell) {
+  const parts = parseKey(key);
+  const swaps = parts.kind === "other" && cell && !cell.obstacle;
+  const actions = swaps ? [button("Swap the two versions", () => swap(key, source, cell))] : [];
+  return element(
+    "div",
+    { className: "live-kept" },
+    element("p", {}, title(parts, cell)),
+    element("pre", { tabIndex: 0 }, source),
+    element("div", {}, ...actions, button("Delete", () => remove(key, source))),
+  );
+}
+
+export function showKeptEdits() {
+  const article = document.querySelector("article.bd-article");
+  if (!article || !Object.hasOwn(book.chapters, book.page)) return;
+  const stranded = element("section", { id: "kept-edits", className: "live-stranded" });
+  const pointer = element("p", { className: "live-outdated" });
+  article.append(stranded);
+  article.querySelector("h1")?.after(pointer);
+
+  let shown;
+  storage.watch(({ edits }) => {
+    const kept = [...edits].flatMap(([key, source]) => {
+      const { page, cell: name, kind } = parseKey(key);
+      const cell = page === book.page ? cells.get(name) : undefined;
+      const isInItsCell = cell && !cell.obstacle && !kind;
+      return pageThatShows(page) !== book.page || isInItsCell ? [] : [{ key, source, cell }];
+    });
+    if (shown === JSON.stringify(kept)) return;
+    shown = JSON.stringify(kept);
+
+    document.querySelectorAll(".live-kept").forEach((each) => each.remove());
+    stranded.replaceChildren(element("h2", {}, "Your edits that have no cell here"));
+    for (const { key, source, cell } of kept) if (!cell) stranded.append(box(key, source));
+    for (const { key, source, cell } of kept.toReversed()) if (cell) document.getElementById(cell.id).after(box(key, source, cell));
+    const number = stranded.childElementCount - 1;
+    stranded.hidden = pointer.hidden = !number;
+    pointer.replaceChildren(`This page has no cell for ${count(number, "edit")} of yours. `, element("a", { href: "#kept-edits" }, "Look at the end of the page."));
+  });
+}

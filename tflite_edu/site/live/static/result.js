@@ -1,0 +1,78 @@
+// A cell's output, which remembers the code that made it, and says so when the page has other code.
+//
+// An origin is `{ text, above }`: the cell's code, and `{ text, said }` for each cell above it.
+
+import { element } from "./book.js";
+import * as outputs from "./outputs.js";
+
+export class Result {
+  said = null; // All that the last run showed, as one string. Null for the output of the build.
+  outdated = false;
+  #area;
+  #mark = element("p", { className: "live-outdated", hidden: true });
+  #remedy;
+  #built;
+  #origin; // Null while the output is only a part of what its run would show.
+
+  constructor(cell, origin, remedy) {
+    this.#area =
+      cell.querySelector(".cell_output") ?? cell.appendChild(element("div", { className: "cell_output docutils container" }));
+    this.#area.before(this.#mark);
+    this.#built = { nodes: [...this.#area.childNodes], origin };
+    this.#origin = origin;
+    this.#remedy = remedy;
+  }
+
+  /** Open the output, if the chapter had folded it away. */
+  reveal() {
+    this.#area.closest("details")?.setAttribute("open", "");
+  }
+
+  showAsBuilt() {
+    this.#area.replaceChildren(...this.#built.nodes);
+    this.#origin = this.#built.origin;
+    this.said = null;
+  }
+
+  /** Take a run's outputs. The old ones stay until there is something new, so that the page does not jump. */
+  record(origin, { keepExplorers }) {
+    const explorers = keepExplorers ? [...this.#area.querySelectorAll("[data-first-state]")] : [];
+    const heard = [];
+    const clear = () => {
+      this.#area.replaceChildren();
+      this.#origin = null;
+      this.#say("");
+    };
+    return {
+      add: (output) => {
+        if (heard.push(output) === 1) clear();
+        outputs.append(this.#area, output, explorers);
+      },
+      finish: () => {
+        if (!heard.length) clear();
+        this.#origin = origin;
+        this.said = JSON.stringify(heard);
+      },
+    };
+  }
+
+  /** Compare the output's origin with the page as it is now. */
+  review(now, { running = false } = {}) {
+    const reason = this.#origin ? difference(this.#origin, now) : running ? "" : "this run did not finish";
+    this.outdated = Boolean(reason);
+    this.#say(reason && this.#area.childElementCount ? `Out of date: ${reason}. ${this.#remedy}` : "");
+  }
+
+  #say(words) {
+    if (this.#mark.textContent !== words) this.#mark.textContent = words;
+    this.#mark.hidden = !words;
+  }
+}
+
+function difference(then, now) {
+  if (then.text !== now.text) return "this cell has changed";
+  if (then.above.some(({ text }, at) => text !== now.above[at].text)) return "a cell above has changed";
+  // The same code gives something else if it draws random numbers.
+  const redrawn = ({ said }, at) => said && now.above[at].said && said !== now.above[at].said;
+  return then.above.some(redrawn) ? "a cell above has a new result" : "";
+}
