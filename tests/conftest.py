@@ -45,11 +45,13 @@ def tensorflow():
 def outside_any_workspace(tmp_path, monkeypatch):
     """The test runs in an empty folder, and cannot reach the workspace of whoever runs it."""
     from tflite_edu.course import progress, workspace
+    from tflite_edu.grading import last_check
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv(workspace.WORKSPACE_VARIABLE, raising=False)
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
     monkeypatch.setattr(progress, "UNSAVED", progress.ProgressStore())
+    monkeypatch.setattr(last_check, "_failures", {})
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from tflite_edu.grading.classroom import self_checks
 @pytest.fixture(scope="module")
 def public_cases(assignment):
     cells = nbformat.read(assignment / "student" / "hw1.ipynb", 4).cells
-    return cells[2].source.split('"""')[1]
+    return cells[3].source.split('"""')[1]
 
 
 def checked(public_cases, name, text):

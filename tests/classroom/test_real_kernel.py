@@ -122,7 +122,7 @@ class Student:
 @pytest.mark.parametrize("seeds", [range(10), pytest.param(range(10, 200), marks=pytest.mark.slow)], ids=str)
 def test_the_grade_is_what_the_students_own_check_said(class_, seeds, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(class_.folder / "ipython"))
-    setup = [cell("".join(each["source"])) for each in class_.notebook()["cells"][1:3]]
+    setup = [cell("".join(each["source"])) for each in class_.notebook()["cells"][2:4]]
     manager, client = start_new_kernel(cwd=class_.folder)
     said = {}
     try:

@@ -42,8 +42,8 @@ def lay_out(folder, *options):
 def change(path, source=None):
     """Save the notebook as JupyterLab would after a run, with an edit if one is given."""
     notebook = nbformat.read(path, 4)
-    notebook.cells[1].update(execution_count=1, outputs=[nbformat.v4.new_output("stream", text="1")])
-    notebook.cells[1].source = source or notebook.cells[1].source
+    notebook.cells[2].update(execution_count=1, outputs=[nbformat.v4.new_output("stream", text="1")])
+    notebook.cells[2].source = source or notebook.cells[2].source
     notebook.cells.append(nbformat.v4.new_code_cell())
     nbformat.write(notebook, path)
     return path.read_bytes()
@@ -67,7 +67,7 @@ def test_each_way_of_linking_reaches_a_notebook(folder, publish):
     lay_out(folder)
     assert (
         nbformat.read(folder / "part/b.ipynb", 4)
-        .cells[0]
+        .cells[1]
         .source.endswith(
             "[x](../a.ipynb) [On a](../a.ipynb) [On a](../a.ipynb) [y](../a.ipynb) [z](../a.ipynb) "
             "[w](https://example.org/a.md)"

@@ -140,3 +140,17 @@ def test_a_failed_write_keeps_the_old_file(workspace, monkeypatch):
     assert "not saved: No space left" in repr(check(ID, right))
     assert saved(workspace) == before
     assert sorted(path.name for path in workspace.iterdir()) == [".tflite-edu", "progress.json"]
+
+
+def test_the_same_failing_code_brings_a_reminder_to_run_its_cell():
+    results = ["x", "x", "x * 1", "-x", "tf.clip_by_value(x, 0, 6)", "-x"]
+    said = [repr(check(ID, source.run_cell(f"def relu6(x): return {each}")["relu6"])) for each in results]
+    assert ["same code as at your last check" in each for each in said] == [0, 1, 0, 0, 0, 0]
+
+
+def test_a_hint_and_the_feedback_are_shown_together():
+    check(ID, wrong)
+    first = catalog.find(ID).hints[0].replace("`", "")
+    for shown in (hint(ID), check(ID, wrong)):
+        text = " ".join(repr(shown).replace("`", "").split())
+        assert first in text and "nothing lowers the values above 6" in text

@@ -15,6 +15,7 @@ from tests.released.conftest import STORED
 from tests.site.tiny import write_book
 from tflite_edu import _paths
 from tflite_edu.cli.main import main
+from tflite_edu.course import travel
 from tflite_edu.grading import check, hint
 
 
@@ -76,3 +77,39 @@ def test_the_pages_export_serves_as_a_progress_file(workspace, capsys):
     shutil.copyfile(STORED / "page" / "export.json", workspace / "progress.json")
     assert main(["progress"]) == 0
     assert "[solved] Between 0 and 6 - 1 attempt, 1 hint\n" in capsys.readouterr().out
+
+
+ANSWERS = {
+    "clipping#answer:clipping.relu6": "def relu6(x):\n    return tf.clip_by_value(x, 0, 6)  # 我的答案",
+    "clipping#answer:clipping.safe_log": "def safe_log(p, floor):\n    return tf.math.log(p + floor)",
+}
+
+
+def edits(folder):
+    return travel.export(folder)[0].edits
+
+
+def test_an_export_has_the_answers_and_nothing_that_the_course_wrote(workspace):
+    assert edits(workspace) == ANSWERS
+
+
+@pytest.mark.parametrize("saved_by", ["Jupyter", "Colab"])
+def test_an_edit_of_any_cell_moves_into_todays_edition(workspace, saved_by):
+    notebook = json.loads((workspace / "clipping.ipynb").read_bytes())
+    next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")["source"] = ["mine = 1"]
+    if saved_by == "Colab":
+        for cell in notebook["cells"]:
+            cell["metadata"]["id"] = cell.pop("id")
+    (workspace / "clipping.ipynb").write_text(json.dumps(notebook))
+    assert main(["lab", "--no-start", "--update"]) == 0
+    assert edits(workspace) == ANSWERS | {"clipping#3942605bafad": "mine = 1"}
+    assert "{admonition}" not in (workspace / "clipping.ipynb").read_text("utf-8")
+
+
+def test_the_pages_export_is_added_to_the_stored_notebook(workspace):
+    export = STORED / "page" / "export.json"
+    assert main(["import", str(export)]) == 0
+    assert edits(workspace) == ANSWERS | json.loads(export.read_bytes())["edits"]
+    assert json.loads((workspace / "progress.json").read_bytes())["exercises"]["clipping.safe_log"][
+        "attempts"
+    ]

@@ -43,8 +43,8 @@ def read_and_judge(
     try:
         match attempt:
             case {"missing": True}:
-                summary = f"Nothing is named `{name}` yet. Give your answer that name, and run its cell."
-                return Verdict("missing", summary)
+                advice = "Run the cell with your answer first. The answer must have that name."
+                return Verdict("missing", f"Nothing is named `{name}` yet. {advice}")
             case {"value": data}:
                 answer = plain.decode(data)
             case {"outcomes": list(data)} if len(data) == len(task["cases"] or ()) > 0:

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,19 @@ def shared_page(browser, live_url):
     """One page for a whole file of tests, so that Python starts once."""
     with Visitor(browser, live_url) as visitor:
         yield visitor.open("chapter.html")
+
+
+@pytest.fixture(scope="session")
+def course(npm, tmp_path_factory):
+    """The whole course, live. TFLITE_EDU_SITE may name a build of it, which saves making one."""
+    if built := os.environ.get("TFLITE_EDU_SITE"):
+        return Path(built).resolve()
+    site = tmp_path_factory.mktemp("course") / "site"
+    build(site, live=True)
+    return site
+
+
+@pytest.fixture
+def visit(browser, course):
+    with served(course) as url, Visitor(browser, url) as visitor:
+        yield visitor.open

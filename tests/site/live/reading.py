@@ -26,13 +26,24 @@ def edit(cell, source):
     cell.page.keyboard.insert_text(source)
 
 
-def run(cell, source=None, button="Run"):
+def run(cell, source=None):
     """Returns the cell's output."""
     if source is not None:
         edit(cell, source)
-    press(cell, button)
+    press(cell, "Run")
     expect(cell).to_have_attribute("data-state", SETTLED)
     return cell.locator(".cell_output")
+
+
+def mark(cell):
+    """What says that the cell's output is out of date."""
+    return cell.locator(".live-outdated")
+
+
+def reset_all(page):
+    for cell in cells(page).all():
+        if (button := cell.get_by_role("button", name="Reset", exact=True)).count() and button.is_enabled():
+            button.click()
 
 
 def notices(page):
@@ -57,6 +68,17 @@ def in_worker(page, source):
     }"""
     failed, outputs = page.evaluate(script, source)
     return failed, "".join(output["text"] for output in outputs)
+
+
+def wait_for_python(page):
+    page.evaluate("""async () => {
+        const python = await import("./_static/live/python.js");
+        if (python.isReady()) return;
+        await new Promise((resolve, reject) => {
+            python.events.addEventListener("ready", resolve);
+            setTimeout(() => reject(new Error("Python has not started")), 60_000);
+        });
+    }""")
 
 
 def move(explorer):

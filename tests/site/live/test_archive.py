@@ -11,21 +11,27 @@ import pytest
 
 from tests.site.tiny import write_book
 from tflite_edu import _paths
+from tflite_edu.course import wheel
 from tflite_edu.grading import catalog
 from tflite_edu.site import manifest
 from tflite_edu.site.live import READ_ONLY_VARIABLE, archive
 from tflite_edu.site.notebooks import course_files
 
 ARCHIVE = "_static/live/course.zip"
+WHEEL = f"notebooks/{wheel.NAME}"
 
 
-def shipped(site):
-    with zipfile.ZipFile(site / ARCHIVE) as contents:
-        return [PurePosixPath(name).stem for name in contents.namelist() if "/_course/" in name]
+def shipped(site, name=ARCHIVE):
+    with zipfile.ZipFile(site / name) as contents:
+        return [PurePosixPath(each).stem for each in contents.namelist() if "/_course/exercises/" in each]
 
 
 def test_only_the_set_of_the_samples_marker_is_shipped(live_site):
-    assert shipped(live_site) == ["clipping"]
+    assert shipped(live_site) == shipped(live_site, WHEEL) == ["clipping"]
+
+
+def test_a_read_only_book_ships_no_set(site):
+    assert shipped(site, WHEEL) == []
 
 
 def test_no_other_file_of_the_site_names_an_unused_exercise(live_site):

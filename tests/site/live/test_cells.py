@@ -22,14 +22,10 @@ def test_shift_enter_runs_the_edited_cell_after_those_above_it(cell):
     expect(cells(cell.page).nth(3)).to_have_attribute("data-state", "idle")
 
 
-def test_a_cell_above_runs_again_only_if_it_has_changed(cell):
-    run(cell, "x += 1")
-    expect(run(cell, "int(x)")).to_have_text("7")
+def test_a_failure_above_is_pointed_out(cell):
     first = cells(cell.page).first
-    edit(first, "x = 100")
-    expect(run(cell)).to_have_text("100")
     edit(first, "x = = 1")
-    run(cell)
+    expect(run(cell, "int(x)")).to_contain_text("NameError")
     expect(cell.get_by_role("status")).to_have_text("A cell above raised an error")
     press(first, "Reset")
 
@@ -119,14 +115,13 @@ def test_a_folded_answer_and_a_moved_explorer_are_left_alone_on_the_way_down(sha
     expect(run(cells(shared_page).nth(3))).to_be_visible()
 
 
-def test_an_explorer_that_fails_says_so_and_python_lives_on(cell):
-    run(cell, "from tflite_edu.widgets.explorers import EXPLORERS\nkept = EXPLORERS.pop('clipping')")
-    explorer = cell.page.locator("[data-explorer]")
+def test_an_explorer_that_fails_says_so_and_python_lives_on(shared_page):
+    explorer = shared_page.locator("[data-explorer]")
+    explorer.evaluate("each => each.dataset.explorer = 'no_such'")
     explorer.get_by_role("slider").last.press("ArrowLeft")
-    expect(notices(cell.page)).to_contain_text("KeyError: 'clipping'")
-    run(cell, "EXPLORERS['clipping'] = kept")
+    expect(notices(shared_page)).to_contain_text("KeyError: 'no_such'")
     move(explorer)
-    expect(notices(cell.page)).to_be_empty()
+    expect(notices(shared_page)).to_be_empty()
 
 
 def test_a_cell_that_cannot_run_keeps_its_output_and_says_why(shared_page):

@@ -1,32 +1,14 @@
-"""The whole course as published. TFLITE_EDU_SITE may name a live build of it, which saves making one."""
+"""The whole course as published."""
 
 import os
-from pathlib import Path
 
 import pytest
 
-from tests.site.browsing import Visitor, served
 from tests.site.live.reading import assert_accessible, broken_links, cells, move, run
 from tests.site.live.test_python import CHAPTERS
-from tflite_edu.site.build import build
 
 BUILT = os.environ.get("TFLITE_EDU_SITE")
 PAGES = [name.replace(".ipynb", ".html") for name in CHAPTERS if name != "index.ipynb"]
-
-
-@pytest.fixture(scope="module")
-def course(npm, tmp_path_factory):
-    if BUILT:
-        return Path(BUILT).resolve()
-    site = tmp_path_factory.mktemp("course") / "site"
-    build(site, live=True)
-    return site
-
-
-@pytest.fixture
-def visit(browser, course):
-    with served(course) as url, Visitor(browser, url) as visitor:
-        yield visitor.open
 
 
 @(pytest.mark.browser if BUILT else pytest.mark.slow)

@@ -2,7 +2,16 @@ import json
 
 import pytest
 
-from tests.site.live.reading import assert_accessible, broken_links, cells, expect, notices, press, run
+from tests.site.live.reading import (
+    assert_accessible,
+    broken_links,
+    cells,
+    expect,
+    notices,
+    press,
+    run,
+    wait_for_python,
+)
 from tflite_edu import _paths
 from tflite_edu.site import manifest
 
@@ -16,13 +25,24 @@ def test_without_javascript_the_page_has_its_outputs_and_no_dead_controls(visito
     assert page.locator("article :is(button, input)").count() == 0
 
 
-def test_cells_are_editable_at_once_and_python_waits_for_intent(visitor):
+def test_python_loads_quietly_while_the_reader_reads(visitor):
+    page = visitor.open("chapter.html", save_data=False)
+    expect(notices(page)).to_be_empty()
+    wait_for_python(page)
+    asked = len(visitor.requests)
+    expect(run(cells(page).first, "6 * 7")).to_have_text("42")
+    assert len(visitor.requests) == asked
+
+
+def test_where_data_is_to_be_saved_python_waits_for_intent(visitor):
     page = visitor.open("chapter.html")
     assert page.locator(".cm-content[contenteditable=true]").count() == 7
     page.get_by_role("slider").first.hover()
     cells(page).first.locator(".cm-content").click()
     assert page.workers == [] and not [url for url in visitor.requests if "pyodide" in url or ".zip" in url]
-    page.keyboard.type("#")
+    with page.expect_worker():
+        page.keyboard.type("#")
+    press(cells(page).first, "Run")
     expect(notices(page).get_by_role("progressbar", name="Loading Python")).to_be_visible()
 
 

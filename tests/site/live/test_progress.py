@@ -4,12 +4,14 @@ import nbformat
 import pytest
 
 from tests.site.live.reading import cells, downloaded, edit, expect, notices, press, run
+from tflite_edu.course import wheel
 from tflite_edu.course.progress import ExerciseProgress, ProgressFile
 from tflite_edu.grading import catalog
 from tflite_edu.grading.judge import Judge
 
 pytestmark = pytest.mark.browser
 RELU6 = "clipping.relu6"
+KEY = "`tflite-edu:${new URL('.', location).pathname}`"
 SOLVED = {"version": 1, "exercises": {RELU6: {"solved": True, "attempts": 3}}}
 
 
@@ -34,10 +36,13 @@ def test_fail_take_a_hint_pass_reload_and_carry_it_to_a_workspace(visitor, tmp_p
     exercise = catalog.find(RELU6)
     edit(answer, "def relu6(x): return x")
     expect(run(check).locator(".tfe-panel.tfe-wrong")).to_be_visible()
-    expect(run(check, button="Hint")).to_contain_text("Hint 1 of")
+    press(check, "Hint")
+    expect(check.locator(".live-aid")).to_contain_text("Hint 1 of")
+    expect(check.locator(".cell_output .tfe-wrong")).to_be_visible()
     edit(answer, Judge(exercise).solution_text)
     expect(run(check).locator(".tfe-panel.tfe-right")).to_be_visible()
-    expect(run(check, button="Solution")).to_contain_text("def relu6")
+    press(check, "Solution")
+    expect(check.locator(".live-aid")).to_contain_text("def relu6")
 
     page.reload()
     expect(answer.locator(".cm-content")).to_contain_text("clip_by_value")
@@ -137,8 +142,7 @@ def test_storage_trouble_is_reported_and_work_can_still_be_exported(visitor, tro
 @pytest.mark.parametrize(("stored", "reason"), [('{"version": 2}', "newer tflite-edu"), ("{", "set aside")])
 def test_stored_work_that_cannot_be_read_is_never_overwritten(visitor, stored, reason):
     page = visitor.open("index.html")
-    key = "`tflite-edu:${new URL('.', location).pathname}`"
-    page.evaluate(f"(text) => localStorage.setItem({key}, text)", stored)
+    page.evaluate(f"(text) => localStorage.setItem({KEY}, text)", stored)
     page.goto(visitor.url + "chapter.html")
     edit(cells(page).first, "mine")
     expect(notices(page)).to_contain_text(reason)
@@ -156,3 +160,44 @@ def test_the_notebook_has_the_exercises_and_the_readers_edits(visitor):
         pair for pair in zip(original.cells, edited.cells, strict=True) if pair[0] != pair[1]
     ]
     assert before.source.startswith("def relu6") and after.source == "# mine"
+    assert f'_install("{visitor.url}notebooks/{wheel.NAME}"' in edited.cells[0].source
+
+
+def test_a_notebook_brings_its_answers_and_additions_back(visitor):
+    page = visitor.open("chapter.html")
+    notebook = downloaded(page, page.get_by_role("link", name="Download as a notebook"))
+    notebook["cells"][-3]["source"] = ["# from Jupyter"]
+    notebook["cells"].insert(-2, {"cell_type": "code", "metadata": {}, "source": ["<b>helper</b>"]})
+    import_file(page, {"cells": [], "nbformat": 4}, name="other.ipynb")
+    expect(notices(page)).to_contain_text("it is not one of the course's chapters")
+    import_file(page, notebook, name="chapter (1).ipynb")
+    expect(notices(page)).to_contain_text("Imported 2 new edits")
+    expect(cells(page).nth(5).locator(".cm-content")).to_have_text("# from Jupyter")
+    expect(page.locator(".live-kept pre")).to_have_text("<b>helper</b>")
+
+
+def test_another_version_can_be_swapped_in_deleted_and_brought_back(visitor):
+    page = visitor.open("chapter.html")
+    answer, kept = cells(page).nth(5), page.locator(".live-kept")
+    edit(answer, "# mine")
+    for _ in range(2):
+        import_file(page, SOLVED | {"edits": {f"chapter#answer:{RELU6}": "# theirs"}})
+    press(kept, "Swap the two versions")
+    expect(answer.locator(".cm-content")).to_have_text("# theirs")
+    press(kept, "Delete")
+    expect(kept).to_have_count(0)
+    press(notices(page), "Undo")
+    expect(kept.locator("pre")).to_have_text("# mine")
+
+
+def test_edits_of_an_older_edition_follow_their_exercise_or_are_shown(visitor):
+    edits = {f"old#answer:{RELU6}": "# moved", "chapter#gone": "# no cell", "old#a": "# no chapter"}
+    page = visitor.open("index.html")
+    stored = json.dumps({"version": 1, "exercises": {}, "edits": edits})
+    page.evaluate(f"(text) => localStorage.setItem({KEY}, text)", stored)
+    page.reload()
+    expect(page.locator(".live-kept pre")).to_have_text("# no chapter")
+    page.goto(visitor.url + "chapter.html")
+    expect(cells(page).nth(5).locator(".cm-content")).to_have_text("# moved")
+    expect(page.locator(".live-kept pre")).to_have_text("# no cell")
+    expect(page.get_by_text("This page has no cell for 1 edit of yours")).to_be_visible()

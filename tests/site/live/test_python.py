@@ -22,7 +22,8 @@ pytestmark = pytest.mark.browser
 
 
 def code_cells(notebook):
-    return [cell for cell in nbformat.reads(notebook.decode(), 4).cells if cell.cell_type == "code"]
+    cells = nbformat.reads(notebook.decode(), 4).cells
+    return [cell for cell in cells if cell.cell_type == "code" and cell.metadata.get("tags") != ["setup"]]
 
 
 CHAPTERS = {
