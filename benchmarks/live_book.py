@@ -9,6 +9,7 @@ Exits with status 1 if a target is missed. It needs Chromium on PATH, or named i
 import argparse
 import gzip
 import os
+import re
 import shutil
 import statistics
 import sys
@@ -19,8 +20,10 @@ from urllib.parse import unquote, urlsplit
 from playwright.sync_api import sync_playwright
 
 from tests.site.browsing import Visitor, served
-from tests.site.live.reading import cells, move
+from tests.site.live.reading import cells, edit, move, wait_for_python
 from tests.site.live.sample import write_sample
+from tflite_edu.grading import catalog
+from tflite_edu.grading.judge import Judge
 from tflite_edu.site.build import build
 
 MOST_MEGABYTES = 13
@@ -29,6 +32,7 @@ REPEATS = 9
 
 # Timed inside the page, from the reader's event to the first frame after the answer.
 WATCH = """(element) => {
+    if (element.times) return (element.times.length = 0);
     let start;
     const begin = () => (start = performance.now());
     for (const type of ["click", "input"]) element.addEventListener(type, begin, { capture: true });
@@ -55,6 +59,25 @@ def press_run(cell):
     cell.get_by_role("button", name="Run", exact=True).click()
 
 
+def going_down(page):
+    """The time of each cell below the first, run in order."""
+    for cell in cells(page).all()[1:]:
+        if "tag_check" not in cell.get_attribute("class"):
+            yield from timed(cell, press_run, 1)
+
+
+def trying_again(page):
+    """For each exercise, the median time to check its solution after an edit."""
+    answers, checks = (page.locator(f".live-cell.tag_{role}").all() for role in ("answer", "check"))
+    for answer, check in zip(answers, checks, strict=True):
+        name = re.search(r'check\("(.*?)"', check.text_content())[1]
+        solution, times = Judge(catalog.find(name)).solution_text, []
+        for attempt in range(4):
+            edit(answer, f"{solution}\n# {attempt}")
+            times += timed(check, press_run, 1)
+        yield name, statistics.median(times[1:])
+
+
 def megabytes(site, visitor):
     names = {unquote(urlsplit(url.removeprefix(visitor.url)).path) for url in visitor.requests}
     files = [site / name for name in names if (site / name).is_file()]
@@ -77,6 +100,18 @@ def measure(site, name):
                 times = timed(explorer, move, REPEATS)
                 label = f"Warm {explorer.get_attribute('data-explorer')} explorer, median"
                 yield label, statistics.median(times), "ms", MOST_MILLISECONDS
+            yield "The next cell, median", statistics.median(going_down(page)), "ms", MOST_MILLISECONDS
+            for exercise, time in trying_again(page):
+                yield f"{exercise} again, median", time, "ms", None
+
+            page = visitor.open(name, save_data=False)
+            wait_for_python(page)
+            yield (
+                "First result, after reading for a while",
+                timed(cells(page).first, press_run, 1)[0] / 1000,
+                "s",
+                None,
+            )
 
 
 def main():

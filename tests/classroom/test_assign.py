@@ -1,5 +1,6 @@
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,7 @@ from tests.classroom.conftest import PRIVATE, RIGHT, read_rows
 from tflite_edu.classroom import assignment as stored
 from tflite_edu.cli.main import main
 from tflite_edu.common.files import NewerFormatError
+from tflite_edu.course import wheel
 from tflite_edu.grading import catalog, runner, selfcheck
 from tflite_edu.grading.classroom import self_checks
 
@@ -33,7 +35,9 @@ def test_the_notebooks_are_valid_and_tag_their_answers(assignment):
 
 
 def test_the_handout_holds_no_solution_and_no_seed(assignment, public_cases):
-    assert [path.name for path in (assignment / "student").iterdir()] == ["hw1.ipynb"]
+    assert {path.name for path in (assignment / "student").iterdir()} == {"hw1.ipynb", wheel.NAME}
+    packed = zipfile.ZipFile(assignment / "student" / wheel.NAME).namelist()
+    assert [name for name in packed if "_course" in name] == ["tflite_edu/_course/LICENSE"]
     text = (assignment / "student" / "hw1.ipynb").read_text("utf-8") + repr(selfcheck.unpack(public_cases))
     for secret in [
         "show_solution",

@@ -77,6 +77,7 @@ FAULTS = {
     ),
     "calm": (cell("1 + 1", "raises-exception"), "tagged raises-exception, but shows no error"),
     "path": (cell("import tflite_edu; tflite_edu.__file__"), "shows a path of the machine"),
+    "id": (2 * "```{code-cell}\n:id: twin\n1\n```\n\n", "two cells have the id twin"),
     "link": ("[gone](nowhere.md)", "nowhere.md"),
     "formula": (r"$\nosuchcommand x$", "unknown command"),
     "exercises": ("<!-- exercises: no-such-set -->", "no set of exercises named"),

@@ -27,7 +27,7 @@ def import_file(page, contents, name="progress.json"):
 
 
 def badge(page):
-    return page.locator("nav.bd-links .live-badge").first
+    return page.locator("nav.bd-links a", has_text="chapter").locator(".live-badge")
 
 
 def test_fail_take_a_hint_pass_reload_and_carry_it_to_a_workspace(visitor, tmp_path):
@@ -38,7 +38,7 @@ def test_fail_take_a_hint_pass_reload_and_carry_it_to_a_workspace(visitor, tmp_p
     expect(run(check).locator(".tfe-panel.tfe-wrong")).to_be_visible()
     press(check, "Hint")
     expect(check.locator(".live-aid")).to_contain_text("Hint 1 of")
-    expect(check.locator(".cell_output .tfe-wrong")).to_be_visible()
+    expect(check.locator(".cell_output .tfe-panel.tfe-wrong")).to_be_visible()
     edit(answer, Judge(exercise).solution_text)
     expect(run(check).locator(".tfe-panel.tfe-right")).to_be_visible()
     press(check, "Solution")

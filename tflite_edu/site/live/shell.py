@@ -20,7 +20,7 @@ from pyodide.code import eval_code
 
 from tflite_edu.course import progress as saved
 from tflite_edu.course.edited_notebook import EditedNotebook
-from tflite_edu.grading import catalog, outcome_cache
+from tflite_edu.grading import catalog, outcome_cache, panel
 from tflite_edu.grading.judge import Judge
 from tflite_edu.site.live import integers, rewinding, tracebacks
 from tflite_edu.widgets.explorer import State
@@ -136,6 +136,7 @@ class Shell:
         actions: dict[str, Callable[..., object]] = {
             "run": self.run,
             "resume": self._rewinder.resume,
+            "preload": self.preload,
             "prepare": self.prepare,
             "explore": self.explore,
             "read_notebook": self.read_notebook,
@@ -163,6 +164,12 @@ class Shell:
             self._outputs.force("error", failure)
         after = None if store.read() == _entries(progress) else json.dumps(saved.to_json(store.read()))
         return {"failed": bool(failure), "progress": after}
+
+    def preload(self, exercises: list[str]) -> None:
+        """What is read before the first checkpoint need not be read again at every check."""
+        panel.stylesheet()
+        with contextlib.suppress(Exception):  # The check meets the same error, and shows it.
+            catalog.select(exercises)
 
     def prepare(self, exercise: str) -> dict[str, object]:
         """Run an exercise's solution before any cell, so that no cell can change what is expected."""

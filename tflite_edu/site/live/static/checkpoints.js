@@ -5,7 +5,11 @@ const BLOCK = 4096; // Words. A block that has not changed is shared with the ch
 const MOST_BYTES = 256e6; // For all checkpoints together. Past that, cells are run again instead.
 
 function differs(block, heap, start) {
-  for (let at = 0; at < block.length; at++) if (block[at] !== heap[start + at]) return true;
+  // Four words at a time, since every run of a cell waits for this loop to read the whole memory.
+  for (let at = 0, to = start; at < BLOCK; at += 4, to += 4) {
+    const first = (block[at] ^ heap[to]) | (block[at + 1] ^ heap[to + 1]);
+    if (first | (block[at + 2] ^ heap[to + 2]) | (block[at + 3] ^ heap[to + 3])) return true;
+  }
   return false;
 }
 

@@ -24,7 +24,7 @@ class Session {
       event.preventDefault();
       this.#fail(event.message ?? "its script could not be fetched");
     };
-    this.#worker.postMessage(book.downloads);
+    this.#worker.postMessage({ files: book.downloads, exercises: book.chapters[book.page] ?? [] });
   }
 
   ask(message, onOutput) {

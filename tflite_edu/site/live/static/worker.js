@@ -32,7 +32,7 @@ async function download(files) {
   return [Object.fromEntries(contents), ...modules];
 }
 
-async function start(files) {
+async function start({ files, exercises }) {
   const [contents, { loadPyodide }, { default: createPyodideModule }] = await download(files);
   postMessage({ loaded: 1 });
   // Pyodide would fetch these itself, without progress, and wait for ever if one failed.
@@ -54,6 +54,7 @@ async function start(files) {
   const connect = module.connect;
   const answer = connect((output) => postMessage({ output }));
   for (const proxy of [module, connect]) proxy.destroy();
+  answer(JSON.stringify({ action: "preload", exercises }));
   return { answer, checkpoints: new Checkpoints(pyodide, () => answer('{"action": "resume"}')) };
 }
 
