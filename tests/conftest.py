@@ -9,17 +9,18 @@ from tests.needs import missing
 
 @pytest.fixture(scope="session")
 def browser():
-    """Chromium, driven by Playwright. TFLITE_EDU_CHROMIUM names one that is not on PATH."""
+    """Chromium, which TFLITE_EDU_CHROMIUM may name, or the Firefox that TFLITE_EDU_FIREFOX names."""
+    firefox = os.environ.get("TFLITE_EDU_FIREFOX")
     names = [os.environ.get("TFLITE_EDU_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"]
-    path = next(filter(None, map(shutil.which, filter(None, names))), None)
+    path = next(filter(None, map(shutil.which, filter(None, [firefox] if firefox else names))), None)
     if path is None:
-        missing("Chromium is not on PATH; install it or set TFLITE_EDU_CHROMIUM")
+        missing(f"{firefox or 'Chromium'} is not on PATH; install it or set TFLITE_EDU_CHROMIUM")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path)
-        yield chromium
-        chromium.close()
+        kind, channel = (playwright.firefox, "moz-firefox") if firefox else (playwright.chromium, None)
+        with kind.launch(executable_path=path, channel=channel) as launched:
+            yield launched
 
 
 @pytest.fixture(scope="session")

@@ -113,6 +113,48 @@ def test_answers_edits_and_additions_land_in_their_places(home, school):
         assert here == there
 
 
+def texts(folder):
+    return [(each.cell_type, each.source) for each in notebook(folder).cells]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_equal_additions_anywhere_all_arrive_in_their_places_and_only_once(home, school, seed):
+    rng, found = random.Random(seed), notebook(home)
+    for _ in range(12):
+        make = rng.choice([nbformat.v4.new_code_cell, nbformat.v4.new_markdown_cell])
+        found.cells.insert(rng.randint(1, len(found.cells)), make(rng.choice(["a", "b"])))
+    nbformat.write(found, home / "one.ipynb")
+    for _ in range(2):
+        bring(exported(home), school)
+        assert texts(school) == texts(home)
+
+
+def test_an_addition_whose_cell_has_gone_is_added_once(home, tmp_path):
+    path = write_export(tmp_path / "page.json", {"one#gone~code+1-1": "mine"})
+    for _ in range(2):
+        bring(path, home)
+    assert list(edits(home).values()) == ["mine"]
+
+
+def test_an_answer_written_in_a_new_cell_in_place_of_the_given_one_is_the_answer(home):
+    edit(home, ANSWER, "print(relu6(1))", add="code")
+    edit(home, ANSWER, "def relu6(x): ...", add="code")
+    found = notebook(home)
+    del found.cells[position(found.cells, ANSWER)]
+    nbformat.write(found, home / "one.ipynb")
+    assert edits(home) == {ANSWER: "def relu6(x): ...", f"{ANSWER}~code-1": "print(relu6(1))"}
+
+
+def test_a_chapter_without_its_metadata_is_refused(tmp_path, capsys):
+    main(["lab", "course", "--no-start"])
+    found = notebook(tmp_path / "course", "clipping")
+    for cell in found.cells:
+        cell.metadata = {}
+    nbformat.write(found, tmp_path / "stripped.ipynb")
+    assert bring(tmp_path / "stripped.ipynb", tmp_path / "course") == 1
+    assert "removed its cells' metadata" in capsys.readouterr().err
+
+
 def test_progress_only_goes_forward_and_unknown_keys_stay(home, tmp_path):
     ours = {RELU6: {"solved": True, "attempts": 1, "due": "Monday"}, "later.one": {"hints": 1}}
     (home / "progress.json").write_text(json.dumps({"version": 1, "exercises": ours, "streak": [3]}))

@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> None:
     from tflite_edu.site.notebooks import course_files  # It needs what has just been checked.
 
     folder = workspace.locate(args.folder)
+    if not workspace.is_workspace(folder):
+        print(f"There was no workspace in {folder}, so this import makes one.")
     reporting.print_changes(folder, workspace.lay_out(folder, course_files(_paths.BOOK)))
     report = travel.merge(folder, theirs)
     edits = sum(map(len, report.placed.values()))

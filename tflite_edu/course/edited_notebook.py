@@ -1,5 +1,6 @@
 """Find a learner's edits in a chapter's notebook, and add others to it. The page imports this module."""
 
+import itertools
 import json
 import re
 import secrets
@@ -14,12 +15,14 @@ NotebookCell = dict[str, Any]
 Placement = Literal["in its cell", "added", "both kept", "no cell"]
 
 SET_UP = "set-up"  # The cell that installs the package. A download changes it, so it is never an edit.
+_INSTALLS = "\ndef _install("  # In that cell, which the first edition did not have.
 # Code that has no cell to go in is shown in a text cell, where running the notebook leaves it alone.
 _QUOTED = "quoted"  # Stands for `given` in such a cell's mark.
 _HEADINGS: dict[Placement, str] = {
     "both kept": "**Another version of yours** of the cell above. Copy what you want, then delete this cell.",
     "no cell": "**Your edit of a cell that is not in this edition** of the chapter.",
 }
+_DEFINITIONS = (r"(?m)^(def|class) ", r"(?m)^\w+ *=")  # The likelier one first.
 _FENCED = re.compile(r".*\n\n(`{3,})\w*\n(?s:(.*))\n\1\s*")
 
 
@@ -31,7 +34,8 @@ class EditedNotebook:
             self._cells: list[NotebookCell] = self._document["cells"]
             fingerprints = [cell_ids.fingerprint(_text(cell).strip()) for cell in self._cells]
             self._marks = [_mark(cell) for cell in self._cells]
-            if not any(mark and mark.given != _QUOTED for mark in self._marks):
+            is_unmarked = not any(mark and mark.given != _QUOTED for mark in self._marks)
+            if is_unmarked:
                 older = first_edition.marks(self._cells, fingerprints)
                 self._marks = [mark or old for mark, old in zip(self._marks, older)]
         except (ValueError, RecursionError):
@@ -41,8 +45,11 @@ class EditedNotebook:
         pages = [EditKey.parse(mark.cell).page for mark in self._marks if mark]
         if not pages:
             raise ValueError("it is not one of the course's chapters")
+        if is_unmarked and any(_INSTALLS in _text(cell) for cell in self._cells):
+            raise ValueError("a tool has removed its cells' metadata, which says which cells are yours")
         self.page = max(pages, key=pages.count)
         self._unmark_pasted_cells()
+        self._mark_rewritten_answers()
 
     def _unmark_pasted_cells(self) -> None:
         """A copy brings its mark with it, but is one of the learner's additions."""
@@ -53,10 +60,22 @@ class EditedNotebook:
                     self._marks[position] = None
                 seen.add(mark.cell)
 
+    def _mark_rewritten_answers(self) -> None:
+        """Where the answer's cell was deleted, the last definition that was added above its check is it."""
+        for check, mark in enumerate(self._marks):
+            name = EditKey.parse(mark.cell).cell if mark else ""
+            if not name.startswith("check:") or self.has_cell(answer := name.replace("check", "answer", 1)):
+                continue
+            added = itertools.takewhile(lambda at: not self._marks[at], reversed(range(check)))
+            code = {at: _text(self._cells[at]) for at in added if self._cells[at]["cell_type"] == "code"}
+            found = (at for pattern in _DEFINITIONS for at, text in code.items() if re.search(pattern, text))
+            if (position := next(found, None)) is not None:
+                self._marks[position] = CellMark(f"{self.page}#{answer}", "")
+
     def edits(self) -> Edits:
         found: list[tuple[EditKey, str]] = []
         quoted: list[tuple[EditKey, str]] = []
-        above = ""  # The last code cell of the course's.
+        above, passages = "", 0  # The last code cell of the course's, and its text cells since then.
         for cell, mark in zip(self._cells, self._marks):
             text = _text(cell)
             is_code = cell["cell_type"] == "code"
@@ -64,14 +83,13 @@ class EditedNotebook:
                 quoted.append((EditKey.parse(mark.cell), fenced[2]))
             elif not mark or mark.given == _QUOTED:
                 if text.strip():
-                    found.append((EditKey(self.page, above, "code" if is_code else "text"), text))
+                    found.append((EditKey(self.page, above, "code" if is_code else "text", passages), text))
             elif (key := EditKey.parse(mark.cell)).cell != SET_UP:
-                above = key.cell if is_code else above
+                above, passages = (key.cell, 0) if is_code else (above, passages + 1)
                 if cell_ids.fingerprint(text.strip()) != mark.given:
                     found.append((key, text))
         edits: Edits = {}
-        for key, text in found + quoted:
-            work.add(edits, key, text)
+        work.merge(edits, found + quoted)
         return edits
 
     def has_cell(self, name: str) -> bool:
@@ -80,18 +98,8 @@ class EditedNotebook:
     def add(self, new: list[tuple[EditKey, str]]) -> list[tuple[EditKey, Placement]]:
         """Replaces no edit that is here. Returns what happened to each one that was not here already."""
         edits = self.edits()
-        placed = []
-        for key, source in new:
-            position = self._position(key.cell)
-            if (
-                not key.kind
-                and position is not None
-                and _text(self._cells[position]).strip() == source.strip()
-            ):
-                continue
-            if stored := work.add(edits, key._replace(page=self.page), source):
-                placed.append((key, self._place(stored, source, position)))
-        return placed
+        new = [(self._local(key), source) for key, source in new if not self._already_says(key, source)]
+        return [(key, self._place(stored, edits[stored])) for key, stored in work.merge(edits, new)]
 
     def contents(self) -> bytes:
         return files.json_bytes(self._document)
@@ -107,10 +115,37 @@ class EditedNotebook:
             None,
         )
 
-    def _place(self, stored: str, source: str, position: int | None) -> Placement:
+    def _already_says(self, key: EditKey, source: str) -> bool:
+        position = None if key.kind else self._position(key.cell)
+        return position is not None and _text(self._cells[position]).strip() == source.strip()
+
+    def _local(self, key: EditKey) -> EditKey:
+        """An addition below a cell that is not here goes below the last one."""
+        if key.kind not in work.ADDITIONS or not key.cell or self.has_cell(key.cell):
+            return key._replace(page=self.page)
+        names = [EditKey.parse(mark.cell).cell for _, mark in self._course_cells("code")]
+        return EditKey(self.page, names[-1] if names else "", key.kind)
+
+    def _course_cells(self, kind: str) -> list[tuple[int, CellMark]]:
+        return [
+            (at, mark)
+            for at, mark in enumerate(self._marks)
+            if mark and mark.given != _QUOTED and self._cells[at]["cell_type"] == kind
+        ]
+
+    def _after_passages(self, position: int, count: int) -> int:
+        """The position of the last of `count` passages below a cell, or of as many as there are."""
+        end = next((at for at, _ in self._course_cells("code") if at > position), len(self._cells))
+        passages = [at for at, _ in self._course_cells("markdown") if position < at < end]
+        return [position, *passages[:count]][-1]
+
+    def _place(self, stored: str, source: str) -> Placement:
         key = EditKey.parse(stored)
+        position = self._position(key.cell)
         if key.kind in work.ADDITIONS:
-            self._insert("code" if key.kind == "code" else "markdown", source, position if key.cell else 0)
+            above = self._position(key.cell or SET_UP)
+            after = self._after_passages(-1 if above is None else above, key.passages)
+            self._insert("code" if key.kind == "code" else "markdown", source, after)
             return "added"
         if position is not None and not key.kind:
             cell = self._cells[position]

@@ -13,6 +13,7 @@ from tflite_edu.course.edited_notebook import EditedNotebook, Placement
 from tflite_edu.course.work import EditKey, Work
 
 LARGEST_FILE = 20_000_000  # Bytes. A notebook may hold pictures.
+_IMPORT_IT = "To bring this file's edits into it, use `tflite-edu import`"
 
 
 @dataclass
@@ -55,8 +56,7 @@ def export(folder: Path) -> tuple[Work, list[str]]:
     notebooks, unread = _notebooks(folder)
     for notebook in notebooks.values():
         found.edits |= notebook.edits()
-    for key, source in _waiting_edits(document).items():
-        work.add(found.edits, EditKey.parse(key), source)
+    work.merge(found.edits, work.entries(_waiting_edits(document)))
     return found, [*store.notices, *(f"Left out {name}: {reason}." for name, reason in unread.items())]
 
 
@@ -64,9 +64,8 @@ def merge(folder: Path, theirs: Work) -> TravelReport:
     report = TravelReport()
     notebooks, _ = _notebooks(folder)
     by_page = defaultdict(list)
-    for key, source in theirs.edits.items():
-        parsed = EditKey.parse(key)
-        by_page[_page_of(parsed, notebooks)].append((parsed, source))
+    for key, source in work.entries(theirs.edits):
+        by_page[_page_of(key, notebooks)].append((key, source))
 
     store = progress.ProgressFile(folder)
     with store.editing_all() as (entries, document):
@@ -76,8 +75,7 @@ def merge(folder: Path, theirs: Work) -> TravelReport:
             entries[name] = ours.furthest(entry)
         for page in sorted(by_page.keys() - notebooks.keys()):
             document["edits"] = waiting = _waiting_edits(document)
-            for parsed, source in by_page.pop(page):
-                work.add(waiting, parsed, source)
+            work.merge(waiting, by_page.pop(page))
             report.notices.append(
                 f"This workspace has no notebook of the chapter {page!r} that can be read. "
                 f"Its edits are kept in {store.path.name}, and every export has them."
@@ -99,7 +97,7 @@ def update(folder: Path, course: Mapping[str, bytes], names: Iterable[str]) -> T
     report = TravelReport()
     for name, notebook in old.items():
         new = EditedNotebook(course[name])
-        edits = [(EditKey.parse(key), source) for key, source in notebook.edits().items()]
+        edits = work.entries(notebook.edits())
         report.placed[name], report.backups[name] = new.add(edits), workspace.back_up(folder, name)
         workspace.replace(folder, name, course[name], new.contents())
     return report
@@ -123,7 +121,7 @@ def _notebooks(folder: Path) -> tuple[dict[str, EditedNotebook], dict[str, str]]
         try:
             notebook = EditedNotebook(path.read_bytes())
             if relative.as_posix() != f"{notebook.page}.ipynb":
-                raise ValueError(f"it is a copy of {notebook.page}.ipynb, and can be imported by itself")
+                raise ValueError(f"only {notebook.page}.ipynb counts as that chapter. {_IMPORT_IT}")
             chapters[notebook.page] = notebook
         except (ValueError, OSError) as error:
             unread[relative.as_posix()] = str(error)

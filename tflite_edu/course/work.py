@@ -1,10 +1,14 @@
 """The file that carries progress and edits. The page's side of this is static/progress-file.js.
 
 An edit is stored under `PAGE#CELL`. What has no cell of its own is stored under `PAGE#CELL~KIND-NUMBER`:
-an `other` version of that cell, or `code` or `text` that the learner added after it.
+an `other` version of that cell, or `code` or `text` that the learner added after it. An addition that lies
+beyond two passages of the course's text has `code+2` or `text+2`.
 """
 
 import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -18,12 +22,14 @@ class EditKey(NamedTuple):
     page: str
     cell: str
     kind: str = ""  # Empty for the cell's own edit.
+    passages: int = 0
 
     @classmethod
     def parse(cls, key: str) -> "EditKey":
         page, _, rest = key.partition("#")
         cell, _, extra = rest.partition("~")
-        return cls(page, cell, extra.partition("-")[0])
+        kind, _, passages = extra.partition("-")[0].partition("+")
+        return cls(page, cell, kind, int(passages) if re.fullmatch("[0-9]{1,3}", passages) else 0)
 
 
 @dataclass
@@ -47,22 +53,28 @@ def edits_in(data: dict[str, Any]) -> Edits:
     return edits
 
 
-def add(edits: Edits, key: EditKey, source: str) -> str | None:
-    """Add an edit without replacing any. Returns where it went, or None if it was there already."""
-    own = f"{key.page}#{key.cell}"
-    if not key.kind and own not in edits:
-        edits[own] = source
-        return own
-    if any(
-        text.strip() == source.strip() and _is_rival(key, EditKey.parse(each)) for each, text in edits.items()
-    ):
-        return None
-    names = (f"{own}~{key.kind or 'other'}-{number}" for number in itertools.count(1))
-    place = next(name for name in names if name not in edits)
-    edits[place] = source
-    return place
+def entries(edits: Edits) -> list[tuple[EditKey, str]]:
+    return [(EditKey.parse(key), source) for key, source in edits.items()]
 
 
-def _is_rival(new: EditKey, old: EditKey) -> bool:
-    """An addition is known by its text alone, since the cell above it may differ between editions."""
-    return new.page == old.page and (new.kind in ADDITIONS or new.cell == old.cell)
+def merge(edits: Edits, new: Iterable[tuple[EditKey, str]]) -> list[tuple[EditKey, str]]:
+    """Add edits without replacing any. Returns each that was not there already, with where it went."""
+    here = Counter(_identity(*each) for each in entries(edits))
+    added = []
+    for key, source in new:
+        place, identity = f"{key.page}#{key.cell}", _identity(key, source)
+        if key.kind or place in edits:
+            if here[identity]:
+                here[identity] -= key.kind in ADDITIONS  # A learner may add the same cell twice.
+                continue
+            stem = f"{place}~{key.kind or 'other'}{f'+{key.passages}' if key.passages else ''}"
+            place = next(name for number in itertools.count(1) if (name := f"{stem}-{number}") not in edits)
+        here[identity] += key.kind not in ADDITIONS
+        edits[place] = source
+        added.append((key, place))
+    return added
+
+
+def _identity(key: EditKey, source: str) -> tuple[str, ...]:
+    """Passages do not count, since their number may differ between editions."""
+    return key.page, key.cell, key.kind if key.kind in ADDITIONS else "", source.strip()

@@ -43,7 +43,7 @@ def read_and_judge(
     try:
         match attempt:
             case {"missing": True}:
-                advice = "Run the cell with your answer first. The answer must have that name."
+                advice = "Run the cell with your answer first. It must use that name, and raise no error."
                 return Verdict("missing", f"Nothing is named `{name}` yet. {advice}")
             case {"value": data}:
                 answer = plain.decode(data)

@@ -176,6 +176,17 @@ def test_a_notebook_brings_its_answers_and_additions_back(visitor):
     expect(page.locator(".live-kept pre")).to_have_text("<b>helper</b>")
 
 
+def test_equal_additions_are_all_shown_once_and_a_download_says_that_it_lacks_them(visitor):
+    page = visitor.open("chapter.html")
+    keys = [f"answer:{RELU6}~code-1", f"answer:{RELU6}~code-2", f"check:{RELU6}~code+1-1", "~code+1-1"]
+    for _ in range(2):
+        import_file(page, SOLVED | {"edits": {f"chapter#{key}": "print(1)" for key in keys}})
+        expect(page.locator(".live-kept")).to_have_count(4)
+    assert page.locator(".live-kept, .live-cell").first.get_attribute("class") == "live-kept"
+    downloaded(page, page.get_by_role("link", name="Download as a notebook"))
+    expect(notices(page)).to_contain_text("The notebook lacks 4 edits")
+
+
 def test_another_version_can_be_swapped_in_deleted_and_brought_back(visitor):
     page = visitor.open("chapter.html")
     answer, kept = cells(page).nth(5), page.locator(".live-kept")

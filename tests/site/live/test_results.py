@@ -90,6 +90,22 @@ def test_unseeded_numbers_differ_each_time_and_outdate_the_cells_below(upper, lo
     assert run(lower).text_content() == third
 
 
+@pytest.mark.parametrize(
+    ("source", "is_new"),
+    [
+        ("drawn = tf.random.normal([])", True),
+        ("import numpy; drawn = numpy.random.rand()", True),
+        ("import random; random.seed(1); drawn = random.random()", False),
+        ("drawn = 1", False),
+    ],
+)
+def test_numbers_that_are_drawn_again_in_silence_outdate_the_cells_below(upper, lower, source, is_new):
+    edit(upper, source)
+    run(lower, "print(drawn)")
+    run(upper)
+    expect(mark(lower)).to_be_visible(visible=is_new)
+
+
 def test_a_cell_above_is_not_run_again(upper, lower):
     edit(upper, "import time; began = time.time()")
     assert run(lower, "began").text_content() == run(lower, "began + 0").text_content()

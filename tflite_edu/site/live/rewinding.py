@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import pickle
 import random
 import shutil
 import sys
@@ -26,7 +27,10 @@ class Rewinder:
             importlib.import_module(name)
         sys.dont_write_bytecode = False  # A module that is lost by going back then loads quickly again.
         webloop.scheduleCallback = _no_callbacks  # One could arrive after the memory had gone back.
-        self._unseeded = {module.__name__: module.seed for module in _GENERATORS}
+        self._unseeded = {
+            module.__name__: (module.seed, getattr(module, getter))
+            for module, (_, getter, _) in _GENERATORS.items()
+        }
         for module, names in _GENERATORS.items():
             for name in names:
                 setattr(module, name, self._noticed(module.__name__, getattr(module, name)))
@@ -43,8 +47,12 @@ class Rewinder:
         if _read_files() != self._files:
             _write_files(self._files)
         os.chdir(self._current_folder)
-        for seed in self._unseeded.values():  # Or a cell would draw the same numbers each time.
+        for seed, _ in self._unseeded.values():  # Or a cell would draw the same numbers each time.
             seed()
+
+    def unseeded_states(self) -> set[bytes]:
+        """A new one appears whenever numbers are drawn that another run would not repeat."""
+        return {pickle.dumps(get_state()) for _, get_state in self._unseeded.values()}
 
     def _noticed(self, generator: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)

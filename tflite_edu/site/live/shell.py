@@ -152,7 +152,7 @@ class Shell:
         store = saved.ProgressStore(_entries(progress))
         saved.use(store)
         self._outputs.begin()
-        failure = ""
+        failure, states = "", self._rewinder.unseeded_states()
         try:
             if (value := eval_code(source, vars(self._main), filename=name)) is not None:
                 self.display(value)
@@ -163,7 +163,8 @@ class Shell:
         if failure:
             self._outputs.force("error", failure)
         after = None if store.read() == _entries(progress) else json.dumps(saved.to_json(store.read()))
-        return {"failed": bool(failure), "progress": after}
+        drew = bool(self._rewinder.unseeded_states() - states)
+        return {"failed": bool(failure), "progress": after, "drew": drew}
 
     def preload(self, exercises: list[str]) -> None:
         """What is read before the first checkpoint need not be read again at every check."""

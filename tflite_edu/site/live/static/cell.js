@@ -129,7 +129,7 @@ export class Cell {
       this.show("waiting", "Waiting for other cells…");
       return reply;
     }
-    recording.finish();
+    recording.finish(reply);
     this.#aid.replaceChildren(); // The feedback itself lists the hints that were taken.
     this.show(reply.failed ? "failed" : "done", reply.failed ? "Raised an error" : "Done");
     return { ...reply, said: this.#result.said };

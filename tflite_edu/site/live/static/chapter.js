@@ -1,9 +1,10 @@
 // Makes a chapter live.
 
-import { book, button, element } from "./book.js";
+import { book, button, count, element } from "./book.js";
 import { Cell, builtTextOnTheWay } from "./cell.js";
 import { explorer } from "./explorers.js";
 import { notify } from "./notices.js";
+import { parseKey } from "./progress-file.js";
 import * as python from "./python.js";
 import { Result } from "./result.js";
 import { Runner } from "./runner.js";
@@ -51,6 +52,11 @@ function markSolved(cell) {
 function addEdits({ detail: notebook }) {
   const { edits } = storage.read();
   for (const cell of notebook.cells) cell.source = edits.get(cell.metadata.tflite_edu?.cell) ?? cell.source;
+  const inCells = new Set(notebook.cells.map((cell) => cell.metadata.tflite_edu?.cell));
+  const left = [...edits.keys()].filter((key) => parseKey(key).page === book.page && !inCells.has(key)).length;
+  if (!left) return;
+  const words = `The notebook lacks ${count(left, "edit")} of yours that no cell of the chapter holds. An export has everything.`;
+  notify("download", words, { extras: [button("Export", storage.exportFile)] });
 }
 
 document.querySelectorAll("[data-explorer]").forEach((still, position) => {
@@ -61,7 +67,7 @@ cells.filter((cell) => cell.role === "answer").forEach(markSolved);
 markOutdated();
 
 const tools = document.querySelector(".chapter-tools");
-tools?.prepend(element("span", {}, "Edit any cell, and run it with Shift+Enter."));
+tools?.prepend(element("span", {}, "Edit any cell. Shift+Enter runs it."));
 tools?.append(
   button("Restart Python", () => {
     python.stop();

@@ -3,7 +3,7 @@
 import { book, count } from "./book.js";
 import { linkTo, pageThatShows } from "./kept-edits.js";
 import { notify } from "./notices.js";
-import { addEdit, decode, parse, parseKey } from "./progress-file.js";
+import { decode, mergeEdits, parse, parseKey } from "./progress-file.js";
 import * as python from "./python.js";
 import * as storage from "./storage.js";
 
@@ -19,15 +19,7 @@ function placed(key) {
   return homes.length && !homes.includes(parts.page) ? { ...parts, page: homes[0] } : parts;
 }
 
-/** Returns the new entries. */
-function merge(ours, theirs) {
-  const added = [];
-  for (const [key, source] of theirs) {
-    const place = addEdit(ours, placed(key), source);
-    if (place) added.push([place, source]);
-  }
-  return added;
-}
+const merge = (ours, theirs) => mergeEdits(ours, [...theirs].map(([key, source]) => [placed(key), source]));
 
 export function followMovedExercises() {
   const { edits } = storage.read();
@@ -64,6 +56,9 @@ export async function importFile(file) {
     ? [`Imported ${count(keys.length, "new edit")}. A notebook holds no progress, so run its checks here.`]
     : [`Imported ${count(solved, "solved exercise")} and ${count(keys.length, "new edit")}.`];
   if (conflicts) said.push(`Your own version of ${count(conflicts, "cell")} was kept, and the imported one is shown below it.`);
+  if (keys.some(({ kind }) => kind === "code")) {
+    said.push("The page shows the cells that you added, but does not run them. If an answer needs one, copy it into the answer.");
+  }
   const pages = new Set(keys.map(({ page }) => pageThatShows(page)));
   pages.delete(book.page);
   notify("import", said.join(" "), { extras: [...pages].slice(0, 3).map(linkTo) });

@@ -3,7 +3,7 @@
 
 import { book, button, count, element, root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
-import { addEdit, parseKey } from "./progress-file.js";
+import { isAddition, mergeEdits, parseKey } from "./progress-file.js";
 import * as storage from "./storage.js";
 
 const TITLES = {
@@ -11,7 +11,8 @@ const TITLES = {
   code: "A cell that you added in a notebook. The page does not run it: to use it, copy it into a cell",
   text: "A note that you wrote in a notebook",
 };
-const cells = new Map((book.cells ?? []).map((cell) => [cell.key, cell]));
+const inOrder = (book.cells ?? []).filter(({ id }) => document.getElementById(id));
+const cells = new Map(inOrder.map((cell) => [cell.key, cell]));
 
 /** The page that shows a chapter's edits. If the chapter has gone, that is the first page. */
 export const pageThatShows = (page) => (Object.hasOwn(book.chapters, page) ? page : book.home);
@@ -34,8 +35,8 @@ function swap(key, source, cell) {
 function remove(key, source) {
   storage.update({ edits: [[key, null]] });
   const undo = button("Undo", () => {
-    const place = addEdit(storage.read().edits, parseKey(key), source);
-    if (place) storage.update({ edits: [[place, source]] });
+    const { edits } = storage.read();
+    storage.update({ edits: edits.has(key) ? mergeEdits(edits, [[parseKey(key), source]]) : [[key, source]] });
     dismiss("deleted");
   });
   notify("deleted", "Deleted.", { extras: [undo] });
@@ -54,6 +55,16 @@ function box(key, source, cell) {
   );
 }
 
+/** The element that an edit is shown beside, and whether above it. Undefined if the edit has no place. */
+function placeOf({ page, cell: name, kind, passages }) {
+  const position = inOrder.findIndex(({ key }) => key === name);
+  const isAtTheTop = !name && isAddition(kind);
+  if (page !== book.page || (position < 0 && !isAtTheTop)) return undefined;
+  const next = passages || isAtTheTop ? inOrder[position + 1] : undefined;
+  const beside = next ?? inOrder[position];
+  return beside && { id: beside.id, above: Boolean(next) };
+}
+
 export function showKeptEdits() {
   const article = document.querySelector("article.bd-article");
   if (!article || !Object.hasOwn(book.chapters, book.page)) return;
@@ -68,15 +79,20 @@ export function showKeptEdits() {
       const { page, cell: name, kind } = parseKey(key);
       const cell = page === book.page ? cells.get(name) : undefined;
       const isInItsCell = cell && !cell.obstacle && !kind;
-      return pageThatShows(page) !== book.page || isInItsCell ? [] : [{ key, source, cell }];
+      return pageThatShows(page) !== book.page || isInItsCell ? [] : [{ key, source, cell, place: placeOf(parseKey(key)) }];
     });
     if (shown === JSON.stringify(kept)) return;
     shown = JSON.stringify(kept);
 
     document.querySelectorAll(".live-kept").forEach((each) => each.remove());
     stranded.replaceChildren(element("h2", {}, "Your edits that have no cell here"));
-    for (const { key, source, cell } of kept) if (!cell) stranded.append(box(key, source));
-    for (const { key, source, cell } of kept.toReversed()) if (cell) document.getElementById(cell.id).after(box(key, source, cell));
+    for (const { key, source, cell, place } of kept) {
+      if (!place) stranded.append(box(key, source));
+      else if (place.above) document.getElementById(place.id).before(box(key, source, cell));
+    }
+    for (const { key, source, cell, place } of kept.toReversed()) {
+      if (place && !place.above) document.getElementById(place.id).after(box(key, source, cell));
+    }
     const number = stranded.childElementCount - 1;
     stranded.hidden = pointer.hidden = !number;
     pointer.replaceChildren(`This page has no cell for ${count(number, "edit")} of yours. `, element("a", { href: "#kept-edits" }, "Look at the end of the page."));

@@ -62,23 +62,36 @@ export function furthest(ours = BLANK, theirs = BLANK) {
 
 /** An edit's key, taken apart. `kind` is "" for the cell's own edit, or else "other", "code" or "text". */
 export function parseKey(key) {
-  const [, page, cell = "", kind = ""] = /^([^#]*)(?:#([^~]*)(?:~([^-]*))?)?/.exec(key);
-  return { page, cell, kind };
+  const [, page, cell = "", kind = "", passages = 0] = /^([^#]*)(?:#([^~]*)(?:~([^+-]*)(?:\+(\d{1,3}))?)?)?/.exec(key);
+  return { page, cell, kind, passages: Number(passages) };
 }
 
 export const isAddition = (kind) => kind === "code" || kind === "text";
 
-/** Add an edit without replacing any. Returns where it went, or null if it was there already. */
-export function addEdit(edits, { page, cell, kind }, source) {
-  let key = `${page}#${cell}`;
-  if (kind || edits.has(key)) {
-    // An addition is known by its text alone, since the cell above it may differ between editions.
-    const isRival = (other) => other.page === page && (isAddition(kind) || other.cell === cell);
-    if ([...edits].some(([each, text]) => text.trim() === source.trim() && isRival(parseKey(each)))) return null;
-    let number = 0;
-    do key = `${page}#${cell}~${kind || "other"}-${++number}`;
-    while (edits.has(key));
+/** Add `[parsed key, text]` pairs without replacing any. Returns the entries that were not there already. */
+export function mergeEdits(edits, incoming) {
+  const here = new Map();
+  const identity = ({ page, cell, kind }, source) => JSON.stringify([page, cell, isAddition(kind) && kind, source.trim()]);
+  const tally = (name, change) => here.set(name, (here.get(name) ?? 0) + change);
+  for (const [key, source] of edits) tally(identity(parseKey(key), source), 1);
+  const added = [];
+  for (const [parts, source] of incoming) {
+    const { page, cell, kind, passages } = parts;
+    const name = identity(parts, source);
+    let key = `${page}#${cell}`;
+    if (kind || edits.has(key)) {
+      if (here.get(name)) {
+        if (isAddition(kind)) tally(name, -1); // A learner may add the same cell twice.
+        continue;
+      }
+      const stem = `${key}~${kind || "other"}${passages ? `+${passages}` : ""}`;
+      let number = 0;
+      do key = `${stem}-${++number}`;
+      while (edits.has(key));
+    }
+    if (!isAddition(kind)) tally(name, 1);
+    edits.set(key, source);
+    added.push([key, source]);
   }
-  edits.set(key, source);
-  return key;
+  return added;
 }

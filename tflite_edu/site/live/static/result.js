@@ -5,6 +5,8 @@
 import { element } from "./book.js";
 import * as outputs from "./outputs.js";
 
+let draws = 0;
+
 export class Result {
   said = null; // All that the last run showed, as one string. Null for the output of the build.
   outdated = false;
@@ -48,10 +50,10 @@ export class Result {
         if (heard.push(output) === 1) clear();
         outputs.append(this.#area, output, explorers);
       },
-      finish: () => {
+      finish: ({ drew }) => {
         if (!heard.length) clear();
         this.#origin = origin;
-        this.said = JSON.stringify(heard);
+        this.said = JSON.stringify([heard, drew && ++draws]); // Random numbers are new even if they are not shown.
       },
     };
   }

@@ -63,10 +63,20 @@ function serve({ after, keep, ...request }) {
   const { answer, checkpoints } = python;
   const reached = after === undefined ? after : checkpoints.goTo(after);
   if (reached !== after) return postMessage({ reply: JSON.stringify({ goBackTo: reached }) });
-  postMessage({ reply: answer(JSON.stringify(request)) });
+  askedForEntropy = false;
+  const reply = JSON.parse(answer(JSON.stringify(request)));
+  postMessage({ reply: JSON.stringify(askedForEntropy ? { ...reply, drew: true } : reply) });
   if (keep) checkpoints.save(after + 1);
   else if (request.action !== "explore") checkpoints.leave(); // An explorer changes nothing.
 }
+
+// Unseeded ops, and new generators, get their seeds from here.
+let askedForEntropy = false;
+const getRandomValues = crypto.getRandomValues.bind(crypto);
+crypto.getRandomValues = (view) => {
+  askedForEntropy = true;
+  return getRandomValues(view);
+};
 
 let python;
 onmessage = async ({ data }) => {
