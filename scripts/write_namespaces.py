@@ -13,7 +13,16 @@ from pathlib import Path
 from types import ModuleType
 
 PACKAGE = Path(__file__).resolve().parents[1] / "tflite_edu"
-DEFINING = ["core/**/*.py", "ops/**/*.py", "training/**/*.py", "_aliasing.py", "_releases.py"]
+DEFINING = [
+    "core/**/*.py",
+    "ops/**/*.py",
+    "library/**/*.py",
+    "training/**/*.py",
+    "_aliasing.py",
+    "_releases.py",
+]
+# `import tflite_edu` does not wait for these packages. A name of theirs is imported when it is first used.
+ON_FIRST_USE = tuple(f"tflite_edu.{name}." for name in ("library", "ops.signal", "ops.strings"))
 MARK = "# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script."
 V2, V1 = "tflite_edu", "tflite_edu.compat.v1"
 ABOUT = {
@@ -64,29 +73,44 @@ def docstring(module: str) -> str:
     return f"`tf.{space}`{' as 1.x had it' if module.startswith(V1) else ''}: {NAMESPACES[space].about}."
 
 
-def enclosed(opening: str, items: list[str], closing: str) -> str:
+def enclosed(opening: str, items: list[str], closing: str, indent: str = "") -> str:
     """One line if it fits, or else as few as it takes."""
-    if len(line := opening + ", ".join(items) + closing) <= 110:
+    if len(line := indent + opening + ", ".join(items) + closing) <= 110:
         return line
     glued = " ".join(item.replace(" ", "\0") + "," for item in items)  # So that no item is cut in two.
-    rows = textwrap.fill(glued, 110, initial_indent="    ", subsequent_indent="    ").replace("\0", " ")
-    return f"{opening}\n{rows}\n{closing}"
+    margin = indent + "    "
+    rows = textwrap.fill(glued, 110, initial_indent=margin, subsequent_indent=margin).replace("\0", " ")
+    return f"{indent}{opening}\n{rows}\n{indent}{closing}"
+
+
+def import_lines(imports: dict[str, list[str]], indent: str = "") -> str:
+    lines = [
+        enclosed(f"from {origin} import (", names, ")", indent) for origin, names in sorted(imports.items())
+    ]
+    return "\n".join(line if "\n" in line else line.replace("(", "").replace(")", "") for line in lines)
 
 
 def source(module: str, members: Members) -> str:
-    imports = defaultdict(list, {"tflite_edu._names": ["explain_missing as _explain_missing"]})
+    now = defaultdict(list, {"tflite_edu._names": ["explain_missing as _explain_missing"]})
+    later, places = defaultdict(list), []
     for name, (origin, attribute) in sorted(members.items()):
-        imports[origin].append(name if name == attribute else f"{attribute} as {name}")
-    lines = [enclosed(f"from {origin} import (", names, ")") for origin, names in sorted(imports.items())]
-    lines = [line if "\n" in line else line.replace("(", "").replace(")", "") for line in lines]
+        waits = origin.startswith(ON_FIRST_USE)
+        (later if waits else now)[origin].append(name if name == attribute else f"{attribute} as {name}")
+        if waits:
+            places.append(f'"{name}": "{origin[len(V2) + 1 :]}.{attribute}"')
     public = [f'"{name}"' for name in sorted(members) if not name.startswith("_")]
     parts = [
         f'"""{docstring(module)}"""',
         f"{MARK}\n# ruff: noqa: I001, F401, RUF100\n# fmt: off",
-        "\n".join(lines),
+        import_lines(now),
         enclosed("__all__ = [", public, "]"),
         "__getattr__ = _explain_missing(__name__)",
     ]
+    if later:
+        for_editors = f"if _typing.TYPE_CHECKING:\n{import_lines(later, '    ')}"
+        parts[2] = f"import typing as _typing\n\n{parts[2]}\n\n{for_editors}"
+        parts[-1] = enclosed("__getattr__ = _explain_missing(__name__, {", places, "})")
+        parts.append("__dir__ = __all__.copy")
     return "\n\n".join(parts) + "\n"
 
 

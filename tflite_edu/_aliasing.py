@@ -60,7 +60,7 @@ class _Importer:
     def exec_module(self, module: Any) -> None:
         """Copy the names, so that a script which patches `tf` does not patch the engine."""
         source = module.__spec__.loader_state
-        names = [*source.__all__, "__all__", "__doc__", "__file__", "__getattr__", "__version__"]
+        names = [*source.__all__, "__all__", "__doc__", "__file__", "__getattr__", "__dir__", "__version__"]
         vars(module).update({name: vars(source)[name] for name in names if name in vars(source)})
 
 

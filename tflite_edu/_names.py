@@ -17,15 +17,21 @@ class Namespace(NamedTuple):
 
 
 NAMESPACES = {
+    "autograph": Namespace("Python's `if`, `while` and `for` in a graph", "1.15"),
+    "autograph.experimental": Namespace("ways to steer AutoGraph", "1.15"),
+    "bitwise": Namespace("the bits of integers", "1.6"),
     "config": Namespace("devices", "1.15"),
     "config.experimental": Namespace("the two calls with which many scripts begin", "1.15"),
+    "debugging": Namespace("checks of values and shapes", "1.15"),
     "dtypes": Namespace("element types", "1.15"),
     "errors": Namespace("the errors that ops raise while they run"),
     "linalg": Namespace("linear algebra", "1.6"),
     "logging": Namespace("a thin layer over Python's logging"),
     "losses": Namespace("loss functions", "1.6"),
     "math": Namespace("mathematics", "1.15"),
+    "nest": Namespace("lists, tuples and dicts within each other", "1.15"),
     "nn": Namespace("the pieces of a neural network"),
+    "ragged": Namespace("tensors whose rows differ in length", "1.15"),
     "random": Namespace("random tensors", "1.15"),
     "signal": Namespace("Fourier transforms", "1.15"),
     "sparse": Namespace("sparse tensors", "1.15"),
@@ -38,10 +44,9 @@ NAMESPACES = {
     "version": Namespace("the release that is imitated", "1.15"),
 }
 
-_LEFT_OUT = """app audio autograph bitwise contrib data debugging distribute estimator experimental flags
-    gfile feature_column image initializers io keras layers lite lookup metrics nest optimizers python
-    ragged raw_ops saved_model sets summary tpu Module TensorArray RaggedTensor IndexedSlices train.Saver
-    train.Checkpoint nn.conv2d nn.max_pool nn.rnn_cell nn.dynamic_rnn"""
+_LEFT_OUT = """app audio contrib data distribute estimator experimental flags gfile feature_column image
+    initializers io keras layers lite lookup metrics optimizers python raw_ops saved_model sets summary tpu
+    train.Saver train.Checkpoint nn.conv2d nn.max_pool nn.rnn_cell nn.dynamic_rnn"""
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -56,6 +61,7 @@ def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 @cache
 def _old_exports() -> dict[str, Export]:
+    list(public_names(importlib.import_module("tflite_edu.compat.v1")))  # Some are recorded only when used.
     return {name: each for each in EXPORTS.values() for name in each.v1}
 
 
@@ -125,8 +131,17 @@ def refuse(prefix: str, name: str, release: str) -> NoReturn:
     raise AttributeError(f"module '{module}' has no attribute '{name}'{advice}")
 
 
-def explain_missing(module_name: str) -> Callable[[str], Any]:
-    """The `__getattr__` of a public module."""
+def explain_missing(module_name: str, on_first_use: dict[str, str] | None = None) -> Callable[[str], Any]:
+    """The `__getattr__` of a public module. `on_first_use` says where its names not yet imported are."""
     is_v1 = module_name.startswith("tflite_edu.compat.v1")
     prefix = f"{module_name}.".removeprefix("tflite_edu.").removeprefix("compat.v1.")
-    return lambda name: refuse(prefix, name, "1.15" if is_v1 else "2.21")
+
+    def find(name: str) -> Any:
+        if not on_first_use or name not in on_first_use:
+            refuse(prefix, name, "1.15" if is_v1 else "2.21")
+        origin, _, attribute = on_first_use[name].rpartition(".")
+        value = getattr(importlib.import_module(f"tflite_edu.{origin}"), attribute)
+        setattr(importlib.import_module(module_name), name, value)
+        return value
+
+    return find

@@ -10,7 +10,7 @@ from tflite_edu.core.context import state
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # A test fails if one of TensorFlow's names is defined outside these folders.
-ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "training"))
+ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "library", "training"))
 
 
 class CallSite(NamedTuple):
