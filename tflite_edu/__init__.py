@@ -8,7 +8,8 @@
 # fmt: off
 
 from tflite_edu import (
-    compat, config, dtypes, errors, linalg, losses, math, nn, random, signal, sparse, strings, test, version,
+    compat, config, debugging, dtypes, errors, linalg, losses, math, nn, random, signal, sparse, strings,
+    test, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
@@ -47,6 +48,7 @@ from tflite_edu.ops.array.sequences import unique, unique_with_counts
 from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
 from tflite_edu.ops.array.sorting import argsort, sort
 from tflite_edu.ops.array.strings import as_string
+from tflite_edu.ops.control.assertions import Assert
 from tflite_edu.ops.control.branches import case, cond
 from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
 from tflite_edu.ops.control.loops import while_loop
@@ -84,28 +86,28 @@ from tflite_edu.training.initializers import (
 )
 
 __all__ = [
-    "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "SparseTensorSpec", "Tensor",
+    "Assert", "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "SparseTensorSpec", "Tensor",
     "TensorShape", "TensorSpec", "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax",
     "argmin", "argsort", "as_dtype", "as_string", "as_tensorflow", "asin", "atan", "atan2", "bfloat16",
     "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case",
     "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128",
     "complex64", "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
-    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "device", "divide", "double", "dtypes",
-    "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims",
-    "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather", "gather_nd", "get_logger",
-    "gradients", "greater", "greater_equal", "group", "half", "identity", "int16", "int32", "int64", "int8",
-    "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and", "logical_not", "logical_or",
-    "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply", "name_scope", "negative",
-    "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad",
-    "pow", "print", "random", "random_normal_initializer", "random_uniform_initializer", "range", "rank",
-    "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
-    "reduce_prod", "reduce_sum", "release", "repeat", "reshape", "reverse", "roll", "round", "scalar_mul",
-    "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
-    "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient", "string", "strings",
-    "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "transpose",
-    "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
-    "unique_with_counts", "unstack", "use_release", "version", "where", "while_loop", "zeros",
-    "zeros_initializer", "zeros_like",
+    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "debugging", "device", "divide",
+    "double", "dtypes", "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly",
+    "exp", "expand_dims", "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather",
+    "gather_nd", "get_logger", "gradients", "greater", "greater_equal", "group", "half", "identity", "int16",
+    "int32", "int64", "int8", "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and",
+    "logical_not", "logical_or", "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply",
+    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "pow", "print", "random", "random_normal_initializer",
+    "random_uniform_initializer", "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp",
+    "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape",
+    "reverse", "roll", "round", "scalar_mul", "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign",
+    "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack",
+    "stop_gradient", "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot",
+    "test", "tile", "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64",
+    "uint8", "unique", "unique_with_counts", "unstack", "use_release", "version", "where", "while_loop",
+    "zeros", "zeros_initializer", "zeros_like",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -7,8 +7,8 @@
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    config, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse, strings, test, train,
-    version,
+    config, debugging, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse, strings,
+    test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.tape import GradientTape
@@ -57,6 +57,7 @@ from tflite_edu.ops.array.sequences import invert_permutation, setdiff1d, unique
 from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
 from tflite_edu.ops.array.sorting import argsort, sort
 from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_number
+from tflite_edu.ops.control.assertions import Assert
 from tflite_edu.ops.control.branches import case, cond_v1 as cond
 from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
 from tflite_edu.ops.control.loops import while_loop_v1 as while_loop
@@ -142,49 +143,49 @@ from tflite_edu.training.initializers import (
 from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
 __all__ = [
-    "AUTO_REUSE", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph", "GraphKeys",
-    "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorSpec", "SparseTensorValue",
-    "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable", "abs",
-    "accumulate_n", "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min",
+    "AUTO_REUSE", "Assert", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph",
+    "GraphKeys", "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorSpec",
+    "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable",
+    "abs", "accumulate_n", "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min",
     "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub",
     "atan", "atan2", "betainc", "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape",
     "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "cholesky", "cholesky_solve",
     "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
     "concat", "cond", "config", "conj", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
-    "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior", "div",
-    "divide", "double", "dtypes", "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior",
-    "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1",
-    "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv",
-    "floormod", "function", "gather", "gather_nd", "get_collection", "get_default_graph",
-    "get_default_session", "get_logger", "get_variable", "get_variable_scope", "global_norm",
-    "global_variables", "global_variables_initializer", "glorot_uniform_initializer", "gradients", "greater",
-    "greater_equal", "group", "half", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
-    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
-    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
-    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
-    "log1p", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses", "math", "matmul",
-    "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part", "matrix_inverse",
-    "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_transpose", "matrix_triangular_solve",
-    "maximum", "meshgrid", "minimum", "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op",
-    "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "placeholder",
-    "placeholder_with_default", "polygamma", "pow", "print", "qr", "random", "random_normal",
-    "random_normal_initializer", "random_shuffle", "random_uniform", "random_uniform_initializer", "range",
-    "rank", "real", "realdiv", "reciprocal", "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max",
-    "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "repeat", "reset_default_graph", "reshape",
-    "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul", "scatter_nd", "segment_max", "segment_mean",
-    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
-    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
-    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
-    "sparse_tensor_to_dense", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
-    "stop_gradient", "string", "string_to_number", "strings", "subtract", "svd", "tan", "tanh",
-    "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float",
-    "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose", "truediv",
-    "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32",
-    "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max", "unsorted_segment_mean",
-    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
-    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
-    "zeros", "zeros_initializer", "zeros_like", "zeta",
+    "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
+    "div", "divide", "double", "dtypes", "edit_distance", "einsum", "enable_eager_execution",
+    "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp",
+    "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor",
+    "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd", "get_collection",
+    "get_default_graph", "get_default_session", "get_logger", "get_variable", "get_variable_scope",
+    "global_norm", "global_variables", "global_variables_initializer", "glorot_uniform_initializer",
+    "gradients", "greater", "greater_equal", "group", "half", "identity", "ifft", "ifft2d", "ifft3d",
+    "igamma", "igammac", "imag", "initialize_all_variables", "initialize_variables", "int16", "int32",
+    "int64", "int8", "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less",
+    "less_equal", "lgamma", "lin_space", "linalg", "linspace", "local_variables",
+    "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not", "logical_or",
+    "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag",
+    "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
+    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
+    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
+    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
+    "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
+    "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
+    "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul",
+    "scatter_nd", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
+    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
+    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
+    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "split", "sqrt", "square",
+    "squared_difference", "squeeze", "stack", "stop_gradient", "string", "string_to_number", "strings",
+    "subtract", "svd", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16",
+    "to_double", "to_float", "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose",
+    "truediv", "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16",
+    "uint32", "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max",
+    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
+    "unsorted_segment_sum", "unstack", "variable_scope", "variables_initializer", "version", "where",
+    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -48,6 +48,22 @@ def _text(array: np.ndarray, keep: int, depth: int = 0) -> str:
     )
 
 
+def _one_line(array: np.ndarray, count: int) -> str:
+    if array.ndim > 1:
+        size = array[:1].size
+        rows = array[: -(-count // size)] if size else []
+        return "".join(f"[{_one_line(row, count - i * size)}]" for i, row in enumerate(rows))
+    words = (_element(x, array.dtype == np.float64) for x in array.ravel()[:count].tolist())
+    text = " ".join(word[1:-1] if array.dtype == object else word for word in words)
+    return text + ("..." if count < array.size else "")
+
+
+def first_elements(array: np.ndarray, count: int) -> str:
+    """The older way to show a tensor, which `tf.Assert` and 1.x's `tf.Print` use. -1 shows every element."""
+    count = array.size if count < 0 else count
+    return _one_line(array, count) + ("..." if array.ndim > 1 and count < array.size else "")
+
+
 def _print(
     *arrays: Array, _items: tuple[Any, ...], _stream: Any, sep: str, end: str, summarize: int
 ) -> list[Any]:
