@@ -112,13 +112,14 @@ class GradientTape:
         unconnected_gradients: UnconnectedGradients | str = UnconnectedGradients.NONE,
     ) -> Any:
         """The gradient of the sum of `target` for each of `sources`: None if no recorded path joins them."""
-        targets = [_as_target(each) for each in nest.flatten(target)]
+        targets = [_as_target(composite.elements(each)) for each in nest.flatten(target)]
         seeds = [None] * len(targets)
         if output_gradients is not None:
             seeds = nest.flatten(output_gradients) if nest.layout(target) else [output_gradients]
-        wanted = nest.flatten(sources)
-        found = _gradients(*self._recording(), targets, seeds, wanted)
-        return nest.pack(sources, fill_unconnected(found, wanted, unconnected_gradients))
+        wanted = list(map(composite.elements, nest.flatten(sources)))
+        found = _gradients(*self._recording(), targets, list(map(composite.elements, seeds)), wanted)
+        found = fill_unconnected(found, wanted, unconnected_gradients)
+        return nest.pack(sources, map(composite.with_elements, nest.flatten(sources), found))
 
     def jacobian(
         self,

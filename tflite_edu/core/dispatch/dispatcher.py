@@ -1,13 +1,14 @@
 """The dispatcher. Every op goes through `apply`, which either computes it or adds it to a graph."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, state
-from tflite_edu.core.dispatch import shortcuts
+from tflite_edu.core.dispatch import overloads, shortcuts
 from tflite_edu.core.dispatch.inputs import checked_inputs, kernel_inputs
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.graph.building import add_node
@@ -21,6 +22,8 @@ from tflite_edu.core.values.tensor import EagerTensor, Name, TensorLike
 
 def apply(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> Any:
     """Apply `op` to inputs, and give the resulting tensor, or a list if the op has several."""
+    if overloads.KINDS and op.elementwise and overloads.is_elementwise_for(inputs):
+        return overloads.each_element(partial(apply, op, name=name, **attrs), *inputs)
     if executing_eagerly():
         return _execute(op, list(inputs), attrs)
     node = _build(op, inputs, attrs, name)

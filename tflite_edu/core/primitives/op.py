@@ -73,6 +73,9 @@ class Op:
     expand: Rule | None = None
     """`expand(*tensors, **attrs)` is called in place of `apply` when a traced graph is replayed."""
 
+    elementwise: bool = False
+    """Each result depends only on the inputs' elements at its own place, however they are arranged."""
+
     stateful: bool = False
     """Running it twice is not the same as running it once."""
 

@@ -23,7 +23,14 @@ class CompositeTensor:
     """What a kind of composite value has to provide. Its `values` are the elements that it stores."""
 
     _Components: ClassVar[Any]
-    """A named tuple whose fields are the attributes that hold the tensors. A session gives one of arrays."""
+    """A named tuple whose fields are the attributes that hold the tensors. A session gives one of arrays.
+    A field may hold a composite value in its turn."""
+
+    _takes_gradients: ClassVar[bool] = False
+    """A tape accepts it as a target or a source, in place of its elements."""
+
+    _how_to_densify: ClassVar[str] = "This op takes only plain tensors."
+    """What an op says when it refuses such a value."""
 
     values: Tensor
 
@@ -58,8 +65,12 @@ class CompositeTensor:
 def components(value: Any) -> tuple[Any, ...]:
     """The tensors that a value is made of. Anything that is not composite is its own only component."""
     if isinstance(value, CompositeTensor):
-        return value._Components(*(getattr(value, name) for name in value._Components._fields))
+        return tuple(part for field in _fields(value) for part in components(field))
     return (value,)
+
+
+def _fields(value: CompositeTensor) -> list[Any]:
+    return [getattr(value, name) for name in value._Components._fields]
 
 
 def flatten(structure: Structure) -> list[Any]:
@@ -69,7 +80,7 @@ def flatten(structure: Structure) -> list[Any]:
 
 def unfolded(value: Any) -> Any:
     """A composite value as a named tuple of its components. Anything else stays."""
-    return components(value) if isinstance(value, CompositeTensor) else value
+    return value._Components(*map(unfolded, _fields(value))) if isinstance(value, CompositeTensor) else value
 
 
 def spec_of(value: Tensor | CompositeTensor | TypeSpec) -> TypeSpec:
@@ -95,7 +106,23 @@ def map_components(function: Callable[[Any], Tensor], value: Any) -> Any:
 def named_components(value: object) -> dict[str, Any] | None:
     """None if it is not composite. It goes by the class's name, to serve real TensorFlow's values too."""
     kind = _KINDS.get(type(value).__name__)
-    return None if kind is None else {name: getattr(value, name) for name in kind._Components._fields}
+    if kind is None:
+        return None
+    fields = {name: getattr(value, name) for name in kind._Components._fields}
+    return {name: named_components(field) or field for name, field in fields.items()}
+
+
+def elements(value: Any) -> Any:
+    """The tensor that stands for a value when a gradient is taken."""
+    takes_gradients = isinstance(value, CompositeTensor) and value._takes_gradients
+    return elements(value.values) if takes_gradients else value
+
+
+def with_elements(value: Any, gradient: Any) -> Any:
+    """Arrange the gradient of `elements(value)` as the value is arranged."""
+    if gradient is not None and isinstance(value, CompositeTensor) and value._takes_gradients:
+        return value.with_values(with_elements(value.values, gradient))
+    return gradient
 
 
 @export("is_tensor", since="1.15")

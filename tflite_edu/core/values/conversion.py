@@ -12,6 +12,7 @@ import numpy as np
 
 from tflite_edu.core.errors import out_of_memory
 from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension, TensorShape
@@ -204,6 +205,8 @@ def _unsupported(value: Any, leaf: Any, dtype: DType | None, eager: bool) -> Exc
         why += " If this None is an unknown size from x.shape, use tf.shape(x)[axis], or -1 in tf.reshape."
     elif isinstance(leaf, Operand):
         why = "tf.constant takes plain data. To join tensors into one, use tf.stack."
+    elif isinstance(leaf, CompositeTensor):
+        why = leaf._how_to_densify
     if eager:
         return ValueError(
             f"Attempt to convert a value ({reprlib.repr(leaf)}) with an unsupported type ({type(leaf)}) "

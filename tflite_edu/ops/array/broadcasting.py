@@ -2,6 +2,7 @@
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
@@ -37,6 +38,7 @@ BROADCAST_TO = Op(
 
 
 @export("broadcast_to", since="1.15")
+@overloadable
 def broadcast_to(input: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """Really make the copies that broadcasting only pretends to make.
 

@@ -9,6 +9,7 @@ from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.dispatch.placeholders import add_placeholder
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
@@ -166,6 +167,7 @@ FILL = Op(
 
 
 @export("fill")
+@overloadable
 def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: object = None) -> Tensor:
     """Repeat one value to fill a shape, which may itself be a tensor.
 
@@ -198,6 +200,7 @@ def _filled(shape: TensorLike, dtype: DTypeLike, number: int, name: str) -> Tens
 
 
 @export("zeros", shape=_fill_shape)
+@overloadable
 def zeros(
     shape: TensorLike, dtype: DTypeLike = dtypes.float32, name: Name = None, layout: object = None
 ) -> Tensor:
@@ -213,6 +216,7 @@ def zeros(
 
 
 @export("ones", shape=_fill_shape)
+@overloadable
 def ones(
     shape: TensorLike, dtype: DTypeLike = dtypes.float32, name: Name = None, layout: object = None
 ) -> Tensor:
@@ -245,6 +249,7 @@ ZEROS_LIKE = _filled_like("ZerosLike", 0)
 
 
 @export("zeros_like", v1=[])
+@overloadable
 def zeros_like(
     input: TensorLike, dtype: DTypeLike | None = None, name: Name = None, layout: object = None
 ) -> Tensor:
@@ -269,6 +274,7 @@ ONES_LIKE = _filled_like("OnesLike", 1)
 
 
 @export("ones_like", v1=[])
+@overloadable
 def ones_like(
     input: TensorLike, dtype: DTypeLike | None = None, name: Name = None, layout: object = None
 ) -> Tensor:

@@ -7,6 +7,7 @@ import numpy as np
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -72,6 +73,7 @@ GATHER: Op = Op(
 
 
 @export("gather", v1=[])
+@overloadable
 def gather(
     params: TensorLike,
     indices: TensorLike,
@@ -151,6 +153,7 @@ GATHER_ND = Op(
 
 
 @export("gather_nd", v1=[])
+@overloadable
 def gather_nd(
     params: TensorLike,
     indices: TensorLike,

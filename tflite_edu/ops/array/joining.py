@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import by_moving_elements
@@ -69,6 +70,7 @@ CONCAT = Op(
 
 
 @export("concat")
+@overloadable
 def concat(values: Sequence[TensorLike], axis: TensorLike, name: Name = "concat") -> Tensor:
     """Join tensors along an axis that they already have.
 
@@ -117,6 +119,7 @@ def _check_axis(axis: int, rank: int) -> None:
 
 
 @export("stack", formerly="pack")
+@overloadable
 def stack(values: Sequence[TensorLike], axis: int = 0, name: Name = "stack") -> Tensor:
     """Join tensors of one shape along a new axis.
 
@@ -256,6 +259,7 @@ SPLIT_V = Op(
 
 
 @export("split")
+@overloadable
 def split(
     value: TensorLike,
     num_or_size_splits: Any,

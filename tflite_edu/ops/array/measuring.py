@@ -6,6 +6,7 @@ from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.scopes import op_scope
@@ -52,6 +53,7 @@ SHAPE = _measure("Shape", _vector_of_sizes)
 
 
 @export("shape", v1=[])
+@overloadable
 def shape(input: TensorLike, out_type: DTypeLike | None = None, name: Name = None) -> Tensor:
     """The dynamic shape: a tensor of the actual sizes, even of those that `x.shape` does not know.
 
@@ -73,6 +75,7 @@ SIZE = _measure("Size", dims.scalar)
 
 
 @export("size", v1=[])
+@overloadable
 def size(input: TensorLike, out_type: DTypeLike | None = None, name: Name = None) -> Tensor:
     """The number of elements.
 
@@ -94,6 +97,7 @@ RANK = _measure("Rank", dims.scalar)
 
 
 @export("rank")
+@overloadable
 def rank(input: TensorLike, name: Name = None) -> Tensor:
     """The number of axes. (It has nothing to do with the rank of a matrix in linear algebra.)
 

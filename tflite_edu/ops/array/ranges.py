@@ -7,6 +7,7 @@ from typing import Any
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -139,6 +140,7 @@ ONE_HOT = Op(
 
 
 @export("one_hot")
+@overloadable
 def one_hot(
     indices: TensorLike,
     depth: TensorLike,

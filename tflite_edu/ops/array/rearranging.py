@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -45,6 +46,7 @@ TILE = Op(
 
 
 @export("tile")
+@overloadable
 def tile(input: TensorLike, multiples: TensorLike, name: Name = None) -> Tensor:
     """Repeat the whole tensor along each axis.
 
@@ -115,6 +117,7 @@ REVERSE = Op(
 
 
 @export("reverse")
+@overloadable
 def reverse(tensor: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Reverse the order along each of a list of axes.
 

@@ -8,6 +8,7 @@ import numpy as np
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import by_moving_elements
@@ -123,6 +124,7 @@ RESHAPE = Op(
 
 
 @export("reshape")
+@overloadable
 def reshape(tensor: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
     """The same elements in the same order, cut into rows differently.
 
@@ -155,6 +157,7 @@ EXPAND_DIMS = Op(
 
 
 @export("expand_dims", v1=[])
+@overloadable
 def expand_dims(input: TensorLike, axis: TensorLike, name: Name = None) -> Tensor:
     """Insert an axis of size 1, as indexing with `tf.newaxis` does.
 
@@ -200,6 +203,7 @@ SQUEEZE = Op(
 
 
 @export("squeeze", v1=[])
+@overloadable
 def squeeze(input: TensorLike, axis: TensorLike = None, name: Name = None) -> Tensor:
     """Remove axes of size 1: those named, or else all of them.
 

@@ -2,6 +2,7 @@
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import CONDITION, DATA, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
@@ -56,6 +57,7 @@ def _where(select: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name
     shape="The three inputs broadcast. A condition alone gives a row for each true element, "
     "and a column for each axis.",
 )
+@overloadable
 def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """Take from `x` where the condition holds and from `y` elsewhere; given neither, list where it holds.
 
@@ -101,6 +103,7 @@ SELECT_ROWS = Op(
 
 
 @export(v1=["where"], formerly="select")
+@overloadable
 def where_v1(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, name: Name = None) -> Tensor:
     """1.x's `where`. It does not broadcast, and a vector of conditions picks whole rows, not columns.
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr
@@ -41,6 +42,7 @@ STRING_TO_NUMBER = Op(
 
 
 @export("strings.to_number", v1=[])
+@overloadable
 def to_number(input: TensorLike, out_type: DTypeLike = dtypes.float32, name: Name = None) -> Tensor:
     """Read a number from each string.
 
@@ -89,6 +91,7 @@ AS_STRING = Op("AsString", _as_string, {"input": DATA}, result=dtypes.string, gr
 
 
 @export("as_string", "strings.as_string", v1=["as_string", "dtypes.as_string", "strings.as_string"])
+@overloadable
 def as_string(
     input: TensorLike,
     precision: int = -1,

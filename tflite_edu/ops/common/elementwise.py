@@ -11,6 +11,8 @@ from tflite_edu.core.values.dtypes import INEXACT, DType, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.gradient_tools import holomorphic, sum_like
 
+_ALIKE: dict[str, Any] = {"checks_itself": True, "elementwise": True}
+
 
 def _kernel(kernel: str | Rule) -> Rule:
     """A string names the function of NumPy and CuPy that does the job."""
@@ -29,9 +31,7 @@ def unary(
 ) -> Op:
     """An op of one input. `gradient(g, y, x)` gets the upstream gradient, the result and the input."""
     rules = NO_GRADIENT if gradient is None else [holomorphic(gradient)]
-    return Op(
-        type, _kernel(kernel), dtypes=dtypes, result=result, gradient=rules, checks_itself=True, **fields
-    )
+    return Op(type, _kernel(kernel), dtypes=dtypes, result=result, gradient=rules, **_ALIKE, **fields)
 
 
 def binary(
@@ -45,9 +45,7 @@ def binary(
     """An op of two inputs, which broadcast. Each of the two `gradients` is `rule(g, z, x, y)`."""
     rules = gradients and [rule and _unbroadcast(holomorphic(rule), i) for i, rule in enumerate(gradients)]
     inputs = {"x": DATA, "y": DATA}
-    return Op(
-        type, _kernel(kernel), inputs, dtypes, dims.broadcast, result, rules, checks_itself=True, **fields
-    )
+    return Op(type, _kernel(kernel), inputs, dtypes, dims.broadcast, result, rules, **_ALIKE, **fields)
 
 
 def _unbroadcast(rule: Rule, index: int) -> Rule:

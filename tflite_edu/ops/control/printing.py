@@ -9,6 +9,7 @@ import numpy as np
 from tflite_edu.core import devices
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import perform
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
@@ -96,6 +97,7 @@ PRINT = Op(
 
 
 @export("print", since="1.9", probe=False)
+@overloadable
 def print(
     *inputs: Any,
     output_stream: Any = None,

@@ -9,6 +9,7 @@ from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -40,12 +41,13 @@ _OLD_ADD = replace(ADD, type="Add")
 
 def add_operator(x: TensorLike, y: TensorLike, name: Name) -> Tensor:
     """`x + y`. Eagerly, a Python `y` that does not fit x's dtype keeps its own, and the op refuses both."""
-    if not isinstance(y, Operand) and executing_eagerly():
+    if not isinstance(y, Operand) and not isinstance(y, CompositeTensor) and executing_eagerly():
         y = convert_to_tensor(y, dtype_hint=x.dtype)
     return apply(ADD, x, y, name=name)
 
 
 @export("add", "math.add")
+@overloadable
 def add(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Add element by element, as `x + y` does. Strings are joined.
 
@@ -92,6 +94,7 @@ def multiply(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 @export("scalar_mul", "math.scalar_mul")
+@overloadable
 def scalar_mul(scalar: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     """Multiply by a single number, and refuse anything else.
 
@@ -126,6 +129,7 @@ ADD_N = Op(
 
 
 @export("add_n", "math.add_n")
+@overloadable
 def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
     """Add a list of tensors of one shape.
 

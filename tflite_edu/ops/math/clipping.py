@@ -7,6 +7,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -55,6 +56,7 @@ def _refuse_growth(t: Tensor, clipped: Tensor) -> None:
 
 
 @export("clip_by_value", shape="The result has the shape of `t`. The bounds may stretch to fit it.")
+@overloadable
 def clip_by_value(
     t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Name = None
 ) -> Tensor:

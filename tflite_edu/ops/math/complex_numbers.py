@@ -3,6 +3,7 @@
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
@@ -32,6 +33,7 @@ MAKE_COMPLEX = Op(
 
 
 @export("complex", "dtypes.complex")
+@overloadable
 def complex(real: TensorLike, imag: TensorLike, name: Name = None) -> Tensor:
     """Make complex numbers: complex64 of two float32 tensors, complex128 of two float64 ones.
 
@@ -68,6 +70,7 @@ REAL = _real_valued("Real", lambda xp, z: z.real, lambda g, y, z: casting.cast(g
 
 
 @export("math.real", v1=["real", "math.real"])
+@overloadable
 def real(input: TensorLike, name: Name = None) -> Tensor:
     """The real part. A real tensor is returned as it is.
 
@@ -82,6 +85,7 @@ IMAG = _real_valued("Imag", lambda xp, z: z.imag, lambda g, y, z: complex(creati
 
 
 @export("math.imag", v1=["imag", "math.imag"])
+@overloadable
 def imag(input: TensorLike, name: Name = None) -> Tensor:
     """The imaginary part, which for a real tensor is all zeros.
 
@@ -96,6 +100,7 @@ CONJ = Op("Conj", lambda xp, z: z.conj(), dtypes=COMPLEX, gradient=[lambda g, y,
 
 
 @export("math.conj", v1=["conj", "math.conj"])
+@overloadable
 def conj(x: TensorLike, name: Name = None) -> Tensor:
     """Change the sign of the imaginary part. A real tensor is returned as it is.
 

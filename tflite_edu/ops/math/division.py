@@ -3,6 +3,7 @@
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -60,6 +61,7 @@ def _like_divisor(x: TensorLike, y: TensorLike) -> TensorLike:
 
 
 @export("truediv", "math.truediv", shape=dims.broadcast)
+@overloadable
 def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does. Integers of 8 or 16 bits give float32, and wider ones float64.
 
@@ -71,6 +73,7 @@ def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 @export("divide", "math.divide", shape=dims.broadcast)
+@overloadable
 def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as `x / y` does: integers give floats.
 
@@ -82,6 +85,7 @@ def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 @export(v1=["div"], instead="In 2.x, write x / y for floats and x // y for integers.")
+@overloadable
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: floats exactly, and integers rounding down.
 
@@ -102,6 +106,7 @@ DIV_NO_NAN = binary(
 
 
 @export("math.divide_no_nan")
+@overloadable
 def divide_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide, and give 0 wherever the divisor is 0.
 

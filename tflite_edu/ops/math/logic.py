@@ -2,6 +2,7 @@
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import ALL, BOOL, FLOATS, INTEGERS, REALS
@@ -35,6 +36,7 @@ def not_equal(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(NOT_EQUAL, x, y, name=name)
 
 
+@overloadable
 def equality_operator(x: Operand, y: TensorLike, wants_equal: bool) -> Tensor:
     """`==` and `!=`. Unlike the ops, they answer with one boolean if the shapes do not broadcast."""
     x = convert_to_tensor(x)

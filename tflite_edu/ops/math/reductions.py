@@ -10,6 +10,7 @@ import numpy as np
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -53,6 +54,7 @@ SUM = _reduction("Sum", lambda xp, x, **how: x.sum(**how), NUMBERS, lambda g, y,
 
 
 @export("reduce_sum", "math.reduce_sum", v1=[])
+@overloadable
 def reduce_sum(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -90,6 +92,7 @@ MEAN = _reduction("Mean", _mean, NUMBERS, lambda g, y, x, axes: spread(g, x, axe
 
 
 @export("reduce_mean", "math.reduce_mean", v1=[])
+@overloadable
 def reduce_mean(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -128,6 +131,7 @@ PROD = _reduction("Prod", lambda xp, x, **how: x.prod(**how), NUMBERS, holomorph
 
 
 @export("reduce_prod", "math.reduce_prod", v1=[])
+@overloadable
 def reduce_prod(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -171,6 +175,7 @@ MAX = _reduction("Max", _extremum("max", -1), REALS, _shared_among_winners)
 
 
 @export("reduce_max", "math.reduce_max", v1=[])
+@overloadable
 def reduce_max(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -202,6 +207,7 @@ MIN = _reduction("Min", _extremum("min", 1), REALS, _shared_among_winners)
 
 
 @export("reduce_min", "math.reduce_min", v1=[])
+@overloadable
 def reduce_min(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -231,6 +237,7 @@ EVERY = _reduction("All", lambda xp, x, **how: x.all(**how), BOOL)
 
 
 @export("reduce_all", "math.reduce_all", v1=[])
+@overloadable
 def reduce_all(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -260,6 +267,7 @@ SOME = _reduction("Any", lambda xp, x, **how: x.any(**how), BOOL)
 
 
 @export("reduce_any", "math.reduce_any", v1=[])
+@overloadable
 def reduce_any(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:

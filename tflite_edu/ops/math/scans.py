@@ -2,6 +2,7 @@
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, INT, Op, Rule
 from tflite_edu.core.values import dims
@@ -34,6 +35,7 @@ CUMSUM = _scan("Cumsum", "cumsum", 0, _cumsum_gradient)
 
 
 @export("cumsum", "math.cumsum")
+@overloadable
 def cumsum(
     x: TensorLike, axis: TensorLike = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
 ) -> Tensor:

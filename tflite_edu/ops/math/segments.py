@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -212,6 +213,7 @@ UNSORTED_SUM = _unsorted("UnsortedSegmentSum", "add", NUMBERS, _sum_gradient)
 
 
 @export("math.unsorted_segment_sum", v1=["unsorted_segment_sum", "math.unsorted_segment_sum"])
+@overloadable
 def unsorted_segment_sum(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -227,6 +229,7 @@ UNSORTED_PROD = _unsorted("UnsortedSegmentProd", "multiply", NUMBERS, holomorphi
 
 
 @export("math.unsorted_segment_prod", v1=["unsorted_segment_prod", "math.unsorted_segment_prod"], since="1.7")
+@overloadable
 def unsorted_segment_prod(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -242,6 +245,7 @@ UNSORTED_MIN = _unsorted("UnsortedSegmentMin", "minimum", REALS, _extremum_gradi
 
 
 @export("math.unsorted_segment_min", v1=["unsorted_segment_min", "math.unsorted_segment_min"], since="1.7")
+@overloadable
 def unsorted_segment_min(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -258,6 +262,7 @@ UNSORTED_MAX = _unsorted("UnsortedSegmentMax", "maximum", REALS, _extremum_gradi
 
 
 @export("math.unsorted_segment_max", v1=["unsorted_segment_max", "math.unsorted_segment_max"], since="1.6")
+@overloadable
 def unsorted_segment_max(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -280,6 +285,7 @@ def _unsorted_sizes(data: Tensor, ids: Tensor, num_segments: TensorLike) -> Tens
     since="1.8",
     shape=_unsorted_shape,
 )
+@overloadable
 def unsorted_segment_mean(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:
@@ -299,6 +305,7 @@ def unsorted_segment_mean(
     since="1.7",
     shape=_unsorted_shape,
 )
+@overloadable
 def unsorted_segment_sqrt_n(
     data: TensorLike, segment_ids: TensorLike, num_segments: TensorLike, name: Name = None
 ) -> Tensor:

@@ -1,6 +1,7 @@
 """The reductions that are composed of others."""
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -46,6 +47,7 @@ def reduce_logsumexp_v1(
 
 
 @export("math.reduce_variance", shape=reduced_shape)
+@overloadable
 def reduce_variance(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:
@@ -68,6 +70,7 @@ def reduce_variance(
 
 
 @export("math.reduce_std", shape=reduced_shape)
+@overloadable
 def reduce_std(
     input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
 ) -> Tensor:

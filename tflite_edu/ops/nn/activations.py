@@ -3,6 +3,7 @@
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -84,6 +85,7 @@ def elu(features: TensorLike, name: Name = None) -> Tensor:
 
 
 @export("nn.selu", since="1.6", shape=dims.unchanged)
+@overloadable
 def selu(features: TensorLike, name: Name = None) -> Tensor:
     """`elu`, scaled so that inputs of mean 0 and variance 1 give outputs of the same.
 
@@ -122,6 +124,7 @@ def softsign(features: TensorLike, name: Name = None) -> Tensor:
 
 
 @export("nn.leaky_relu", since="1.6", shape=dims.unchanged)
+@overloadable
 def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
     """Scale the negative elements by `alpha`. Integers become float32.
 
@@ -162,6 +165,7 @@ SOFTMAX = Op(
 
 
 @export("math.softmax", "nn.softmax", v1=[])
+@overloadable
 def softmax(logits: TensorLike, axis: int | None = None, name: Name = None) -> Tensor:
     """Turn scores into probabilities that add up to 1 along an axis, by default the last.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -62,6 +63,7 @@ def bias_add(
 
 
 @export("nn.dropout", v1=[], shape=dims.unchanged)
+@overloadable
 def dropout(
     x: TensorLike,
     rate: TensorLike,
@@ -113,6 +115,7 @@ def dropout_v1(
 
 
 @export("nn.embedding_lookup", v1=[], shape="The shape of `ids`, then that of one row of `params`.")
+@overloadable
 def embedding_lookup(
     params: TensorLike, ids: TensorLike, max_norm: TensorLike = None, name: Name = None
 ) -> Tensor:

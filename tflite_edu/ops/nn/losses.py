@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -67,6 +68,7 @@ def _require_names(function: str, positional: object) -> None:
     v1=[],
     shape="The labels and the logits have one shape, and so has the result.",
 )
+@overloadable
 def sigmoid_cross_entropy_with_logits(
     labels: TensorLike = None, logits: TensorLike = None, name: Name = None
 ) -> Tensor:

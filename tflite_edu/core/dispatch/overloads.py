@@ -1,0 +1,66 @@
+"""Overloads: how an op hands a call over to a form of itself that was written for another kind of value.
+
+An op that may have such forms is marked `@overloadable`, and names no kind. The package that defines a kind
+adds its forms with `@overload`. Elementwise `Op`s need no mark: they all hand over through `each_element`.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+Operator = TypeVar("Operator", bound=Callable[..., Any])
+
+KINDS: set[type] = set()  # Those that have any form. It is empty until such a package is imported.
+_FORMS: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
+
+
+def overloadable(function: Operator) -> Operator:
+    """Call another form of `function` if an argument, or an item of a list, is of a kind that has one."""
+
+    @wraps(function)
+    def choose(*args: Any, **kwargs: Any) -> Any:
+        if KINDS and (kind := _kind_among((*args, *kwargs.values()) if kwargs else args)):
+            return _FORMS.get((choose, kind), function)(*args, **kwargs)
+        return function(*args, **kwargs)
+
+    choose.__code__ = choose.__code__.replace(co_name=function.__name__)  # For tracebacks and call sites.
+    return cast(Operator, choose)
+
+
+def _kind_among(arguments: Iterable[Any]) -> type | None:
+    for argument in arguments:
+        kind = type(argument)
+        if kind in KINDS:
+            return kind
+        if kind is list or kind is tuple:
+            for item in argument:
+                if type(item) in KINDS:
+                    return type(item)
+    return None
+
+
+def overload(function: Callable[..., Any], kind: type) -> Callable[[Operator], Operator]:
+    """Make a definition the form of `function` for `kind`. It takes the same arguments."""
+    if not hasattr(function, "__wrapped__"):
+        raise TypeError(f"{function.__name__} cannot have other forms.\nMark it with @overloadable.")
+
+    def register(form: Operator) -> Operator:
+        KINDS.add(kind)
+        _FORMS[function, kind] = form
+        return form
+
+    return register
+
+
+@overloadable
+def each_element(function: Callable[..., Any], *inputs: Any) -> Any:
+    """Call a function that treats every element alike. A kind's form lines the elements up for it."""
+    return function(*inputs)
+
+
+def is_elementwise_for(inputs: Iterable[Any]) -> bool:
+    """Whether one of the inputs is of a kind that has a form of `each_element`."""
+    for value in inputs:  # noqa: SIM110 (A loop is quicker than `any`, and every small op comes here.)
+        if type(value) in KINDS and (each_element, type(value)) in _FORMS:
+            return True
+    return False
