@@ -8,8 +8,8 @@
 # fmt: off
 
 from tflite_edu import (
-    compat, config, debugging, dtypes, errors, linalg, losses, math, nn, random, signal, sparse, strings,
-    test, version,
+    bitwise, compat, config, debugging, dtypes, errors, linalg, losses, math, nn, random, signal, sparse,
+    strings, test, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
@@ -40,13 +40,17 @@ from tflite_edu.ops.array.indexing import (
 )
 from tflite_edu.ops.array.joining import concat, split, stack, unstack
 from tflite_edu.ops.array.measuring import rank, shape, size
+from tflite_edu.ops.array.partitions import dynamic_partition, dynamic_stitch
 from tflite_edu.ops.array.ranges import linspace, meshgrid, one_hot, range, sequence_mask
 from tflite_edu.ops.array.rearranging import pad, repeat, reverse, roll, tile
 from tflite_edu.ops.array.reshaping import ensure_shape, expand_dims, identity, reshape, squeeze, transpose
+from tflite_edu.ops.array.scattering import (
+    tensor_scatter_nd_add, tensor_scatter_nd_max, tensor_scatter_nd_min, tensor_scatter_nd_sub,
+)
 from tflite_edu.ops.array.selection import where
-from tflite_edu.ops.array.sequences import unique, unique_with_counts
-from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
-from tflite_edu.ops.array.sorting import argsort, sort
+from tflite_edu.ops.array.sequences import reverse_sequence, unique, unique_with_counts, unravel_index
+from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice, strided_slice
+from tflite_edu.ops.array.sorting import argsort, searchsorted, sort
 from tflite_edu.ops.array.strings import as_string
 from tflite_edu.ops.control.assertions import Assert
 from tflite_edu.ops.control.branches import case, cond
@@ -54,18 +58,22 @@ from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradie
 from tflite_edu.ops.control.loops import while_loop
 from tflite_edu.ops.control.ordering import group, no_op
 from tflite_edu.ops.control.printing import print
+from tflite_edu.ops.linalg.eigenvalues import eig, eigvals
 from tflite_edu.ops.linalg.matrices import eye
+from tflite_edu.ops.linalg.matrix_functions import sqrtm as matrix_square_root
 from tflite_edu.ops.linalg.norms import norm
 from tflite_edu.ops.linalg.products import einsum, matmul, tensordot
 from tflite_edu.ops.math.arithmetic import (
     abs, add, add_n, maximum, minimum, multiply, negative, pow, scalar_mul, sign, square, subtract,
 )
+from tflite_edu.ops.math.bitwise import bitcast
 from tflite_edu.ops.math.casting import cast
-from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
+from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value, saturate_cast
 from tflite_edu.ops.math.complex_numbers import complex
+from tflite_edu.ops.math.counting import histogram_fixed_width
 from tflite_edu.ops.math.division import divide, realdiv, truediv, truncatediv, truncatemod
 from tflite_edu.ops.math.elementary import (
-    acos, asin, atan, atan2, cos, cosh, exp, sin, sinh, sqrt, tan, tanh,
+    acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, exp, sin, sinh, sqrt, tan, tanh,
 )
 from tflite_edu.ops.math.extrema import argmax, argmin
 from tflite_edu.ops.math.logic import (
@@ -87,27 +95,30 @@ from tflite_edu.training.initializers import (
 
 __all__ = [
     "Assert", "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "SparseTensorSpec", "Tensor",
-    "TensorShape", "TensorSpec", "UnconnectedGradients", "Variable", "abs", "acos", "add", "add_n", "argmax",
-    "argmin", "argsort", "as_dtype", "as_string", "as_tensorflow", "asin", "atan", "atan2", "bfloat16",
-    "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case",
-    "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128",
-    "complex64", "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
-    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "debugging", "device", "divide",
-    "double", "dtypes", "edit_distance", "einsum", "ensure_shape", "equal", "errors", "executing_eagerly",
-    "exp", "expand_dims", "eye", "fill", "float16", "float32", "float64", "floor", "function", "gather",
-    "gather_nd", "get_logger", "gradients", "greater", "greater_equal", "group", "half", "identity", "int16",
-    "int32", "int64", "int8", "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and",
-    "logical_not", "logical_or", "losses", "math", "matmul", "maximum", "meshgrid", "minimum", "multiply",
-    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
-    "ones_initializer", "ones_like", "pad", "pow", "print", "random", "random_normal_initializer",
-    "random_uniform_initializer", "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp",
-    "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape",
-    "reverse", "roll", "round", "scalar_mul", "scatter_nd", "sequence_mask", "shape", "sigmoid", "sign",
+    "TensorShape", "TensorSpec", "UnconnectedGradients", "Variable", "abs", "acos", "acosh", "add", "add_n",
+    "argmax", "argmin", "argsort", "as_dtype", "as_string", "as_tensorflow", "asin", "asinh", "atan", "atan2",
+    "atanh", "bfloat16", "bitcast", "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape",
+    "broadcast_static_shape", "broadcast_to", "case", "cast", "clip_by_global_norm", "clip_by_norm",
+    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config", "constant",
+    "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh", "cumsum",
+    "custom_gradient", "debugging", "device", "divide", "double", "dtypes", "dynamic_partition",
+    "dynamic_stitch", "edit_distance", "eig", "eigvals", "einsum", "ensure_shape", "equal", "errors",
+    "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16", "float32", "float64", "floor",
+    "function", "gather", "gather_nd", "get_logger", "gradients", "greater", "greater_equal", "group", "half",
+    "histogram_fixed_width", "identity", "int16", "int32", "int64", "int8", "is_tensor", "less", "less_equal",
+    "linalg", "linspace", "logical_and", "logical_not", "logical_or", "losses", "math", "matmul",
+    "matrix_square_root", "maximum", "meshgrid", "minimum", "multiply", "name_scope", "negative", "newaxis",
+    "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "pow",
+    "print", "random", "random_normal_initializer", "random_uniform_initializer", "range", "rank", "realdiv",
+    "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod",
+    "reduce_sum", "release", "repeat", "reshape", "reverse", "reverse_sequence", "roll", "round",
+    "saturate_cast", "scalar_mul", "scatter_nd", "searchsorted", "sequence_mask", "shape", "sigmoid", "sign",
     "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack",
-    "stop_gradient", "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_update", "tensordot",
-    "test", "tile", "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64",
-    "uint8", "unique", "unique_with_counts", "unstack", "use_release", "version", "where", "while_loop",
-    "zeros", "zeros_initializer", "zeros_like",
+    "stop_gradient", "strided_slice", "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_add",
+    "tensor_scatter_nd_max", "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update",
+    "tensordot", "test", "tile", "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32",
+    "uint64", "uint8", "unique", "unique_with_counts", "unravel_index", "unstack", "use_release", "version",
+    "where", "while_loop", "zeros", "zeros_initializer", "zeros_like",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -33,8 +33,9 @@ NAMESPACES = {
     "nn": Namespace("the pieces of a neural network"),
     "ragged": Namespace("tensors whose rows differ in length", "1.15"),
     "random": Namespace("random tensors", "1.15"),
-    "signal": Namespace("Fourier transforms", "1.15"),
+    "signal": Namespace("Fourier transforms, frames and windows", "1.15"),
     "sparse": Namespace("sparse tensors", "1.15"),
+    "spectral": Namespace("Fourier transforms", "1.6", instead="In 2.x it is tf.signal."),
     "strings": Namespace("text", "1.15"),
     "test": Namespace("questions about this machine"),
     "train": Namespace(
@@ -70,7 +71,13 @@ def first_release(name: str) -> str:
     limits = [space.since for path, space in NAMESPACES.items() if f"{name}.".startswith(f"{path}.")]
     if name in _old_exports():
         since = _old_exports()[name].since
-        limits.append(since if isinstance(since, str) else since.get(name, "0.12"))
+        if isinstance(since, str):
+            limits.append(since)
+        elif name in since:
+            return since[name]
+    elif name in NAMESPACES:  # 1.8 had tf.math, but for one function only.
+        members = [first_release(each) for each in _old_exports() if each.startswith(f"{name}.")]
+        return min([*members, NAMESPACES[name].since], key=list(RELEASES).index)
     return max(limits, key=list(RELEASES).index, default="0.12")
 
 

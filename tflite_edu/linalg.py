@@ -6,17 +6,23 @@
 
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.linalg.decompositions import cholesky, eigh, eigvalsh, qr, svd
+from tflite_edu.ops.linalg.determinants import det, logdet, slogdet
 from tflite_edu.ops.linalg.diagonals import diag, diag_part, set_diag, tensor_diag, tensor_diag_part
-from tflite_edu.ops.linalg.matrices import adjoint, band_part, eye, matrix_transpose, trace
-from tflite_edu.ops.linalg.norms import global_norm, l2_normalize, norm
+from tflite_edu.ops.linalg.eigenvalues import eig, eigvals
+from tflite_edu.ops.linalg.elimination import lu, lu_solve
+from tflite_edu.ops.linalg.low_rank import matrix_rank, pinv
+from tflite_edu.ops.linalg.matrices import adjoint, band_part, eye, matrix_transpose, matvec, trace
+from tflite_edu.ops.linalg.matrix_functions import expm, sqrtm
+from tflite_edu.ops.linalg.norms import global_norm, l2_normalize, norm, normalize
 from tflite_edu.ops.linalg.products import cross, einsum, matmul, tensordot
-from tflite_edu.ops.linalg.solvers import cholesky_solve, det, inv, lstsq, solve, triangular_solve
+from tflite_edu.ops.linalg.solvers import cholesky_solve, inv, lstsq, solve, triangular_solve
 
 __all__ = [
-    "adjoint", "band_part", "cholesky", "cholesky_solve", "cross", "det", "diag", "diag_part", "eigh",
-    "eigvalsh", "einsum", "eye", "global_norm", "inv", "l2_normalize", "lstsq", "matmul", "matrix_transpose",
-    "norm", "qr", "set_diag", "solve", "svd", "tensor_diag", "tensor_diag_part", "tensordot", "trace",
-    "triangular_solve",
+    "adjoint", "band_part", "cholesky", "cholesky_solve", "cross", "det", "diag", "diag_part", "eig", "eigh",
+    "eigvals", "eigvalsh", "einsum", "expm", "eye", "global_norm", "inv", "l2_normalize", "logdet", "lstsq",
+    "lu", "lu_solve", "matmul", "matrix_rank", "matrix_transpose", "matvec", "norm", "normalize", "pinv",
+    "qr", "set_diag", "slogdet", "solve", "sqrtm", "svd", "tensor_diag", "tensor_diag_part", "tensordot",
+    "trace", "triangular_solve",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -8,6 +8,7 @@ from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.ops.array.sorting import top_k
 from tflite_edu.ops.linalg.norms import l2_normalize
 from tflite_edu.ops.math.elementary import tanh
+from tflite_edu.ops.math.statistics import zero_fraction
 from tflite_edu.ops.nn.activations import (
     elu, leaky_relu, log_softmax, relu, relu6, selu, sigmoid, softmax, softplus, softsign,
 )
@@ -22,6 +23,7 @@ __all__ = [
     "log_softmax", "moments", "relu", "relu6", "selu", "sigmoid", "sigmoid_cross_entropy_with_logits",
     "softmax", "softmax_cross_entropy_with_logits", "softplus", "softsign",
     "sparse_softmax_cross_entropy_with_logits", "tanh", "top_k", "weighted_cross_entropy_with_logits",
+    "zero_fraction",
 ]
 
 __getattr__ = _explain_missing(__name__)

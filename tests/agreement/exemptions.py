@@ -136,6 +136,19 @@ def gradient_of_gathering_at_one_address(call, mine, theirs):
     return not mine.error and theirs.error and call.arrays["b"].shape in addresses
 
 
+@exempt("saturate_cast", "status")
+def saturate_cast_of_uint32(call, mine, theirs):
+    """TensorFlow uses ClipByValue, which has no kernel for uint32."""
+    return not mine.error and _dtype(call) == "uint32" and _says(theirs, "ClipByValue")
+
+
+@exempt("math.reduce_euclidean_norm", "values", "gradient")
+def gradient_of_a_complex_length(call, mine, theirs):
+    """The result is real, but TensorFlow also uses the imaginary part of what comes from upstream."""
+    return _dtype(call).kind == "c"
+
+
+@exempt("linalg.sqrtm math.multiply_no_nan math.xdivy math.xlogy math.xlog1py", "values", "gradient")
 @exempt("linalg.det math.cumprod math.segment_prod math.unsorted_segment_prod", "values", "gradient")
 def gradient_of_a_complex_product(call, mine, theirs):
     """TensorFlow's gradient lacks a conjugate. The engine's matches finite differences."""
@@ -188,6 +201,14 @@ def an_input_has_an_unknown_size(call, mine, theirs):
     return any(None in shape for shape in call.static.values()) and _shapes_are_compatible(mine, theirs)
 
 
+@exempt("linalg.expm math.bincount signal.irfft signal.irfft2d", "static")
+def tensorflow_loses_a_size(call, mine, theirs):
+    """The engine keeps the sizes of the batch, and knows that a square matrix has equal sides."""
+    return _shapes_are_compatible(mine, theirs) and all(
+        b in (a, None) for a, b in zip(mine.static[0], theirs.static[0])
+    )
+
+
 @exempt("repeat", "static")
 def length_of_the_repeated_axis(call, mine, theirs):
     """The engine adds up a list of counts, and TensorFlow does not. One count is the other way round."""
@@ -207,27 +228,10 @@ def reshape_of_no_elements(call, mine, theirs):
     return not call.arrays["a"].size and "-1" in call.code and _shapes_are_compatible(mine, theirs)
 
 
-# The engine lacks something that TensorFlow has.
-
-
-@exempt("operator.mul linalg.adjoint", "status")
-def booleans_are_refused(call, mine, theirs):
-    """TensorFlow takes booleans for `*` and for adjoint."""
-    return _dtype(call) == "bool" and mine.error and not theirs.error
-
-
-@exempt("sign", "values", "gradient")
-@exempt("sign", "values", "slope")
-@exempt("abs operator.abs linalg.eigh linalg.qr linalg.svd", "values", "second slope")
-def gradient_of_a_complex_sign(call, mine, other):
-    """The engine gives 0, as for real numbers. The gradient of abs is sign, and the other recipes use abs."""
-    return _dtype(call).kind == "c"
-
-
 # A gradient is not what the engine's other ways of finding it give. TensorFlow's is the same.
 
 
-@exempt("linalg.qr linalg.svd", "status", "graph gradient")
+@exempt("linalg.pinv linalg.qr linalg.svd", "status", "graph gradient")
 def decomposition_of_an_unknown_size(call, graph, tape):
     """The gradient needs the size of the matrices."""
     return isinstance(graph.error, NotImplementedError) and None in call.static["a"][-2:]
@@ -236,6 +240,12 @@ def decomposition_of_an_unknown_size(call, graph, tape):
 @exempt("math.squared_difference", "values", "slope")
 def squared_difference_of_complex_numbers(call, predicted, measured):
     """The result is real, but the gradient also uses the imaginary part of what comes from upstream."""
+    return _dtype(call).kind == "c"
+
+
+@exempt("linalg.slogdet", "values", "slope")
+def sign_of_a_complex_determinant(call, predicted, measured):
+    """The gradient leaves the sign out, and uses the imaginary part of what comes to the logarithm."""
     return _dtype(call).kind == "c"
 
 

@@ -90,7 +90,7 @@ def test_a_run_frees_what_it_no_longer_needs(tf1):
     "compute",
     [
         lambda: tf.zeros([10**6, 10**6, 1000]),
-        lambda: tf.ones([10**9] * 3),
+        lambda: tf.ones([10**9, 10**9, 9]),
         lambda: tf.constant(1, shape=[10**8, 10**8]),
         lambda: tf.range(10**16, dtype=tf.int64),
         lambda: tf.random.normal([10**8, 10**8]),

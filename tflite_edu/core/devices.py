@@ -15,6 +15,7 @@ import numpy as np
 
 from tflite_edu.core.call_site import find_call_site
 from tflite_edu.core.context import overridden, state
+from tflite_edu.core.cupy_corrections import CorrectedCupy
 from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
 from tflite_edu.core.exports import export
 
@@ -75,6 +76,10 @@ class Machine:
             return None
         self.gpu_count, self.why_no_gpu = count, f"CuPy finds {count} GPU(s)"
         return cupy if count else None
+
+    @cached_property
+    def corrected_cupy(self) -> ArrayModule:
+        return CorrectedCupy(self.cupy)
 
     @cached_property
     def default_gpu(self) -> int | None:
@@ -191,7 +196,7 @@ def _computing_on_gpu(gpu: int) -> Iterator[ArrayModule]:
 
     # Left to itself, CuPy answers a singular matrix with meaningless numbers, and no error.
     with machine.cupy.cuda.Device(gpu), cupyx.errstate(linalg="raise"):
-        yield machine.cupy
+        yield machine.corrected_cupy
 
 
 def to_numpy(array: Array) -> Any:

@@ -41,7 +41,7 @@ def export(
     """Make a definition public, under `names` in 2.21, such as "math.log".
 
     v1        Its names in 1.x and in compat.v1, if they differ.
-    since     The first of our releases to have those, or a release for each. None is older than its module.
+    since     The first of our releases to have those, though not before their module; or the release of each.
     v0        A further name, which only 0.12 has.
     formerly  A name that it had before 1.0, which no release here has.
     instead   What to write in 2.x, if that has dropped it.

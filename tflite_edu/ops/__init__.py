@@ -15,7 +15,16 @@ from tflite_edu.ops.array.ranges import one_hot, range
 from tflite_edu.ops.array.reshaping import identity, reshape, transpose
 from tflite_edu.ops.array.slicing import getitem, with_slice
 from tflite_edu.ops.linalg.products import matmul_operator
-from tflite_edu.ops.math.arithmetic import abs, add_operator, multiply, negative, pow, reflected, subtract
+from tflite_edu.ops.math.arithmetic import (
+    abs,
+    add_operator,
+    multiply,
+    multiply_operator,
+    negative,
+    pow,
+    reflected,
+    subtract,
+)
 from tflite_edu.ops.math.complex_numbers import conj
 from tflite_edu.ops.math.division import floordiv, floormod, truediv
 from tflite_edu.ops.math.logic import (
@@ -50,6 +59,7 @@ __all__ = [
     "less_equal",
     "matmul_operator",
     "multiply",
+    "multiply_operator",
     "negative",
     "one_hot",
     "ones_like",

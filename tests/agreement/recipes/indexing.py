@@ -21,7 +21,7 @@ def gather(d, f):
     return f"{f}({params}, {indices}, axis={axis}, batch_dims={batch})"
 
 
-def _addresses(d, shape, leading):
+def addresses(d, shape, leading):
     depth = d.int(1, len(shape))
     return d.keep(np.stack([d.rng.integers(0, size, leading) for size in shape[:depth]], -1)), shape[depth:]
 
@@ -30,14 +30,14 @@ def _addresses(d, shape, leading):
 def gather_nd(d, f):
     shape, batch = d.full_shape(1, 3), d.pick([], [2])
     params = d.array(batch + shape)
-    indices, _ = _addresses(d, shape, batch + d.full_shape(0, 2))
+    indices, _ = addresses(d, shape, batch + d.full_shape(0, 2))
     return f"{f}({params}, {indices}, batch_dims={len(batch)})"
 
 
 @recipe("scatter_nd compat.v1.scatter_nd")
 def scatter_nd(d, f):
     shape, count = d.full_shape(1, 3), d.int(1, 4)
-    indices, rest = _addresses(d, shape, [count])
+    indices, rest = addresses(d, shape, [count])
     return f"{f}({indices}, {d.array([count, *rest])}, tf.constant({shape}, tf.int64))"
 
 
@@ -46,7 +46,7 @@ def tensor_scatter_nd_update(d, f):
     # An update that a later one overwrites still gets a gradient, which no slope matches.
     shape, count = d.full_shape(1, 3), 1 if d.smooth else d.int(1, 4)
     tensor = d.array(shape)
-    indices, rest = _addresses(d, shape, [count])
+    indices, rest = addresses(d, shape, [count])
     return f"{f}({tensor}, {indices}, {d.array([count, *rest])})"
 
 

@@ -69,7 +69,7 @@ def einsum(d, f):
     return f"{f}({equation!r}, {', '.join(d.array([n for c in t for n in sizes[c]], dtype) for t in terms)})"
 
 
-def _square(d, batch, size):
+def square(d, batch, size):
     """Well away from singular, and positive definite if it is made symmetric."""
     dtype = d.dtype(INEXACT)
     return d.keep(d.values([*batch, size, size], dtype, -1, 1) + (4 * size * np.eye(size)).astype(dtype))
@@ -77,17 +77,17 @@ def _square(d, batch, size):
 
 @recipe("linalg.det")
 def det(d, f):
-    return f"{f}({_square(d, d.shape(0, 2), d.size())})"
+    return f"{f}({square(d, d.shape(0, 2), d.size())})"
 
 
 @recipe("linalg.inv")
 def inv(d, f):
-    return f"{f}({_square(d, d.shape(0, 2), d.size())}, adjoint={d.flag()})"
+    return f"{f}({square(d, d.shape(0, 2), d.size())}, adjoint={d.flag()})"
 
 
 @recipe("linalg.cholesky linalg.eigvalsh linalg.eigh")
 def of_symmetric_matrices(d, f):
-    a = _square(d, d.shape(0, 2), d.size())
+    a = square(d, d.shape(0, 2), d.size())
     call = f"{f}({a} + tf.linalg.adjoint({a}) + tf.linalg.diag(tf.cumsum(tf.ones_like({a})[..., 0, :], -1)))"
     return _without_signs(call) if f == "tf.linalg.eigh" else call
 
@@ -101,12 +101,12 @@ def _without_signs(call):
 def solve(d, f):
     batch, size = d.shape(0, 2), d.size()
     options = {"solve": f", adjoint={d.flag()}", "triangular_solve": f", {d.flag()}, {d.flag()}"}
-    matrix = _square(d, batch, size)
+    matrix = square(d, batch, size)
     rhs = d.array([*d.pick(batch, batch, d.partner(batch)), size, d.size()], d.dtype(INEXACT))
     return f"{f}({matrix}, {rhs}{options.get(f.split('.')[-1], '')})"
 
 
-def _full_rank(d):
+def full_rank(d):
     batch, rows, columns = [d.int(1, 2) for _ in d.shape(0, 2)], d.int(1, 4), d.int(1, 4)
     ramp, dtype = np.eye(rows, columns) * 3 * np.arange(1, columns + 1), d.dtype(INEXACT)
     return d.keep(d.values([*batch, rows, columns], dtype, -1, 1) + ramp.astype(dtype)), [*batch, rows]
@@ -114,14 +114,14 @@ def _full_rank(d):
 
 @recipe("linalg.lstsq")
 def lstsq(d, f):
-    a, leading = _full_rank(d)
+    a, leading = full_rank(d)
     rhs = d.array([*leading, 2], d.dtype(INEXACT))
     return f"{f}({a}, {rhs}, {d.pick(0.0, 0.5)}, fast={d.smooth or d.flag()})"
 
 
 @recipe("linalg.qr linalg.svd")
 def decomposition(d, f):
-    return _without_signs(f"{f}({_full_rank(d)[0]})")
+    return _without_signs(f"{f}({full_rank(d)[0]})")
 
 
 @recipe("signal.fft signal.ifft signal.fft2d signal.ifft2d signal.fft3d signal.ifft3d")

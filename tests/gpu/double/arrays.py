@@ -119,21 +119,27 @@ def _remainder(x, y):
     return x - np.floor(x / y) * y if np.result_type(x, y).kind == "f" else np.remainder(x, y)
 
 
+def _sign(x):
+    """Before 14.2, CuPy gives 0 for NaN."""
+    return np.where(x == x, np.sign(x), 0).astype(x.dtype)
+
+
 _BY_KINDS = {
     "biufc": "multiply equal not_equal",
-    "iufc": "divide power negative abs sign square",
+    "iufc": "divide power negative abs square",
     "biuf": "maximum minimum less less_equal greater greater_equal",
     "iuf": "floor_divide",
     "biu": "bitwise_and bitwise_or bitwise_xor invert",
     "iu": "left_shift right_shift",
     "b": "logical_and logical_or logical_not",
-    "f": "floor ceil rint trunc arctan2 logaddexp isnan isinf isfinite",
-    "fc": "sqrt exp expm1 log log1p sin cos tan arcsin arccos arctan sinh cosh tanh",
+    "f": "floor ceil rint trunc arctan2 logaddexp nextafter isnan isinf isfinite",
+    "fc": "sqrt exp expm1 log log1p sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh",
 }
 UFUNCS = {name: ufunc(name, kinds) for kinds, names in _BY_KINDS.items() for name in names.split()}
 UFUNCS.update(
     add=ufunc("add", "biufc", takes_bfloat16=True),
     subtract=ufunc("subtract", "iufc", takes_bfloat16=True),
+    sign=ufunc("sign", "iufc", _sign),
     fmod=ufunc("fmod", "iuf", _fmod),
     remainder=ufunc("remainder", "iuf", _remainder),
 )
@@ -205,6 +211,8 @@ class ndarray:
     __neg__, __invert__ = _operator("negative"), _operator("invert")
 
     def __matmul__(self, other):
+        if overflows(self.shape[:-1] + other.shape[-1:]):
+            return without_memory(self.dtype)
         return on_device(contents(self) @ contents(other))
 
     @property
@@ -224,6 +232,9 @@ class ndarray:
 
     def copy(self):
         return on_device(stored(self).copy())
+
+    def view(self, dtype):
+        return on_device(stored(self).view(dtype))
 
     def conj(self):
         return on_device(contents(self).conj())
@@ -276,8 +287,20 @@ class ndarray:
         return on_device(getattr(contents(self), method)(axis=axis, **options))
 
 
+def overflows(shape):
+    """CuPy multiplies sizes in 64 bits, with no check. So 2**64 elements count as none, and are no error."""
+    return np.iterable(shape) and math.prod(shape) >= 2**64
+
+
+def without_memory(dtype):
+    """What comes of such a shape. NumPy cannot hold the shape itself."""
+    return on_device(np.empty(0, dtype))
+
+
 def allocated(shape, value, dtype):
     """A new array of one value. Its size is checked first, so that the host need not hold it."""
+    if overflows(shape):
+        return without_memory(dtype)
     size = math.prod(shape) if np.iterable(shape) else shape
     if size * np.dtype(dtype).itemsize > hardware.largest_allocation:
         raise OutOfMemoryError(f"Out of memory allocating {size:,} elements")

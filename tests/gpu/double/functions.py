@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from tests.gpu.double.arrays import allocated, contents, converted, ndarray, on_device, operand, stored
+from tests.gpu.double.arrays import (
+    allocated,
+    contents,
+    converted,
+    ndarray,
+    on_device,
+    operand,
+    overflows,
+    stored,
+    without_memory,
+)
 from tests.gpu.double.hardware import hardware, record
 
 
@@ -39,7 +49,13 @@ def arange(start, *, dtype=None):
     return on_device(np.arange(start, dtype=dtype))
 
 
+def eye(N):
+    return on_device(np.eye(N))
+
+
 def broadcast_to(array, shape):
+    if overflows(shape):
+        return without_memory(array.dtype)
     return on_device(np.broadcast_to(stored(array), shape))
 
 
@@ -64,6 +80,8 @@ def roll(a, shift, axis=None):
 
 
 def tile(A, reps):
+    if overflows([A.size, *reps]):
+        return without_memory(A.dtype)
     return on_device(np.tile(contents(A), reps))
 
 
@@ -102,7 +120,9 @@ def where(condition, x, y):
 
 
 def clip(a, a_min, a_max):
-    return on_device(np.clip(contents(a), operand(a_min), operand(a_max)))
+    """CuPy ignores a NaN bound, where NumPy gives NaN."""
+    a, low, high = contents(a), operand(a_min), operand(a_max)
+    return on_device(np.where(a < low, low, np.where(a > high, high, a)))
 
 
 def argwhere(a):
@@ -121,22 +141,31 @@ def diag(v):
     return on_device(np.diag(contents(v)))
 
 
-def tril(m):
-    return on_device(np.tril(contents(m)))
+def tril(m, k=0):
+    return on_device(np.tril(contents(m), k))
 
 
 def diff(a):
     return on_device(np.diff(contents(a)))
 
 
+def _to_be_sorted(a, axis):
+    """CuPy 14.0 divides by the axis's size. With no memory to work in, it gives nonsense and no error."""
+    data = contents(a)
+    if data.ndim and not data.shape[axis]:
+        raise ZeroDivisionError("integer division or modulo by zero")
+    workspace = data.size * (data.itemsize + 16)  # Each element, with its index and the number of its row.
+    return data if workspace <= hardware.largest_allocation else np.zeros_like(data)
+
+
 def sort(a, axis=-1):
-    return on_device(np.sort(contents(a), axis, kind="stable"))
+    return on_device(np.sort(_to_be_sorted(a, axis), axis, kind="stable"))
 
 
 def argsort(a, axis=-1, kind=None):
     if kind not in (None, "stable"):
         raise ValueError("kind can only be None or 'stable'")
-    return on_device(np.argsort(contents(a), axis, kind="stable"))
+    return on_device(np.argsort(_to_be_sorted(a, axis), axis, kind="stable"))
 
 
 def searchsorted(a, v):
@@ -144,11 +173,12 @@ def searchsorted(a, v):
 
 
 def isin(element, test_elements):
-    return on_device(np.isin(contents(element), contents(test_elements)))
+    return on_device(np.isin(contents(element), _to_be_sorted(test_elements, -1)))
 
 
 def unique(ar, *, return_inverse, equal_nan):
-    return tuple(map(on_device, np.unique(contents(ar), return_inverse=return_inverse, equal_nan=equal_nan)))
+    found = np.unique(_to_be_sorted(ar, -1), return_inverse=return_inverse, equal_nan=equal_nan)
+    return tuple(map(on_device, found))
 
 
 def bincount(x):

@@ -35,8 +35,14 @@ def solve(a, b):
     return _attempt(np.linalg.solve, a, b)
 
 
+def slogdet(a):
+    return tuple(map(on_device, np.linalg.slogdet(_matrices(a))))
+
+
 def det(a):
-    return on_device(np.linalg.det(_matrices(a)))
+    """NumPy takes this exponential in double precision, and CuPy in that of the input."""
+    sign, logarithm = np.linalg.slogdet(_matrices(a))
+    return on_device(sign * np.exp(logarithm))
 
 
 def pinv(a, rcond=1e-15):
@@ -48,6 +54,12 @@ def qr(a, mode="reduced"):
 
 
 # The sign of an eigenvector or a singular vector is the library's choice, so these make the other one.
+
+
+def eig(a):
+    values, vectors = np.linalg.eig(_matrices(a))
+    dtype = np.result_type(a.dtype, np.complex64)  # CuPy's are complex even if they could be real.
+    return on_device(values.astype(dtype)), on_device(-vectors.astype(dtype))
 
 
 def eigh(a):

@@ -11,8 +11,8 @@ from tests.gpu.double.hardware import CUDARuntimeError, Device, OutOfMemoryError
 
 MODULES = {}
 
-_FROM_NUMPY = "inf nan int32 int64 uint64 float32 float64 complex64 finfo result_type"
-_SPECIAL = "erf erfc gammaln digamma zeta gammainc gammaincc betainc"
+_FROM_NUMPY = "inf nan int32 int64 uint64 float32 float64 complex64 complex128 finfo result_type"
+_SPECIAL = "erf erfc erfinv gammaln digamma zeta gammainc gammaincc betainc"
 
 
 def _module(name, **members):

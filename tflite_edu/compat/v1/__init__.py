@@ -4,11 +4,13 @@
 # ruff: noqa: I001, F401, RUF100
 # fmt: off
 
+import typing as _typing
+
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    config, debugging, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse, strings,
-    test, train, version,
+    bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse,
+    spectral, strings, test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.tape import GradientTape
@@ -40,10 +42,11 @@ from tflite_edu.ops.array.creation import (
 )
 from tflite_edu.ops.array.indexing import (
     boolean_mask_v1 as boolean_mask, gather_v1 as gather, gather_nd_v1 as gather_nd,
-    scatter_nd_v1 as scatter_nd, tensor_scatter_nd_update,
+    scatter_nd_v1 as scatter_nd, tensor_scatter_nd_update, tensor_scatter_nd_update as tensor_scatter_update,
 )
 from tflite_edu.ops.array.joining import concat, split, stack, unstack
 from tflite_edu.ops.array.measuring import rank, shape_v1 as shape, size_v1 as size
+from tflite_edu.ops.array.partitions import dynamic_partition, dynamic_stitch
 from tflite_edu.ops.array.ranges import (
     linspace as lin_space, linspace, meshgrid, one_hot, range, sequence_mask,
 )
@@ -52,10 +55,18 @@ from tflite_edu.ops.array.reshaping import (
     ensure_shape, expand_dims_v1 as expand_dims, identity, reshape, squeeze_v1 as squeeze,
     transpose_v1 as transpose,
 )
+from tflite_edu.ops.array.scattering import (
+    tensor_scatter_nd_add_v1 as tensor_scatter_add, tensor_scatter_nd_add_v1 as tensor_scatter_nd_add,
+    tensor_scatter_nd_max, tensor_scatter_nd_min, tensor_scatter_nd_sub_v1 as tensor_scatter_nd_sub,
+    tensor_scatter_nd_sub_v1 as tensor_scatter_sub,
+)
 from tflite_edu.ops.array.selection import where_v1 as where, where as where_v2
-from tflite_edu.ops.array.sequences import invert_permutation, setdiff1d, unique, unique_with_counts
-from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice
-from tflite_edu.ops.array.sorting import argsort, sort
+from tflite_edu.ops.array.sequences import (
+    invert_permutation, reverse_sequence_v1 as reverse_sequence, setdiff1d, unique, unique_with_counts,
+    unravel_index,
+)
+from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice, strided_slice
+from tflite_edu.ops.array.sorting import argsort, searchsorted, sort
 from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_number
 from tflite_edu.ops.control.assertions import Assert
 from tflite_edu.ops.control.branches import case, cond_v1 as cond
@@ -66,35 +77,41 @@ from tflite_edu.ops.control.printing import print
 from tflite_edu.ops.linalg.decompositions import (
     cholesky, qr, eigh as self_adjoint_eig, eigvalsh as self_adjoint_eigvals, svd,
 )
+from tflite_edu.ops.linalg.determinants import det as matrix_determinant
 from tflite_edu.ops.linalg.diagonals import (
     tensor_diag as diag, tensor_diag_part as diag_part, diag as matrix_diag, diag_part as matrix_diag_part,
     set_diag as matrix_set_diag,
 )
 from tflite_edu.ops.linalg.matrices import eye, band_part as matrix_band_part, matrix_transpose, trace
+from tflite_edu.ops.linalg.matrix_functions import sqrtm as matrix_square_root
 from tflite_edu.ops.linalg.norms import global_norm, norm_v1 as norm
 from tflite_edu.ops.linalg.products import cross, einsum, matmul_v1 as matmul, tensordot
 from tflite_edu.ops.linalg.solvers import (
-    cholesky_solve, det as matrix_determinant, inv as matrix_inverse, solve as matrix_solve,
-    lstsq as matrix_solve_ls, triangular_solve as matrix_triangular_solve,
+    cholesky_solve, inv as matrix_inverse, solve as matrix_solve, lstsq as matrix_solve_ls,
+    triangular_solve as matrix_triangular_solve,
 )
 from tflite_edu.ops.math.arithmetic import (
     abs, accumulate_n, add, add_n, maximum, minimum, multiply, negative, pow, scalar_mul, sign, square,
     squared_difference, subtract,
 )
+from tflite_edu.ops.math.bitwise import bitcast
 from tflite_edu.ops.math.casting import cast, to_bfloat16, to_double, to_float, to_int32, to_int64
-from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value
-from tflite_edu.ops.math.complex_numbers import complex, conj, imag, real
+from tflite_edu.ops.math.clipping import clip_by_global_norm, clip_by_norm, clip_by_value, saturate_cast
+from tflite_edu.ops.math.complex_numbers import angle, complex, conj, imag, real
+from tflite_edu.ops.math.counting import (
+    bincount_v1 as bincount, confusion_matrix_v1 as confusion_matrix, histogram_fixed_width,
+)
 from tflite_edu.ops.math.division import (
     div, divide, floor_div, floordiv, floormod, floormod as mod, realdiv, reciprocal, truediv, truncatediv,
     truncatemod,
 )
 from tflite_edu.ops.math.elementary import (
-    acos, asin, atan, atan2, cos, cosh, exp, expm1, log, log1p, rsqrt, sin, sinh, sqrt, tan, tanh,
+    acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, exp, expm1, log, log1p, rsqrt, sin, sinh, sqrt,
+    tan, tanh,
 )
 from tflite_edu.ops.math.extrema import (
     argmax_v1 as arg_max, argmin_v1 as arg_min, argmax_v1 as argmax, argmin_v1 as argmin,
 )
-from tflite_edu.ops.math.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
 from tflite_edu.ops.math.logic import (
     equal, greater, greater_equal, is_finite, is_inf, is_nan, less, less_equal, logical_and, logical_not,
     logical_or, logical_xor, not_equal,
@@ -121,7 +138,7 @@ from tflite_edu.ops.math.special import (
 from tflite_edu.ops.math.statistics import (
     count_nonzero_v1 as count_nonzero, reduce_logsumexp_v1 as reduce_logsumexp,
 )
-from tflite_edu.ops.nn.activations import sigmoid
+from tflite_edu.ops.nn.activations import log_sigmoid, sigmoid
 from tflite_edu.ops.random.distributions import (
     normal as random_normal, shuffle as random_shuffle, uniform as random_uniform,
     set_seed as set_random_seed, truncated_normal,
@@ -142,50 +159,64 @@ from tflite_edu.training.initializers import (
 )
 from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
+if _typing.TYPE_CHECKING:
+    from tflite_edu.ops.signal.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
+
 __all__ = [
     "AUTO_REUSE", "Assert", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph",
     "GraphKeys", "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorSpec",
     "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable",
-    "abs", "accumulate_n", "acos", "add", "add_n", "add_to_collection", "all_variables", "arg_max", "arg_min",
-    "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "assign", "assign_add", "assign_sub",
-    "atan", "atan2", "betainc", "bfloat16", "bool", "boolean_mask", "broadcast_dynamic_shape",
-    "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "cholesky", "cholesky_solve",
-    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
-    "concat", "cond", "config", "conj", "constant", "constant_initializer", "control_dependencies",
+    "abs", "accumulate_n", "acos", "acosh", "add", "add_n", "add_to_collection", "all_variables", "angle",
+    "arg_max", "arg_min", "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "asinh", "assign",
+    "assign_add", "assign_sub", "atan", "atan2", "atanh", "betainc", "bfloat16", "bincount", "bitcast",
+    "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
+    "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
+    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config",
+    "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
     "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
-    "div", "divide", "double", "dtypes", "edit_distance", "einsum", "enable_eager_execution",
-    "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp",
-    "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor",
-    "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd", "get_collection",
-    "get_default_graph", "get_default_session", "get_logger", "get_variable", "get_variable_scope",
-    "global_norm", "global_variables", "global_variables_initializer", "glorot_uniform_initializer",
-    "gradients", "greater", "greater_equal", "group", "half", "identity", "ifft", "ifft2d", "ifft3d",
-    "igamma", "igammac", "imag", "initialize_all_variables", "initialize_variables", "int16", "int32",
-    "int64", "int8", "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less",
-    "less_equal", "lgamma", "lin_space", "linalg", "linspace", "local_variables",
-    "local_variables_initializer", "log", "log1p", "logging", "logical_and", "logical_not", "logical_or",
-    "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag",
-    "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
+    "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum",
+    "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors",
+    "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16",
+    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd",
+    "get_collection", "get_default_graph", "get_default_session", "get_logger", "get_variable",
+    "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
+    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half",
+    "histogram_fixed_width", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
+    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
+    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
+    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
+    "log1p", "log_sigmoid", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses",
+    "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part",
+    "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_square_root",
     "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
     "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
     "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
     "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
     "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
     "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
-    "repeat", "reset_default_graph", "reshape", "reverse", "rint", "roll", "round", "rsqrt", "scalar_mul",
-    "scatter_nd", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
-    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
-    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
-    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "split", "sqrt", "square",
-    "squared_difference", "squeeze", "stack", "stop_gradient", "string", "string_to_number", "strings",
-    "subtract", "svd", "tan", "tanh", "tensor_scatter_nd_update", "tensordot", "test", "tile", "to_bfloat16",
-    "to_double", "to_float", "to_int32", "to_int64", "trace", "train", "trainable_variables", "transpose",
-    "truediv", "truncated_normal", "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16",
-    "uint32", "uint64", "uint8", "unique", "unique_with_counts", "unsorted_segment_max",
-    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
-    "unsorted_segment_sum", "unstack", "variable_scope", "variables_initializer", "version", "where",
-    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
+    "repeat", "reset_default_graph", "reshape", "reverse", "reverse_sequence", "rint", "roll", "round",
+    "rsqrt", "saturate_cast", "scalar_mul", "scatter_nd", "searchsorted", "segment_max", "segment_mean",
+    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
+    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
+    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
+    "sparse_tensor_to_dense", "spectral", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
+    "stop_gradient", "strided_slice", "string", "string_to_number", "strings", "subtract", "svd", "tan",
+    "tanh", "tensor_scatter_add", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
+    "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensor_scatter_sub", "tensor_scatter_update",
+    "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float", "to_int32", "to_int64", "trace",
+    "train", "trainable_variables", "transpose", "truediv", "truncated_normal",
+    "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8",
+    "unique", "unique_with_counts", "unravel_index", "unsorted_segment_max", "unsorted_segment_mean",
+    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
+    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
+    "zeros", "zeros_initializer", "zeros_like", "zeta",
 ]
 
-__getattr__ = _explain_missing(__name__)
+__getattr__ = _explain_missing(__name__, {
+    "fft": "ops.signal.fourier.fft", "fft2d": "ops.signal.fourier.fft2d", "fft3d": "ops.signal.fourier.fft3d",
+    "ifft": "ops.signal.fourier.ifft", "ifft2d": "ops.signal.fourier.ifft2d",
+    "ifft3d": "ops.signal.fourier.ifft3d",
+})
+
+__dir__ = __all__.copy

@@ -1,14 +1,17 @@
 """Running one kernel on arrays. Eager ops and the steps of a `Session.run` both come through here."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.cupy_corrections import refuse_overflow
 from tflite_edu.core.devices import Array, ArrayModule, machine
 from tflite_edu.core.errors import Refusal, out_of_memory
 from tflite_edu.core.primitives.op import Attrs, Op, Role
+from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import NARROW_FLOATS, DType, float16, string
 
 
@@ -38,7 +41,13 @@ def run_kernel(
 
 
 def check_shapes(op: Op, values: Sequence[Any], attrs: Attrs) -> Any:
-    return op.shape(*[getattr(value, "shape", value) for value in values], **attrs)
+    shape = op.shape(*[getattr(value, "shape", value) for value in values], **attrs)
+    if type(shape) is tuple and None not in shape and math.prod(shape) >= 2**63:
+        raise Refusal(
+            f"Shape {dims.show(shape)} would have more than 2**63 - 1 elements",
+            "No tensor can be so large. Check the sizes that you ask for.",
+        )
+    return shape
 
 
 def _compute(
@@ -70,6 +79,8 @@ def _compute_with_a_gpu_present(
 ) -> Any:
     if op.cpu_only or dtype is string or result is string:
         gpu = None
+    if gpu is not None and isinstance(result, DType):
+        refuse_overflow(dims.count(check_shapes(op, values, attrs)) or 0, result._numpy.itemsize)
     values = [devices.moved(value, gpu) if hasattr(value, "dtype") else value for value in values]
     with devices.computing_on(gpu) as xp:
         return _compute(xp, op, values, attrs, dtype, result)

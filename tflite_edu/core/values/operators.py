@@ -49,7 +49,7 @@ class Operand:
         return ops.subtract(self, other, "sub")
 
     def __mul__(self, other: "TensorLike") -> "Tensor":
-        return ops.multiply(self, other, "mul")
+        return ops.multiply_operator(self, other, "mul")
 
     def __truediv__(self, other: "TensorLike") -> "Tensor":
         return ops.truediv(self, other, "truediv")
@@ -82,7 +82,7 @@ class Operand:
         return ops.reflected(ops.subtract, other, self, "sub")
 
     def __rmul__(self, other: "TensorLike") -> "Tensor":
-        return ops.reflected(ops.multiply, other, self, "mul")
+        return ops.reflected(ops.multiply_operator, other, self, "mul")
 
     def __rtruediv__(self, other: "TensorLike") -> "Tensor":
         return ops.reflected(ops.truediv, other, self, "truediv")

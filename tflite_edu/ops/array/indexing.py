@@ -250,7 +250,7 @@ SCATTER_UPDATE = Op(
 )
 
 
-@export("tensor_scatter_nd_update", since="1.15")
+@export("tensor_scatter_nd_update", v1=["tensor_scatter_nd_update", "tensor_scatter_update"], since="1.15")
 def tensor_scatter_nd_update(
     tensor: TensorLike, indices: TensorLike, updates: TensorLike, name: Name = None
 ) -> Tensor:

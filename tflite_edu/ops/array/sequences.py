@@ -1,17 +1,19 @@
 """Vectors taken as sets and as permutations."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.errors import Refusal
+from tflite_edu.core.errors import Refusal, renamed
 from tflite_edu.core.exports import export
-from tflite_edu.core.primitives.op import DATA, Op
+from tflite_edu.core.primitives.op import DATA, INDEX, Op, Role
 from tflite_edu.core.values import dims, dtypes
-from tflite_edu.core.values.dims import Dims
+from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.grouping import combine_rows, first_true
 
 
@@ -146,3 +148,124 @@ def invert_permutation(x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([1 2 0], shape=(3,), dtype=int32)
     """
     return apply(INVERT_PERMUTATION, x, name=name)
+
+
+def _reversed_shape(x: Dims, lengths: Dims, seq_dim: int, batch_dim: int) -> Dims:
+    """The result has the shape of the input. `seq_lengths` has an entry for each sequence of the batch."""
+    (count,) = dims.with_rank(lengths, 1, "seq_lengths", "seq_lengths must be 1-dim")
+    for argument, axis in (("seq_dim", seq_dim), ("batch_dim", batch_dim)):
+        if axis < 0 or (x is not None and axis >= len(x)):
+            raise Refusal(
+                f"Invalid {argument} {axis}", f"The shape is {dims.show(x)}. Count its axes from 0."
+            )
+    if x is None:
+        return None
+    phrase = f"Length of seq_lengths != input.dims({batch_dim}), ({count} vs. {x[batch_dim]})"
+    size = dims.same_size(x[batch_dim], count, "Give a length for each sequence.", phrase)
+    return (*x[:batch_dim], size, *x[batch_dim + 1 :])
+
+
+def _reverse_sequence(xp: ArrayModule, x: Array, lengths: Array, seq_dim: int, batch_dim: int) -> Array:
+    if seq_dim == batch_dim:
+        raise Refusal(
+            f"batch_dim == seq_dim == {seq_dim}", "The two axes must differ. `batch_axis` is 0 by default."
+        )
+    size = x.shape[seq_dim]
+    if (place := first_true(xp, (lengths < 0) | (lengths > size))) is not None:
+        fault = "< 0" if lengths[place] < 0 else f"> input.dims({seq_dim})"
+        raise Refusal(f"seq_lens({place[0]}) {fault}", f"A length must be from 0 to {size}.")
+    steps, ends = xp.arange(size), lengths[:, None]
+    sources = xp.where(steps < ends, ends - 1 - steps, steps)
+    sequences = xp.moveaxis(x, (batch_dim, seq_dim), (0, 1))
+    return xp.moveaxis(sequences[xp.arange(len(lengths))[:, None], sources], (0, 1), (batch_dim, seq_dim))
+
+
+REVERSE_SEQUENCE: Op = Op(
+    "ReverseSequence",
+    _reverse_sequence,
+    {"input": DATA, "seq_lengths": INDEX},
+    shape=_reversed_shape,
+    gradient=[lambda g, y, x, lengths, **axes: apply(REVERSE_SEQUENCE, g, lengths, **axes)],
+)
+
+
+@export("reverse_sequence", v1=[])
+def reverse_sequence(
+    input: TensorLike,
+    seq_lengths: TensorLike,
+    seq_axis: int | None = None,
+    batch_axis: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """Reverse the first `seq_lengths[i]` elements of sequence `i`. The padding after them stays in place.
+
+    >>> print(tf.reverse_sequence([[1, 2, 0], [3, 4, 5]], [2, 3], seq_axis=1))
+    tf.Tensor(
+    [[2 1 0]
+     [5 4 3]], shape=(2, 3), dtype=int32)
+    """
+    seq_dim, batch_dim = arguments.as_int(seq_axis, "seq_dim"), arguments.as_int(batch_axis or 0, "batch_dim")
+    return apply(REVERSE_SEQUENCE, input, seq_lengths, name=name, seq_dim=seq_dim, batch_dim=batch_dim)
+
+
+@export(v1=["reverse_sequence"])
+def reverse_sequence_v1(
+    input: TensorLike,
+    seq_lengths: TensorLike,
+    seq_axis: int | None = None,
+    batch_axis: int | None = None,
+    name: Name = None,
+    seq_dim: int | None = None,
+    batch_dim: int | None = None,
+) -> Tensor:
+    """1.x's `reverse_sequence`."""
+    seq_axis = renamed(seq_axis=seq_axis, seq_dim=seq_dim)
+    return reverse_sequence(
+        input, seq_lengths, seq_axis, renamed(batch_axis=batch_axis, batch_dim=batch_dim), name
+    )
+
+
+def _unraveled_shape(indices: Dims, sizes: list[Size] | None) -> Dims:
+    """A row for each axis, and a column for each index. A single index gives a vector."""
+    if indices is None:
+        return None
+    rank = None if sizes is None else len(sizes)
+    return (rank, dims.count(indices)) if indices else (rank,)
+
+
+def _unravel_index(xp: ArrayModule, indices: Array, sizes: list[int]) -> Array:
+    if indices.ndim > 1 or not indices.size:
+        raise Refusal(
+            f'The indices can only be scalar or vector, got "{dims.show(indices.shape)}"',
+            "Give one index, or a vector of one or more.",
+        )
+    if min(sizes, default=0) <= 0:
+        raise Refusal(
+            "Input dims cannot be negative, or contain a dim of zero", f"The shape {sizes} has no elements."
+        )
+    if int(indices.max()) >= math.prod(sizes):
+        raise Refusal(
+            "index is out of bound as with dims", f"The shape {sizes} has {math.prod(sizes)} elements."
+        )
+    left, address = xp.abs(indices), []
+    for size in reversed(sizes):
+        address.insert(0, left % size)
+        left = left // size
+    return xp.stack(address) * xp.sign(indices)  # As in TensorFlow, a negative index is not refused.
+
+
+UNRAVEL_INDEX = Op(
+    "UnravelIndex", _unravel_index, {"indices": DATA, "dims": Role(ranks=(1,))}, INDICES, _unraveled_shape
+)
+
+
+@export("unravel_index", since="1.6", data=["indices", "dims"])
+def unravel_index(indices: TensorLike, dims: TensorLike, name: Name = None) -> Tensor:
+    """Turn places in the flat order into addresses in a tensor of shape `dims`. Each column is one address.
+
+    >>> print(tf.unravel_index([1, 5], [2, 3]))
+    tf.Tensor(
+    [[0 1]
+     [1 2]], shape=(2, 2), dtype=int32)
+    """
+    return apply(UNRAVEL_INDEX, indices, dims, name=name)

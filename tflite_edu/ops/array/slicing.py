@@ -1,4 +1,4 @@
-"""`x[...]` and `tf.slice`."""
+"""`x[...]`, `tf.slice` and `tf.strided_slice`."""
 
 import builtins
 from collections.abc import Sequence
@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.context import state
+from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.errors import Refusal, quoted
+from tflite_edu.core.errors import Refusal, quoted, unsupported
 from tflite_edu.core.exports import export, export_constant
-from tflite_edu.core.graph.constant_folding import by_moving_elements
+from tflite_edu.core.graph.constant_folding import by_moving_elements, partial_value
 from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INTS, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
@@ -114,7 +115,7 @@ def _is_whole_number(part: Any) -> bool:
     return isinstance(part, int | np.integer | Dimension)
 
 
-def getitem(x: TensorLike, key: Any) -> Tensor:
+def getitem(x: TensorLike, key: Any, name: Name = "strided_slice") -> Tensor:
     if isinstance(key, bool) or (hasattr(key, "dtype") and dtypes.bool_ == key.dtype):
         return indexing.boolean_mask(x, key)
     tensors: list[Any] = []
@@ -136,7 +137,7 @@ def getitem(x: TensorLike, key: Any) -> Tensor:
         )
 
     template = tuple(map(mark, key if isinstance(key, tuple | list) else [key]))
-    return apply(STRIDED_SLICE, x, *tensors, name="strided_slice", _key=template)
+    return apply(STRIDED_SLICE, x, *tensors, name=name, _key=template)
 
 
 def with_slice(x: TensorLike, key: Any, value: TensorLike) -> Tensor:
@@ -191,3 +192,59 @@ def slice(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Name = 
      [5 6]], shape=(2, 2), dtype=int32)
     """
     return apply(SLICE, input_, begin, size, name=name)
+
+
+def _entries(vector: TensorLike, argument: str) -> list[Any]:
+    """Each entry as a Python number if it is known, and else as a tensor."""
+    vector = convert_to_tensor(vector, name=argument)
+    if vector._dims is None or len(vector._dims) != 1 or (known := partial_value(vector)) is None:
+        raise ValueError(
+            f"Expected begin, end, and strides to be 1D tensors, but `{argument}` has shape {vector.shape}.\n"
+            "Each must be a vector whose length is known, with an entry for each axis to slice."
+        )
+    return [vector[i] if number is None else number for i, number in enumerate(known.tolist())]
+
+
+@export("strided_slice", shape=_sliced_shape)
+def strided_slice(
+    input_: TensorLike,
+    begin: TensorLike,
+    end: TensorLike,
+    strides: TensorLike = None,
+    begin_mask: int = 0,
+    end_mask: int = 0,
+    ellipsis_mask: int = 0,
+    new_axis_mask: int = 0,
+    shrink_axis_mask: int = 0,
+    var: object = None,
+    name: Name = None,
+) -> Tensor:
+    """`x[begin[0]:end[0]:strides[0], ...]`, written as a call.
+
+    Bit `i` of a mask changes entry `i` of the key: it leaves out its begin or its end, or makes it `...`,
+    `tf.newaxis` or a single index.
+
+    >>> print(tf.strided_slice([0, 1, 2, 3, 4, 5], begin=[1], end=[0], strides=[2], end_mask=1))
+    tf.Tensor([1 3 5], shape=(3,), dtype=int32)
+    """
+    unsupported("tf.strided_slice", var=var is not None)
+
+    def entry(bit: int, start: Any, stop: Any, step: Any) -> Any:
+        if ellipsis_mask & bit:
+            return ...
+        if new_axis_mask & bit:
+            return NEWAXIS
+        if shrink_axis_mask & bit:
+            return start
+        return builtins.slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step)
+
+    with op_scope(name, "StridedSlice", input_, begin, end, strides) as name:
+        starts, stops = _entries(begin, "begin"), _entries(end, "end")
+        steps = [1] * len(starts) if strides is None else _entries(strides, "strides")
+        if not len(starts) == len(stops) == len(steps):
+            phrase = "Expected begin, end, and strides to be 1D equal size tensors"
+            refusal = Refusal(phrase, f"Their lengths are {len(starts)}, {len(stops)} and {len(steps)}.")
+            raise refusal.while_running("StridedSlice") if executing_eagerly() else ValueError(str(refusal))
+        return getitem(
+            input_, [entry(1 << i, *parts) for i, parts in enumerate(zip(starts, stops, steps))], name
+        )

@@ -1,15 +1,16 @@
-"""Putting elements in order."""
+"""Putting elements in order, and finding places in that order."""
 
 from typing import Any, NamedTuple
 
 from tflite_edu.core.devices import Array, ArrayModule
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
-from tflite_edu.core.primitives.op import DATA, INT, WIDE_INDEX, Op
+from tflite_edu.core.primitives.op import DATA, INT, NO_GRADIENT, WIDE_INDEX, Op, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import INDICES, REALS, DType, DTypeLike
+from tflite_edu.core.values.dtypes import ALL, INDICES, REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, send_back
@@ -134,3 +135,58 @@ def top_k(
 def top_k_v1(input: TensorLike, k: Any = 1, sorted: bool = True, name: Name = None) -> TopKV2:
     """1.x's `top_k`."""
     return top_k(input, k, sorted, name=name)
+
+
+def _search_shape(sequence: Dims, values: Dims, dtype: DType) -> Dims:
+    """The result has the shape of `values`, which needs a row for each row of the sorted sequence."""
+    sequence = dims.at_least_rank(sequence, 1, "sorted_sequence")
+    values = dims.at_least_rank(values, 1, "values")
+    if sequence is not None and values is not None:
+        why = f"The shapes are {sequence} and {values}. Each row of `values` is looked up in its own row."
+        phrase = "Leading dim_size of both tensors must match."
+        dims.same_size(dims.count(sequence[:-1]), dims.count(values[:-1]), why, phrase)
+    return values
+
+
+def _search(type: str, goes_after: Rule) -> Op:
+    def kernel(xp: ArrayModule, sequence: Array, values: Array, dtype: DType) -> Array:
+        """A binary search for all the values at once. NumPy's own cannot take a batch of sequences."""
+        size = sequence.shape[-1]
+        sequence = sequence.reshape(*values.shape[:-1], size)
+        low, high = xp.zeros(values.shape, xp.int64), xp.full(values.shape, size, xp.int64)
+        for _ in range(size.bit_length()):
+            middle = (low + high) // 2
+            after = goes_after(values, xp.take_along_axis(sequence, xp.minimum(middle, size - 1), -1))
+            low, high = xp.where(after & (low < high), middle + 1, low), xp.where(after, high, middle)
+        return low
+
+    inputs = {"sorted_inputs": DATA, "values": DATA}
+    return Op(type, kernel, inputs, REALS, _search_shape, from_attr, NO_GRADIENT, also_admits=ALL)
+
+
+_SEARCHES = {
+    "left": _search("LowerBound", lambda value, element: element < value),
+    "right": _search("UpperBound", lambda value, element: ~(value < element)),
+}
+
+
+@export("searchsorted", since="1.15", data=["sorted_sequence", "values"])
+def searchsorted(
+    sorted_sequence: TensorLike,
+    values: TensorLike,
+    side: str = "left",
+    out_type: DTypeLike = dtypes.int32,
+    name: Name = None,
+) -> Tensor:
+    """Where each value would go in a sorted sequence: to the left of its equals, or to the right.
+
+    >>> print(tf.searchsorted([10, 20, 30], [5, 20, 25]))
+    tf.Tensor([0 1 2], shape=(3,), dtype=int32)
+    """
+    if side not in _SEARCHES:
+        raise ValueError(
+            f"Argument `side` must be either 'right' or 'left'. Received: `side` = {side!r}.\n"
+            "It says on which side of its equals a value goes."
+        )
+    inputs = convert_to_tensor(sorted_sequence), convert_to_tensor(values)
+    return apply(_SEARCHES[side], *inputs, name=name, dtype=dtypes.one_of(out_type, INDICES, "out_type"))

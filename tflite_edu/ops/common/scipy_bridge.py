@@ -51,6 +51,7 @@ def _from_mpmath(name: str) -> Any:
 
     return {
         "digamma": mpmath.digamma,
+        "erfinv": mpmath.erfinv,
         "zeta": zeta,
         "gammainc": lambda a, x: gamma_share(a, 0, x),
         "gammaincc": lambda a, x: gamma_share(a, x, math.inf),

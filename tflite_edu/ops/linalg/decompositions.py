@@ -139,7 +139,7 @@ def qr(input: TensorLike, full_matrices: bool = False, name: Name = None) -> Qr:
     return Qr(*apply(QR, input, name=name, full_matrices=bool(full_matrices)))
 
 
-def _reciprocal_gaps(values: Tensor) -> Tensor:
+def reciprocal_gaps(values: Tensor) -> Tensor:
     """Element (i, j) is 1 / (values[j] - values[i]), or 0 where the two are equal."""
     gaps = values[..., None, :] - values[..., None]
     return division.divide_no_nan(creation.ones_like(gaps), gaps)
@@ -153,7 +153,7 @@ def _eigh_shape(x: Dims) -> list[Dims]:
 
 def _eigh_gradient(gs: list[Tensor], ys: list[Tensor], x: Tensor) -> Tensor:
     values, vectors = ys
-    middle = diagonals.diag(gs[0]) + _reciprocal_gaps(values) * (adjoint(vectors) @ gs[1])
+    middle = diagonals.diag(gs[0]) + reciprocal_gaps(values) * (adjoint(vectors) @ gs[1])
     full = vectors @ middle @ adjoint(vectors)
     return _lower_with_half_diagonal(full + adjoint(full))  # Only the lower triangle was read.
 
@@ -222,7 +222,7 @@ def _svd_gradient(
         return u * ds[..., None, :] @ adjoint(v)
     _thin_sizes(x, full_matrices, "svd")
     s = casting.cast(s, x.dtype)
-    (du, dv), gaps, row = gs[1:], _reciprocal_gaps(s * s), s[..., None, :]
+    (du, dv), gaps, row = gs[1:], reciprocal_gaps(s * s), s[..., None, :]
     u_du, v_dv = adjoint(u) @ du, adjoint(v) @ dv
     middle = gaps * (u_du - adjoint(u_du)) * row + s[..., None] * (gaps * (v_dv - adjoint(v_dv)))
     if x.dtype.is_complex:  # Each pair of singular vectors may also turn in the complex plane.

@@ -1,4 +1,4 @@
-"""Identity matrices, and a matrix's bands, trace and transpose."""
+"""Identity matrices, and a matrix's bands, trace, transpose and product with a vector."""
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -11,9 +11,9 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.array import broadcasting, joining, ranges
+from tflite_edu.ops.array import broadcasting, joining, ranges, reshaping
 from tflite_edu.ops.common.shape_rules import as_matrices
-from tflite_edu.ops.linalg import diagonals
+from tflite_edu.ops.linalg import diagonals, products
 from tflite_edu.ops.math import casting, complex_numbers, logic, reductions
 
 
@@ -119,7 +119,9 @@ def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: 
     a = convert_to_tensor(a)
     if a._dims is not None and len(a._dims) < 2:
         raise ValueError(f"`a` should be a (batch) matrix with rank >= 2.\nIts shape is {a.shape}.")
-    return apply(MATRIX_TRANSPOSE, complex_numbers.conj(a) if conjugate else a, name=name)
+    return apply(
+        MATRIX_TRANSPOSE, complex_numbers.conj(a) if conjugate and a.dtype.is_complex else a, name=name
+    )
 
 
 @export("linalg.adjoint", shape=_swapped_shape)
@@ -132,3 +134,25 @@ def adjoint(matrix: TensorLike, name: Name = None) -> Tensor:
      [2.-0.j]], shape=(2, 1), dtype=complex128)
     """
     return matrix_transpose(matrix, name or "adjoint", conjugate=True)
+
+
+@export(
+    "linalg.matvec", since="1.15", shape="(..., m, n) times (..., n) gives (..., m). The batches broadcast."
+)
+def matvec(
+    a: TensorLike,
+    b: TensorLike,
+    transpose_a: bool = False,
+    adjoint_a: bool = False,
+    a_is_sparse: bool = False,
+    b_is_sparse: bool = False,
+    name: Name = None,
+) -> Tensor:
+    """Multiply a matrix by a vector, which `matmul` refuses. The `sparse` flags change no result.
+
+    >>> print(tf.linalg.matvec([[1, 2], [3, 4]], [10, 1]))
+    tf.Tensor([12 34], shape=(2,), dtype=int32)
+    """
+    with op_scope(name, "MatVec", a, b):
+        column = products.matmul(a, reshaping.expand_dims(b, -1), transpose_a, adjoint_a=adjoint_a)
+        return reshaping.squeeze(column, -1)

@@ -87,6 +87,22 @@ def norm_v1(
     return norm(tensor, ord, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
+@export("linalg.normalize", since="1.15", shape="The input's shape, and that shape with size 1 along `axis`.")
+def normalize(
+    tensor: TensorLike, ord: Any = "euclidean", axis: TensorLike = None, name: Name = None
+) -> tuple[Tensor, Tensor]:
+    r"""Divide by the `norm`, and give that norm too. A vector of zeros becomes NaN.
+
+    >>> print(*tf.linalg.normalize([1.0, 3.0], ord=1), sep="\n")
+    tf.Tensor([0.25 0.75], shape=(2,), dtype=float32)
+    tf.Tensor([4.], shape=(1,), dtype=float32)
+    """
+    with op_scope(name, "normalize", tensor):
+        x = convert_to_tensor(tensor)
+        length = casting.cast(norm(x, ord, axis, keepdims=True), x.dtype)
+        return x / length, length
+
+
 @export(
     "linalg.l2_normalize",
     "math.l2_normalize",

@@ -1,4 +1,4 @@
-"""Determinants, inverses and linear systems. Leading axes are a batch of matrices."""
+"""Inverses and linear systems. Leading axes are a batch of matrices."""
 
 import numpy as np
 
@@ -19,42 +19,11 @@ from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.common.shape_rules import as_square
 from tflite_edu.ops.control import branches
 from tflite_edu.ops.linalg import decompositions, diagonals, matrices
-from tflite_edu.ops.math import casting, complex_numbers
+from tflite_edu.ops.math import casting
 
 SOLVABLE = WIDE_FLOATS | COMPLEX
 _LARGE = 128  # Rows. From here on, one system is worth the import of SciPy.
 _WHY_SINGULAR = "It is singular: some row is a combination of the others. tf.linalg.lstsq finds a best fit."
-
-
-def _one_for_each_matrix(x: Dims) -> Dims:
-    """The last two sizes must be equal, and vanish."""
-    x = as_square(x)
-    return x and x[:-2]
-
-
-def _det_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
-    return (g * complex_numbers.conj(y))[..., None, None] * inv(x, adjoint=True)
-
-
-DET = Op(
-    "MatrixDeterminant",
-    lambda xp, x: xp.linalg.det(x),
-    {"input": DATA},
-    SOLVABLE,
-    _one_for_each_matrix,
-    gradient=[_det_gradient],
-    also_admits=dtypes.HALF,
-)
-
-
-@export("linalg.det", v1=["matrix_determinant", "linalg.det"])
-def det(input: TensorLike, name: Name = None) -> Tensor:
-    """The determinant: the factor by which the matrix scales volumes.
-
-    >>> print(tf.linalg.det([[2.0, 0.0], [1.0, 3.0]]))
-    tf.Tensor(6.0, shape=(), dtype=float32)
-    """
-    return apply(DET, input, name=name)
 
 
 def _unless_singular(phrase: str, function: Rule, *arrays: Array) -> Array:
@@ -147,7 +116,7 @@ def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False, name: Name
     return apply(SOLVE, _maybe_adjoint(matrix, adjoint), rhs, name=name)
 
 
-def _substitute(xp: ArrayModule, matrix: Array, rhs: Array, lower: bool) -> Array:
+def substitute(xp: ArrayModule, matrix: Array, rhs: Array, lower: bool) -> Array:
     """Solve for one row at a time, starting from the corner in which the triangle has one element."""
     x = xp.zeros(_solution_shape(matrix.shape, rhs.shape), rhs.dtype)
     for i in range(matrix.shape[-1])[:: 1 if lower else -1]:
@@ -165,7 +134,7 @@ def _triangular_gradient(g: Tensor, x: Tensor, matrix: Tensor, rhs: Tensor, lowe
 
 TRIANGULAR_SOLVE = Op(
     "MatrixTriangularSolve",
-    _substitute,
+    substitute,
     SOLVE.inputs,
     SOLVABLE,
     _solution_shape,

@@ -27,13 +27,15 @@ from tflite_edu.core.values.dtypes import (
     SIGNED,
     STRING,
     DTypeLike,
+    bool_,
+    int32,
 )
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
-from tflite_edu.ops.math import complex_numbers, elementary, logic
+from tflite_edu.ops.math import casting, complex_numbers, division, elementary, logic
 
 ADD = binary("AddV2", "add", NUMBERS | STRING, [passed_through, passed_through])
 _OLD_ADD = replace(ADD, type="Add")
@@ -79,6 +81,14 @@ def subtract(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 MULTIPLY = binary("Mul", "multiply", NUMBERS, [lambda g, z, x, y: g * y, lambda g, z, x, y: g * x])
+
+
+def multiply_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
+    """`x * y`. In 2.x it also takes booleans, unlike `tf.multiply`, and then gives booleans."""
+    has_booleans = x.dtype is bool_ or (isinstance(y, Tensor) and y.dtype is bool_)
+    if has_booleans and state.runtime.release.is_v2:
+        return casting.cast(multiply(casting.cast(x, int32), casting.cast(y, int32), name), bool_)
+    return multiply(x, y, name)
 
 
 @export("multiply", "math.multiply", v0="mul")
@@ -198,7 +208,15 @@ def _sign(xp: ArrayModule, x: Array) -> Array:
     return xp.where(x == 0, 0, x / xp.abs(x)) if x.dtype.kind == "c" else xp.sign(x)
 
 
-SIGN = unary("Sign", _sign, SIGNED | INEXACT, lambda g, y, x: creation.zeros_like(x))
+def _sign_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
+    if not x.dtype.is_complex:
+        return creation.zeros_like(x)
+    # A complex sign moves round the unit circle, so only the part of `g` along the circle counts.
+    along = (g - y * y * complex_numbers.conj(g)) / 2
+    return division.divide_no_nan(along, casting.cast(abs(x), x.dtype))
+
+
+SIGN = Op("Sign", _sign, dtypes=SIGNED | INEXACT, gradient=[_sign_gradient], checks_itself=True)
 
 
 @export("sign", "math.sign")

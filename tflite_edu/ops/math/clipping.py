@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -12,13 +14,13 @@ from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
-from tflite_edu.core.values import dims
-from tflite_edu.core.values.dtypes import REALS
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dtypes import REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.linalg import norms
-from tflite_edu.ops.math import arithmetic, division, elementary, reductions
+from tflite_edu.ops.math import arithmetic, casting, complex_numbers, division, elementary, reductions
 
 
 def _fused_clip(xp: ArrayModule, t: Array, low: Array, high: Array) -> Array:
@@ -30,7 +32,9 @@ def _fused_clip(xp: ArrayModule, t: Array, low: Array, high: Array) -> Array:
             "Release 1.8 alone does not broadcast the bounds. tf.maximum(tf.minimum(t, high), low) does, "
             "in every release.",
         )
-    return xp.clip(t, low, xp.maximum(low, high))  # If the bounds cross, NumPy would let the upper win.
+    # Not xp.clip: here a NaN bound does nothing, and if the bounds cross, the lower wins.
+    capped = xp.where(t > high, high, t)
+    return xp.where(capped < low, low, capped)
 
 
 FUSED_CLIP = Op(
@@ -78,6 +82,42 @@ def clip_by_value(
         clipped = arithmetic.maximum(capped, clip_value_min, name)
         _refuse_growth(t, clipped)
         return clipped
+
+
+def _nearest_inside(limit: Any, dtype: DType) -> Any:
+    """The value of `dtype` that is nearest to a limit, and not beyond it."""
+    if dtype.is_integer:
+        return int(limit)
+    rounded = dtype._numpy.type(float(limit))
+    return np.nextafter(rounded, dtype._numpy.type(0)) if abs(float(rounded)) > abs(limit) else rounded
+
+
+def _clip_to_range(x: Tensor, dtype: DType) -> Tensor:
+    ranges = [[(int if d.is_integer else float)(end) for end in (d.min, d.max)] for d in (x.dtype, dtype)]
+    lows, highs = zip(*ranges)
+    return apply(FUSED_CLIP, x, _nearest_inside(max(lows), x.dtype), _nearest_inside(min(highs), x.dtype))
+
+
+@export("saturate_cast", "dtypes.saturate_cast", shape=dims.unchanged)
+def saturate_cast(value: TensorLike, dtype: DTypeLike, name: Name = None) -> Tensor:
+    """Cast, but first clip to the range of the new dtype, so that nothing wraps round.
+
+    >>> print(tf.saturate_cast([-5.0, 100.0, 300.0], tf.uint8))
+    tf.Tensor([  0 100 255], shape=(3,), dtype=uint8)
+    """
+    with op_scope(name, "saturate_cast", value) as name:
+        x, dtype = convert_to_tensor(value, name="value"), dtypes.base(dtype)
+        if not (x.dtype.is_numeric and dtype.is_numeric):
+            raise TypeError(
+                f"Cannot find the range of {(dtype if x.dtype.is_numeric else x.dtype)!r}.\n"
+                "Only numbers can be clipped. Use tf.cast."
+            )
+        clipped = _clip_to_range(complex_numbers.real(x), dtype.real_dtype)
+        if x.dtype.is_complex and dtype.is_complex:
+            clipped = complex_numbers.complex(
+                clipped, _clip_to_range(complex_numbers.imag(x), dtype.real_dtype)
+            )
+        return casting.cast(clipped, dtype, name)
 
 
 @export("clip_by_norm", shape=dims.unchanged)

@@ -1,5 +1,7 @@
 """Building complex numbers, and taking them apart."""
 
+import math
+
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -94,6 +96,28 @@ def imag(input: TensorLike, name: Name = None) -> Tensor:
     """
     z = convert_to_tensor(input, name="input")
     return apply(IMAG, z, name=name) if z.dtype.is_complex else creation.zeros_like(z)
+
+
+ANGLE = _real_valued(
+    "Angle",
+    lambda xp, z: xp.arctan2(z.imag, z.real),
+    lambda g, y, z: complex(creation.zeros_like(g), g) / conj(z),
+)
+
+
+@export("math.angle", v1=["angle", "math.angle"], since="1.6", shape=dims.unchanged)
+def angle(input: TensorLike, name: Name = None) -> Tensor:
+    """The direction of a complex number, from -pi to pi. A negative real number has pi, and any other 0.
+
+    >>> print(tf.math.angle([1j, -1 + 0j]))
+    tf.Tensor([1.57079633 3.14159265], shape=(2,), dtype=float64)
+    """
+    z = convert_to_tensor(input, name="input")
+    if z.dtype.is_complex:
+        return apply(ANGLE, z, name=name)
+    if not z.dtype.is_floating:
+        raise TypeError(f"Expected a float or complex tensor, got dtype {z.dtype!r}.\nUse tf.cast first.")
+    return arithmetic.multiply(casting.cast(z < 0, z.dtype), math.pi, name or "Angle")
 
 
 CONJ = Op("Conj", lambda xp, z: z.conj(), dtypes=COMPLEX, gradient=[lambda g, y, z: conj(g)])

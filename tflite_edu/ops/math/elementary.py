@@ -1,9 +1,14 @@
-"""Roots, exponentials, logarithms and trigonometry. Outside its domain a function gives NaN, not an error."""
+"""Roots, exponentials, logarithms, trigonometry and polynomials. Outside its domain a function gives NaN."""
 
+from functools import reduce
+
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.dtypes import FLOATS, INEXACT
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, scaled, unary
 
 SQRT = unary("Sqrt", "sqrt", INEXACT, lambda g, y, x: scaled(g, 0.5 / y))
@@ -201,6 +206,45 @@ def tanh(x: TensorLike, name: Name = None) -> Tensor:
     return apply_to_values(TANH, x, name)
 
 
+ASINH = unary("Asinh", "arcsinh", INEXACT, lambda g, y, x: g / cosh(y))
+
+
+@export("asinh", "math.asinh", since="1.6")
+def asinh(x: TensorLike, name: Name = None) -> Tensor:
+    """The number that has this hyperbolic sine.
+
+    >>> print(tf.asinh([0.0, 1.0]))
+    tf.Tensor([0.        0.8813736], shape=(2,), dtype=float32)
+    """
+    return apply(ASINH, x, name=name)
+
+
+ACOSH = unary("Acosh", "arccosh", INEXACT, lambda g, y, x: g / sinh(y))
+
+
+@export("acosh", "math.acosh", since="1.6")
+def acosh(x: TensorLike, name: Name = None) -> Tensor:
+    """The number, 0 or more, that has this hyperbolic cosine. Below 1 there is none.
+
+    >>> print(tf.acosh([0.0, 1.0, 2.0]))
+    tf.Tensor([     nan 0.       1.316958], shape=(3,), dtype=float32)
+    """
+    return apply(ACOSH, x, name=name)
+
+
+ATANH = unary("Atanh", "arctanh", INEXACT, lambda g, y, x: g / (1 - x * x))
+
+
+@export("atanh", "math.atanh", since="1.6")
+def atanh(x: TensorLike, name: Name = None) -> Tensor:
+    """The number that has this hyperbolic tangent.
+
+    >>> print(tf.atanh([0.5, 1.0, 2.0]))
+    tf.Tensor([0.54930615        inf        nan], shape=(3,), dtype=float32)
+    """
+    return apply(ATANH, x, name=name)
+
+
 ATAN2 = binary(
     "Atan2",
     "arctan2",
@@ -217,3 +261,24 @@ def atan2(y: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([1.5707964 3.1415927], shape=(2,), dtype=float32)
     """
     return apply(ATAN2, y, x, name=name)
+
+
+@export(
+    "math.polyval", since={"math.polyval": "1.8"}, shape="The coefficients and `x` broadcast.", data=["x"]
+)
+def polyval(coeffs: list[TensorLike], x: TensorLike, name: Name = None) -> Tensor:
+    """The value of a polynomial. The coefficient of the highest power comes first.
+
+    >>> print(tf.math.polyval([1.0, 0.0, -4.0], [2.0, 3.0]))
+    tf.Tensor([0. 5.], shape=(2,), dtype=float32)
+    """
+    if not isinstance(coeffs, list):
+        raise ValueError(
+            f"Argument coeffs must be list type. Received type {type(coeffs)}.\n"
+            "tf.unstack makes a list of a tensor's rows."
+        )
+    with op_scope(name, "polyval", *coeffs, x) as name:
+        x = convert_to_tensor(x, name="x")
+        if not coeffs:
+            return creation.zeros_like(x, name=name)
+        return reduce(lambda total, coefficient: coefficient + total * x, map(convert_to_tensor, coeffs))

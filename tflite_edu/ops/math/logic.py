@@ -5,10 +5,11 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims, dtypes
-from tflite_edu.core.values.dtypes import ALL, BOOL, FLOATS, INTEGERS, REALS
+from tflite_edu.core.values.dtypes import ALL, BOOL, FLOATS, REALS
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.elementwise import binary, unary
+from tflite_edu.ops.math import bitwise
 
 EQUAL = binary("Equal", "equal", ALL, result=dtypes.bool_)
 
@@ -188,23 +189,19 @@ def logical_xor(x: TensorLike, y: TensorLike, name: Name = "LogicalXor") -> Tens
 
 
 # On integers, the same operators work bit by bit.
-BITWISE_AND = binary("BitwiseAnd", "bitwise_and", INTEGERS)
-BITWISE_OR = binary("BitwiseOr", "bitwise_or", INTEGERS)
-BITWISE_XOR = binary("BitwiseXor", "bitwise_xor", INTEGERS)
-INVERT = unary("Invert", "invert", INTEGERS)
 
 
 def and_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(BITWISE_AND if x.dtype.is_integer else LOGICAL_AND, x, y, name=name)
+    return apply(bitwise.BITWISE_AND if x.dtype.is_integer else LOGICAL_AND, x, y, name=name)
 
 
 def or_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(BITWISE_OR if x.dtype.is_integer else LOGICAL_OR, x, y, name=name)
+    return apply(bitwise.BITWISE_OR if x.dtype.is_integer else LOGICAL_OR, x, y, name=name)
 
 
 def xor_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(BITWISE_XOR, x, y, name=name) if x.dtype.is_integer else logical_xor(x, y, name)
+    return apply(bitwise.BITWISE_XOR, x, y, name=name) if x.dtype.is_integer else logical_xor(x, y, name)
 
 
 def invert_operator(x: Operand) -> Tensor:
-    return apply(INVERT if x.dtype.is_integer else LOGICAL_NOT, x)
+    return apply(bitwise.INVERT if x.dtype.is_integer else LOGICAL_NOT, x)

@@ -2,10 +2,12 @@
 
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
+from tflite_edu.core.primitives.op import passed_through
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import FLOATS, REALS, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.common.elementwise import unary
+from tflite_edu.ops.array import creation
+from tflite_edu.ops.common.elementwise import binary, unary
 
 FLOOR = unary("Floor", "floor", FLOATS)
 
@@ -59,3 +61,18 @@ def rint(x: TensorLike, name: Name = None) -> Tensor:
     tf.Tensor([-2.  0.  2.], shape=(3,), dtype=float32)
     """
     return apply(RINT, x, name=name)
+
+
+NEXT_AFTER = binary(
+    "NextAfter", "nextafter", WIDE_FLOATS, [passed_through, lambda g, z, x1, x2: creation.zeros_like(g)]
+)
+
+
+@export("math.nextafter", data=["x1", "x2"])
+def nextafter(x1: TensorLike, x2: TensorLike, name: Name = None) -> Tensor:
+    """The float that comes next after `x1`, in the direction of `x2`.
+
+    >>> print(tf.math.nextafter([1.0, 2.0**24], np.inf) - [1.0, 2.0**24])
+    tf.Tensor([1.1920929e-07 2.0000000e+00], shape=(2,), dtype=float32)
+    """
+    return apply(NEXT_AFTER, x1, x2, name=name)

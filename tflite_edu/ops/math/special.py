@@ -49,6 +49,25 @@ def erfc(x: TensorLike, name: Name = None) -> Tensor:
     return apply(ERFC, x, name=name)
 
 
+ERFINV = unary(
+    "Erfinv",
+    lambda xp, x: special(xp, "erfinv", x),
+    WIDE_FLOATS,
+    lambda g, y, x: g / _bell(y),
+    also_admits=dtypes.NARROW_FLOATS,
+)
+
+
+@export("math.erfinv", since="2.21")
+def erfinv(x: TensorLike, name: Name = None) -> Tensor:
+    """Undo `erf`, for numbers from -1 to 1.
+
+    >>> print(tf.math.erfinv([0.0, 0.5, 1.0]))
+    tf.Tensor([0.         0.47693628        inf], shape=(3,), dtype=float32)
+    """
+    return apply(ERFINV, x, name=name)
+
+
 def _lgamma(xp: ArrayModule, x: Array) -> Array:
     return xp.where(xp.isinf(x), xp.inf, special(xp, "gammaln", x))
 

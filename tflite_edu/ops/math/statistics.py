@@ -5,10 +5,10 @@ from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.array import creation, selection
+from tflite_edu.ops.array import creation, measuring, reshaping, selection
 from tflite_edu.ops.common.gradient_tools import reshape_like
 from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.control import custom_gradients
@@ -83,6 +83,24 @@ def reduce_std(
         return elementary.sqrt(reduce_variance(input_tensor, axis, keepdims), name)
 
 
+@export("math.reduce_euclidean_norm", shape=reduced_shape)
+def reduce_euclidean_norm(
+    input_tensor: TensorLike, axis: TensorLike = None, keepdims: bool = False, name: Name = None
+) -> Tensor:
+    """The square root of the sum of the squares. For integers it is rounded down.
+
+    >>> print(tf.math.reduce_euclidean_norm([[3.0, 4.0], [5.0, 12.0]], axis=1))
+    tf.Tensor([ 5. 13.], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "EuclideanNorm", input_tensor) as name:
+        x = convert_to_tensor(input_tensor)
+        squares = x * complex_numbers.conj(x) if x.dtype.is_complex else arithmetic.square(x)
+        total = reductions.reduce_sum(squares, axis, keepdims)
+        if x.dtype.is_integer:
+            return casting.cast(elementary.sqrt(casting.cast(total, dtypes.float64)), x.dtype, name)
+        return elementary.sqrt(total, name)
+
+
 @export("math.count_nonzero", v1=[], shape=reduced_shape)
 def count_nonzero(
     input: TensorLike,
@@ -117,3 +135,16 @@ def count_nonzero_v1(
     axis = renamed(axis=axis, reduction_indices=reduction_indices)
     x = renamed(input=input, input_tensor=input_tensor)
     return count_nonzero(x, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), dtype, name)
+
+
+@export("math.zero_fraction", "nn.zero_fraction", shape=dims.scalar)
+def zero_fraction(value: TensorLike, name: Name = None) -> Tensor:
+    """The share of the elements that are zero. If there are no elements, it is NaN.
+
+    >>> print(tf.math.zero_fraction([0, 3, 0, 0]))
+    tf.Tensor(0.75, shape=(), dtype=float32)
+    """
+    with op_scope(name, "zero_fraction", value):
+        size = measuring.size(value := convert_to_tensor(value, name="value"), dtypes.int64)
+        zeros = casting.cast(size - count_nonzero(value), dtypes.float32)
+        return reshaping.identity(zeros / casting.cast(size, dtypes.float32), "fraction")

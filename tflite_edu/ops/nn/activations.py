@@ -15,7 +15,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.elementwise import unary
-from tflite_edu.ops.math import casting, elementary, reductions
+from tflite_edu.ops.math import arithmetic, casting, elementary, reductions
 
 
 def _sigmoid(xp: ArrayModule, x: Array) -> Array:
@@ -110,10 +110,21 @@ def softplus(features: TensorLike, name: Name = None) -> Tensor:
     return apply(SOFTPLUS, features, name=name)
 
 
+@export("math.log_sigmoid", v1=["log_sigmoid", "math.log_sigmoid"], since="1.6", shape=dims.unchanged)
+def log_sigmoid(x: TensorLike, name: Name = None) -> Tensor:
+    """`log(sigmoid(x))`, still finite where the sigmoid itself rounds to 0.
+
+    >>> print(tf.math.log_sigmoid([0.0, -1000.0]))
+    tf.Tensor([-6.931472e-01 -1.000000e+03], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "LogSigmoid", x) as name:
+        return arithmetic.negative(softplus(arithmetic.negative(x)), name)
+
+
 SOFTSIGN = unary("Softsign", lambda xp, x: x / (1 + xp.abs(x)), FLOATS, lambda g, y, x: g / (1 + abs(x)) ** 2)
 
 
-@export("nn.softsign")
+@export("nn.softsign", "math.softsign")
 def softsign(features: TensorLike, name: Name = None) -> Tensor:
     """`x / (1 + abs(x))`, a gentler `tanh`.
 

@@ -27,7 +27,7 @@ MOVED = {
     "ops.decompositions": "ops.linalg.decompositions",
     "ops.division": "ops.math.division",
     "ops.elementary": "ops.math.elementary",
-    "ops.fourier": "ops.math.fourier",
+    "ops.fourier": "ops.signal.fourier",
     "ops.graph_variables": "training.graph_variables",
     "ops.indexing": "ops.array.indexing",
     "ops.initializers": "training.initializers",

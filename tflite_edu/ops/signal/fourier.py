@@ -4,12 +4,13 @@ from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.array import measuring
+from tflite_edu.ops.array import indexing, measuring, ranges, rearranging
 from tflite_edu.ops.math import casting, reductions
 
 
@@ -24,13 +25,13 @@ def _fourier(type: str, rank: int, inverse: bool) -> Op:
 
     def gradient(g: Tensor, y: Tensor, z: Tensor) -> Tensor:
         points = casting.cast(reductions.reduce_prod(measuring.shape(g)[-rank:]), g.dtype)
-        back = apply(_TRANSFORMS[rank, not inverse], g)
+        back = apply(TRANSFORMS[rank, not inverse], g)
         return back / points if inverse else back * points
 
     return Op(type, kernel, {"input": DATA}, COMPLEX, shape, gradient=[gradient])
 
 
-_TRANSFORMS = {
+TRANSFORMS = {
     (rank, inverse): _fourier(f"{'IFFT' if inverse else 'FFT'}{suffix}", rank, inverse)
     for rank, suffix in {1: "", 2: "2D", 3: "3D"}.items()
     for inverse in (False, True)
@@ -45,27 +46,27 @@ def _signal(value: TensorLike) -> TensorLike:
     return convert_to_tensor(value, dtypes.complex64) if is_real_list else value
 
 
-@export("signal.fft", v1=["fft", "signal.fft"])
+@export("signal.fft", v1=["fft", "signal.fft", "spectral.fft"])
 def fft(input: TensorLike, name: Name = None) -> Tensor:
     """How much of each frequency a complex signal holds, along the last axis.
 
     >>> print(tf.signal.fft(tf.constant([1, 0, -1, 0], tf.complex64)))
     tf.Tensor([0.+0.j 2.+0.j 0.+0.j 2.+0.j], shape=(4,), dtype=complex64)
     """
-    return apply(_TRANSFORMS[1, False], _signal(input), name=name)
+    return apply(TRANSFORMS[1, False], _signal(input), name=name)
 
 
-@export("signal.ifft", v1=["ifft", "signal.ifft"])
+@export("signal.ifft", v1=["ifft", "signal.ifft", "spectral.ifft"])
 def ifft(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft`.
 
     >>> print(tf.signal.ifft(tf.constant([0, 2, 0, 2], tf.complex64)))
     tf.Tensor([ 1.+0.j  0.+0.j -1.+0.j  0.+0.j], shape=(4,), dtype=complex64)
     """
-    return apply(_TRANSFORMS[1, True], _signal(input), name=name)
+    return apply(TRANSFORMS[1, True], _signal(input), name=name)
 
 
-@export("signal.fft2d", v1=["fft2d", "signal.fft2d"])
+@export("signal.fft2d", v1=["fft2d", "signal.fft2d", "spectral.fft2d"])
 def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last two axes.
 
@@ -74,10 +75,10 @@ def fft2d(input: TensorLike, name: Name = None) -> Tensor:
     [[10.+0.j -2.+0.j]
      [-4.+0.j  0.+0.j]], shape=(2, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[2, False], _signal(input), name=name)
+    return apply(TRANSFORMS[2, False], _signal(input), name=name)
 
 
-@export("signal.ifft2d", v1=["ifft2d", "signal.ifft2d"])
+@export("signal.ifft2d", v1=["ifft2d", "signal.ifft2d", "spectral.ifft2d"])
 def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft2d`.
 
@@ -86,24 +87,54 @@ def ifft2d(input: TensorLike, name: Name = None) -> Tensor:
     [[1.+0.j 1.+0.j]
      [1.+0.j 1.+0.j]], shape=(2, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[2, True], _signal(input), name=name)
+    return apply(TRANSFORMS[2, True], _signal(input), name=name)
 
 
-@export("signal.fft3d", v1=["fft3d", "signal.fft3d"])
+@export("signal.fft3d", v1=["fft3d", "signal.fft3d", "spectral.fft3d"])
 def fft3d(input: TensorLike, name: Name = None) -> Tensor:
     """The Fourier transform over the last three axes.
 
     >>> print(tf.signal.fft3d(tf.constant([[[1, 2]]], tf.complex64)))
     tf.Tensor([[[ 3.+0.j -1.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[3, False], _signal(input), name=name)
+    return apply(TRANSFORMS[3, False], _signal(input), name=name)
 
 
-@export("signal.ifft3d", v1=["ifft3d", "signal.ifft3d"])
+@export("signal.ifft3d", v1=["ifft3d", "signal.ifft3d", "spectral.ifft3d"])
 def ifft3d(input: TensorLike, name: Name = None) -> Tensor:
     """Undo `fft3d`.
 
     >>> print(tf.signal.ifft3d(tf.constant([[[3, -1]]], tf.complex64)))
     tf.Tensor([[[1.+0.j 2.+0.j]]], shape=(1, 1, 2), dtype=complex64)
     """
-    return apply(_TRANSFORMS[3, True], _signal(input), name=name)
+    return apply(TRANSFORMS[3, True], _signal(input), name=name)
+
+
+def _roll_by_half(x: TensorLike, axes: TensorLike, direction: int, name: Name) -> Tensor:
+    x = convert_to_tensor(x)
+    rank = measuring.rank(x)
+    axes = ranges.range(rank) if axes is None else convert_to_tensor(axes, dtypes.int32)
+    sizes = indexing.gather(measuring.shape(x), axes % rank)
+    return rearranging.roll(x, direction * (sizes // 2), axes, name)
+
+
+@export("signal.fftshift", shape=dims.unchanged)
+def fftshift(x: TensorLike, axes: TensorLike = None, name: Name = None) -> Tensor:
+    """Move frequency 0 from the start to the middle, along the given axes or along all of them.
+
+    >>> print(tf.signal.fftshift([0, 1, 2, -2, -1]))
+    tf.Tensor([-2 -1  0  1  2], shape=(5,), dtype=int32)
+    """
+    with op_scope(name, "fftshift", x) as name:
+        return _roll_by_half(x, axes, 1, name)
+
+
+@export("signal.ifftshift", shape=dims.unchanged)
+def ifftshift(x: TensorLike, axes: TensorLike = None, name: Name = None) -> Tensor:
+    """Undo `fftshift`.
+
+    >>> print(tf.signal.ifftshift([-2, -1, 0, 1, 2]))
+    tf.Tensor([ 0  1  2 -2 -1], shape=(5,), dtype=int32)
+    """
+    with op_scope(name, "ifftshift", x) as name:
+        return _roll_by_half(x, axes, -1, name)
