@@ -1,0 +1,90 @@
+"""The spec of a ragged tensor, with which it passes through traced functions, branches and loops."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Self
+
+from tflite_edu.core.errors import unsupported
+from tflite_edu.core.exports import export
+from tflite_edu.core.values import composite, dims, dtypes
+from tflite_edu.core.values.dtypes import DTypeLike
+from tflite_edu.core.values.shapes import ShapeLike
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.library.ragged.partition import RowPartition
+from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
+from tflite_edu.library.ragged.structure import in_rows
+
+
+@export("RaggedTensorSpec", since="1.15")
+class RaggedTensorSpec(TypeSpec):
+    """A kind of ragged tensor. Unless `ragged_rank` says otherwise, every axis but the first is cut into rows.
+
+    >>> tf.RaggedTensorSpec([None, None], tf.int32).is_compatible_with(tf.ragged.constant([[1, 2], []]))
+    True
+    """
+
+    flat_values_spec = None
+
+    def __init__(
+        self,
+        shape: ShapeLike = None,
+        dtype: DTypeLike = dtypes.float32,
+        ragged_rank: int | None = None,
+        row_splits_dtype: DTypeLike = dtypes.int64,
+        flat_values_spec: TypeSpec | None = None,
+    ) -> None:
+        unsupported("tf.RaggedTensorSpec", flat_values_spec=flat_values_spec)
+        super().__init__(shape, dtype)
+        rank = self.shape.rank
+        if ragged_rank is None:
+            if rank is None:
+                raise ValueError(
+                    "Must specify ragged_rank or a shape with a known rank.\n"
+                    "It decides how many tensors the value is made of. Give a shape such as [None, None]."
+                )
+            ragged_rank = rank - 1
+        if not isinstance(ragged_rank, int):
+            raise TypeError(f"Argument `ragged_rank` must be an int.\nIt is {ragged_rank!r}.")
+        if rank is not None and ragged_rank >= rank:
+            raise ValueError(
+                f"Argument `ragged_rank` ({ragged_rank}) must be less than rank ({rank}).\n"
+                "The first axis is never ragged."
+            )
+        self.ragged_rank = ragged_rank
+        self.row_splits_dtype = dtypes.base(row_splits_dtype)
+        self._value_type = RaggedTensor if ragged_rank else Tensor
+
+    @property
+    def value_type(self) -> type:
+        return self._value_type
+
+    @classmethod
+    def from_value(cls, value: RaggedTensor) -> Self:
+        return cls(value.shape, value.dtype, value.ragged_rank, value.row_splits.dtype)
+
+    @property
+    def _kind(self) -> Hashable:
+        return (RaggedTensor, self.dtype, self.ragged_rank, self.row_splits_dtype) if self.ragged_rank else super()._kind
+
+    def is_compatible_with(self, spec_or_value: Any) -> bool:
+        is_value = isinstance(spec_or_value, Tensor | RaggedTensor)
+        other = composite.spec_of(spec_or_value) if is_value else spec_or_value
+        is_alike = isinstance(other, TypeSpec) and self._kind == other._kind
+        return is_alike and self.shape.is_compatible_with(other.shape)
+
+    def _component_specs(self) -> list[TensorSpec]:
+        """The flat values, and then the splits from the inside out."""
+        sizes = self.shape._dims
+        if not self.ragged_rank:
+            return [TensorSpec(sizes, self.dtype)]
+        flat_values = TensorSpec(dims.joined((None,), sizes and sizes[self.ragged_rank + 1 :]), self.dtype)
+        inner = [TensorSpec([None], self.row_splits_dtype)] * (self.ragged_rank - 1)
+        return [flat_values, *inner, TensorSpec([dims.total([sizes[0], 1]) if sizes else None], self.row_splits_dtype)]
+
+    def _assemble(self, components: Sequence[Tensor]) -> Any:
+        flat_values, *nested_splits = components
+        lengths = (self.shape._dims or (None,) * len(components))[1:]
+        return in_rows(flat_values, *map(RowPartition, reversed(nested_splits), lengths))
+
+    def __repr__(self) -> str:
+        return f"RaggedTensorSpec({self.shape!r}, {self.dtype!r}, {self.ragged_rank}, {self.row_splits_dtype!r})"

@@ -1,0 +1,48 @@
+"""What the string kernels share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core.devices import Array
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op
+from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.dtypes import STRING, DType
+
+
+def as_array(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Array:
+    return np.array(list(items), object).reshape(shape)
+
+
+def string_op(type: str, function: Callable[..., Any], result: DType = dtypes.string) -> Op:
+    """An op that gives `function(text, **attrs)` for each string."""
+
+    def kernel(xp: object, x: Array, **attrs: Any) -> Array:
+        return as_array((function(text, **attrs) for text in x.flat), x.shape)
+
+    return Op(type, kernel, {"input": DATA}, STRING, result=result, gradient=NO_GRADIENT, elementwise=True)
+
+
+def flat_rows(rows: Sequence[Sequence[Any]]) -> list[Array]:
+    """Rows of any lengths as two vectors: all their items, and the length of each row."""
+    return [as_array(item for row in rows for item in row), as_array(map(len, rows))]
+
+
+def check_choice(attribute: str, value: str, *allowed: str) -> None:
+    if value not in allowed:
+        choices = ", ".join(f'"{each}"' for each in allowed)
+        raise Refusal(
+            f"Value for attr '{attribute}' of \"{value}\" is not in the list of allowed values: {choices}",
+            "Write one of these exactly, in the same capitals.",
+        )
+
+
+def as_bytes(text: str | bytes, argument: str) -> bytes:
+    """Read an argument that has to be plain text, and not a tensor."""
+    if not isinstance(text, str | bytes):
+        raise TypeError(
+            f"Expected string for argument '{argument}' not {text!r}.\nIt must be a Python string."
+        )
+    return text.encode() if isinstance(text, str) else text
