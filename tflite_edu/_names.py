@@ -36,7 +36,7 @@ NAMESPACES = {
     "signal": Namespace("Fourier transforms, frames and windows", "1.15"),
     "sparse": Namespace("sparse tensors", "1.15"),
     "spectral": Namespace("Fourier transforms", "1.6", instead="In 2.x it is tf.signal."),
-    "strings": Namespace("text", "1.15"),
+    "strings": Namespace("text", "1.9"),
     "test": Namespace("questions about this machine"),
     "train": Namespace(
         "optimizers",

@@ -1,7 +1,7 @@
 """Ragged tensors: those whose rows differ in length. Read partition.py, ragged_tensor.py, then structure.py.
 
 A ragged tensor is its `values`, all rows end to end, and a partition that says where each row starts. The
-values may be ragged in their turn. So most functions here deal with the outer rows, and recurse on the values.
+values may be ragged in their turn. So most functions deal with the outer rows, and recurse on the values.
 
 Importing the package gives the ordinary ops their ragged forms: see core/dispatch/overloads.py.
 """

@@ -34,7 +34,10 @@ def _wanted_shape(x: RaggedTensor, shape: Any) -> Tensor:
     if shape is None:
         return bounds
     if isinstance(shape, list | tuple):
-        sizes = [bounds[i] if size is None else cast(size, bounds.dtype) for i, size in enumerate(shape[: rank_of(x)])]
+        sizes = [
+            bounds[i] if size is None else cast(size, bounds.dtype)
+            for i, size in enumerate(shape[: rank_of(x)])
+        ]
         shape = [*sizes, *shape[len(sizes) :]]
     wanted = cast(shape, bounds.dtype)
     why = f"`shape` needs a size, or None, for each axis of {x.shape}."
@@ -79,16 +82,18 @@ def _cut_rows(x: Any, nested_lengths: list[Any], dtype: DType) -> Any:
 
 def from_tensor(x: Tensor, lengths: Any, padding: TensorLike, ragged_rank: int, dtype: DType) -> Any:
     if lengths is not None and padding is not None:
-        raise ValueError("Specify argument `lengths` or `padding`, but not both.\nEach says where the rows end.")
+        raise ValueError(
+            "Specify argument `lengths` or `padding`, but not both.\nEach says where the rows end."
+        )
     if not isinstance(ragged_rank, int):
         raise TypeError(f"Argument `ragged_rank` must be an int.\nIt is {ragged_rank!r}.")
     if ragged_rank < 1:
         raise ValueError(f"Argument `ragged_rank` must be greater than 0.\nIt is {ragged_rank}.")
     x.shape.with_rank_at_least(ragged_rank + 1)
-    if isinstance(lengths, list | tuple) and lengths and (isinstance(lengths[0], Tensor) and lengths[0]._dims != () or np.ndim(lengths[0])):
+    if isinstance(lengths, list | tuple) and lengths and convert_to_tensor(lengths[0])._dims != ():
         if ragged_rank not in (1, len(lengths)):
             raise ValueError(
-                "If Argument `lengths` is a tuple of row_lengths, argument `ragged_rank` must be len(lengths).\n"
+                "If `lengths` is a tuple of row_lengths, `ragged_rank` must be len(lengths).\n"
                 "Each list of lengths makes one axis ragged."
             )
         return _cut_rows(x, list(lengths), dtype)
@@ -102,7 +107,9 @@ def from_tensor(x: Tensor, lengths: Any, padding: TensorLike, ragged_rank: int, 
 
 def to_sparse(x: RaggedTensor) -> SparseTensor:
     x = as_ragged(x, x.row_splits.dtype, rank_of(x) - 1)
-    return SparseTensor(cast(coordinates(x), dtypes.int64), x.flat_values, x.bounding_shape(out_type=dtypes.int64))
+    return SparseTensor(
+        cast(coordinates(x), dtypes.int64), x.flat_values, x.bounding_shape(out_type=dtypes.int64)
+    )
 
 
 def from_sparse(sparse: Any, dtype: DType) -> Any:
@@ -138,4 +145,8 @@ def array_text(item: Any) -> str:
     """NumPy's layout, but with commas, with no padding of numbers, and with no `array(...)` round a row."""
     if not isinstance(item, np.ndarray):
         return str(item)
-    return np.array2string(item, separator=", ", formatter={"all": array_text}) if item.size else str(item.tolist())
+    return (
+        np.array2string(item, separator=", ", formatter={"all": array_text})
+        if item.size
+        else str(item.tolist())
+    )

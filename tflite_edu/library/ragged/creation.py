@@ -34,20 +34,24 @@ def _levels(pylist: Any) -> tuple[list[list[int]], list[Any]]:
     level = [pylist]
     while len(lengths) <= MAX_RANK:
         level = [item.numpy() if isinstance(item, EagerTensor) else item for item in level]
-        is_list = {isinstance(item, list | tuple | builtins.range) or getattr(item, "ndim", 0) != 0 for item in level}
+        is_list = {
+            isinstance(item, list | tuple | builtins.range) or getattr(item, "ndim", 0) != 0 for item in level
+        }
         if True not in is_list:
             return lengths, level
         if False in is_list:
             raise ValueError(
                 "all scalar values must have the same nesting depth\n"
-                f"At depth {len(lengths)} there are both lists and single values. Rows may differ only in length."
+                f"At depth {len(lengths)} there are both lists and single values. Only lengths may differ."
             )
         lengths.append([len(item) for item in level])
         level = [part for item in level for part in item]
     raise ValueError(f"The list is nested too deeply.\nA tensor here has at most {MAX_RANK} axes.")
 
 
-def _taken_apart(pylist: Any, ragged_rank: int | None, inner_shape: Any) -> tuple[list[Any], list[int], list[list[int]]]:
+def _taken_apart(
+    pylist: Any, ragged_rank: int | None, inner_shape: Any
+) -> tuple[list[Any], list[int], list[list[int]]]:
     """The scalars, the shape that they take as flat values, and the splits from the inside out."""
     if isinstance(pylist, RaggedTensor | RaggedTensorValue):
         raise TypeError("pylist may not be a RaggedTensor or RaggedTensorValue.\nIt is ragged already.")
@@ -57,8 +61,8 @@ def _taken_apart(pylist: Any, ragged_rank: int | None, inner_shape: Any) -> tupl
         ragged_rank = max(depth - 1 - len(inner_shape or ()), 0)
     if ragged_rank < 0 or (scalars and ragged_rank and ragged_rank >= depth):
         raise ValueError(
-            f"pylist has scalar values depth {depth}, but ragged_rank={ragged_rank} requires scalar value depth "
-            f"greater than {ragged_rank}\nThe first axis is never ragged, so ragged_rank is from 0 to {depth - 1}."
+            f"pylist has scalar values depth {depth}, but ragged_rank={ragged_rank} requires scalar value "
+            f"depth greater than {ragged_rank}\nThe first axis is never ragged. Choose 0 to {depth - 1}."
         )
     if not depth and not ragged_rank:
         return scalars, [], []
@@ -130,7 +134,9 @@ def placeholder(dtype: DTypeLike, ragged_rank: int, value_shape: ShapeLike = Non
     """
     shape = dims.joined((None,), as_dims(value_shape)) if ragged_rank else value_shape
     values = creation.placeholder(dtype, shape, "flat_values")
-    nested_splits = [creation.placeholder(dtypes.int64, [None], f"row_splits_{i}") for i in builtins.range(ragged_rank)]
+    nested_splits = [
+        creation.placeholder(dtypes.int64, [None], f"row_splits_{i}") for i in builtins.range(ragged_rank)
+    ]
     return in_rows(values, *map(RowPartition, nested_splits))
 
 
@@ -149,7 +155,10 @@ def range(
     >>> print(tf.ragged.range([2, 0, 3]))
     <tf.RaggedTensor [[0, 1], [], [0, 1, 2]]>
     """
-    given = [convert_to_tensor(x, dtype) for x in ((0, starts, deltas) if limits is None else (starts, limits, deltas))]
+    given = [
+        convert_to_tensor(x, dtype)
+        for x in ((0, starts, deltas) if limits is None else (starts, limits, deltas))
+    ]
     widening = [dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64]
     widest = max((dtypes.one_of(x.dtype, frozenset(widening), "starts") for x in given), key=widening.index)
     first, last, step = (cast(x, widest) for x in given)
@@ -157,7 +166,9 @@ def range(
     fits = [(len(x._dims or [1]) == 1) & equal(size(x), size(vectors[0])) for x in vectors]
     why = "Each is one number, or a vector with a number for each row."
     step = checked(step, fits or True, "starts, limits, and deltas must have the same shape", why)
-    step = checked(step, not_equal(step, 0), "Requires delta != 0", "With a step of 0, a row would never end.")
+    step = checked(
+        step, not_equal(step, 0), "Requires delta != 0", "With a step of 0, a row would never end."
+    )
     counts = ceil((last - first) / step) if widest.is_floating else -((first - last) // step)
     counts = reshape(maximum(counts, 0), [-1])
     rows = RowPartition.from_lengths(cast(counts, row_splits_dtype))
@@ -167,7 +178,9 @@ def range(
 
 @export("ragged.row_splits_to_segment_ids")
 @scoped
-def row_splits_to_segment_ids(splits: TensorLike, name: Name = None, out_type: DTypeLike | None = None) -> Tensor:
+def row_splits_to_segment_ids(
+    splits: TensorLike, name: Name = None, out_type: DTypeLike | None = None
+) -> Tensor:
     """For each value, the row that it is in.
 
     >>> print(tf.ragged.row_splits_to_segment_ids([0, 2, 2, 3]))
@@ -182,7 +195,10 @@ def row_splits_to_segment_ids(splits: TensorLike, name: Name = None, out_type: D
 @export("ragged.segment_ids_to_row_splits")
 @scoped
 def segment_ids_to_row_splits(
-    segment_ids: TensorLike, num_segments: TensorLike = None, out_type: DTypeLike | None = None, name: Name = None
+    segment_ids: TensorLike,
+    num_segments: TensorLike = None,
+    out_type: DTypeLike | None = None,
+    name: Name = None,
 ) -> Tensor:
     """Where each row starts and ends, given the row of each value.
 

@@ -15,7 +15,6 @@ from tflite_edu.ops.array import ranges
 from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.rearranging import repeat
 from tflite_edu.ops.array.strings import as_string
-from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.logic import equal
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 from tflite_edu.ops.strings.hash_functions import DEFAULT_SEED
@@ -29,7 +28,9 @@ def _features(value: Any) -> RaggedTensor:
     x = as_value(value)
     x.shape.assert_has_rank(2)
     if x.dtype is not dtypes.string and not x.dtype.is_integer:
-        raise ValueError(f"Unexpected dtype for inputs: {x.dtype.name}\nOnly strings and integers can be crossed.")
+        raise ValueError(
+            f"Unexpected dtype for inputs: {x.dtype.name}\nOnly strings and integers can be crossed."
+        )
     return as_ragged(x, dtypes.int64)
 
 
@@ -43,7 +44,9 @@ def _combinations(inputs: Sequence[Any]) -> tuple[list[Tensor], RowPartition]:
     columns: list[Tensor] = []
     for x in features:
         why = "They are crossed row by row."
-        ids = checked(ids, equal(x.nrows(), count), "inputs must all have the same batch dimension size.", why)
+        ids = checked(
+            ids, equal(x.nrows(), count), "inputs must all have the same batch dimension size.", why
+        )
         lengths = gather(x.row_lengths(), ids)
         chosen = gather(x.values, spans(gather(x.row_starts(), ids), lengths))
         columns, ids = [*(repeat(column, lengths) for column in columns), chosen], repeat(ids, lengths)

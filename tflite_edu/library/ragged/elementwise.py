@@ -1,4 +1,4 @@
-"""Elementwise ops and broadcasting. Once the inputs have the same rows, the op is applied to the flat values."""
+"""Elementwise ops and broadcasting. Once the inputs have the same rows, the op gets the flat values."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -11,7 +11,6 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.library.ragged.checks import known
 from tflite_edu.library.ragged.partition import RowPartition, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import (
@@ -25,15 +24,16 @@ from tflite_edu.library.ragged.structure import (
     splits_dtype,
     take,
 )
-from tflite_edu.ops.array import creation, selection
-from tflite_edu.ops.array import strings as numbers_as_text
+from tflite_edu.ops.array import creation, selection, strings as numbers_as_text
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.math import arithmetic, clipping, complex_numbers, division, logic
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.nn import activations, layers, losses
 from tflite_edu.ops.strings import editing, joining, patterns
 
-_NO_BROADCAST = "Unable to broadcast: ragged rows must have equal lengths. Only a plain axis of size 1 is repeated."
+_NO_BROADCAST = (
+    "Unable to broadcast: ragged rows must have equal lengths. Only a plain axis of size 1 is repeated."
+)
 
 
 @overload(each_element, RaggedTensor)
@@ -155,7 +155,9 @@ def dropout(
     x: RaggedTensor, rate: TensorLike, noise_shape: Any = None, seed: int | None = None, name: Name = None
 ) -> Value:
     if noise_shape is not None:
-        raise ValueError("noise_shape is not supported for RaggedTensor x\nEach element is dropped on its own.")
+        raise ValueError(
+            "noise_shape is not supported for RaggedTensor x\nEach element is dropped on its own."
+        )
     return x.with_flat_values(layers.dropout(x.flat_values, rate, seed=seed))
 
 
@@ -178,12 +180,15 @@ def map_flat_values(op: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
             "They must have the same rows. Nothing is broadcast here."
         )
     why = "All the ragged inputs must have the same rows."
-    partitions = [reduce(lambda a, b: a.merged(b, why), level) for level in zip(*(x._partitions for x in found))]
+    partitions = [
+        reduce(lambda a, b: a.merged(b, why), level) for level in zip(*(x._partitions for x in found))
+    ]
     args, kwargs = nest.map_leaves(composite.elements, [args, kwargs])
     result = as_value(op(*args, **kwargs))
     if result._dims == () or (result._dims and len(counts | {result._dims[0]} - {None}) > 1):
         raise ValueError(
-            "tf.ragged.map_flat_values requires that the output of `op` have the same outer-dimension size as "
-            f"flat_values of any ragged inputs.\nIt gave shape {result.shape} for {found[0].flat_values.shape}."
+            "tf.ragged.map_flat_values requires that the output of `op` have the same outer-dimension size "
+            "as flat_values of any ragged inputs.\n"
+            f"It gave the shape {result.shape} for {found[0].flat_values.shape}."
         )
     return in_rows(result, *partitions)

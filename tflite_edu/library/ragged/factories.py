@@ -36,7 +36,9 @@ def _built(values: Any, rows: RowPartition, count: Count, what: str, validate: b
     if validate:
         fits = equal(rows.splits[0], 0) & equal(rows.splits[-1], count)
         there_are = f"all {count} values" if isinstance(count, int) else "all the values"
-        rows = rows.requiring(fits, _phrase(what), f"The rows must start at 0, and together hold {there_are}.")
+        rows = rows.requiring(
+            fits, _phrase(what), f"The rows must start at 0, and together hold {there_are}."
+        )
         why = "A row would have a negative length. Positions must not decrease, and lengths not be negative."
         rows = rows.requiring(rows.lengths() >= 0, _phrase(what), why)
     return ragged.structure.in_rows(values, rows)
@@ -54,7 +56,9 @@ def _from_nested(factory: Any, values: Any, what: str, *nested: Sequence[Any], v
 class RaggedFactories:
     @classmethod
     @scoped
-    def from_row_splits(cls, values: Any, row_splits: TensorLike, name: Name = None, validate: bool = True) -> Any:
+    def from_row_splits(
+        cls, values: Any, row_splits: TensorLike, name: Name = None, validate: bool = True
+    ) -> Any:
         """Row i is `values[row_splits[i] : row_splits[i + 1]]`."""
         values, splits, count = _read(values, row_splits, "row_splits")
         if splits._dims == (0,):
@@ -72,14 +76,18 @@ class RaggedFactories:
 
     @classmethod
     @scoped
-    def from_row_starts(cls, values: Any, row_starts: TensorLike, name: Name = None, validate: bool = True) -> Any:
+    def from_row_starts(
+        cls, values: Any, row_starts: TensorLike, name: Name = None, validate: bool = True
+    ) -> Any:
         """Row i begins at `values[row_starts[i]]`."""
         values, starts, count = _read(values, row_starts, "row_starts")
         return _built(values, RowPartition(concat([starts, [count]], 0)), count, "row_starts", validate)
 
     @classmethod
     @scoped
-    def from_row_limits(cls, values: Any, row_limits: TensorLike, name: Name = None, validate: bool = True) -> Any:
+    def from_row_limits(
+        cls, values: Any, row_limits: TensorLike, name: Name = None, validate: bool = True
+    ) -> Any:
         """Row i ends just before `values[row_limits[i]]`."""
         values, limits, count = _read(values, row_limits, "row_limits")
         return _built(values, RowPartition(concat([[0], limits], 0)), count, "row_limits", validate)
@@ -168,7 +176,9 @@ class RaggedFactories:
                 "Give one of each for every ragged axis."
             )
         nested = nested_value_rowids, counts
-        return _from_nested(cls.from_value_rowids, flat_values, "nested_value_rowids", *nested, validate=validate)
+        return _from_nested(
+            cls.from_value_rowids, flat_values, "nested_value_rowids", *nested, validate=validate
+        )
 
     @classmethod
     @scoped

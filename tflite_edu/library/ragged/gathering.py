@@ -42,9 +42,8 @@ def _flattened(x: Value, dtype: DType, kept_axes: int = 0) -> tuple[Tensor, list
 
 
 def _arranged_like(indices: Value, picked: Value, partitions: list[RowPartition]) -> Value:
-    if isinstance(indices, RaggedTensor) or isinstance(picked, RaggedTensor):
-        return in_rows(picked, *partitions)
-    return as_plain(picked, *partitions)
+    kept = len(partitions if isinstance(picked, RaggedTensor) else partitions_of(indices))
+    return in_rows(as_plain(picked, *partitions[kept:]), *partitions[:kept])
 
 
 def _places(x: RaggedTensor, rows: Tensor, columns: Tensor) -> Tensor:
@@ -69,7 +68,7 @@ def gather(
     axis = axis_in(params, batch_dims if axis is None else axis)
     if not 0 <= batch_dims <= min(axis, rank_of(indices)):
         raise ValueError(
-            f"batch_dims={batch_dims} out of bounds\nIt can be neither more than axis, nor than the indices' rank."
+            f"batch_dims={batch_dims} out of bounds\nIt cannot be more than axis, or the indices' rank."
         )
     return _gather(params, indices, axis, batch_dims, splits_dtype(params, indices))
 
@@ -96,9 +95,13 @@ def _gather(params: Value, indices: Value, axis: int, batch_dims: int, dtype: DT
     same_count = equal(cast(count, dtype), row_count(indices, dtype))
     indices = checked(indices, same_count, "batch shape from indices does not match params shape", why)
     if axis > 1:
-        return params.with_values(_gather(params.values, take(indices, params._rows.ids()), axis - 1, 1, dtype))
+        return params.with_values(
+            _gather(params.values, take(indices, params._rows.ids()), axis - 1, 1, dtype)
+        )
     flat, partitions = _flattened(indices, dtype)
-    rows_used = coordinates(in_rows(flat, *partitions))[:, 0] if partitions else ranges.range(count, dtype=dtype)
+    rows_used = (
+        coordinates(in_rows(flat, *partitions))[:, 0] if partitions else ranges.range(count, dtype=dtype)
+    )
     return _arranged_like(indices, take(params.values, _places(params, rows_used, flat)), partitions)
 
 
@@ -142,7 +145,7 @@ def boolean_mask(data: Any, mask: Any, name: Name = None) -> Any:
     data, mask = as_value(data), as_value(mask, dtypes.bool_)
     if not rank_of(mask):
         raise ValueError("mask cannot be scalar.\nIt needs a True or False for each row, at least.")
-    return _masked(data, mask, splits_dtype(data, mask))
+    return loosened(_masked(data, mask, splits_dtype(data, mask)))
 
 
 def _masked(data: Value, mask: Value, dtype: DType) -> Value:
@@ -155,7 +158,7 @@ def _masked(data: Value, mask: Value, dtype: DType) -> Value:
     rows = data._rows.merged(mask._rows, why)
     if rank_of(mask) == 2:
         rows = RowPartition.from_ids(indexing.boolean_mask(rows.ids(), mask.values), rows.count())
-    return in_rows(_masked(data.values, mask.values, dtype), RowPartition(rows.splits))
+    return in_rows(_masked(data.values, mask.values, dtype), rows)
 
 
 @ragged_form(selection.where_v1)
@@ -182,7 +185,9 @@ def where(condition: Any, x: Any = None, y: Any = None, name: Name = None) -> Va
 
 @export("ragged.stack_dynamic_partitions")
 @scoped
-def stack_dynamic_partitions(data: Any, partitions: Any, num_partitions: TensorLike, name: Name = None) -> Any:
+def stack_dynamic_partitions(
+    data: Any, partitions: Any, num_partitions: TensorLike, name: Name = None
+) -> Any:
     """Sort items into rows: `data[i]` goes to row `partitions[i]`.
 
     >>> print(tf.ragged.stack_dynamic_partitions([10, 20, 30], [2, 0, 2], 3))
@@ -201,5 +206,7 @@ def stack_dynamic_partitions(data: Any, partitions: Any, num_partitions: TensorL
     count = cast(num_partitions, ids.dtype)
     is_each_given = equal(cast(size_of(ids, 0, dtype), dtype), row_count(data, dtype))
     ids = checked(ids, is_each_given, "data and partitions have incompatible shapes", why)
-    ids = checked(ids, (ids >= 0) & (ids < count), "partitions must be less than num_partitions", "They count from 0.")
-    return in_rows(take(data, sorting.argsort(ids, stable=True)), RowPartition.from_ids(ids, count))
+    ids = checked(
+        ids, (ids >= 0) & (ids < count), "partitions must be less than num_partitions", "They count from 0."
+    )
+    return in_rows(loosened(take(data, sorting.argsort(ids, stable=True))), RowPartition.from_ids(ids, count))

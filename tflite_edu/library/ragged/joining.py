@@ -6,9 +6,10 @@ from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
+from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.library.ragged.checks import checked, known, scoped
+from tflite_edu.library.ragged.checks import checked, known
 from tflite_edu.library.ragged.partition import RowPartition, as_indices, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.slicing import ALL
@@ -19,9 +20,7 @@ from tflite_edu.library.ragged.structure import (
     axes_in,
     axis_in,
     in_rows,
-    loosened,
     merge_axes,
-    partitions_of,
     ragged_form,
     rank_of,
     row_count,
@@ -29,7 +28,7 @@ from tflite_edu.library.ragged.structure import (
     take,
 )
 from tflite_edu.ops.array import joining, ranges, rearranging
-from tflite_edu.ops.array.reshaping import expand_dims, reshape, transpose
+from tflite_edu.ops.array.reshaping import reshape, transpose
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.logic import equal
 
@@ -66,9 +65,15 @@ def _joined(inputs: Sequence[Value], axis: int, dtype: DType, stacks: bool) -> V
     why = "Along the axes before `axis`, the inputs must have the same sizes."
     if axis > 1:
         rows = reduce(lambda a, b: a.merged(b, why), (x._rows for x in inputs))
-        return in_rows(_joined([x.values for x in inputs], axis - 1, dtype, stacks), RowPartition(rows.splits))
-    together, counts = _end_to_end(inputs, dtype), convert_to_tensor([row_count(x, dtype) for x in inputs], dtype)
+        return in_rows(
+            _joined([x.values for x in inputs], axis - 1, dtype, stacks), RowPartition(rows.splits)
+        )
+    together, counts = (
+        _end_to_end(inputs, dtype),
+        convert_to_tensor([row_count(x, dtype) for x in inputs], dtype),
+    )
     if axis == 0:
+        counts = cast(counts, dtypes.int32) if rank == 1 else counts  # TensorFlow's choice for vectors.
         return in_rows(together, RowPartition.from_lengths(counts)) if stacks else together
     # Put the first rows of all the inputs side by side, then the second rows, and so on.
     count = checked(counts, equal(counts, counts[0]), "Input tensors have incompatible shapes.", why)[0]
@@ -103,10 +108,14 @@ def split(
     value: RaggedTensor, num_or_size_splits: Any, axis: Any = 0, num: int | None = None, name: Name = None
 ) -> list[Value]:
     axis, dtype = axis_in(value, axis), value.row_splits.dtype
+    if isinstance(num_or_size_splits, int) and num_or_size_splits == 1:
+        return [value]
     if axis > 1:
         return list(map(value.with_values, joining.split(value.values, num_or_size_splits, axis - 1, num)))
     if axis and value._rows.uniform is None:
-        raise ValueError("Cannot split a ragged dimension.\nIts rows differ in length. Take slices: x[:, :2].")
+        raise ValueError(
+            "Cannot split a ragged dimension.\nIts rows differ in length. Take slices: x[:, :2]."
+        )
     places = ranges.range(value._rows.uniform if axis else value._rows.count(), dtype=dtype)
     pieces, start = [], convert_to_tensor(0, dtype)
     for part in joining.split(places, num_or_size_splits, 0, num):
@@ -137,6 +146,9 @@ def _tile_within_rows(x: Value, multiples: Tensor) -> Value:
 @ragged_form(rearranging.reverse)
 def reverse(tensor: RaggedTensor, axis: Any, name: Name = None) -> Value:
     if not isinstance(known(axis), list | tuple):
-        raise TypeError("`axis` must be a list of int or a constant tensor when reversing axes in a ragged tensor\nWrite [1], not 1.")
+        raise TypeError(
+            "`axis` must be a list of int or a constant tensor when reversing axes in a ragged tensor\n"
+            "Write [1], not 1."
+        )
     axes = axes_in(tensor, axis)
     return tensor[[slice(None, None, -1) if each in axes else ALL for each in range(rank_of(tensor))]]

@@ -53,7 +53,9 @@ class RaggedOperators:
 
     def __hash__(self) -> int:
         if _compares_elements():
-            raise TypeError("RaggedTensor is unhashable.\nIn 2.x, == compares elements, so it cannot be a key.")
+            raise TypeError(
+                "RaggedTensor is unhashable.\nIn 2.x, == compares elements, so it cannot be a key."
+            )
         return id(self)
 
     def __bool__(self) -> NoReturn:

@@ -1,4 +1,4 @@
-"""Ragged tensors in `tf.print` and `tf.strings.format`. Their text is computed by ops, so it works in a graph."""
+"""Ragged tensors in `tf.print` and `tf.strings.format`. Ops compute their text, so it works in a graph."""
 
 from typing import Any, NamedTuple
 
@@ -6,9 +6,8 @@ from tflite_edu.core.dispatch.overloads import overload
 from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.tensor import Name, Tensor
-from tflite_edu.library.ragged.partition import RowPartition
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
-from tflite_edu.library.ragged.structure import as_ragged, partitions_of, ragged_form, rank_of
+from tflite_edu.library.ragged.structure import as_ragged, ragged_form, rank_of
 from tflite_edu.ops.array.indexing import boolean_mask, gather
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.array.selection import where
@@ -55,12 +54,16 @@ class _Unquoted(CompositeTensor):
 @overload(printing.print, RaggedTensor)
 def _print(*inputs: Any, **options: Any) -> Any:
     summarize = options.get("summarize", 3)
-    shown = nest.map_leaves(lambda x: _Unquoted(_text(x, summarize)) if isinstance(x, RaggedTensor) else x, inputs)
+    shown = nest.map_leaves(
+        lambda x: _Unquoted(_text(x, summarize)) if isinstance(x, RaggedTensor) else x, inputs
+    )
     return printing.print(*shown, **options)
 
 
 @ragged_form(joining.format)
-def format(template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Name = None) -> Tensor:
+def format(
+    template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Name = None
+) -> Tensor:
     inputs = joining.template_inputs(template, inputs, placeholder)
     first, *rest = template.split(placeholder)
     parts: list[Any] = [first]

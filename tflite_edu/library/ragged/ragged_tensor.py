@@ -77,8 +77,8 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
     _Components = RaggedTensorValue
     _takes_gradients = True
     _how_to_densify = (
-        "This op has no form for ragged tensors. Pad the rows to one length with .to_tensor(), or apply it to "
-        "the elements with tf.ragged.map_flat_values."
+        "This op has no form for ragged tensors. Pad the rows to one length with .to_tensor(), or apply it "
+        "to the elements with tf.ragged.map_flat_values."
     )
 
     values: Any
@@ -175,7 +175,9 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
         return tuple(rows.ids() for rows in self._partitions)
 
     @scoped
-    def bounding_shape(self, axis: Any = None, name: Name = None, out_type: DTypeLike | None = None) -> Tensor:
+    def bounding_shape(
+        self, axis: Any = None, name: Name = None, out_type: DTypeLike | None = None
+    ) -> Tensor:
         """The shape of the smallest plain tensor that it fits in."""
         outer = [self.nrows(), *(rows.longest() for rows in self._partitions)]
         sizes = concat([outer, shape(self.flat_values, self._rows.dtype)[1:]], 0)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tflite_edu.core.values import composite, dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.library.ragged.partition import Count, RowPartition, spans
+from tflite_edu.library.ragged.partition import Count, RowPartition, largest, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import (
     Value,
@@ -16,6 +16,7 @@ from tflite_edu.library.ragged.structure import (
     axis_in,
     coordinates,
     in_rows,
+    loosened,
     ragged_form,
     rank_of,
     splits_dtype,
@@ -55,7 +56,7 @@ def _along(plain: Reduction, combine: Reduction, x: Value, axis: int) -> Value:
     rows = x._rows
     if axis > 1:
         return x.with_values(_along(plain, combine, x.values, axis - 1))
-    ids, count = (rows.ids(), rows.count()) if axis else (rows.columns(), rows.longest())
+    ids, count = (rows.ids(), rows.count()) if axis else (rows.columns(), largest(rows.lengths()))
     return _by_segment(combine, x.values, ids, count)
 
 
@@ -77,7 +78,7 @@ _min = partial(_reduced, reductions.reduce_min, segments.unsorted_segment_min)
 
 def _mean(x: Value, axis: Any, keepdims: bool) -> Value:
     """Each sum is divided by the number of elements that went into it. An empty row gives NaN."""
-    return _sum(x, axis, keepdims) / _sum(ones_like(x), axis, keepdims)
+    return loosened(_sum(x, axis, keepdims) / _sum(ones_like(x), axis, keepdims))
 
 
 def _variance(x: Value, axis: Any, keepdims: bool) -> Value:
@@ -138,10 +139,14 @@ _segments_by(segments.unsorted_segment_sqrt_n, sqrt)
 
 
 @ragged_form(scans.cumsum)
-def cumsum(x: RaggedTensor, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: Name = None) -> Value:
+def cumsum(
+    x: RaggedTensor, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: Name = None
+) -> Value:
     """Padding with zeros changes no sum."""
-    padded: Tensor = scans.cumsum(x.to_tensor(), axis_in(x, axis), exclusive, reverse)
-    return x.with_flat_values(gather_nd(padded, coordinates(x)))
+    if (axis := axis_in(x, axis)) > x.ragged_rank:
+        return x.with_flat_values(scans.cumsum(x.flat_values, axis - x.ragged_rank, exclusive, reverse))
+    padded = scans.cumsum(x.to_tensor(), axis, exclusive, reverse)
+    return loosened(x.with_flat_values(gather_nd(padded, coordinates(x))))
 
 
 @ragged_form(activations.softmax)

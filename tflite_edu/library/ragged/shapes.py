@@ -6,7 +6,6 @@ from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.overloads import overload
-from tflite_edu.core.errors import unsupported
 from tflite_edu.core.values import composite, dtypes
 from tflite_edu.core.values.dtypes import DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
@@ -14,7 +13,15 @@ from tflite_edu.library.ragged.checks import checked, known
 from tflite_edu.library.ragged.elementwise import broadcast
 from tflite_edu.library.ragged.partition import RowPartition
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
-from tflite_edu.library.ragged.structure import Value, as_value, axes_in, axis_in, in_rows, ragged_form, rank_of
+from tflite_edu.library.ragged.structure import (
+    Value,
+    as_value,
+    axes_in,
+    axis_in,
+    in_rows, loosened,
+    ragged_form,
+    rank_of,
+)
 from tflite_edu.ops.array import broadcasting, creation, measuring, ranges, reshaping, selection
 from tflite_edu.ops.math.logic import equal
 
@@ -79,7 +86,9 @@ class DynamicRaggedShape:
             inner = [kept[-1].splits[-1], *sizes[len(kept) + 1 : len(axes)]]
             return DynamicRaggedShape(list(kept), convert_to_tensor(inner, self.dtype))
         if any(size is None for size in sizes[index]):
-            raise ValueError("All relevant dimensions must be uniform\nA ragged axis needs the axes before it.")
+            raise ValueError(
+                "All relevant dimensions must be uniform\nA ragged axis needs the axes before it."
+            )
         return DynamicRaggedShape([], convert_to_tensor(sizes[index], self.dtype))
 
     def __repr__(self) -> str:
@@ -147,8 +156,10 @@ def expand_dims(input: RaggedTensor, axis: Any, name: Name = None) -> Value:
 @ragged_form(reshaping.squeeze)
 def squeeze(input: RaggedTensor, axis: Any = None, name: Name = None) -> Value:
     if axis is None:
-        raise ValueError("Ragged.squeeze must have an axis argument.\nThe sizes of ragged axes are not static.")
-    return reduce(_without_axis, axes_in(input, axis), input)
+        raise ValueError(
+            "Ragged.squeeze must have an axis argument.\nThe sizes of ragged axes are not static."
+        )
+    return loosened(reduce(_without_axis, axes_in(input, axis), input))
 
 
 def _without_axis(x: Value, axis: int) -> Value:
@@ -157,7 +168,9 @@ def _without_axis(x: Value, axis: int) -> Value:
     if axis > 1:
         return x.with_values(_without_axis(x.values, axis - 1))
     sizes = x._rows.lengths() if axis else x.nrows()
-    return checked(x.values, equal(sizes, 1), "the given axis is not squeezable!", "Its size must be 1 in every row.")
+    return checked(
+        x.values, equal(sizes, 1), "the given axis is not squeezable!", "Its size must be 1 in every row."
+    )
 
 
 @ragged_form(ranges.one_hot)
@@ -177,4 +190,6 @@ def one_hot(
                 "The new axis must come after the ragged ones."
             )
         axis -= indices.ragged_rank
-    return indices.with_flat_values(ranges.one_hot(indices.flat_values, depth, on_value, off_value, axis, dtype))
+    return indices.with_flat_values(
+        ranges.one_hot(indices.flat_values, depth, on_value, off_value, axis, dtype)
+    )

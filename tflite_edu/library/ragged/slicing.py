@@ -42,7 +42,7 @@ def _number(key: Any, dtype: DType) -> Tensor:
     if not (is_tensor or (not isinstance(key, Operand) and hasattr(key, "__index__"))):
         raise TypeError(
             "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-            f"tensors are valid indices, got {key!r}\nFor several rows use tf.gather or tf.ragged.boolean_mask."
+            f"tensors are valid indices, got {key!r}\nFor several rows, use tf.gather."
         )
     return cast(key, dtype) if is_tensor else convert_to_tensor(int(key), dtype)
 
@@ -61,7 +61,9 @@ def _outer(x: Value, keys: list[Any]) -> Value:
         return _inner(x if _is_all(key) else take(x, ranges.range(rows.count(), dtype=rows.dtype)[key]), rest)
     index = _number(key, rows.dtype)
     if x._is_eager() and isinstance(number := known(index), int) and number >= rows.count():
-        raise IndexError(f"Row key {number} out of bounds\nThere are {rows.count()} rows, and they count from 0.")
+        raise IndexError(
+            f"Row key {number} out of bounds\nThere are {rows.count()} rows, and they count from 0."
+        )
     return _outer(_between(x.values, rows.starts()[index], rows.splits[1:][index]), rest)
 
 
@@ -69,7 +71,9 @@ def _between(x: Value, start: Tensor, limit: Tensor) -> Value:
     if not isinstance(x, RaggedTensor):
         return x[start:limit]
     splits = x.row_splits[start : limit + 1]
-    return in_rows(_between(x.values, splits[0], splits[-1]), RowPartition(splits - splits[0], x._rows.uniform))
+    return in_rows(
+        _between(x.values, splits[0], splits[-1]), RowPartition(splits - splits[0], x._rows.uniform)
+    )
 
 
 def _inner(x: Value, keys: list[Any]) -> Value:
@@ -93,7 +97,9 @@ def _inner(x: Value, keys: list[Any]) -> Value:
     index = _number(key, rows.dtype)
     index = where(index < 0, index + rows.uniform, index)
     exists = (index >= 0) & (index < rows.uniform)
-    index = checked(index, exists, "Index out of bounds", f"The shape is {x.shape}, and indices count from 0.")
+    index = checked(
+        index, exists, "Index out of bounds", f"The shape is {x.shape}, and indices count from 0."
+    )
     return _inner(take(x.values, rows.starts() + index), rest)
 
 

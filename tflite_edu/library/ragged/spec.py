@@ -17,7 +17,7 @@ from tflite_edu.library.ragged.structure import in_rows
 
 @export("RaggedTensorSpec", since="1.15")
 class RaggedTensorSpec(TypeSpec):
-    """A kind of ragged tensor. Unless `ragged_rank` says otherwise, every axis but the first is cut into rows.
+    """A kind of ragged tensor. By default, `ragged_rank` covers every axis but the first.
 
     >>> tf.RaggedTensorSpec([None, None], tf.int32).is_compatible_with(tf.ragged.constant([[1, 2], []]))
     True
@@ -64,7 +64,11 @@ class RaggedTensorSpec(TypeSpec):
 
     @property
     def _kind(self) -> Hashable:
-        return (RaggedTensor, self.dtype, self.ragged_rank, self.row_splits_dtype) if self.ragged_rank else super()._kind
+        return (
+            (RaggedTensor, self.dtype, self.ragged_rank, self.row_splits_dtype)
+            if self.ragged_rank
+            else super()._kind
+        )
 
     def is_compatible_with(self, spec_or_value: Any) -> bool:
         is_value = isinstance(spec_or_value, Tensor | RaggedTensor)
@@ -79,7 +83,11 @@ class RaggedTensorSpec(TypeSpec):
             return [TensorSpec(sizes, self.dtype)]
         flat_values = TensorSpec(dims.joined((None,), sizes and sizes[self.ragged_rank + 1 :]), self.dtype)
         inner = [TensorSpec([None], self.row_splits_dtype)] * (self.ragged_rank - 1)
-        return [flat_values, *inner, TensorSpec([dims.total([sizes[0], 1]) if sizes else None], self.row_splits_dtype)]
+        return [
+            flat_values,
+            *inner,
+            TensorSpec([dims.total([sizes[0], 1]) if sizes else None], self.row_splits_dtype),
+        ]
 
     def _assemble(self, components: Sequence[Tensor]) -> Any:
         flat_values, *nested_splits = components
@@ -87,4 +95,6 @@ class RaggedTensorSpec(TypeSpec):
         return in_rows(flat_values, *map(RowPartition, reversed(nested_splits), lengths))
 
     def __repr__(self) -> str:
-        return f"RaggedTensorSpec({self.shape!r}, {self.dtype!r}, {self.ragged_rank}, {self.row_splits_dtype!r})"
+        return (
+            f"RaggedTensorSpec({self.shape!r}, {self.dtype!r}, {self.ragged_rank}, {self.row_splits_dtype!r})"
+        )

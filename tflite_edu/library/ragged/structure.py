@@ -16,7 +16,7 @@ from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.joining import concat, stack
 from tflite_edu.ops.array.measuring import shape
 from tflite_edu.ops.array.ranges import range as count_to
-from tflite_edu.ops.array.reshaping import expand_dims, reshape
+from tflite_edu.ops.array.reshaping import reshape
 from tflite_edu.ops.common import arguments
 
 Value = Any  # A tensor or a ragged tensor.
@@ -65,9 +65,7 @@ def axis_in(x: Value, axis: Any, added: int = 0) -> int:
         return axis
     rank = rank_of(x) + added
     if not -rank <= axis < rank:
-        raise ValueError(
-            f"axis={axis} out of bounds: expected {-rank}<=axis<{rank}\nThe shape is {x.shape}; axes count from 0."
-        )
+        raise ValueError(f"axis={axis} out of bounds: expected {-rank}<=axis<{rank}\nThe shape is {x.shape}.")
     return axis % rank
 
 
@@ -75,7 +73,9 @@ def axes_in(x: Value, axes: Any) -> list[int]:
     """The same for one axis or a list, which is given back with the innermost first."""
     axes = known(axes)
     axes = axes.tolist() if hasattr(axes, "tolist") else axes
-    return sorted((axis_in(x, axis) for axis in (axes if isinstance(axes, list | tuple) else [axes])), reverse=True)
+    return sorted(
+        (axis_in(x, axis) for axis in (axes if isinstance(axes, list | tuple) else [axes])), reverse=True
+    )
 
 
 def row_count(x: Value, dtype: DType) -> Count:
@@ -94,7 +94,9 @@ def as_ragged(x: Value, dtype: DType, ragged_rank: int = 1) -> Any:
     if not isinstance(x, RaggedTensor):
         x.shape.with_rank_at_least(2)
         count, length = size_of(x, 0, dtype), size_of(x, 1, dtype)
-        x = in_rows(_with_outer_sizes(x, 2, [count * length], dtype), RowPartition.evenly(count, length, dtype))
+        x = in_rows(
+            _with_outer_sizes(x, 2, [count * length], dtype), RowPartition.evenly(count, length, dtype)
+        )
     return in_rows(as_ragged(x.values, dtype, ragged_rank - 1), x._rows)
 
 
@@ -135,7 +137,9 @@ def merge_axes(x: Value, outer: int, inner: int) -> Value:
     if outer > 1:
         return x.with_values(merge_axes(x.values, outer - 1, inner - 1))
     below = as_ragged(x.values, x._rows.dtype)
-    return merge_axes(in_rows(below.values, RowPartition(gather(below.row_splits, x.row_splits))), 1, inner - 1)
+    return merge_axes(
+        in_rows(below.values, RowPartition(gather(below.row_splits, x.row_splits))), 1, inner - 1
+    )
 
 
 def coordinates(x: RaggedTensor) -> Tensor:

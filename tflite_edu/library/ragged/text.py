@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import composite, dtypes
-from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.library.ragged.checks import scoped
 from tflite_edu.library.ragged.partition import RowPartition
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
@@ -23,7 +22,6 @@ from tflite_edu.library.ragged.structure import (
     rank_of,
     splits_dtype,
 )
-from tflite_edu.ops.array.creation import ones_like
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.strings.kernels import as_bytes
@@ -32,14 +30,16 @@ from tflite_edu.ops.strings.unicode import DECODE, ENCODE
 
 
 def _pieces(op: Op, input: Any, *others: TensorLike, **attrs: Any) -> list[Value]:
-    """Put a row of pieces in the place of each string. The op gives vectors of pieces, and then their counts."""
+    """Put a row of pieces in the place of each string. The op gives vectors of pieces, then the counts."""
     x = as_value(input, dtypes.string)
     if x._dims == ():
         return apply(op, expand_dims(x, 0), *others, **attrs)[:-1]
     dtype = splits_dtype(x)
     x = as_ragged(x, dtype, rank_of(x) - 1)
     *results, counts = apply(op, composite.elements(x), *others, **attrs)
-    return [in_rows(each, *partitions_of(x), RowPartition.from_lengths(cast(counts, dtype))) for each in results]
+    return [
+        in_rows(each, *partitions_of(x), RowPartition.from_lengths(cast(counts, dtype))) for each in results
+    ]
 
 
 def _last_axis_in_rows(x: Value) -> RaggedTensor:
@@ -160,7 +160,11 @@ def unicode_decode(
 @export("strings.unicode_encode", since="1.15")
 @scoped
 def unicode_encode(
-    input: Any, output_encoding: str, errors: str = "replace", replacement_char: int = 65533, name: Name = None
+    input: Any,
+    output_encoding: str,
+    errors: str = "replace",
+    replacement_char: int = 65533,
+    name: Name = None,
 ) -> Any:
     """Undo `unicode_decode`: a string for each row of code points.
 
@@ -190,7 +194,9 @@ def unicode_split_with_offsets(
     """
     codes, offsets = unicode_decode_with_offsets(input, input_encoding, errors, replacement_char)
     singles = expand_dims(composite.elements(codes), 1)
-    return in_rows(unicode_encode(singles, input_encoding, errors, replacement_char), *partitions_of(codes)), offsets
+    return in_rows(
+        unicode_encode(singles, input_encoding, errors, replacement_char), *partitions_of(codes)
+    ), offsets
 
 
 @export("strings.unicode_split", since="1.15")
@@ -226,7 +232,9 @@ def ngrams(
         raise ValueError("All ngram_widths, and padding_width, must be greater than 0.\nThey count words.")
     if padding_width is not None and pad_values is None:
         raise ValueError("pad_values must be provided if padding_width is set.\nThey are what is added.")
-    pads = [] if pad_values is None else pad_values if isinstance(pad_values, list | tuple) else [pad_values] * 2
+    pads = (
+        [] if pad_values is None else pad_values if isinstance(pad_values, list | tuple) else [pad_values] * 2
+    )
     x = as_value(data, dtypes.string)
     words = _last_axis_in_rows(x)
     *outer, rows = words._partitions

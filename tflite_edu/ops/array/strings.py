@@ -53,7 +53,7 @@ def to_number(input: TensorLike, out_type: DTypeLike = dtypes.float32, name: Nam
     return apply(STRING_TO_NUMBER, input, name=name, dtype=dtype)
 
 
-@export(v1=["string_to_number", "strings.to_number"])
+@export(v1=["string_to_number", "strings.to_number"], since={"strings.to_number": "1.15"})
 def to_number_v1(
     string_tensor: TensorLike = None,
     out_type: DTypeLike = dtypes.float32,
@@ -90,7 +90,12 @@ def _as_string(
 AS_STRING = Op("AsString", _as_string, {"input": DATA}, result=dtypes.string, gradient=NO_GRADIENT)
 
 
-@export("as_string", "strings.as_string", v1=["as_string", "dtypes.as_string", "strings.as_string"])
+@export(
+    "as_string",
+    "strings.as_string",
+    v1=["as_string", "dtypes.as_string", "strings.as_string"],
+    since={"strings.as_string": "1.15"},
+)
 @overloadable
 def as_string(
     input: TensorLike,

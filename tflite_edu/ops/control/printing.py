@@ -37,7 +37,7 @@ def _element(value: Any, is_double: bool) -> str:
     return short if exact else f"{value:.{17 if is_double else 9}g}"
 
 
-def _text(array: np.ndarray, keep: int, depth: int = 0) -> str:
+def as_text(array: np.ndarray, keep: int, depth: int = 0) -> str:
     if not array.ndim:
         return _element(array.item(), array.dtype == np.float64)
     indices: list[Any] = list(range(len(array)))
@@ -45,7 +45,7 @@ def _text(array: np.ndarray, keep: int, depth: int = 0) -> str:
         indices = [*indices[:keep], None, *indices[len(array) - keep :]]
     gap = " " if array.ndim == 1 else "\n" * (array.ndim - 1) + " " * (depth + 1)
     return (
-        "[" + gap.join("..." if i is None else _text(array[i, ...], keep, depth + 1) for i in indices) + "]"
+        "[" + gap.join("..." if i is None else as_text(array[i, ...], keep, depth + 1) for i in indices) + "]"
     )
 
 
@@ -78,7 +78,7 @@ def _print(
         array = next(supply)
         if array.dtype == object and len(arrays) == len(_items) == 1 and not array.ndim:
             return array.item().decode(errors="backslashreplace")
-        return _Verbatim(_text(array, summarize))
+        return _Verbatim(as_text(array, summarize))
 
     stream = getattr(sys, _stream) if isinstance(_stream, str) else _stream
     builtins.print(*nest.map_leaves(fill, _items), sep=sep, end=end, file=stream)

@@ -9,7 +9,6 @@ from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
@@ -91,7 +90,6 @@ def _product(a: Tensor, b: Tensor, transpose_a: bool, transpose_b: bool, name: N
 
 
 @export("matmul", "linalg.matmul", v1=[])
-@overloadable
 def matmul(
     a: TensorLike,
     b: TensorLike,

@@ -128,7 +128,12 @@ def _substr(xp: ArrayModule, x: Array, pos: Array, count: Array, unit: str) -> A
 
 
 SUBSTR = Op(
-    "Substr", _substr, {"input": DATA, "pos": INDEX, "len": INDEX}, STRING, _substr_shape, gradient=NO_GRADIENT
+    "Substr",
+    _substr,
+    {"input": DATA, "pos": INDEX, "len": INDEX},
+    STRING,
+    _substr_shape,
+    gradient=NO_GRADIENT,
 )
 
 

@@ -59,7 +59,9 @@ def to_hash_bucket_fast(input: TensorLike, num_buckets: int, name: Name = None) 
     v1=["string_to_hash_bucket_strong", "strings.to_hash_bucket_strong"],
     since={"strings.to_hash_bucket_strong": "1.15"},
 )
-def to_hash_bucket_strong(input: TensorLike, num_buckets: int, key: Sequence[int], name: Name = None) -> Tensor:
+def to_hash_bucket_strong(
+    input: TensorLike, num_buckets: int, key: Sequence[int], name: Name = None
+) -> Tensor:
     """Like `to_hash_bucket_fast`, but the buckets cannot be guessed without `key`, a pair of integers.
 
     >>> print(tf.strings.to_hash_bucket_strong(["tea", "milk", "tea"], 100, [7, 9]))

@@ -128,7 +128,8 @@ def _segment_join(xp: ArrayModule, x: Array, ids: Array, count: int, separator: 
                 f"There is an id {segment}, and there are {count} segments.",
             )
         for place, text in enumerate(row, segment * width):
-            groups[place].append(text)
+            if text or groups[place]:  # As in TensorFlow, empty strings at the start get no separator.
+                groups[place].append(text)
     return as_array(map(separator.join, groups), (count, *inner))
 
 
@@ -193,7 +194,9 @@ def template_inputs(template: str, inputs: Any, placeholder: str) -> list[Any]:
 
 @export("strings.format", since="1.15")
 @overloadable
-def format(template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Name = None) -> Tensor:
+def format(
+    template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Name = None
+) -> Tensor:
     """Write tensors into a template, as `tf.print` shows them.
 
     >>> print(tf.strings.format("{} of {}", [tf.constant(2), tf.range(3)]))

@@ -21,10 +21,10 @@ from tflite_edu.ops.strings.kernels import as_array
 
 # In RE2 these classes hold ASCII characters only.
 _CLASSES = {
-    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "ascii": r"\x00-\x7f", "blank": r"\t ", "cntrl": r"\x00-\x1f\x7f",
+    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "ascii": r"\x00-\x7f", "blank": r"\t ",
     "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~",
     "space": r"\t-\r ", "upper": "A-Z", "word": "0-9A-Z_a-z", "xdigit": "0-9A-Fa-f",
-    "d": "0-9", "s": r"\t\n\f\r ", "w": "0-9A-Z_a-z",
+    "cntrl": r"\x00-\x1f\x7f", "d": "0-9", "s": r"\t\n\f\r ", "w": "0-9A-Z_a-z",
 }  # fmt: skip
 _CATEGORY = re.compile("C[cfos]?|L[lmotu]?|M[cen]?|N[dlo]?|P[cdefios]?|S[ckmo]?|Z[lps]?")
 _ESCAPE = r"\\[pPx]\{[^}]*\}|\\[pP].|\\[1-7][0-7]+|\\."
@@ -172,7 +172,11 @@ REPLACE = Op(
 )
 @overloadable
 def regex_replace(
-    input: TensorLike, pattern: TensorLike, rewrite: TensorLike, replace_global: bool = True, name: Name = None
+    input: TensorLike,
+    pattern: TensorLike,
+    rewrite: TensorLike,
+    replace_global: bool = True,
+    name: Name = None,
 ) -> Tensor:
     r"""Replace each match of a regular expression. In `rewrite`, `\1` is what the first group matched.
 

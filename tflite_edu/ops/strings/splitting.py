@@ -29,11 +29,13 @@ def _splitter(type: str, split: Any) -> Op:
     def kernel(xp: ArrayModule, x: Array, separator: Array, **attrs: Any) -> list[Array]:
         return flat_rows([split(text, separator.item(), **attrs) for text in x])
 
-    return Op(type, kernel, {"input": DATA, "sep": DATA}, STRING, _split_shapes, _pieces_and_counts, NO_GRADIENT)
+    return Op(
+        type, kernel, {"input": DATA, "sep": DATA}, STRING, _split_shapes, _pieces_and_counts, NO_GRADIENT
+    )
 
 
 def _split(text: bytes, separator: bytes, maxsplit: int) -> list[bytes]:
-    return text.split(separator or None, maxsplit if maxsplit > 0 else -1)
+    return text.split(separator or None, maxsplit)
 
 
 def _split_at_any(text: bytes, separators: bytes, skip_empty: bool) -> list[bytes]:
@@ -71,7 +73,7 @@ def _ngrams(
     for start, limit in pairwise(accumulate(counts.tolist(), initial=0)):
         row = words[start:limit].tolist()
         found = list(windows(row)) or ([padded(row, pad_width or 0)] if keep_short and row else [])
-        rows.append([separator.join(window) for window in found])
+        rows.append([separator.join(window) for window in found] if words.size else [])
     return flat_rows(rows)
 
 
