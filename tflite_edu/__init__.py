@@ -7,9 +7,11 @@
 # ruff: noqa: I001, F401, RUF100
 # fmt: off
 
+import typing as _typing
+
 from tflite_edu import (
-    bitwise, compat, config, debugging, dtypes, errors, linalg, losses, math, nn, random, signal, sparse,
-    strings, test, version,
+    bitwise, compat, config, debugging, dtypes, errors, linalg, losses, math, nn, ragged, random, signal,
+    sparse, strings, test, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
@@ -93,32 +95,42 @@ from tflite_edu.training.initializers import (
     RandomUniform as random_uniform_initializer, Zeros as zeros_initializer,
 )
 
+if _typing.TYPE_CHECKING:
+    from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
+    from tflite_edu.library.ragged.spec import RaggedTensorSpec
+
 __all__ = [
-    "Assert", "DType", "GradientTape", "Graph", "Operation", "SparseTensor", "SparseTensorSpec", "Tensor",
-    "TensorShape", "TensorSpec", "UnconnectedGradients", "Variable", "abs", "acos", "acosh", "add", "add_n",
-    "argmax", "argmin", "argsort", "as_dtype", "as_string", "as_tensorflow", "asin", "asinh", "atan", "atan2",
-    "atanh", "bfloat16", "bitcast", "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape",
-    "broadcast_static_shape", "broadcast_to", "case", "cast", "clip_by_global_norm", "clip_by_norm",
-    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config", "constant",
-    "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh", "cumsum",
-    "custom_gradient", "debugging", "device", "divide", "double", "dtypes", "dynamic_partition",
-    "dynamic_stitch", "edit_distance", "eig", "eigvals", "einsum", "ensure_shape", "equal", "errors",
-    "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16", "float32", "float64", "floor",
-    "function", "gather", "gather_nd", "get_logger", "gradients", "greater", "greater_equal", "group", "half",
-    "histogram_fixed_width", "identity", "int16", "int32", "int64", "int8", "is_tensor", "less", "less_equal",
-    "linalg", "linspace", "logical_and", "logical_not", "logical_or", "losses", "math", "matmul",
-    "matrix_square_root", "maximum", "meshgrid", "minimum", "multiply", "name_scope", "negative", "newaxis",
-    "nn", "no_op", "norm", "not_equal", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "pow",
-    "print", "random", "random_normal_initializer", "random_uniform_initializer", "range", "rank", "realdiv",
-    "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod",
-    "reduce_sum", "release", "repeat", "reshape", "reverse", "reverse_sequence", "roll", "round",
-    "saturate_cast", "scalar_mul", "scatter_nd", "searchsorted", "sequence_mask", "shape", "sigmoid", "sign",
-    "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack",
-    "stop_gradient", "strided_slice", "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_add",
-    "tensor_scatter_nd_max", "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update",
-    "tensordot", "test", "tile", "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32",
-    "uint64", "uint8", "unique", "unique_with_counts", "unravel_index", "unstack", "use_release", "version",
-    "where", "while_loop", "zeros", "zeros_initializer", "zeros_like",
+    "Assert", "DType", "GradientTape", "Graph", "Operation", "RaggedTensor", "RaggedTensorSpec",
+    "SparseTensor", "SparseTensorSpec", "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients",
+    "Variable", "abs", "acos", "acosh", "add", "add_n", "argmax", "argmin", "argsort", "as_dtype",
+    "as_string", "as_tensorflow", "asin", "asinh", "atan", "atan2", "atanh", "bfloat16", "bitcast", "bitwise",
+    "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case",
+    "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128",
+    "complex64", "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
+    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "debugging", "device", "divide",
+    "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "eig", "eigvals", "einsum",
+    "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16",
+    "float32", "float64", "floor", "function", "gather", "gather_nd", "get_logger", "gradients", "greater",
+    "greater_equal", "group", "half", "histogram_fixed_width", "identity", "int16", "int32", "int64", "int8",
+    "is_tensor", "less", "less_equal", "linalg", "linspace", "logical_and", "logical_not", "logical_or",
+    "losses", "math", "matmul", "matrix_square_root", "maximum", "meshgrid", "minimum", "multiply",
+    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "pow", "print", "ragged", "random", "random_normal_initializer",
+    "random_uniform_initializer", "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp",
+    "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape",
+    "reverse", "reverse_sequence", "roll", "round", "saturate_cast", "scalar_mul", "scatter_nd",
+    "searchsorted", "sequence_mask", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
+    "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient", "strided_slice",
+    "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_add", "tensor_scatter_nd_max",
+    "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensordot", "test", "tile",
+    "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
+    "unique_with_counts", "unravel_index", "unstack", "use_release", "version", "where", "while_loop",
+    "zeros", "zeros_initializer", "zeros_like",
 ]
 
-__getattr__ = _explain_missing(__name__)
+__getattr__ = _explain_missing(__name__, {
+    "RaggedTensor": "library.ragged.ragged_tensor.RaggedTensor",
+    "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec",
+})
+
+__dir__ = __all__.copy

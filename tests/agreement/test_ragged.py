@@ -67,7 +67,6 @@ MORE_LENIENT = {
     "where": "a scalar choice beside values with plain inner axes",
     "compare": "broadcasting with no rows",
     "to_tensor": "a uniform axis with no rows",
-    "to_tensor with a shape": "a shape that changes a plain inner axis",
 }
 SEEDS = range(max(1, EXAMPLES // 5))
 

@@ -56,6 +56,8 @@ def test_signatures(release, column):
             got = written(find(tf, row["name"]))
             if release == "1.15" and LONGER_IN_1X.fullmatch(row["name"]):
                 got = got[:-1]
+            if release == "1.15" and row["name"].startswith("RaggedTensor"):  # The classes are those of 2.21.
+                continue
             if (release, row["name"]) == ("1.15", "custom_gradient"):  # 2.21 gave its argument a default.
                 want = ["f=None"]
             # An enum's default was recorded cut short, so only its name is compared.

@@ -9,8 +9,8 @@ import typing as _typing
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nn, random, signal, sparse,
-    spectral, strings, test, train, version,
+    bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nn, ragged, random, signal,
+    sparse, spectral, strings, test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.tape import GradientTape
@@ -160,49 +160,61 @@ from tflite_edu.training.initializers import (
 from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
 if _typing.TYPE_CHECKING:
+    from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
+    from tflite_edu.library.ragged.spec import RaggedTensorSpec
+    from tflite_edu.library.ragged.text import string_split
     from tflite_edu.ops.signal.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
+    from tflite_edu.ops.strings.editing import strip as string_strip, substr_v1 as substr
+    from tflite_edu.ops.strings.hashing import (
+        to_hash_bucket_v1 as string_to_hash_bucket, to_hash_bucket_fast as string_to_hash_bucket_fast,
+        to_hash_bucket_strong as string_to_hash_bucket_strong,
+    )
+    from tflite_edu.ops.strings.joining import reduce_join_v1 as reduce_join, join as string_join
+    from tflite_edu.ops.strings.patterns import regex_replace
 
 __all__ = [
     "AUTO_REUSE", "Assert", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph",
-    "GraphKeys", "InteractiveSession", "Operation", "Session", "SparseTensor", "SparseTensorSpec",
-    "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients", "VERSION", "Variable",
-    "abs", "accumulate_n", "acos", "acosh", "add", "add_n", "add_to_collection", "all_variables", "angle",
-    "arg_max", "arg_min", "argmax", "argmin", "argsort", "as_dtype", "as_string", "asin", "asinh", "assign",
-    "assign_add", "assign_sub", "atan", "atan2", "atanh", "betainc", "bfloat16", "bincount", "bitcast",
-    "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
-    "case", "cast", "ceil", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
-    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config",
-    "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
-    "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
-    "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
-    "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum",
-    "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors",
-    "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16",
-    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd",
-    "get_collection", "get_default_graph", "get_default_session", "get_logger", "get_variable",
-    "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
-    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half",
-    "histogram_fixed_width", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
-    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
-    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
-    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
-    "log1p", "log_sigmoid", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses",
-    "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part",
-    "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_square_root",
-    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multiply",
-    "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
-    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
-    "print", "qr", "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
-    "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
-    "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum",
-    "repeat", "reset_default_graph", "reshape", "reverse", "reverse_sequence", "rint", "roll", "round",
-    "rsqrt", "saturate_cast", "scalar_mul", "scatter_nd", "searchsorted", "segment_max", "segment_mean",
-    "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask",
-    "set_random_seed", "setdiff1d", "shape", "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice",
-    "sort", "sparse", "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum",
-    "sparse_tensor_to_dense", "spectral", "split", "sqrt", "square", "squared_difference", "squeeze", "stack",
-    "stop_gradient", "strided_slice", "string", "string_to_number", "strings", "subtract", "svd", "tan",
-    "tanh", "tensor_scatter_add", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
+    "GraphKeys", "InteractiveSession", "Operation", "RaggedTensor", "RaggedTensorSpec", "Session",
+    "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec",
+    "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n", "acos", "acosh", "add", "add_n",
+    "add_to_collection", "all_variables", "angle", "arg_max", "arg_min", "argmax", "argmin", "argsort",
+    "as_dtype", "as_string", "asin", "asinh", "assign", "assign_add", "assign_sub", "atan", "atan2", "atanh",
+    "betainc", "bfloat16", "bincount", "bitcast", "bitwise", "bool", "boolean_mask",
+    "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "cholesky",
+    "cholesky_solve", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex",
+    "complex128", "complex64", "concat", "cond", "config", "confusion_matrix", "conj", "constant",
+    "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh", "count_nonzero",
+    "cross", "cumprod", "cumsum", "custom_gradient", "debugging", "device", "diag", "diag_part", "digamma",
+    "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double", "dtypes",
+    "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum", "enable_eager_execution",
+    "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp",
+    "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor",
+    "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd", "get_collection",
+    "get_default_graph", "get_default_session", "get_logger", "get_variable", "get_variable_scope",
+    "global_norm", "global_variables", "global_variables_initializer", "glorot_uniform_initializer",
+    "gradients", "greater", "greater_equal", "group", "half", "histogram_fixed_width", "identity", "ifft",
+    "ifft2d", "ifft3d", "igamma", "igammac", "imag", "initialize_all_variables", "initialize_variables",
+    "int16", "int32", "int64", "int8", "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor",
+    "lbeta", "less", "less_equal", "lgamma", "lin_space", "linalg", "linspace", "local_variables",
+    "local_variables_initializer", "log", "log1p", "log_sigmoid", "logging", "logical_and", "logical_not",
+    "logical_or", "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant",
+    "matrix_diag", "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
+    "matrix_square_root", "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum",
+    "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot",
+    "ones", "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma",
+    "pow", "print", "qr", "ragged", "random", "random_normal", "random_normal_initializer", "random_shuffle",
+    "random_uniform", "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal",
+    "reduce_all", "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
+    "reduce_prod", "reduce_sum", "regex_replace", "repeat", "reset_default_graph", "reshape", "reverse",
+    "reverse_sequence", "rint", "roll", "round", "rsqrt", "saturate_cast", "scalar_mul", "scatter_nd",
+    "searchsorted", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
+    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
+    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
+    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "spectral", "split", "sqrt",
+    "square", "squared_difference", "squeeze", "stack", "stop_gradient", "strided_slice", "string",
+    "string_join", "string_split", "string_strip", "string_to_hash_bucket", "string_to_hash_bucket_fast",
+    "string_to_hash_bucket_strong", "string_to_number", "strings", "substr", "subtract", "svd", "tan", "tanh",
+    "tensor_scatter_add", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
     "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensor_scatter_sub", "tensor_scatter_update",
     "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float", "to_int32", "to_int64", "trace",
     "train", "trainable_variables", "transpose", "truediv", "truncated_normal",
@@ -214,9 +226,17 @@ __all__ = [
 ]
 
 __getattr__ = _explain_missing(__name__, {
-    "fft": "ops.signal.fourier.fft", "fft2d": "ops.signal.fourier.fft2d", "fft3d": "ops.signal.fourier.fft3d",
+    "RaggedTensor": "library.ragged.ragged_tensor.RaggedTensor",
+    "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec", "fft": "ops.signal.fourier.fft",
+    "fft2d": "ops.signal.fourier.fft2d", "fft3d": "ops.signal.fourier.fft3d",
     "ifft": "ops.signal.fourier.ifft", "ifft2d": "ops.signal.fourier.ifft2d",
-    "ifft3d": "ops.signal.fourier.ifft3d",
+    "ifft3d": "ops.signal.fourier.ifft3d", "reduce_join": "ops.strings.joining.reduce_join_v1",
+    "regex_replace": "ops.strings.patterns.regex_replace", "string_join": "ops.strings.joining.join",
+    "string_split": "library.ragged.text.string_split", "string_strip": "ops.strings.editing.strip",
+    "string_to_hash_bucket": "ops.strings.hashing.to_hash_bucket_v1",
+    "string_to_hash_bucket_fast": "ops.strings.hashing.to_hash_bucket_fast",
+    "string_to_hash_bucket_strong": "ops.strings.hashing.to_hash_bucket_strong",
+    "substr": "ops.strings.editing.substr_v1",
 })
 
 __dir__ = __all__.copy

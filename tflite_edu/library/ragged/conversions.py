@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.values import dims, dtypes
+from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import Tensor, TensorLike
-from tflite_edu.library.ragged.checks import checked
+from tflite_edu.library.ragged.checks import checked, known
 from tflite_edu.library.ragged.partition import RowPartition, as_indices, size_of, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor, RaggedTensorValue
 from tflite_edu.library.ragged.structure import as_ragged, coordinates, in_rows, rank_of, take
@@ -29,31 +30,35 @@ from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue
 def _wanted_shape(x: RaggedTensor, shape: Any) -> Tensor:
     """The sizes that `shape` gives. Where it has None or -1, the rows decide."""
     bounds = x.bounding_shape()
-    if isinstance(shape, TensorShape):
-        shape = shape._dims
-    if shape is None:
-        return bounds
-    if isinstance(shape, list | tuple):
-        sizes = [
-            bounds[i] if size is None else cast(size, bounds.dtype)
-            for i, size in enumerate(shape[: rank_of(x)])
-        ]
-        shape = [*sizes, *shape[len(sizes) :]]
+    if isinstance(shape, list | tuple | TensorShape):
+        sizes = shape.as_list() if isinstance(shape, TensorShape) else shape
+        shape = [cast(-1 if size is None else size, bounds.dtype) for size in sizes]
     wanted = cast(shape, bounds.dtype)
-    why = f"`shape` needs a size, or None, for each axis of {x.shape}."
-    if not wanted.shape.is_compatible_with(bounds.shape):
-        checked(wanted, False, "rt_input.shape and shape are incompatible", why)
-    return where(wanted < 0, bounds, wanted)
+    phrase = "rt_input.shape and shape are incompatible"
+    why = f"`shape` needs a size, or None, for each axis of {x.shape}. The plain inner axes keep their sizes."
+    wanted = checked(
+        wanted, equal(size_of(wanted, 0, bounds.dtype), size_of(bounds, 0, bounds.dtype)), phrase, why
+    )
+    wanted = where(wanted < 0, bounds, wanted)
+    return checked(wanted, equal(wanted, bounds)[x.ragged_rank + 1 :], phrase, why)
+
+
+def _static_shape(x: RaggedTensor, shape: Any) -> Dims:
+    sizes = known(shape.as_list() if isinstance(shape, TensorShape) else shape)
+    if isinstance(sizes, Tensor) or x._dims is None or len(sizes) != len(x._dims):
+        return dims.unknown(x.shape.rank)
+    pairs = zip(map(known, sizes), x._dims)
+    return tuple(None if isinstance(n, Tensor) else own if n in (None, -1) else int(n) for n, own in pairs)
 
 
 def to_tensor(x: RaggedTensor, default: TensorLike, shape: Any) -> Tensor:
     """Start from nothing but padding, and write each value in its place."""
-    sizes, static = _wanted_shape(x, shape), x._dims
-    if shape is not None:  # It may cut any axis.
-        x, static = as_ragged(x, sizes.dtype, rank_of(x) - 1), None
     places, values = coordinates(x), x.flat_values
-    if shape is not None:
-        inside = reduce_all(places < sizes, 1)
+    if shape is None or (isinstance(shape, TensorShape) and shape.rank is None):
+        sizes, static = x.bounding_shape(), x._dims
+    else:
+        sizes, static = _wanted_shape(x, shape), _static_shape(x, shape)
+        inside = reduce_all(places < sizes[: x.ragged_rank + 1], 1)
         places, values = boolean_mask(places, inside), boolean_mask(values, inside)
     default = zeros([], x.dtype) if default is None else convert_to_tensor(default, x.dtype)
     result = tensor_scatter_nd_update(broadcast_to(default, sizes), places, values)
@@ -75,6 +80,7 @@ def _cut_rows(x: Any, nested_lengths: list[Any], dtype: DType) -> Any:
         return x
     x = as_ragged(x, dtype)
     lengths = cast(as_indices(nested_lengths[0], "lengths"), dtype)
+    lengths.shape.assert_is_compatible_with(x.shape[:1])
     lengths = minimum(maximum(lengths, 0), x._rows.lengths())
     values = take(x.values, spans(x._rows.starts(), lengths))
     return in_rows(_cut_rows(values, nested_lengths[1:], dtype), RowPartition.from_lengths(lengths))

@@ -94,8 +94,6 @@ def constant(
     <tf.RaggedTensor [[1, 2], [], [3]]>
     """
     scalars, shape, nested_splits = _taken_apart(pylist, ragged_rank, inner_shape)
-    if scalars and all(isinstance(each, np.number) for each in scalars):
-        scalars = np.array(scalars)  # type: ignore[assignment]
     values = creation.constant(scalars, dtype, shape, "values")
     for splits in nested_splits:
         values = in_rows(values, RowPartition(creation.constant(splits, row_splits_dtype, name="row_splits")))

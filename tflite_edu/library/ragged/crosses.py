@@ -73,7 +73,7 @@ def cross_hashed(
     """Like `cross`, but each combination becomes a number, which is below `num_buckets` if that is given.
 
     >>> print(tf.ragged.cross_hashed([tf.ragged.constant([["a", "b"], []]), [["x"], ["y"]]], 100))
-    @@
+    <tf.RaggedTensor [[92, 4], []]>
     """
     columns, rows = _combinations(inputs)
     key = DEFAULT_SEED if hash_key is None else hash_key

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tflite_edu.core.values import composite, dtypes
-from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.library.ragged.partition import Count, RowPartition, largest, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import (

@@ -18,7 +18,8 @@ from tflite_edu.library.ragged.structure import (
     as_value,
     axes_in,
     axis_in,
-    in_rows, loosened,
+    in_rows,
+    loosened,
     ragged_form,
     rank_of,
 )

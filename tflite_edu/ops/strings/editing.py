@@ -14,7 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.strings.kernels import as_array, check_choice, string_op
+from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, string_op
 
 
 def _starts(text: bytes, unit: str) -> range | list[int]:
@@ -40,7 +40,7 @@ def length(input: TensorLike, unit: str = "BYTE", name: Name = None) -> Tensor:
     >>> print(tf.strings.length(["tea", "thé"]))
     tf.Tensor([3 4], shape=(2,), dtype=int32)
     """
-    return apply(LENGTH, input, name=name, unit=unit)
+    return apply(LENGTH, as_strings(input), name=name, unit=unit)
 
 
 @export(v1=["strings.length"], since="1.15")
@@ -74,7 +74,7 @@ def lower(input: TensorLike, encoding: str = "", name: Name = None) -> Tensor:
     >>> print(tf.strings.lower("Green Tea"))
     tf.Tensor(b'green tea', shape=(), dtype=string)
     """
-    return apply(LOWER, input, name=name, encoding=encoding)
+    return apply(LOWER, as_strings(input), name=name, encoding=encoding)
 
 
 @export("strings.upper", since="1.15")
@@ -84,7 +84,7 @@ def upper(input: TensorLike, encoding: str = "", name: Name = None) -> Tensor:
     >>> print(tf.strings.upper("Green Tea"))
     tf.Tensor(b'GREEN TEA', shape=(), dtype=string)
     """
-    return apply(UPPER, input, name=name, encoding=encoding)
+    return apply(UPPER, as_strings(input), name=name, encoding=encoding)
 
 
 STRIP = string_op("StringStrip", bytes.strip)
@@ -101,7 +101,7 @@ def strip(input: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.strings.strip(["  green tea ", "milk"]))
     tf.Tensor([b'green tea' b'milk'], shape=(2,), dtype=string)
     """
-    return apply(STRIP, input, name=name)
+    return apply(STRIP, as_strings(input), name=name)
 
 
 def _substr_shape(x: Dims, pos: Dims, count: Dims, unit: str) -> Dims:
@@ -147,7 +147,7 @@ def substr(
     >>> print(tf.strings.substr(["matrix", "sum"], 1, 3))
     tf.Tensor([b'atr' b'um'], shape=(2,), dtype=string)
     """
-    return apply(SUBSTR, input, pos, len, name=name, unit=unit)
+    return apply(SUBSTR, as_strings(input), pos, len, name=name, unit=unit)
 
 
 @export(v1=["substr", "strings.substr"], since={"strings.substr": "1.15"})

@@ -15,7 +15,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.arguments import as_int
 from tflite_edu.ops.strings import hash_functions
-from tflite_edu.ops.strings.kernels import as_array, string_op
+from tflite_edu.ops.strings.kernels import as_array, as_strings, string_op
 
 
 def _buckets_shape(x: Dims, num_buckets: int, key: Sequence[int] = (0, 0)) -> Dims:
@@ -49,9 +49,9 @@ def to_hash_bucket_fast(input: TensorLike, num_buckets: int, name: Name = None) 
     """A number below `num_buckets` for each string. A string gets the same one on every machine.
 
     >>> print(tf.strings.to_hash_bucket_fast(["tea", "milk", "tea"], 100))
-    @@
+    tf.Tensor([11 82 11], shape=(3,), dtype=int64)
     """
-    return apply(FAST, input, name=name, num_buckets=as_int(num_buckets, "num_buckets"))
+    return apply(FAST, as_strings(input), name=name, num_buckets=as_int(num_buckets, "num_buckets"))
 
 
 @export(
@@ -65,10 +65,12 @@ def to_hash_bucket_strong(
     """Like `to_hash_bucket_fast`, but the buckets cannot be guessed without `key`, a pair of integers.
 
     >>> print(tf.strings.to_hash_bucket_strong(["tea", "milk", "tea"], 100, [7, 9]))
-    @@
+    tf.Tensor([99 68 99], shape=(3,), dtype=int64)
     """
     key = tuple(as_int(part, "key") for part in key)
-    return apply(STRONG, input, name=name, num_buckets=as_int(num_buckets, "num_buckets"), key=key)
+    return apply(
+        STRONG, as_strings(input), name=name, num_buckets=as_int(num_buckets, "num_buckets"), key=key
+    )
 
 
 @export("strings.to_hash_bucket", v1=[])
@@ -76,9 +78,9 @@ def to_hash_bucket(input: TensorLike, num_buckets: int, name: Name = None) -> Te
     """Like `to_hash_bucket_fast`, with an older hash function.
 
     >>> print(tf.strings.to_hash_bucket(["tea", "milk", "tea"], 100))
-    @@
+    tf.Tensor([77 67 77], shape=(3,), dtype=int64)
     """
-    return apply(OLD, input, name=name, num_buckets=as_int(num_buckets, "num_buckets"))
+    return apply(OLD, as_strings(input), name=name, num_buckets=as_int(num_buckets, "num_buckets"))
 
 
 @export(v1=["string_to_hash_bucket", "strings.to_hash_bucket"], since={"strings.to_hash_bucket": "1.15"})

@@ -22,7 +22,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges
 from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.control import printing
-from tflite_edu.ops.strings.kernels import as_array, as_bytes
+from tflite_edu.ops.strings.kernels import as_array, as_bytes, as_strings
 
 
 def _joined_shape(*shapes: Dims, separator: bytes) -> Dims:
@@ -49,7 +49,7 @@ def join(inputs: Sequence[TensorLike], separator: str = "", name: Name = None) -
     >>> print(tf.strings.join([["green", "black"], "tea"], separator=" "))
     tf.Tensor([b'green tea' b'black tea'], shape=(2,), dtype=string)
     """
-    parts = list(inputs) or [""]
+    parts = [as_strings(part) for part in inputs] or [""]
     return apply(JOIN, *parts, name=name, separator=as_bytes(separator, "separator"))
 
 
@@ -157,7 +157,7 @@ def unsorted_segment_join(
     tf.Tensor([b'b' b'ac'], shape=(2,), dtype=string)
     """
     between = as_bytes(separator, "separator")
-    return apply(SEGMENT_JOIN, inputs, segment_ids, num_segments, name=name, separator=between)
+    return apply(SEGMENT_JOIN, as_strings(inputs), segment_ids, num_segments, name=name, separator=between)
 
 
 def _format_shape(*inputs: Dims, template: str, placeholder: str, summarize: int) -> Dims:

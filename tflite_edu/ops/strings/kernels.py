@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.devices import Array
+from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import STRING, DType
+from tflite_edu.core.values.tensor import TensorLike
 
 
 def as_array(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Array:
@@ -23,6 +25,11 @@ def string_op(type: str, function: Callable[..., Any], result: DType = dtypes.st
         return as_array((function(text, **attrs) for text in x.flat), x.shape)
 
     return Op(type, kernel, {"input": DATA}, STRING, result=result, gradient=NO_GRADIENT, elementwise=True)
+
+
+def as_strings(value: TensorLike) -> TensorLike:
+    """Python data has to be text, and [] is a list of no strings. A tensor is left for the op to check."""
+    return value if hasattr(value, "dtype") else convert_to_tensor(value, dtypes.string)
 
 
 def flat_rows(rows: Sequence[Sequence[Any]]) -> list[Array]:

@@ -17,7 +17,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.strings.kernels import as_array
+from tflite_edu.ops.strings.kernels import as_array, as_strings
 
 # In RE2 these classes hold ASCII characters only.
 _CLASSES = {
@@ -29,10 +29,10 @@ _CLASSES = {
 _CATEGORY = re.compile("C[cfos]?|L[lmotu]?|M[cen]?|N[dlo]?|P[cdefios]?|S[ckmo]?|Z[lps]?")
 _ESCAPE = r"\\[pPx]\{[^}]*\}|\\[pP].|\\[1-7][0-7]+|\\."
 _SET = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]"
-_TOKEN = re.compile(rf"\\Q.*?(?:\\E|\Z)|{_ESCAPE}|{_SET}|\(\?<?[=!>]|\(\?P=|\(\?<|[*+?]\+|.", re.DOTALL)
+_TOKEN = re.compile(rf"\\Q.*?(?:\\E|\Z)|{_ESCAPE}|{_SET}|\(\?<?[=!>]|\(\?P=|\(\?<|[*+?]\+|\{{,|.", re.DOTALL)
 _IN_A_SET = re.compile(rf"\[:\^?\w+:\]|{_ESCAPE}|.", re.DOTALL)
 _NOT_IN_RE2 = re.compile(r"\\[1-9ZuUN]|\(\?<?[=!>]|\(\?P=|[*+?]\+")
-_SPELLINGS = {r"\z": r"\Z", r"\b": r"(?a:\b)", r"\B": r"(?a:\B)", "(?<": "(?P<"}
+_SPELLINGS = {r"\z": r"\Z", r"\b": r"(?a:\b)", r"\B": r"(?a:\B)", "(?<": "(?P<", "{,": r"\{,"}
 
 
 def _text(data: bytes) -> str:
@@ -132,7 +132,7 @@ def regex_full_match(input: TensorLike, pattern: TensorLike, name: Name = None) 
     >>> print(tf.strings.regex_full_match(["42", "4 apples"], "[0-9]+"))
     tf.Tensor([ True False], shape=(2,), dtype=bool)
     """
-    return apply(FULL_MATCH, input, pattern, name=name)
+    return apply(FULL_MATCH, as_strings(input), pattern, name=name)
 
 
 def _replace(xp: ArrayModule, x: Array, pattern: Array, rewrite: Array, replace_global: bool) -> Array:
@@ -183,4 +183,4 @@ def regex_replace(
     >>> print(tf.strings.regex_replace("3 cups, 12 spoons", "([0-9]+)", r"<\1>"))
     tf.Tensor(b'<3> cups, <12> spoons', shape=(), dtype=string)
     """
-    return apply(REPLACE, input, pattern, rewrite, name=name, replace_global=replace_global)
+    return apply(REPLACE, as_strings(input), pattern, rewrite, name=name, replace_global=replace_global)

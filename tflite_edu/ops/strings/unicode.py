@@ -15,7 +15,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.strings.kernels import as_array, check_choice, flat_rows, string_op
+from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, flat_rows, string_op
 
 _LAST_CONTROL = 0x1F
 
@@ -165,7 +165,7 @@ def unicode_transcode(
     """
     return apply(
         TRANSCODE,
-        input,
+        as_strings(input),
         name=name,
         input_encoding=input_encoding,
         output_encoding=output_encoding,
