@@ -247,10 +247,7 @@ def _unravel_index(xp: ArrayModule, indices: Array, sizes: list[int]) -> Array:
         raise Refusal(
             "index is out of bound as with dims", f"The shape {sizes} has {math.prod(sizes)} elements."
         )
-    left, address = xp.abs(indices), []
-    for size in reversed(sizes):
-        address.insert(0, left % size)
-        left = left // size
+    address = [xp.abs(indices) // math.prod(sizes[axis + 1 :]) % size for axis, size in enumerate(sizes)]
     return xp.stack(address) * xp.sign(indices)  # As in TensorFlow, a negative index is not refused.
 
 

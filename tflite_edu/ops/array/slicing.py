@@ -194,14 +194,16 @@ def slice(input_: TensorLike, begin: TensorLike, size: TensorLike, name: Name = 
     return apply(SLICE, input_, begin, size, name=name)
 
 
+def _bad_bounds(why: str) -> Exception:
+    refusal = Refusal("Expected begin, end, and strides to be 1D equal size tensors", why)
+    return refusal.while_running(STRIDED_SLICE.type) if executing_eagerly() else ValueError(str(refusal))
+
+
 def _entries(vector: TensorLike, argument: str) -> list[Any]:
     """Each entry as a Python number if it is known, and else as a tensor."""
     vector = convert_to_tensor(vector, name=argument)
-    if vector._dims is None or len(vector._dims) != 1 or (known := partial_value(vector)) is None:
-        raise ValueError(
-            f"Expected begin, end, and strides to be 1D tensors, but `{argument}` has shape {vector.shape}.\n"
-            "Each must be a vector whose length is known, with an entry for each axis to slice."
-        )
+    if (known := partial_value(vector)) is None or known.ndim != 1:
+        raise _bad_bounds(f"`{argument}` has shape {vector.shape}. Give a vector whose length is known.")
     return [vector[i] if number is None else number for i, number in enumerate(known.tolist())]
 
 
@@ -242,9 +244,6 @@ def strided_slice(
         starts, stops = _entries(begin, "begin"), _entries(end, "end")
         steps = [1] * len(starts) if strides is None else _entries(strides, "strides")
         if not len(starts) == len(stops) == len(steps):
-            phrase = "Expected begin, end, and strides to be 1D equal size tensors"
-            refusal = Refusal(phrase, f"Their lengths are {len(starts)}, {len(stops)} and {len(steps)}.")
-            raise refusal.while_running("StridedSlice") if executing_eagerly() else ValueError(str(refusal))
-        return getitem(
-            input_, [entry(1 << i, *parts) for i, parts in enumerate(zip(starts, stops, steps))], name
-        )
+            raise _bad_bounds(f"Their lengths are {len(starts)}, {len(stops)} and {len(steps)}.")
+        key = [entry(1 << i, *parts) for i, parts in enumerate(zip(starts, stops, steps))]
+        return getitem(input_, key, name)

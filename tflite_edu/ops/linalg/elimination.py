@@ -101,6 +101,11 @@ def lu_solve(
         )
         for tensor, rank in ((factors, 2), (perm, 1), (rhs, 2)):
             tensor.shape.with_rank_at_least(rank)
+        if not factors.shape[-1:].is_compatible_with(rhs.shape[-2:-1]):
+            raise ValueError(
+                "`lower_upper.shape[-1]` must equal `rhs.shape[-2]`.\n"
+                f"The shapes are {factors.shape} and {rhs.shape}. `rhs` needs a row for each equation."
+            )
         # The right-hand sides take the order of the rows. `gather` needs the two to have one batch shape.
         batch = broadcasting.broadcast_dynamic_shape(measuring.shape(perm)[:-1], measuring.shape(rhs)[:-2])
         rhs = broadcasting.broadcast_to(rhs, joining.concat([batch, measuring.shape(rhs)[-2:]], 0))

@@ -209,7 +209,7 @@ def _sign(xp: ArrayModule, x: Array) -> Array:
 
 
 def _sign_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
-    if not x.dtype.is_complex:
+    if not (x.dtype.is_complex and state.runtime.release.is_v2):
         return creation.zeros_like(x)
     # A complex sign moves round the unit circle, so only the part of `g` along the circle counts.
     along = (g - y * y * complex_numbers.conj(g)) / 2

@@ -95,6 +95,8 @@ def _nearest_inside(limit: Any, dtype: DType) -> Any:
 def _clip_to_range(x: Tensor, dtype: DType) -> Tensor:
     ranges = [[(int if d.is_integer else float)(end) for end in (d.min, d.max)] for d in (x.dtype, dtype)]
     lows, highs = zip(*ranges)
+    if not state.runtime.release.is_v2 and [max(lows), min(highs)] == ranges[0]:
+        return x  # 1.x does not clip if the new range is as wide, and so lets inf through.
     return apply(FUSED_CLIP, x, _nearest_inside(max(lows), x.dtype), _nearest_inside(min(highs), x.dtype))
 
 

@@ -59,6 +59,13 @@ def _checked_input(value: TensorLike, rank: int, op_name: str, usual: DType, all
     return x
 
 
+def _as_lengths(fft_length: TensorLike) -> Tensor:
+    lengths = convert_to_tensor(fft_length, dtypes.int32)
+    if lengths._dims == ():
+        raise TypeError("fft_length must be a list, not a single number.\nWrite it as [8], for example.")
+    return lengths
+
+
 def _halved(lengths: Tensor) -> Tensor:
     """The sizes of the part of a spectrum that is kept."""
     return joining.concat([lengths[:-1], arithmetic.minimum(lengths[-1:], lengths[-1:] // 2 + 1)], 0)
@@ -66,9 +73,7 @@ def _halved(lengths: Tensor) -> Tensor:
 
 def _to_spectrum(value: TensorLike, fft_length: TensorLike, rank: int, name: Name) -> Tensor:
     x = _checked_input(value, rank, "RFFT", dtypes.float32, WIDE_FLOATS)
-    lengths = (
-        measuring.shape(x)[-rank:] if fft_length is None else convert_to_tensor(fft_length, dtypes.int32)
-    )
+    lengths = measuring.shape(x)[-rank:] if fft_length is None else _as_lengths(fft_length)
     x = apply(FIT_LENGTH, x, lengths, rank=rank)
     spectrum = apply(TRANSFORMS[rank, False], complex_numbers.complex(x, creation.zeros([], x.dtype)))
     return apply(FIT_LENGTH, spectrum, _halved(lengths), name=name, rank=rank)
@@ -79,7 +84,7 @@ def _to_signal(value: TensorLike, fft_length: TensorLike, rank: int, name: Name)
     if fft_length is None:
         sizes = measuring.shape(z)[-rank:]
         fft_length = joining.concat([sizes[:-1], arithmetic.maximum(2 * (sizes[-1:] - 1), 0)], 0)
-    lengths = convert_to_tensor(fft_length, dtypes.int32)
+    lengths = _as_lengths(fft_length)
     z = apply(FIT_LENGTH, z, lengths, rank=rank)
     # A frequency counts twice, for itself and for its mirror image, unless it is its own mirror image.
     frequency = ranges.range(lengths[-1])
