@@ -15,7 +15,9 @@ with open(CASES / "names.tsv", encoding="utf-8") as table:
     ROWS = list(csv.DictReader(table, delimiter="\t"))
 
 # 2.21 added a last argument to these. The old releases share the function, and so have it too.
-LONGER_IN_1X = re.compile(r"fill|ones|zeros|linspace|(linalg\.|matrix_)(set_)?diag(_part)?")
+LONGER_IN_1X = re.compile(
+    r"fill|ones|zeros|linspace|(linalg\.|matrix_)(set_)?diag(_part)?|random\.stateless_(uniform|.*normal)"
+)
 
 
 def find(tf, name):

@@ -17,6 +17,9 @@ _MAY_DOWNLOAD = {
     "read_setting",  # An axis or a shape.
     "partial_value",  # The same, while a graph is built.
     "_print",
+    "_print_in_passing",
+    "_listed",  # The values that a failed check shows.
+    "_explained",
     "_compute_with_a_gpu_present",  # The input of an op on the CPU. `strays` checks which ops those are.
 }
 

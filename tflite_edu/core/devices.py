@@ -98,6 +98,8 @@ machine = Machine()
 
 def _canonical(name: Any) -> str:
     """Turn any of TensorFlow's spellings into /device:GPU:0, or into "" if it names no device."""
+    if hasattr(name, "make_merged_spec"):  # A tf.DeviceSpec.
+        name = name.to_string()
     if not isinstance(name, str):
         raise TypeError(f"A device is named by a string such as 'gpu:0', not by {name!r}.")
     found = ""

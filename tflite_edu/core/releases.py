@@ -14,6 +14,7 @@ class Release:
     tensor_equality: bool = False  # == compares elements, and so tensors cannot be hashed.
     resource_variables: bool = False  # Variables report float32, not float32_ref.
     fused_clip: bool = False  # clip_by_value is one op, which does not broadcast.
+    early_asserts: bool = False  # Every comparison of constants is checked at once, not only assert_equal.
 
     @property
     def is_v2(self) -> bool:
@@ -22,7 +23,13 @@ class Release:
 
 
 LATEST = Release(
-    "2.21", "2.21.0", eager=True, plain_dimensions=True, tensor_equality=True, resource_variables=True
+    "2.21",
+    "2.21.0",
+    eager=True,
+    plain_dimensions=True,
+    tensor_equality=True,
+    resource_variables=True,
+    early_asserts=True,
 )
 
 VERSION = LATEST.version  # The release that is imitated, since scripts branch on it.
@@ -38,7 +45,7 @@ RELEASES = {
         Release("1.7", "1.7.0"),
         Release("1.8", "1.8.0", fused_clip=True),
         Release("1.9", "1.9.0"),
-        Release("1.15", "1.15.5"),
+        Release("1.15", "1.15.5", early_asserts=True),
         LATEST,
     )
 }

@@ -49,6 +49,8 @@ class Operand:
         return ops.subtract(self, other, "sub")
 
     def __mul__(self, other: "TensorLike") -> "Tensor":
+        if hasattr(other, "_scales_itself"):  # A sparse tensor does, and stays sparse.
+            return NotImplemented
         return ops.multiply_operator(self, other, "mul")
 
     def __truediv__(self, other: "TensorLike") -> "Tensor":

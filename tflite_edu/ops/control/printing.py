@@ -1,23 +1,27 @@
-"""`tf.print`: printing as an op, so that it happens each time a graph runs, and not when it is traced."""
+"""Printing and reading the clock as ops: they happen each time a graph runs, not when it is traced."""
 
 import builtins
 import sys
+import time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import Array
-from tflite_edu.core.dispatch.dispatcher import perform
+from tflite_edu.core.dispatch.dispatcher import apply, perform
 from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
-from tflite_edu.core.primitives.op import ANYTHING, Op
-from tflite_edu.core.values import composite, nest
+from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.primitives.op import ANYTHING, DATA, Op
+from tflite_edu.core.values import composite, dims, dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Name
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 
 
 class _Verbatim(str):
@@ -52,7 +56,7 @@ def as_text(array: np.ndarray, keep: int, depth: int = 0) -> str:
 def _one_line(array: np.ndarray, count: int) -> str:
     if array.ndim > 1:
         size = array[:1].size
-        rows = array[: -(-count // size)] if size else []
+        rows = array[: -(-count // size) if size else 0]
         return "".join(f"[{_one_line(row, count - i * size)}]" for i, row in enumerate(rows))
     words = (_element(x, array.dtype == np.float64) for x in array.ravel()[:count].tolist())
     text = " ".join(word[1:-1] if array.dtype == object else word for word in words)
@@ -119,3 +123,65 @@ def print(
     return perform(
         PRINT, *tensors, name=name, _items=inputs, _stream=stream, sep=sep, end=end, summarize=summarize
     )
+
+
+def _print_in_passing(
+    x: Array, *data: Array, message: str, first_n: int, summarize: int, memory: Memory
+) -> Array:
+    memory["runs"] = memory.get("runs", 0) + 1
+    if first_n < 0 or memory["runs"] <= first_n:
+        shown = (f"[{first_elements(devices.moved(array, None), summarize)}]" for array in data)
+        builtins.print(message + "".join(shown), file=sys.stderr)
+    return x
+
+
+PRINT_IN_PASSING = Op(
+    "Print",
+    _print_in_passing,
+    {"input": DATA, "data": ANYTHING},
+    gradient=lambda g, y, x, *data, **_: [g, *[None] * len(data)],
+    stateful=True,
+    remembers=True,
+    raw=True,
+)
+
+
+@export(v1=["Print"], instead="In 2.x, use tf.print.", probe=False)
+def Print(
+    input_: TensorLike,
+    data: Sequence[TensorLike],
+    message: str | None = None,
+    first_n: int | None = None,
+    summarize: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """1.x's way to print: a copy of `input_` that writes `data` to standard error when it is computed.
+
+    Nothing is printed unless the result is used. With `first_n`, only that many runs print.
+    """
+    if not isinstance(data, list | tuple):
+        raise TypeError(f"Expected list for 'data' argument to 'Print' Op, not {data!r}.\nWrite [tensor].")
+    attrs: dict[str, Any] = {
+        "message": message or "",
+        "first_n": -1 if first_n is None else first_n,
+        "summarize": 3 if summarize is None else summarize,
+    }
+    if executing_eagerly():  # Calls that are alike share one count.
+        attrs["memory"] = state.runtime.eager_memory.setdefault(("Print", *attrs.values()), {})
+    return apply(PRINT_IN_PASSING, input_, *data, name=name, **attrs)
+
+
+TIMESTAMP = Op(
+    "Timestamp", lambda xp: time.time(), {}, shape=dims.scalar, result=dtypes.float64, stateful=True
+)
+
+
+@export("timestamp", since="1.7")
+def timestamp(name: Name = None) -> Tensor:
+    """The seconds since 1970, read each time the op runs. Python's `time.time()` is read only when tracing.
+
+    >>> start = tf.timestamp()
+    >>> print(start.dtype.name, bool(tf.timestamp() >= start))
+    float64 True
+    """
+    return apply(TIMESTAMP, name=name)

@@ -15,10 +15,10 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.primitives.op import DATA, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
+from tflite_edu.core.primitives.op import DATA, INT, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
-from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType, DTypeLike
+from tflite_edu.core.values.dtypes import FLOATS, INDICES, INTEGERS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.math import arithmetic
@@ -65,7 +65,7 @@ def _draw(op: Op, *inputs: TensorLike, seed: int | None, name: Name = None, **at
     return apply(op, *inputs, name=name, _seeds=seeds, **attrs)
 
 
-def _as_shape(shape: TensorLike) -> Tensor:
+def as_shape(shape: TensorLike) -> Tensor:
     is_empty = isinstance(shape, list | tuple) and not shape
     return convert_to_tensor(shape, dtypes.int32 if is_empty else None, name="shape")
 
@@ -76,7 +76,7 @@ def _reserve(xp: ArrayModule, seeds: tuple[int, int] | None, memory: Memory, ste
     return philox.Stream(xp, seeds or (int.from_bytes(os.urandom(8)), 0), start)
 
 
-def _drawn_shape(shape: list[Size] | None, *bounds: Dims, **_attrs: object) -> Dims:
+def drawn_shape(shape: list[Size] | None, *bounds: Dims, **_attrs: object) -> Dims:
     """The result has the shape that is asked for, as far as that is known."""
     for bound in bounds:
         dims.with_rank(bound, 0, "minval and maxval")
@@ -91,20 +91,20 @@ def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
         return method(stream, math.prod(shape), dtype, *limits).reshape(shape)
 
     inputs = {"shape": INTS, **bounds}
-    return Op(type, kernel, inputs, INDICES, _drawn_shape, from_attr, stateful=True, remembers=True)
+    return Op(type, kernel, inputs, INDICES, drawn_shape, from_attr, stateful=True, remembers=True)
 
 
-def _integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
+def integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
     if count and int(low) >= int(high):
         raise Refusal(f"Need minval < maxval, got {int(low)} >= {int(high)}", "maxval itself is never drawn.")
     return (stream.integers(count, dtype) % max(1, int(high) - int(low))).astype(dtype._numpy) + low
 
 
 UNIFORM = _distribution("RandomUniform", philox.Stream.uniform)
-UNIFORM_INT = _distribution("RandomUniformInt", _integers_between, minval=DATA, maxval=DATA)
+UNIFORM_INT = _distribution("RandomUniformInt", integers_between, minval=DATA, maxval=DATA)
 
 
-@export("random.uniform", v1=["random_uniform", "random.uniform"], shape=_drawn_shape)
+@export("random.uniform", v1=["random_uniform", "random.uniform"], shape=drawn_shape)
 def uniform(
     shape: TensorLike,
     minval: TensorLike = 0,
@@ -126,7 +126,7 @@ def uniform(
             "Uniform numbers are floats, or int32 or int64 with a maxval."
         )
     with op_scope(name, "random_uniform", shape, minval, maxval) as name:
-        shape = _as_shape(shape)
+        shape = as_shape(shape)
         low = convert_to_tensor(minval, dtype, name="min")
         high = convert_to_tensor(1 if maxval is None else maxval, dtype, name="max")
         if dtype.is_integer:
@@ -145,7 +145,7 @@ def _bell_curve(
 ) -> Tensor:
     dtype = dtypes.one_of(dtype, FLOATS, "dtype")
     with op_scope(name, name, shape, mean, stddev) as scope:
-        shape = _as_shape(shape)
+        shape = as_shape(shape)
         mean = convert_to_tensor(mean, dtype, name="mean")
         stddev = convert_to_tensor(stddev, dtype, name="stddev")
         return arithmetic.add(_draw(op, shape, seed=seed, dtype=dtype) * stddev, mean, scope)
@@ -154,7 +154,7 @@ def _bell_curve(
 NORMAL = _distribution("RandomStandardNormal", philox.Stream.normal)
 
 
-@export("random.normal", v1=["random_normal", "random.normal"], shape=_drawn_shape)
+@export("random.normal", v1=["random_normal", "random.normal"], shape=drawn_shape)
 def normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
@@ -175,7 +175,7 @@ def normal(
 TRUNCATED_NORMAL = _distribution("TruncatedNormal", philox.Stream.truncated_normal)
 
 
-@export("random.truncated_normal", v1=["truncated_normal", "random.truncated_normal"], shape=_drawn_shape)
+@export("random.truncated_normal", v1=["truncated_normal", "random.truncated_normal"], shape=drawn_shape)
 def truncated_normal(
     shape: TensorLike,
     mean: TensorLike = 0.0,
@@ -215,3 +215,84 @@ def shuffle(value: TensorLike, seed: int | None = None, name: Name = None) -> Te
     tf.Tensor([3 1 2 5 4], shape=(5,), dtype=int32)
     """
     return _draw(SHUFFLE, value, seed=seed, name=name)
+
+
+def samples_shape(logits: Dims, count: Size, *_seed: object, **_attrs: object) -> Dims:
+    """A row for each row of `logits`, with `num_samples` columns."""
+    rows, _ = dims.with_rank(logits, 2, "logits", f"logits should be a matrix, got shape {dims.show(logits)}")
+    return dims.sizes([rows, count])
+
+
+def pick_classes(stream: philox.Stream, logits: Array, count: int) -> Array:
+    """Lay the classes' weights end to end along a line, and see where uniform numbers fall on it."""
+    xp, (rows, classes) = stream.xp, logits.shape
+    if not classes:
+        raise Refusal("num_classes should be positive, got 0", "`logits` needs a column for each class.")
+    logits = xp.where(xp.isfinite(logits), logits.astype(np.float64), -np.inf)
+    weights = xp.where(xp.isfinite(logits), xp.exp(logits - logits.max(axis=1, keepdims=True)), 0)
+    ends = weights.cumsum(axis=1)
+    points = stream.uniform(rows * count, dtypes.float64).reshape(rows, count) * ends[:, -1:]
+    passed = xp.zeros((rows, count), np.int64)  # How many classes end before each point.
+    for power in reversed(range(classes.bit_length())):  # A binary search, for all the points at once.
+        further = xp.minimum(passed + 2**power, classes)
+        passed = xp.where(xp.take_along_axis(ends, further - 1, 1) <= points, further, passed)
+    return passed
+
+
+def index_dtype(dtype: DTypeLike | None) -> DType:
+    chosen = dtypes.base(dtype or dtypes.int64)
+    if chosen not in INDICES:
+        raise ValueError(f"Argument `dtype` got invalid value {chosen!r}.\nA class is an int32 or an int64.")
+    return chosen
+
+
+def _multinomial(
+    xp: ArrayModule, logits: Array, count: int, dtype: DType, _seeds: Any, memory: Memory
+) -> Array:
+    for_each_row = 4 * math.ceil(count / 4) * (2 if logits.dtype == np.float64 else 1)
+    stream = _reserve(xp, _seeds, memory, len(logits) * for_each_row * philox.RESERVED)
+    return pick_classes(stream, logits, count)
+
+
+MULTINOMIAL = Op(
+    "Multinomial",
+    _multinomial,
+    {"logits": DATA, "num_samples": INT},
+    FLOATS,
+    samples_shape,
+    from_attr,
+    NO_GRADIENT,
+    stateful=True,
+    remembers=True,
+    also_admits=INTEGERS,
+)
+
+
+@export("random.categorical")
+def categorical(
+    logits: TensorLike,
+    num_samples: TensorLike,
+    dtype: DTypeLike | None = None,
+    seed: int | None = None,
+    name: Name = None,
+) -> Tensor:
+    """For each row, draw classes with the chances `softmax(logits)`. Give it logarithms, not the chances.
+
+    >>> tf.random.set_seed(1)
+    >>> print(tf.random.categorical(tf.math.log([[0.8, 0.2]]), 8))
+    tf.Tensor([[0 0 0 1 0 0 0 0]], shape=(1, 8), dtype=int64)
+    """
+    with op_scope(name, "categorical", logits):
+        return _draw(MULTINOMIAL, logits, num_samples, seed=seed, dtype=index_dtype(dtype))
+
+
+@export(v1=["multinomial", "random.multinomial"], instead="In 2.x, use tf.random.categorical.")
+def multinomial(
+    logits: TensorLike,
+    num_samples: TensorLike,
+    seed: int | None = None,
+    name: Name = None,
+    output_dtype: DTypeLike | None = None,
+) -> Tensor:
+    """1.x's name for `tf.random.categorical`."""
+    return categorical(logits, num_samples, output_dtype, seed, name or "multinomial")

@@ -29,8 +29,10 @@ class Stream:
         """Four words for each of an array of counter offsets, along a new last axis."""
         key, second = self.seeds
         k0, k1 = key & _LOW, key >> 32
-        counter = offsets.astype(np.uint64) + self.start
-        a, b, c, d = counter & _LOW, counter >> 32, self.xp.full_like(counter, second & _LOW), second >> 32
+        start = np.uint64(self.start)
+        low = offsets.astype(np.uint64) + start
+        high = (low < start).astype(np.uint64) + np.uint64(second)  # The counter has 128 bits, so carry.
+        a, b, c, d = low & _LOW, low >> 32, high & _LOW, high >> 32
         for _ in range(10):
             left, right = a * 0xD2511F53, c * 0xCD9E8D57
             a, b, c, d = (right >> 32) ^ b ^ k0, right & _LOW, (left >> 32) ^ d ^ k1, left & _LOW
@@ -71,8 +73,8 @@ class FixedSeeds(NamedTuple):
     second: int
 
     @classmethod
-    def scrambled(cls, seed: int) -> "FixedSeeds":
-        words = Stream(np, (0x02461E293EC8F720, 0), seed % 2**64).words(4).tolist()
+    def scrambled(cls, seed: int, second: int = 0) -> "FixedSeeds":
+        words = Stream(np, (0x02461E293EC8F720, second % 2**64), seed % 2**64).words(4).tolist()
         return cls(words[0] | words[1] << 32, words[2] | words[3] << 32)
 
 

@@ -54,7 +54,7 @@ def _to_dense(
         fault = "is repeated" if rows[after] == rows[place] else "is out of order"
         raise Refusal(
             f"indices[{after}] = {dims.show(indices[after].tolist())} {fault}",
-            "List each index once, in row-major order; or pass validate_indices=False.",
+            "List each index once, in row-major order. tf.sparse.reorder sorts them.",
         )
     return indexing.SCATTER_UPDATE.kernel(xp, xp.broadcast_to(default, shape), indices, values)
 

@@ -10,9 +10,11 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.graph.session import FeedDict, Session
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Tensor, TensorLike
+from tflite_edu.ops.sparse import positions
 
 
 @export(v1=["SparseTensorValue"])
@@ -35,6 +37,8 @@ class SparseTensor(CompositeTensor):
     """
 
     _Components = SparseTensorValue
+    _how_to_densify = "This op takes no sparse tensor. Look for one in tf.sparse, or use tf.sparse.to_dense."
+    _scales_itself = True  # So `tensor * sparse` comes to `__rmul__`.
     _declared_shape: TensorShape | None = None  # From a spec, which may know more than `dense_shape` shows.
 
     def __init__(self, indices: TensorLike, values: TensorLike, dense_shape: TensorLike) -> None:
@@ -50,6 +54,15 @@ class SparseTensor(CompositeTensor):
                 "`indices` needs a row for each of the values, and a column for each axis of dense_shape."
             )
 
+    @classmethod
+    def from_value(cls, sparse_tensor_value: "SparseTensor | SparseTensorValue") -> Self:
+        """A sparse tensor from what a session gave."""
+        if not isinstance(value := sparse_tensor_value, SparseTensor | SparseTensorValue):
+            raise TypeError(
+                f"{value!r} is neither a SparseTensor nor SparseTensorValue.\ntf.sparse.from_dense makes one."
+            )
+        return cls(value.indices, value.values, value.dense_shape)
+
     @property
     def shape(self) -> TensorShape:
         if self._declared_shape is not None:
@@ -60,8 +73,29 @@ class SparseTensor(CompositeTensor):
     def get_shape(self) -> TensorShape:
         return self.shape
 
+    def set_shape(self, shape: ShapeLike) -> None:
+        """Tell the graph more about the static shape."""
+        if (merged := self.shape.merge_with(shape))._dims != self.shape._dims:
+            self._declared_shape = merged
+
     def with_values(self, new_values: TensorLike) -> "SparseTensor":
         return SparseTensor(self.indices, new_values, self.dense_shape)
+
+    def _at_my_indices(self, dense: TensorLike) -> Tensor:
+        dense = convert_to_tensor(dense, self.dtype, name="y")
+        return positions.broadcast_to_indices(dense, self.indices, self.dense_shape)
+
+    def __mul__(self, dense: TensorLike) -> "SparseTensor":
+        """Only the stored values are multiplied, so a zero that is left out stays zero, even beside NaN."""
+        with op_scope(None, "mul", self.values):
+            return self.with_values(self.values * self._at_my_indices(dense))
+
+    def __rmul__(self, dense: TensorLike) -> "SparseTensor":
+        return self * dense if isinstance(dense, Operand) else NotImplemented
+
+    def __truediv__(self, dense: TensorLike) -> "SparseTensor":
+        with op_scope(None, "truediv", self.values):
+            return self.with_values(self.values / self._at_my_indices(dense))
 
     def eval(self, feed_dict: FeedDict | None = None, session: Session | None = None) -> SparseTensorValue:
         values: Any = self.values

@@ -1,0 +1,1 @@
+"""`tf.debugging`: checks of values, shapes and dtypes, written in ops over `tf.Assert`."""
