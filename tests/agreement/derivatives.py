@@ -19,6 +19,7 @@ _STEP = 1e-6
 # A test checks that TensorFlow has no gradient for these either.
 WITHOUT_GRADIENT = """zeros ones zeros_like ones_like compat.v1.zeros_like compat.v1.ones_like eye one_hot
     sequence_mask range random.uniform random.normal random.truncated_normal random.shuffle stop_gradient
+    random.stateless_uniform random.categorical random.stateless_categorical random.split random.fold_in
     round math.rint math.ceil floor math.floordiv compat.v1.floor_div operator.floordiv truncatediv
     truncatemod math.is_nan math.is_inf math.is_finite equal not_equal less less_equal greater greater_equal
     operator.lt operator.le operator.gt operator.ge logical_not logical_and logical_or math.logical_xor

@@ -37,9 +37,15 @@ def constants(tf, call):
     return {key: tf.constant(array) for key, array in call.arrays.items()}
 
 
+def _after(tf, node):
+    """A tensor that waits for a node, such as a check, which has no result of its own."""
+    with tf.control_dependencies([] if node is None else [node]):
+        return tf.identity(1)
+
+
 def evaluate(tf, call, tensors):
     """The call's results as a flat list, given a tensor for each of its arrays."""
-    return flatten(eval(_compiled(call.code), {"tf": tf, "np": np, **tensors}))
+    return flatten(eval(_compiled(call.code), {"tf": tf, "np": np, "after": _after, **tensors}))
 
 
 @cache  # TensorFlow can crash while it describes an error, if the code that made the node has been freed.

@@ -15,7 +15,8 @@ from tflite_edu.ops.array.reshaping import IDENTITY
 OUT_OF_REACH = {
     "variables": "VariableV2 VarHandleOp ReadVariableOp InitializedValue Assign AssignAdd AssignSub",
     "control flow": "If While PartitionedCall StatefulPartitionedCall Grad SavedTensors",
-    "run for their effect": "Assert NoOp PrintV2",
+    "run for their effect": "Assert NoOp Print PrintV2",
+    "never the same twice": "Timestamp RngReadAndSkip",
     "fed": "Placeholder PlaceholderWithDefault",
     "the plumbing of variables, traces and custom gradients": "Identity IdentityN",
     "in 1.x alone": "Add ClipByValue",

@@ -58,12 +58,12 @@ def create_rng_state(seed: TensorLike, alg: Any) -> Tensor:
     >>> print(tf.random.create_rng_state(1234, "philox"))
     tf.Tensor([1234    0    0], shape=(3,), dtype=int64)
     """
-    algorithm_number(alg)
+    size = 2 if algorithm_number(alg) == Algorithm.THREEFRY.value else _STATE_SIZE
     if isinstance(seed, int):
-        seed = [seed >> (64 * place) for place in range(_STATE_SIZE)]
-    given = reshaping.reshape(_as_words(seed), [-1])[:_STATE_SIZE]
-    padded = joining.concat([creation.zeros([_STATE_SIZE], dtypes.int64), given], 0)
-    return reshaping.reshape(padded[-_STATE_SIZE:], [_STATE_SIZE])
+        seed = [seed >> (64 * place) for place in range(size)]
+    given = reshaping.reshape(_as_words(seed), [-1])[:size]
+    padded = joining.concat([creation.zeros([size], dtypes.int64), given], 0)
+    return reshaping.reshape(padded[-size:], [size])
 
 
 @export("random.Generator", since="2.21")
@@ -88,6 +88,7 @@ class Generator:
             )
         if copy_from is not None:
             state, alg = copy_from.state.read_value(), copy_from.algorithm
+        stateless.require_philox(alg)
         self._algorithm = algorithm_number(alg)
         if not isinstance(state, Variable):
             state = Variable(_as_words(state), trainable=False, name="StateVar")
@@ -199,7 +200,8 @@ class Generator:
 
     def split(self, count: int = 1) -> list["Generator"]:
         """New generators, whose streams are independent of this one's and of each other's."""
-        keys = joining.unstack(self.uniform_full_int([count], dtypes.int64), count)
+        with outside_all_traces():  # Like the variables that they go into, the keys are made only once.
+            keys = joining.unstack(self.uniform_full_int([count], dtypes.int64), count)
         return [Generator.from_key_counter(key, [0, 0], self._algorithm) for key in keys]
 
 

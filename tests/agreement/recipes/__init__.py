@@ -10,6 +10,7 @@ from tests.agreement.recipes import (  # noqa: F401
     nn,
     numerics,
     operators,
+    randomness,
     reductions,
     reshaping,
     segments,

@@ -112,9 +112,9 @@ def sparse_dense_matmul(
         return _times_dense(a, _adjoint(b) if adjoint_b else b)
 
 
-@export("sparse.map_values", since="2.21")
+@export("sparse.map_values", v1=[])
 def map_values(op: Callable[..., TensorLike], *args: Any, **kwargs: Any) -> SparseTensor:
-    """Call `op` with the `values` of each sparse argument in its place. The zeros that are left out stay zero.
+    """Call `op` with the `values` of each sparse argument in its place. A zero that is left out stays zero.
 
     >>> print(tf.sparse.to_dense(tf.sparse.map_values(tf.add, tf.sparse.from_dense([1, 0, 2]), 10)))
     tf.Tensor([11  0 12], shape=(3,), dtype=int32)

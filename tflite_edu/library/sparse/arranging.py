@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import InvalidArgumentError, renamed
 from tflite_edu.core.exports import export
@@ -69,9 +70,10 @@ def reshape(sp_input: SparseTensor, shape: TensorLike, name: Name = None) -> Spa
     x = as_sparse(sp_input)
     with op_scope(name, "SparseReshape", x.values):
         asked = casting.cast(shape, dtypes.int64)
-        _check_known_sizes(x, asked)
+        if not executing_eagerly():
+            _check_known_sizes(x, asked)
         count, is_open = reductions.reduce_prod(x.dense_shape), logic.equal(asked, -1)
-        given = reductions.reduce_prod(selection.where(is_open, 1, asked))
+        given = reductions.reduce_prod(arithmetic.abs(asked))
         sizes = selection.where(is_open, count // arithmetic.maximum(given, 1), asked)
         open_sizes = reductions.reduce_sum(casting.cast(is_open, dtypes.int64))
         fits = logic.equal(reductions.reduce_prod(sizes), count) & logic.equal(measuring.rank(asked), 1)

@@ -1,12 +1,11 @@
 """What the sparse ops share."""
 
-from typing import Any, NoReturn
+from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Tensor, TensorLike
 from tflite_edu.ops.array import indexing, joining, measuring, ranges, reshaping, sequences, sorting
-from tflite_edu.ops.control.custom_gradients import custom_gradient
 from tflite_edu.ops.math import casting, logic, reductions
 from tflite_edu.ops.sparse.positions import checked, take
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorValue
@@ -57,15 +56,3 @@ def grouped(positions: Tensor, values: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     order = sorting.argsort(positions)
     distinct, groups = sequences.unique(indexing.gather(positions, order))
     return distinct, take(values, order), groups
-
-
-def without_gradient(x: Tensor, op_type: str) -> Tensor:
-    """Refuse a gradient where TensorFlow has none, so that what works here also works there."""
-
-    def refuse(upstream: Tensor) -> NoReturn:
-        raise LookupError(
-            f"gradient registry has no entry for: {op_type}\n"
-            "Reduce the result of tf.sparse.to_dense, or use tf.sparse.reduce_sum with a dense result."
-        )
-
-    return custom_gradient(lambda x: (x, refuse))(x)

@@ -1,17 +1,28 @@
 """Reducing sparse tensors. Entries that differ only along the reduced axes form a segment."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.library.sparse.parts import as_sparse, chosen_axes, grouped, without_gradient
+from tflite_edu.library.sparse.parts import as_sparse, chosen_axes, grouped
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
 from tflite_edu.ops.math import reductions, segments
 from tflite_edu.ops.sparse.positions import in_bounds, indices_of, positions_of
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
+
+
+def _kept(sizes: Tensor, flags: Tensor) -> Tensor:
+    """`tf.boolean_mask`, but if the flags are known early, then so is the result's rank."""
+    known = constant_value(flags)
+    return (
+        indexing.boolean_mask(sizes, flags) if known is None else indexing.gather(sizes, known.nonzero()[0])
+    )
 
 
 def _reduce(
@@ -29,14 +40,14 @@ def _reduce(
         axis = ranges.range(measuring.size(x.dense_shape)) if axis is None else axis
         phrase = "Invalid reduction dimension {}, for input with {} dimensions."
         is_reduced = chosen_axes(axis, x.dense_shape, phrase)
-        sizes = selection.where(is_reduced, 1, x.dense_shape)
-        targets = selection.where(is_reduced, 0, in_bounds(x.indices, x.dense_shape))
+        sizes = selection.where(~is_reduced, x.dense_shape, 1)
+        targets = selection.where(~is_reduced, in_bounds(x.indices, x.dense_shape), 0)
         positions, values, groups = grouped(positions_of(targets, sizes), x.values)
         combined = combine(values, groups)
-        if op_type != "SparseReduceSum":
-            combined = without_gradient(combined, op_type)
+        if op_type != "SparseReduceSum":  # The others have no gradient in TensorFlow, so asking must fail.
+            combined = apply(replace(reshaping.IDENTITY, type=op_type, gradient=None), combined)
 
-        shape = indexing.boolean_mask(sizes, ~is_reduced | bool(keepdims))
+        shape = _kept(sizes, ~is_reduced | bool(keepdims))
         if stays_sparse:
             return SparseTensor(indices_of(positions, shape), combined, shape)
         flat = segments.unsorted_segment_sum(combined, positions, reductions.reduce_prod(sizes))

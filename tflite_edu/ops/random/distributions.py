@@ -249,7 +249,7 @@ def index_dtype(dtype: DTypeLike | None) -> DType:
 def _multinomial(
     xp: ArrayModule, logits: Array, count: int, dtype: DType, _seeds: Any, memory: Memory
 ) -> Array:
-    for_each_row = 4 * math.ceil(count / 4) * (2 if logits.dtype == np.float64 else 1)
+    for_each_row = 2 * 4 * math.ceil(count / 4)  # Two words for each sample, and whole blocks of four.
     stream = _reserve(xp, _seeds, memory, len(logits) * for_each_row * philox.RESERVED)
     return pick_classes(stream, logits, count)
 

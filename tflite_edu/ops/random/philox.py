@@ -94,5 +94,5 @@ def _box_muller(xp: ArrayModule, words: Array, dtype: DType) -> Array:
     """Each two uniform numbers are a distance and an angle, and give two normal ones."""
     uniform = _fractions(words, dtype if dtype is dtypes.float64 else dtypes.float32)
     distance = xp.sqrt(-2 * xp.log(xp.maximum(uniform[..., 0::2], 1e-7)))
-    angle = 2 * math.pi * uniform[..., 1::2]
+    angle = (2 * math.pi * uniform[..., 1::2].astype(np.float64)).astype(uniform.dtype)
     return xp.stack([xp.sin(angle) * distance, xp.cos(angle) * distance], -1).reshape(uniform.shape)

@@ -18,7 +18,7 @@ from tflite_edu.core import devices
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.errors import Refusal, unsupported
+from tflite_edu.core.errors import Refusal, UnimplementedError
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INT, INTS, Op, Role, Rule, from_attr
@@ -58,8 +58,16 @@ def algorithm_number(alg: Any) -> int:
         raise TypeError(f"Can't convert argument `alg` (of value {alg!r}) to int.\nWrite alg='philox'.")
     if not any(alg in (each, each.value) for each in Algorithm):
         raise ValueError(f"Argument `alg` got unsupported value {alg}.\nWrite 'philox' or 'auto_select'.")
-    unsupported("a random op (as ThreeFry)", alg=Algorithm(alg) is Algorithm.THREEFRY)
     return Algorithm(alg).value
+
+
+def require_philox(alg: Any) -> None:
+    if algorithm_number(alg) == Algorithm.THREEFRY.value:
+        raise UnimplementedError(
+            None,
+            None,
+            "Non-XLA devices don't support the ThreeFry algorithm.\nLeave `alg` out, or write alg='philox'.",
+        )
 
 
 def _state_shape(seed: list[Size] | None) -> Dims:
@@ -160,7 +168,7 @@ def draw_bell_curve(
 
 def _seeded(seed: TensorLike, alg: Any) -> StateFor:
     if alg is not None:
-        algorithm_number(alg)
+        require_philox(alg)
     return lambda shape: apply(SEED_TO_STATE, seed)
 
 

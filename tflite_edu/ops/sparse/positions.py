@@ -1,4 +1,4 @@
-"""From a sparse tensor's indices to places in row-major order, and back. Nothing here makes a dense tensor."""
+"""From a sparse tensor's indices to places in row-major order, and back, with no dense tensor on the way."""
 
 from tflite_edu.core.graph.scopes import control_dependencies
 from tflite_edu.core.values import dtypes
