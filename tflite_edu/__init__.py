@@ -59,7 +59,7 @@ from tflite_edu.ops.control.branches import case, cond
 from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
 from tflite_edu.ops.control.loops import while_loop
 from tflite_edu.ops.control.ordering import group, no_op
-from tflite_edu.ops.control.printing import print
+from tflite_edu.ops.control.printing import print, timestamp
 from tflite_edu.ops.linalg.eigenvalues import eig, eigvals
 from tflite_edu.ops.linalg.matrices import eye
 from tflite_edu.ops.linalg.matrix_functions import sqrtm as matrix_square_root
@@ -96,17 +96,21 @@ from tflite_edu.training.initializers import (
 )
 
 if _typing.TYPE_CHECKING:
+    from tflite_edu.library.debugging.comparisons import assert_equal, assert_greater, assert_less
+    from tflite_edu.library.debugging.shapes import assert_rank
+    from tflite_edu.library.device_specs import DeviceSpec
     from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
     from tflite_edu.library.ragged.spec import RaggedTensorSpec
 
 __all__ = [
-    "Assert", "DType", "GradientTape", "Graph", "Operation", "RaggedTensor", "RaggedTensorSpec",
+    "Assert", "DType", "DeviceSpec", "GradientTape", "Graph", "Operation", "RaggedTensor", "RaggedTensorSpec",
     "SparseTensor", "SparseTensorSpec", "Tensor", "TensorShape", "TensorSpec", "UnconnectedGradients",
     "Variable", "abs", "acos", "acosh", "add", "add_n", "argmax", "argmin", "argsort", "as_dtype",
-    "as_string", "as_tensorflow", "asin", "asinh", "atan", "atan2", "atanh", "bfloat16", "bitcast", "bitwise",
-    "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case",
-    "cast", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128",
-    "complex64", "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
+    "as_string", "as_tensorflow", "asin", "asinh", "assert_equal", "assert_greater", "assert_less",
+    "assert_rank", "atan", "atan2", "atanh", "bfloat16", "bitcast", "bitwise", "bool", "boolean_mask",
+    "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
+    "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
+    "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "debugging", "device", "divide",
     "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "eig", "eigvals", "einsum",
     "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16",
@@ -123,14 +127,19 @@ __all__ = [
     "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient", "strided_slice",
     "string", "strings", "subtract", "tan", "tanh", "tensor_scatter_nd_add", "tensor_scatter_nd_max",
     "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensordot", "test", "tile",
-    "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8", "unique",
-    "unique_with_counts", "unravel_index", "unstack", "use_release", "version", "where", "while_loop",
-    "zeros", "zeros_initializer", "zeros_like",
+    "timestamp", "transpose", "truediv", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8",
+    "unique", "unique_with_counts", "unravel_index", "unstack", "use_release", "version", "where",
+    "while_loop", "zeros", "zeros_initializer", "zeros_like",
 ]
 
 __getattr__ = _explain_missing(__name__, {
+    "DeviceSpec": "library.device_specs.DeviceSpec",
     "RaggedTensor": "library.ragged.ragged_tensor.RaggedTensor",
     "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec",
+    "assert_equal": "library.debugging.comparisons.assert_equal",
+    "assert_greater": "library.debugging.comparisons.assert_greater",
+    "assert_less": "library.debugging.comparisons.assert_less",
+    "assert_rank": "library.debugging.shapes.assert_rank",
 })
 
 __dir__ = __all__.copy

@@ -94,12 +94,14 @@ def replacement(name: str) -> str:
 
 def modern_names(name: str) -> list[str]:
     """The names under which 2.21 has what compat.v1 has as `name`."""
-    old = dict(public_names(importlib.import_module("tflite_edu.compat.v1"))).get(name)
+    old: Any = dict(public_names(importlib.import_module("tflite_edu.compat.v1"))).get(name)
     modern = dict(public_names(importlib.import_module("tflite_edu")))
     if name in modern:
         return [name]
     known_as = getattr(old, "__name__", "").removesuffix("_v1")  # A 1.x form is named after today's.
-    return [new for new, value in modern.items() if known_as and getattr(value, "__name__", None) == known_as]
+    found = [new for new, value in modern.items() if getattr(value, "__name__", None) == known_as]
+    beside_it = [new for new in found if modern[new].__module__ == old.__module__]  # sparse.add, not add.
+    return beside_it or found
 
 
 def advice_on(name: str, release: str) -> str:

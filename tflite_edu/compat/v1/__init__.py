@@ -68,12 +68,14 @@ from tflite_edu.ops.array.sequences import (
 from tflite_edu.ops.array.slicing import NEWAXIS as newaxis, slice, strided_slice
 from tflite_edu.ops.array.sorting import argsort, searchsorted, sort
 from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_number
-from tflite_edu.ops.control.assertions import Assert
+from tflite_edu.ops.control.assertions import (
+    Assert, check_numerics, assert_all_finite_v1 as verify_tensor_all_finite,
+)
 from tflite_edu.ops.control.branches import case, cond_v1 as cond
 from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
 from tflite_edu.ops.control.loops import while_loop_v1 as while_loop
 from tflite_edu.ops.control.ordering import group, no_op
-from tflite_edu.ops.control.printing import print
+from tflite_edu.ops.control.printing import Print, print, timestamp
 from tflite_edu.ops.linalg.decompositions import (
     cholesky, qr, eigh as self_adjoint_eig, eigvalsh as self_adjoint_eigvals, svd,
 )
@@ -140,7 +142,7 @@ from tflite_edu.ops.math.statistics import (
 )
 from tflite_edu.ops.nn.activations import log_sigmoid, sigmoid
 from tflite_edu.ops.random.distributions import (
-    normal as random_normal, shuffle as random_shuffle, uniform as random_uniform,
+    multinomial, normal as random_normal, shuffle as random_shuffle, uniform as random_uniform,
     set_seed as set_random_seed, truncated_normal,
 )
 from tflite_edu.ops.sparse.sparse_ops import edit_distance, to_dense as sparse_tensor_to_dense
@@ -160,9 +162,39 @@ from tflite_edu.training.initializers import (
 from tflite_edu.training.variable_scopes import AUTO_REUSE, get_variable, get_variable_scope, variable_scope
 
 if _typing.TYPE_CHECKING:
+    from tflite_edu.library.debugging.comparisons import (
+        assert_equal_v1 as assert_equal, assert_greater_v1 as assert_greater,
+        assert_greater_equal_v1 as assert_greater_equal, assert_less_v1 as assert_less,
+        assert_less_equal_v1 as assert_less_equal, assert_near_v1 as assert_near,
+        assert_none_equal_v1 as assert_none_equal,
+    )
+    from tflite_edu.library.debugging.shapes import (
+        assert_rank_v1 as assert_rank, assert_rank_at_least_v1 as assert_rank_at_least,
+        assert_rank_in_v1 as assert_rank_in, assert_scalar_v1 as assert_scalar,
+    )
+    from tflite_edu.library.debugging.signs import (
+        assert_negative_v1 as assert_negative, assert_non_negative_v1 as assert_non_negative,
+        assert_non_positive_v1 as assert_non_positive, assert_positive_v1 as assert_positive,
+    )
+    from tflite_edu.library.debugging.types import (
+        assert_integer_v1 as assert_integer, assert_type_v1 as assert_type,
+    )
+    from tflite_edu.library.device_specs import DeviceSpecV1 as DeviceSpec
     from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
     from tflite_edu.library.ragged.spec import RaggedTensorSpec
     from tflite_edu.library.ragged.text import string_split
+    from tflite_edu.library.sparse.arithmetic import (
+        add_v1 as sparse_add, sparse_dense_matmul as sparse_tensor_dense_matmul,
+    )
+    from tflite_edu.library.sparse.arranging import (
+        concat_v1 as sparse_concat, fill_empty_rows as sparse_fill_empty_rows, reorder as sparse_reorder,
+        reshape as sparse_reshape, retain as sparse_retain, slice as sparse_slice,
+        transpose as sparse_transpose,
+    )
+    from tflite_edu.library.sparse.reductions import (
+        reduce_max_v1 as sparse_reduce_max, reduce_max_sparse as sparse_reduce_max_sparse,
+        reduce_sum_v1 as sparse_reduce_sum, reduce_sum_sparse as sparse_reduce_sum_sparse,
+    )
     from tflite_edu.ops.signal.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
     from tflite_edu.ops.strings.editing import strip as string_strip, substr_v1 as substr
     from tflite_edu.ops.strings.hashing import (
@@ -173,65 +205,101 @@ if _typing.TYPE_CHECKING:
     from tflite_edu.ops.strings.patterns import regex_replace
 
 __all__ = [
-    "AUTO_REUSE", "Assert", "ConfigProto", "DType", "Dimension", "GPUOptions", "GradientTape", "Graph",
-    "GraphKeys", "InteractiveSession", "Operation", "RaggedTensor", "RaggedTensorSpec", "Session",
-    "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec",
+    "AUTO_REUSE", "Assert", "ConfigProto", "DType", "DeviceSpec", "Dimension", "GPUOptions", "GradientTape",
+    "Graph", "GraphKeys", "InteractiveSession", "Operation", "Print", "RaggedTensor", "RaggedTensorSpec",
+    "Session", "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec",
     "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n", "acos", "acosh", "add", "add_n",
     "add_to_collection", "all_variables", "angle", "arg_max", "arg_min", "argmax", "argmin", "argsort",
-    "as_dtype", "as_string", "asin", "asinh", "assign", "assign_add", "assign_sub", "atan", "atan2", "atanh",
-    "betainc", "bfloat16", "bincount", "bitcast", "bitwise", "bool", "boolean_mask",
-    "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast", "ceil", "cholesky",
-    "cholesky_solve", "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex",
-    "complex128", "complex64", "concat", "cond", "config", "confusion_matrix", "conj", "constant",
-    "constant_initializer", "control_dependencies", "convert_to_tensor", "cos", "cosh", "count_nonzero",
-    "cross", "cumprod", "cumsum", "custom_gradient", "debugging", "device", "diag", "diag_part", "digamma",
-    "disable_eager_execution", "disable_v2_behavior", "div", "divide", "double", "dtypes",
-    "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum", "enable_eager_execution",
-    "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors", "executing_eagerly", "exp",
-    "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16", "float32", "float64", "floor",
-    "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd", "get_collection",
-    "get_default_graph", "get_default_session", "get_logger", "get_variable", "get_variable_scope",
-    "global_norm", "global_variables", "global_variables_initializer", "glorot_uniform_initializer",
-    "gradients", "greater", "greater_equal", "group", "half", "histogram_fixed_width", "identity", "ifft",
-    "ifft2d", "ifft3d", "igamma", "igammac", "imag", "initialize_all_variables", "initialize_variables",
-    "int16", "int32", "int64", "int8", "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor",
-    "lbeta", "less", "less_equal", "lgamma", "lin_space", "linalg", "linspace", "local_variables",
-    "local_variables_initializer", "log", "log1p", "log_sigmoid", "logging", "logical_and", "logical_not",
-    "logical_or", "logical_xor", "losses", "math", "matmul", "matrix_band_part", "matrix_determinant",
-    "matrix_diag", "matrix_diag_part", "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls",
-    "matrix_square_root", "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum",
-    "mod", "multiply", "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot",
-    "ones", "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma",
-    "pow", "print", "qr", "ragged", "random", "random_normal", "random_normal_initializer", "random_shuffle",
+    "as_dtype", "as_string", "asin", "asinh", "assert_equal", "assert_greater", "assert_greater_equal",
+    "assert_integer", "assert_less", "assert_less_equal", "assert_near", "assert_negative",
+    "assert_non_negative", "assert_non_positive", "assert_none_equal", "assert_positive", "assert_rank",
+    "assert_rank_at_least", "assert_rank_in", "assert_scalar", "assert_type", "assign", "assign_add",
+    "assign_sub", "atan", "atan2", "atanh", "betainc", "bfloat16", "bincount", "bitcast", "bitwise", "bool",
+    "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
+    "ceil", "check_numerics", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
+    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config",
+    "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
+    "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
+    "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
+    "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum",
+    "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors",
+    "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16",
+    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd",
+    "get_collection", "get_default_graph", "get_default_session", "get_logger", "get_variable",
+    "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
+    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half",
+    "histogram_fixed_width", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
+    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
+    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
+    "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
+    "log1p", "log_sigmoid", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses",
+    "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part",
+    "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_square_root",
+    "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multinomial",
+    "multiply", "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
+    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
+    "print", "qr", "ragged", "random", "random_normal", "random_normal_initializer", "random_shuffle",
     "random_uniform", "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal",
     "reduce_all", "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
     "reduce_prod", "reduce_sum", "regex_replace", "repeat", "reset_default_graph", "reshape", "reverse",
     "reverse_sequence", "rint", "roll", "round", "rsqrt", "saturate_cast", "scalar_mul", "scatter_nd",
     "searchsorted", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
     "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
-    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_segment_mean",
-    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_tensor_to_dense", "spectral", "split", "sqrt",
+    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_add",
+    "sparse_concat", "sparse_fill_empty_rows", "sparse_reduce_max", "sparse_reduce_max_sparse",
+    "sparse_reduce_sum", "sparse_reduce_sum_sparse", "sparse_reorder", "sparse_reshape", "sparse_retain",
+    "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_slice",
+    "sparse_tensor_dense_matmul", "sparse_tensor_to_dense", "sparse_transpose", "spectral", "split", "sqrt",
     "square", "squared_difference", "squeeze", "stack", "stop_gradient", "strided_slice", "string",
     "string_join", "string_split", "string_strip", "string_to_hash_bucket", "string_to_hash_bucket_fast",
     "string_to_hash_bucket_strong", "string_to_number", "strings", "substr", "subtract", "svd", "tan", "tanh",
     "tensor_scatter_add", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
     "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensor_scatter_sub", "tensor_scatter_update",
-    "tensordot", "test", "tile", "to_bfloat16", "to_double", "to_float", "to_int32", "to_int64", "trace",
-    "train", "trainable_variables", "transpose", "truediv", "truncated_normal",
+    "tensordot", "test", "tile", "timestamp", "to_bfloat16", "to_double", "to_float", "to_int32", "to_int64",
+    "trace", "train", "trainable_variables", "transpose", "truediv", "truncated_normal",
     "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8",
     "unique", "unique_with_counts", "unravel_index", "unsorted_segment_max", "unsorted_segment_mean",
     "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
-    "unstack", "variable_scope", "variables_initializer", "version", "where", "where_v2", "while_loop",
-    "zeros", "zeros_initializer", "zeros_like", "zeta",
+    "unstack", "variable_scope", "variables_initializer", "verify_tensor_all_finite", "version", "where",
+    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
 ]
 
 __getattr__ = _explain_missing(__name__, {
+    "DeviceSpec": "library.device_specs.DeviceSpecV1",
     "RaggedTensor": "library.ragged.ragged_tensor.RaggedTensor",
-    "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec", "fft": "ops.signal.fourier.fft",
+    "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec",
+    "assert_equal": "library.debugging.comparisons.assert_equal_v1",
+    "assert_greater": "library.debugging.comparisons.assert_greater_v1",
+    "assert_greater_equal": "library.debugging.comparisons.assert_greater_equal_v1",
+    "assert_integer": "library.debugging.types.assert_integer_v1",
+    "assert_less": "library.debugging.comparisons.assert_less_v1",
+    "assert_less_equal": "library.debugging.comparisons.assert_less_equal_v1",
+    "assert_near": "library.debugging.comparisons.assert_near_v1",
+    "assert_negative": "library.debugging.signs.assert_negative_v1",
+    "assert_non_negative": "library.debugging.signs.assert_non_negative_v1",
+    "assert_non_positive": "library.debugging.signs.assert_non_positive_v1",
+    "assert_none_equal": "library.debugging.comparisons.assert_none_equal_v1",
+    "assert_positive": "library.debugging.signs.assert_positive_v1",
+    "assert_rank": "library.debugging.shapes.assert_rank_v1",
+    "assert_rank_at_least": "library.debugging.shapes.assert_rank_at_least_v1",
+    "assert_rank_in": "library.debugging.shapes.assert_rank_in_v1",
+    "assert_scalar": "library.debugging.shapes.assert_scalar_v1",
+    "assert_type": "library.debugging.types.assert_type_v1", "fft": "ops.signal.fourier.fft",
     "fft2d": "ops.signal.fourier.fft2d", "fft3d": "ops.signal.fourier.fft3d",
     "ifft": "ops.signal.fourier.ifft", "ifft2d": "ops.signal.fourier.ifft2d",
     "ifft3d": "ops.signal.fourier.ifft3d", "reduce_join": "ops.strings.joining.reduce_join_v1",
-    "regex_replace": "ops.strings.patterns.regex_replace", "string_join": "ops.strings.joining.join",
+    "regex_replace": "ops.strings.patterns.regex_replace", "sparse_add": "library.sparse.arithmetic.add_v1",
+    "sparse_concat": "library.sparse.arranging.concat_v1",
+    "sparse_fill_empty_rows": "library.sparse.arranging.fill_empty_rows",
+    "sparse_reduce_max": "library.sparse.reductions.reduce_max_v1",
+    "sparse_reduce_max_sparse": "library.sparse.reductions.reduce_max_sparse",
+    "sparse_reduce_sum": "library.sparse.reductions.reduce_sum_v1",
+    "sparse_reduce_sum_sparse": "library.sparse.reductions.reduce_sum_sparse",
+    "sparse_reorder": "library.sparse.arranging.reorder",
+    "sparse_reshape": "library.sparse.arranging.reshape", "sparse_retain": "library.sparse.arranging.retain",
+    "sparse_slice": "library.sparse.arranging.slice",
+    "sparse_tensor_dense_matmul": "library.sparse.arithmetic.sparse_dense_matmul",
+    "sparse_transpose": "library.sparse.arranging.transpose", "string_join": "ops.strings.joining.join",
     "string_split": "library.ragged.text.string_split", "string_strip": "ops.strings.editing.strip",
     "string_to_hash_bucket": "ops.strings.hashing.to_hash_bucket_v1",
     "string_to_hash_bucket_fast": "ops.strings.hashing.to_hash_bucket_fast",
