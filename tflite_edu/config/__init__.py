@@ -9,7 +9,14 @@ from tflite_edu.config import experimental
 from tflite_edu.core.devices import (
     get_soft_device_placement, list_physical_devices, set_soft_device_placement,
 )
+from tflite_edu.core.tracing.function import (
+    run_functions_eagerly as experimental_run_functions_eagerly, functions_run_eagerly, run_functions_eagerly,
+)
 
-__all__ = ["experimental", "get_soft_device_placement", "list_physical_devices", "set_soft_device_placement"]
+__all__ = [
+    "experimental", "experimental_run_functions_eagerly", "functions_run_eagerly",
+    "get_soft_device_placement", "list_physical_devices", "run_functions_eagerly",
+    "set_soft_device_placement",
+]
 
 __getattr__ = _explain_missing(__name__)

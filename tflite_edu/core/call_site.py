@@ -3,8 +3,9 @@
 import linecache
 import os
 import sys
+import warnings
 from types import FrameType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tflite_edu.core.context import state
 
@@ -34,3 +35,17 @@ def find_call_site() -> CallSite:
         called = frame.f_code.co_name
         frame = frame.f_back
     return CallSite(frame.f_code.co_filename, frame.f_lineno, called.removesuffix("_v1"))
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Warn once for each line of the user's code, unless Python's filters say otherwise."""
+    frame: Any = sys._getframe(1)
+    level = 2
+    while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, level)
+
+
+def warn_of_leniency(reason: str) -> None:
+    """For what an earlier release of this engine accepted, and so must keep working."""
+    warn(f"Real TensorFlow refuses this. {reason}", UserWarning)

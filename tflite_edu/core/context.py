@@ -24,6 +24,7 @@ class Runtime:
         self.release = release
         self.graph: Graph | None = None  # The default graph, made on first use.
         self.soft_placement = True
+        self.functions_run_eagerly = False
         self.reseed(None)
 
     def reseed(self, seed: int | None) -> None:

@@ -26,6 +26,11 @@ class OpError(Exception):
         return self.message
 
 
+@export("errors.UnknownError")
+class UnknownError(OpError):
+    """An op failed in a way that no other class describes, as when a Python function that it called did."""
+
+
 @export("errors.InvalidArgumentError")
 class InvalidArgumentError(OpError):
     """An op was given values, shapes or dtypes that it cannot work with."""
@@ -68,6 +73,7 @@ class UnimplementedError(OpError):
     error_code = 12
 
 
+@export("errors.OperatorNotAllowedInGraphError", since="2.21", v1=[])
 class OperatorNotAllowedInGraphError(TypeError):
     """Python asked for the value of a tensor that has none until its graph runs."""
 

@@ -46,7 +46,7 @@ def is_eager(value: object) -> bool:
 def contents(tensor: EagerTensor) -> np.ndarray | None:
     """The array of an event's tensor, or of the variable behind a handle. None if there is none to show."""
     value = tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value
-    return None if value is None or tensor.dtype is dtypes.variant else np.asarray(devices.moved(value, None))
+    return None if value is None or tensor.dtype in dtypes.OPAQUE else np.asarray(devices.moved(value, None))
 
 
 def is_closed(session: Session) -> bool:

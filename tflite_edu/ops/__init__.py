@@ -8,12 +8,13 @@ the ones that are imported here, as `ops.add_operator`, and can reach no others.
 """
 
 from tflite_edu.ops.array.creation import ones_like, zeros_like
-from tflite_edu.ops.array.indexing import scatter_nd, tensor_scatter_nd_update
+from tflite_edu.ops.array.indexing import SCATTER_UPDATE, gather, scatter_nd
 from tflite_edu.ops.array.joining import concat, pack_nested, stack
 from tflite_edu.ops.array.measuring import shape, size
 from tflite_edu.ops.array.ranges import one_hot, range
 from tflite_edu.ops.array.reshaping import identity, reshape, transpose
-from tflite_edu.ops.array.slicing import getitem, with_slice
+from tflite_edu.ops.array.slicing import flat_updates, getitem
+from tflite_edu.ops.control.tensor_lists import add_lists, empty_list
 from tflite_edu.ops.linalg.products import matmul_operator
 from tflite_edu.ops.math.arithmetic import (
     abs,
@@ -25,6 +26,7 @@ from tflite_edu.ops.math.arithmetic import (
     reflected,
     subtract,
 )
+from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.complex_numbers import conj
 from tflite_edu.ops.math.division import floordiv, floormod, truediv
 from tflite_edu.ops.math.logic import (
@@ -42,14 +44,20 @@ from tflite_edu.ops.math.reductions import reduce_mean, reduce_sum
 from tflite_edu.ops.math.segments import unsorted_segment_sum
 
 __all__ = [
+    "SCATTER_UPDATE",
     "abs",
+    "add_lists",
     "add_operator",
     "and_operator",
+    "cast",
     "concat",
     "conj",
+    "empty_list",
     "equality_operator",
+    "flat_updates",
     "floordiv",
     "floormod",
+    "gather",
     "getitem",
     "greater",
     "greater_equal",
@@ -76,11 +84,9 @@ __all__ = [
     "size",
     "stack",
     "subtract",
-    "tensor_scatter_nd_update",
     "transpose",
     "truediv",
     "unsorted_segment_sum",
-    "with_slice",
     "xor_operator",
     "zeros_like",
 ]

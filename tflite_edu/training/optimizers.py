@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.autodiff import backprop
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.autodiff.tape import GradientTape
+from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
@@ -18,9 +20,12 @@ from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.ops.array import measuring, sequences
 from tflite_edu.ops.control import ordering
 from tflite_edu.ops.math import arithmetic, casting, elementary, rounding
+from tflite_edu.ops.math.segments import unsorted_segment_sum
 from tflite_edu.training.graph_variables import VariableV1, trainable_variables
+from tflite_edu.training.rows import Rows
 
 Hyperparameter = float | Tensor | Variable | Callable[[], TensorLike]
 Pairs = Iterable[tuple[Any, Variable]]
@@ -29,6 +34,8 @@ Pairs = Iterable[tuple[Any, Variable]]
 @export(v1=["train.Optimizer"])
 class Optimizer:
     """Computes the gradients of a loss, and makes the op that moves each variable against its own."""
+
+    _moves_every_row = False  # Even those for which an IndexedSlices has no gradient.
 
     def __init__(self, learning_rate: Hyperparameter, name: str) -> None:
         self._learning_rate = learning_rate
@@ -89,9 +96,10 @@ class Optimizer:
         with op_scope(name, self._name, *(variable for _, variable in pairs)) as name:
             updates = []
             for gradient, variable in pairs:
-                gradient = convert_to_tensor(gradient, variable.dtype)
-                step = self._step(gradient, variable, _number(self._learning_rate, gradient))
-                updates.append(variable.assign_sub(step))
+                gradient, part = self._target(gradient, variable)
+                updates.append(
+                    part.assign_sub(self._step(gradient, part, _number(self._learning_rate, gradient)))
+                )
                 if variable.constraint is not None:
                     updates.append(variable.assign(variable.constraint(updates[-1])))
             with control_dependencies(updates):
@@ -99,6 +107,24 @@ class Optimizer:
                 if global_step is not None:
                     updates.append(global_step.assign_add(1))
             return ordering.group(updates, name=name)
+
+    def _target(self, gradient: Any, variable: Variable) -> tuple[Tensor, Any]:
+        """A gradient as a plain tensor, and the part of the variable that it is for."""
+        if not isinstance(gradient, IndexedSlices):
+            return convert_to_tensor(gradient, variable.dtype), variable
+        if variable.constraint is not None:
+            warn_of_leniency("A variable that is looked up by tf.gather cannot have a constraint.")
+        if self._moves_every_row:
+            return unsorted_segment_sum(
+                gradient.values, gradient.indices, measuring.shape(variable)[0]
+            ), variable
+        rows, places = sequences.unique(gradient.indices)
+        return unsorted_segment_sum(gradient.values, places, measuring.size(rows)), Rows(variable, rows)
+
+    def _slot(self, part: Any, name: str) -> Any:
+        if isinstance(part, Rows):
+            return Rows(self._slots[name, part.variable.ref()], part.indices)
+        return self._slots[name, part.ref()]
 
     def get_name(self) -> str:
         return self._name
@@ -132,12 +158,12 @@ class Optimizer:
 
     def _blend(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
         """Move a running average towards a new value, and give the result."""
-        average = self._slots[slot, variable.ref()]
+        average = self._slot(variable, slot)
         return convert_to_tensor(average.assign_add((new - average) * (1 - _number(keep, new))))
 
     def _accumulate(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
         """Shrink a running total, add a new value to it, and give the result."""
-        total = self._slots[slot, variable.ref()]
+        total = self._slot(variable, slot)
         return convert_to_tensor(total.assign(total * _number(keep, new) + new))
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
@@ -279,6 +305,8 @@ class AdamOptimizer(Optimizer):
     >>> print(w.read_value())
     tf.Tensor(2.75, shape=(), dtype=float32)
     """
+
+    _moves_every_row = True
 
     def __init__(
         self,

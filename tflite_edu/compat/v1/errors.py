@@ -7,12 +7,12 @@
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.core.errors import (
     FailedPreconditionError, InvalidArgumentError, NotFoundError, OpError, OutOfRangeError,
-    ResourceExhaustedError, UnimplementedError,
+    ResourceExhaustedError, UnimplementedError, UnknownError,
 )
 
 __all__ = [
     "FailedPreconditionError", "InvalidArgumentError", "NotFoundError", "OpError", "OutOfRangeError",
-    "ResourceExhaustedError", "UnimplementedError",
+    "ResourceExhaustedError", "UnimplementedError", "UnknownError",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -9,16 +9,18 @@ from enum import Enum
 from typing import Any
 
 from tflite_edu import ops
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices, joined
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
-from tflite_edu.core.graph.plan import needed_nodes
+from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.primitives.op import passed_through
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.composite import CompositeTensor
-from tflite_edu.core.values.dtypes import INEXACT
+from tflite_edu.core.values.dtypes import DIFFERENTIABLE, tensor_list
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Tensor
@@ -41,23 +43,22 @@ def backpropagate(
 ) -> list[Tensor | None]:
     """The gradient of the sum of `targets` with respect to each source, given the steps in forward order."""
     # Forwards: find the tensors that vary with a source. No other needs a gradient.
-    varying = {id(source) for source in sources if source.dtype in INEXACT}
+    varying = {id(source) for source in sources if source.dtype in DIFFERENTIABLE}
     path = []
     for step in steps:
         if not varying.isdisjoint(map(id, step.inputs)):
             path.append(step)
-            varying.update(id(output) for output in step.outputs if output.dtype in INEXACT)
+            varying.update(id(output) for output in step.outputs if output.dtype in DIFFERENTIABLE)
 
     gradients: dict[int, Tensor] = {}
 
     def accumulate(tensor: Tensor, gradient: Tensor) -> None:
         earlier = gradients.get(id(tensor))  # A tensor that is used twice gets the sum of two gradients.
-        gradients[id(tensor)] = gradient if earlier is None else earlier + gradient
+        gradients[id(tensor)] = gradient if earlier is None else _sum(earlier, gradient)
 
     for target, seed in zip(targets, seeds):
         if id(target) in varying:
-            start = ops.ones_like(target) if seed is None else convert_to_tensor(seed, target.dtype)
-            accumulate(target, start)
+            accumulate(target, ops.ones_like(target) if seed is None else _as_gradient(seed, target.dtype))
 
     # Backwards: by the time a step is reached, the gradients of its results are complete.
     blocked, kept = set(map(id, barriers)), set(map(id, sources))
@@ -74,6 +75,16 @@ def backpropagate(
     return [gradients.get(id(source)) for source in sources]
 
 
+def _sum(a: Any, b: Any) -> Any:
+    if isinstance(a, IndexedSlices) and isinstance(b, IndexedSlices):
+        return joined(a, b)
+    return ops.add_lists(a, b) if a.dtype is tensor_list else convert_to_tensor(a) + b
+
+
+def _as_gradient(value: Any, dtype: Any = None) -> Any:
+    return value if isinstance(value, IndexedSlices) else convert_to_tensor(value, dtype)
+
+
 def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Sequence[Any]:
     if step.op.backward is not None:
         return step.op.backward(step, upstream, [id(tensor) in varying for tensor in step.inputs])
@@ -84,6 +95,8 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
             "tflite_edu cannot differentiate this op. If no gradient should flow through it, wrap its "
             "result in tf.stop_gradient; or supply one with tf.custom_gradient."
         )
+    if rules != [passed_through]:  # The other rules need every row.
+        upstream = [g._as_tensor() if isinstance(g, IndexedSlices) else g for g in upstream]
     dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
     if type(step.op.result_dtype(dtype, step.attrs)) is list:
         arguments = (zeros_for_unused(upstream, step.outputs), list(step.outputs), *step.inputs)
@@ -106,14 +119,18 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
 def zeros_for_unused(upstream: Sequence[Tensor | None], outputs: Sequence[Tensor]) -> list[Tensor | None]:
     """Of an op's several results, some may not lead to the target. Their gradients are zero."""
     return [
-        ops.zeros_like(output) if gradient is None and output.dtype in INEXACT else gradient
+        zeros_for(output) if gradient is None and output.dtype in DIFFERENTIABLE else gradient
         for gradient, output in zip(upstream, outputs)
     ]
 
 
+def zeros_for(tensor: Tensor) -> Tensor:
+    return ops.empty_list() if tensor.dtype is tensor_list else ops.zeros_like(tensor)
+
+
 def _with_static_shape(gradient: Any, tensor: Tensor) -> Tensor:
-    gradient = convert_to_tensor(gradient)
-    if not executing_eagerly():
+    gradient = _as_gradient(gradient)
+    if not executing_eagerly() and isinstance(gradient, Tensor):
         gradient.set_shape(tensor._dims)
     return gradient
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from tflite_edu import ops
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, as_source, backpropagate, fill_unconnected
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.context import state
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener
@@ -33,6 +34,17 @@ class Recorder:
         if not self.watched.keys().isdisjoint(map(id, event.inputs)):
             self.steps.append(event)
             self.watched.update((id(output), output) for output in event.outputs)
+
+
+def is_recorded(inputs: list[Tensor]) -> bool:
+    """Whether some tape would record an op with these inputs."""
+    return any(
+        id(x) in tape.watched
+        or (tape.watches_variables and x._variable is not None and x._variable.trainable)
+        for tape in state.listeners
+        if isinstance(tape, Recorder)
+        for x in inputs
+    )
 
 
 @export("GradientTape", since="1.8")
@@ -174,7 +186,7 @@ class GradientTape:
 def _as_target(target: Any) -> Tensor:
     if target is None:
         raise TypeError("Argument `target` should be a tensor or a list of tensors, but received None.")
-    return as_source(target)
+    return as_source(target._as_tensor() if isinstance(target, IndexedSlices) else target)
 
 
 def _gradients(

@@ -1,6 +1,6 @@
 """Running a graph. A plan is the list of the nodes that some fetches need, in order, worked out once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.graph.pruning import narrowed
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import Event, announce
 from tflite_edu.core.primitives.kernels import read_setting, run_kernel
+from tflite_edu.core.primitives.op import Attrs
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 
 Memory = dict[Any, Any]  # What each stateful node remembers from one run to the next.
@@ -23,27 +25,12 @@ def place(node: Operation) -> int | None:
     return devices.choose(node.device, state.runtime.soft_placement)
 
 
-def needed_nodes(
-    wanted: Iterable[SymbolicTensor | Operation], fed: Iterable[SymbolicTensor] = ()
-) -> list[Operation]:
-    """Walk back from what is wanted, stopping at what is fed. All other nodes are pruned away."""
-    given = set(map(id, fed))
-    found: set[Operation] = set()
-    pending = list(wanted)
-    while pending:
-        element = pending.pop()
-        node = element if isinstance(element, Operation) else element.op
-        is_fed = id(element) in given or (node.outputs and given.issuperset(map(id, node.outputs)))
-        if not is_fed and node not in found:
-            found.add(node)
-            pending += [*node.inputs, *node.control_inputs]
-    return sorted(found, key=lambda node: node._position)
-
-
 class Step:
     """One node of a plan, and the slots in which its inputs and outputs are kept during a run."""
 
-    def __init__(self, node: Operation, reads: list[int], writes: list[int], place: Placer) -> None:
+    def __init__(
+        self, node: Operation, attrs: Attrs, reads: list[int], writes: list[int], place: Placer
+    ) -> None:
         self.node = node
         self.reads = reads
         self.writes = writes
@@ -52,7 +39,7 @@ class Step:
         self.settings = [
             (i, role, names[i]) for i, role in enumerate(node._op.roles(len(reads))) if role.ranks
         ]
-        self.attrs = node._attrs
+        self.attrs = attrs
         self.checked: list[Any] | None = None
         try:
             self.gpu = place(node)
@@ -98,12 +85,14 @@ class Plan:
         place: Placer,
     ) -> None:
         slots = {id(tensor): slot for slot, tensor in enumerate(feeds)}
-        self._start: list[Any] = [None] * len(feeds)
+        self._start: list[Any] = [None] * (len(feeds) + 1)  # The last is for inputs that go unused.
         self._steps: list[Step] = []
-        for node in needed_nodes([*fetches, *targets], feeds):
+        nodes, _ = narrowed([*fetches, *targets], feeds)
+        for node, attrs in nodes.items():
             writes = list(range(len(self._start), len(self._start) + len(node.outputs)))
             self._start += [None] * len(writes)
-            self._steps.append(Step(node, [slots[id(x)] for x in node.inputs], writes, place))
+            reads = [slots[id(x)] if id(x) in slots else len(feeds) for x in node.inputs]
+            self._steps.append(Step(node, attrs, reads, writes, place))
             for tensor, slot in zip(node.outputs, writes):
                 slots.setdefault(id(tensor), slot)  # A fed output keeps the value that it was fed.
         self._results = [slots[id(tensor)] for tensor in fetches]
@@ -114,9 +103,7 @@ class Plan:
 
         read = {slot for step in self._steps for slot in step.reads}.union(self._results)
         for step in self._steps:
-            if (
-                step.node._op.runs_subgraphs
-            ):  # It saves its inner values only if a gradient in this plan asks.
+            if step.node._op.runs_subgraphs:  # It saves its inner values only if a gradient here asks.
                 step.attrs = {**step.attrs, "gpu": step.gpu, "save": step.writes[-1] in read}
 
         self._varying_steps = [step for step in self._steps if step.node.type != "Const"]

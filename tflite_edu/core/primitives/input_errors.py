@@ -101,7 +101,12 @@ def while_building(refusal: Refusal, node: "Operation") -> Exception:
 
 
 def out_of_scope(tensor: Any) -> Exception:
-    if tensor.graph.building_function:
+    if getattr(tensor.graph, "name", "") == "body":
+        why = (
+            "It was made in the body of a loop, which is traced only once. So a Python list that the body appends "
+            "to gets one item, and that has no value outside. Collect the items in a tf.TensorArray."
+        )
+    elif tensor.graph.building_function:
         why = "It was made while a function or a branch was traced, and exists only inside it. Return it."
     else:
         why = "It belongs to a graph. Use it inside `with graph.as_default():`, or run it in a Session."

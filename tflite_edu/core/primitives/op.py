@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tflite_edu.core.values import dims
-from tflite_edu.core.values.dtypes import ALL, BOOL, INDICES, DType, DTypes, int16, variant
+from tflite_edu.core.values.dtypes import ALL, BOOL, INDICES, OPAQUE, DType, DTypes, int16
 
 Rule = Callable[..., Any]
 Attrs = dict[str, Any]
@@ -25,7 +25,7 @@ MANY_DATA = Role(many=True)
 INDEX = Role(INDICES)
 WIDE_INDEX = Role(INDICES | {int16})
 CONDITION = Role(BOOL)
-ANYTHING = Role(ALL | {variant}, many=True)
+ANYTHING = Role(ALL | OPAQUE, many=True)
 
 # A setting is a small input that steers an op, such as an axis or a shape. It may be a tensor like any
 # other, but kernels get it as Python numbers, and shape rules get as much of it as is known.
@@ -96,6 +96,9 @@ class Op:
 
     runs_subgraphs: bool = False
     """Its attributes are graphs. The kernel gets `gpu`, and `save`: whether its last result will be read."""
+
+    narrow: Rule | None = None
+    """`narrow(indices, **attrs)` gives attributes that compute only those results, and the inputs they need."""
 
     backward: Rule | None = None
     """In place of `gradient`: `backward(step, upstream, wanted)` is told which inputs need one."""

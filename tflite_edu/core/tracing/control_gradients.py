@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.core.autodiff.backprop import backpropagate, zeros_for_unused
+from tflite_edu.core.autodiff.backprop import backpropagate, zeros_for, zeros_for_unused
 from tflite_edu.core.autodiff.tape import Recorder
-from tflite_edu.core.context import overridden
+from tflite_edu.core.context import overridden, state
 from tflite_edu.core.devices import Array
-from tflite_edu.core.dispatch.converting import from_array
+from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.events import Event, listening
 from tflite_edu.core.primitives.op import ANYTHING, Op, Rule
@@ -46,7 +46,7 @@ class Derivative:
             results = self.of(run, *inputs, **subgraphs)
         found = backpropagate(recorder.steps, [results[index] for index in self.given], seeds, sources)
         # A node must give a tensor, so the gradient through a branch that was not taken is zero, not None.
-        return [_zeros_for(x) if gradient is None else gradient for gradient, x in zip(found, sources)]
+        return [_zeros_for(x) if g is None else convert_to_tensor(g) for g, x in zip(found, sources)]
 
     @property
     def results(self) -> list[TensorSpec]:
@@ -54,6 +54,8 @@ class Derivative:
 
 
 def _zeros_for(source: Tensor) -> Tensor:
+    if source.dtype is dtypes.tensor_list:
+        return zeros_for(source)
     return from_array(np.zeros(source.shape.as_list(), source.dtype._numpy))
 
 
@@ -72,7 +74,8 @@ def _kernel(record: RunRecord, *values: Array, _derivative: Derivative, **subgra
 def _add_gradient(
     step: Event, of: Rule, record: Tensor, inputs: Sequence[Tensor], upstream: Gradients, wanted: list[bool]
 ) -> Gradients:
-    seeds = {i: g for i, g in enumerate(zeros_for_unused(upstream, step.outputs)) if g is not None}
+    given = enumerate(zeros_for_unused(upstream, step.outputs))
+    seeds = {i: convert_to_tensor(g) for i, g in given if g is not None}
     tensors = [*inputs, *seeds.values()]
     specs = [TensorSpec(declared_shape(tensor), tensor.dtype) for tensor in tensors]
     derivative = Derivative(of, list(seeds), [i for i, is_wanted in enumerate(wanted) if is_wanted], specs)
@@ -102,6 +105,14 @@ _GRADIENT = Op(
 )
 
 
-def control_flow_op(type: str, control: Rule, results: Rule) -> Op:
+def control_flow_op(type: str, control: Rule, results: Rule, narrow: Rule) -> Op:
     """An op that runs subgraphs as its inputs' values decide. See subgraphs.py for the arguments."""
-    return subgraph_op(type, control, results, partial(_first_order, control))
+
+    def narrow_in_1_x(asked: set[int], **subgraphs: TracedGraph) -> Any:
+        """1.x's branches and loops are nodes of the outer graph, and are pruned like any others."""
+        is_record_read = len(results(**subgraphs)) in asked
+        return (
+            None if is_record_read or state.runtime.release.resource_variables else narrow(asked, **subgraphs)
+        )
+
+    return replace(subgraph_op(type, control, results, partial(_first_order, control)), narrow=narrow_in_1_x)

@@ -1,133 +1,106 @@
 """`tf.function`: trace a Python function once for each kind of arguments, and run the graph from then on."""
 
+import importlib
 import inspect
+import threading
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial, update_wrapper
 from typing import Any
 
-from tflite_edu.core import devices
-from tflite_edu.core.context import executing_eagerly, overridden, state
+from tflite_edu.core.context import state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
-from tflite_edu.core.tracing import subgraphs
 from tflite_edu.core.tracing.arguments import Arguments, binding_error, converted, described
+from tflite_edu.core.tracing.concrete_function import ConcreteFunction
 from tflite_edu.core.tracing.traced_graph import TracedGraph
-from tflite_edu.core.values import composite, dims, nest
+from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.nest import Structure
-from tflite_edu.core.values.specs import TensorSpec, TypeSpec
-from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
+from tflite_edu.core.values.specs import TypeSpec
 
 
-class ConcreteFunction:
-    """One trace: a graph, and the kind of arguments that it was made for."""
+class Traces(dict[Hashable, list[ConcreteFunction]]):
+    """The traces of a function, or of one object's method, by the key of their arguments."""
 
-    def __init__(self, function: Callable[..., Any], arguments: Arguments, shapes: list[Dims]) -> None:
-        self.name = getattr(function, "__name__", "function")
-        self.graph = TracedGraph(self.name)
-        self._shapes = shapes
-        self._key = arguments.key
-        self._kept_alive = arguments.others  # The key may hold their ids, which must not be reused.
-        specs = [spec._with_shape(shape) for spec, shape in zip(arguments.specs, shapes)]
-        stand_ins = [
-            self.graph.add_argument(spec, _label(spec, name)) for spec, name in zip(specs, arguments.names)
-        ]
-        for stand_in, value in zip(stand_ins, arguments.values):
-            if not isinstance(value, TypeSpec):
-                parts = map(id, composite.components(stand_in))
-                self.graph._examples.update(zip(parts, composite.components(value)))
-        self._specs = arguments.with_values(
-            TensorSpec.from_tensor(x, x.op.name) if isinstance(x, SymbolicTensor) else spec
-            for x, spec in zip(stand_ins, specs)
-        )
-        call = arguments.with_values(stand_ins)
-        with overridden(device=""):  # Each call brings its own device.
-            self.graph.trace(lambda: function(*call.args, **call.kwargs))
-        self.graph._examples.clear()
-        self.inputs, self.outputs = self.graph.inputs, self.graph.outputs
-        self.structured_input_signature = (self._specs.args, self._specs.kwargs)
-        self.structured_outputs = self.graph.structured_outputs
+    def __init__(self, signature: inspect.Signature) -> None:
+        self.signature = signature
+        self.count = 0
+        self.lock = threading.RLock()  # Two threads that make the same first call must share one trace.
+        self.watchers: dict[Hashable, list[weakref.ref]] = {}
 
-    def _accepts(self, arguments: Arguments) -> bool:
-        pairs = zip(self._shapes, arguments.shapes)
-        return self._key == arguments.key and all(a == b or dims.common(a, b) == a for a, b in pairs)
+    def add(self, key: tuple[Hashable, ...], trace: ConcreteFunction) -> None:
+        """A trace for an object is dropped with that object, since no call can ask for it again."""
+        self.setdefault(key, []).append(trace)
+        objects = (part() for part in key if isinstance(part, weakref.ref))
+        self.watchers[key] = [weakref.ref(each, lambda _: self._drop(key)) for each in objects]
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        bound = self._specs.signature.bind_partial(*args, **kwargs)
-        # Python values were fixed by the trace, and may be left out.
-        bound.arguments = {
-            name: bound.arguments.get(name, fixed) for name, fixed in self._specs.arguments.items()
-        }
-        arguments = Arguments(converted(bound, self._specs.arguments))
-        if any(isinstance(x, TypeSpec) for x in arguments.values) or not self._accepts(arguments):
-            raise binding_error(bound, self._specs)
-        return self._run(arguments.values)
-
-    def _run(self, values: list[Any]) -> Structure:
-        graph = self.graph
-        inputs = [part for value in values for part in composite.components(value)] + graph.captured
-        memory = state.runtime.function_memory.setdefault(self, {})
-        is_plain = executing_eagerly() and not (state.listeners or state.device)
-        if not (is_plain and all(type(x) is EagerTensor for x in inputs)):
-            return subgraphs.call(graph, inputs, memory)
-        # The same kernels in the same order, without the cost of a tensor for each value on the way.
-        arrays = graph.run([tensor._value for tensor in inputs], memory, devices.current_gpu())
-        return graph.pack_outputs(map(EagerTensor, arrays, (x.dtype for x in self.outputs)))
-
-    def __repr__(self) -> str:
-        return f"<ConcreteFunction {self.name}{described(self._specs)}>"
-
-
-def _label(spec: TypeSpec, parameter: str) -> str:
-    """The name of an argument's placeholder."""
-    label = (spec.name if isinstance(spec, TensorSpec) else None) or parameter.lstrip("_")
-    return label if label and label.isascii() else "arg"
+    def _drop(self, key: Hashable) -> None:
+        self.pop(key, None)
+        self.watchers.pop(key, None)
 
 
 class Function:
     """What `tf.function` makes of a Python function."""
 
     def __init__(
-        self, python_function: Callable[..., Any], input_signature: Structure, reduce_retracing: bool
+        self,
+        python_function: Callable[..., Any],
+        input_signature: Structure,
+        reduce_retracing: bool,
+        autograph: frozenset[Any] | None,
     ) -> None:
         update_wrapper(self, python_function, updated=())
         self.python_function = python_function
         self.input_signature = input_signature
         self._reduce_retracing = reduce_retracing
-        self._signature = inspect.signature(python_function)
-        self._traces: dict[Hashable, list[ConcreteFunction]] = {}
-        self._tracing_count = 0
+        self._autograph = autograph  # Its optional features, or None if it is off.
+        self._traces = Traces(inspect.signature(python_function))
+        self._methods: dict[int, Traces] = {}
 
     def __get__(self, instance: Any, owner: type | None = None) -> "Function":
-        """As a method, it keeps separate traces for each object."""
+        """As a method, it keeps separate traces for each object. They are no attribute of that object."""
         if instance is None:
             return self
-        methods = vars(instance).setdefault("_traced_methods", {})
-        if self not in methods:
-            method = self.python_function.__get__(instance, owner)
-            methods[self] = Function(method, self.input_signature, self._reduce_retracing)
-        return methods[self]
+        method = self.python_function.__get__(instance, owner)
+        if id(instance) not in self._methods:
+            self._methods.setdefault(id(instance), Traces(inspect.signature(method)))
+            if type(instance).__weakrefoffset__:
+                weakref.finalize(instance, self._methods.pop, id(instance), None)
+            else:
+                vars(self._methods[id(instance)])["owner"] = instance  # Or its id could be reused.
+        bound = object.__new__(Function)
+        traces = self._methods[id(instance)]
+        vars(bound).update(vars(self), python_function=method, __wrapped__=method, _traces=traces)
+        return bound
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts with no traces, since they would use the original's variables."""
+        return Function, (self.python_function, self.input_signature, self._reduce_retracing, self._autograph)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if state.runtime.functions_run_eagerly:
+            return self.python_function(*args, **kwargs)
         arguments = self._bind(args, kwargs)
-        return self._trace_for(arguments)._run(arguments.values)
+        return self._trace_for(arguments)._run(arguments.values + arguments.variables)
 
     def get_concrete_function(self, *args: Any, **kwargs: Any) -> ConcreteFunction:
         """The trace for arguments like these, which may be tensors or `TensorSpec`s."""
         return self._trace_for(self._bind(args if args or kwargs else self.input_signature or (), kwargs))
 
     def experimental_get_tracing_count(self) -> int:
-        return self._tracing_count
+        return self._traces.count
 
     def pretty_printed_concrete_signatures(self) -> str:
         return "\n".join(f"{t.name}{described(t._specs)}" for traces in self._traces.values() for t in traces)
 
     def _bind(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Arguments:
-        bound = self._signature.bind(*args, **kwargs)
+        signature = self._traces.signature
+        bound = signature.bind(*args, **kwargs)
         bound.apply_defaults()
         if self.input_signature is None:
             return Arguments(bound)
-        expected = self._signature.bind(*self.input_signature)
+        expected = signature.bind(*self.input_signature)
         expected.apply_defaults()
         arguments, specs = Arguments(converted(bound, expected.arguments)), Arguments(expected)
         if arguments.key != specs.key or not all(map(dims.compatible, arguments.shapes, specs.shapes)):
@@ -136,26 +109,40 @@ class Function:
         return arguments
 
     def _trace_for(self, arguments: Arguments) -> ConcreteFunction:
-        traces = self._traces.setdefault(arguments.key, [])
-        for trace in traces:
-            if trace._accepts(arguments):
-                return trace
-        shapes = arguments.shapes
-        for trace in traces if self._reduce_retracing else ():
-            shapes = list(map(dims.common, shapes, trace._shapes))
-        trace = ConcreteFunction(self.python_function, arguments, shapes)
-        if trace.graph.new_variables and not self._tracing_count:
-            self._tracing_count += 1  # The first call may make variables, if a second would then make none.
-            trace = ConcreteFunction(self.python_function, arguments, shapes)
-        if trace.graph.new_variables:
-            raise ValueError(
-                "tf.function only supports singleton tf.Variables created on the first call.\n"
-                f"{trace.name} makes {trace.graph.new_variables[0].name} each time it is traced, but a graph "
-                "would keep using the first. Make it outside, or only if it does not exist yet."
-            )
-        self._tracing_count += 1
-        traces.append(trace)
-        return trace
+        with self._traces.lock:
+            traces = self._traces.get(arguments.key, ())
+            for trace in traces:
+                if trace._accepts(arguments):
+                    return trace
+            shapes = arguments.shapes
+            for trace in traces if self._reduce_retracing else ():
+                shapes = list(map(dims.common, shapes, trace._shapes))
+            trace = self._new_trace(arguments, shapes)
+            if trace.graph.new_variables and not self._traces.count:
+                self._traces.count += (
+                    1  # The first call may make variables, if a second would then make none.
+                )
+                trace = self._new_trace(arguments, shapes)
+            if trace.graph.new_variables:
+                raise ValueError(
+                    "tf.function only supports singleton tf.Variables created on the first call.\n"
+                    f"{trace.name} makes {trace.graph.new_variables[0].name} each time it is traced, but a "
+                    "graph would keep using the first. Make it outside, or only if it does not exist yet."
+                )
+            self._traces.count += 1
+            self._traces.add(arguments.key, trace)
+            return trace
+
+    def _new_trace(self, arguments: Arguments, shapes: list[Dims]) -> ConcreteFunction:
+        def trace(function: Callable[..., Any], autograph: frozenset[Any] | None) -> ConcreteFunction:
+            graph = TracedGraph(getattr(self.python_function, "__name__", "function"))
+            graph._autograph = autograph
+            return ConcreteFunction(function, graph, arguments, shapes)
+
+        if self._autograph is None:
+            return trace(self.python_function, None)
+        calls = importlib.import_module("tflite_edu.library.autograph.calls")  # Slow, so not at start.
+        return calls.trace_converted(trace, self.python_function, self._autograph)
 
 
 @export("function", v1=[])
@@ -174,7 +161,7 @@ def function(
 ) -> Any:
     """Turn a Python function into graphs. Its Python code runs only while it is traced.
 
-    There is no AutoGraph here, whatever `autograph` says: write `tf.cond` and `tf.while_loop`.
+    With `autograph`, an `if`, `while` or `for` on a tensor becomes a branch or a loop of the graph.
 
     >>> @tf.function
     ... def double(x):
@@ -188,7 +175,6 @@ def function(
         "tf.function",
         jit_compile=jit_compile,
         experimental_implements=experimental_implements,
-        experimental_autograph_options=experimental_autograph_options,
         experimental_attributes=experimental_attributes,
         experimental_compile=experimental_compile,
         experimental_follow_type_hints=experimental_follow_type_hints,
@@ -199,7 +185,10 @@ def function(
     ):
         raise TypeError(f"input_signature must be a list of tf.TensorSpec, but is {input_signature!r}.")
     relaxes = bool(reduce_retracing or experimental_relax_shapes)
-    decorate = partial(Function, input_signature=input_signature, reduce_retracing=relaxes)
+    features = frozenset(nest.flatten(experimental_autograph_options or ())) if autograph else None
+    decorate = partial(
+        Function, input_signature=input_signature, reduce_retracing=relaxes, autograph=features
+    )
     return decorate if func is None else decorate(func)
 
 
@@ -221,3 +210,29 @@ def function_v1(
         experimental_relax_shapes,
         experimental_autograph_options=experimental_autograph_options,
     )
+
+
+@export(
+    "config.run_functions_eagerly",
+    "config.experimental_run_functions_eagerly",
+    since={"config.run_functions_eagerly": "2.21"},
+)
+def run_functions_eagerly(run_eagerly: bool) -> None:
+    """Make every `tf.function` call its Python function, as if undecorated. It helps to find a bug.
+
+    >>> tf.config.run_functions_eagerly(True)
+    >>> tf.function(lambda: tf.executing_eagerly())()
+    True
+    >>> tf.config.run_functions_eagerly(False)
+    """
+    state.runtime.functions_run_eagerly = bool(run_eagerly)
+
+
+@export("config.functions_run_eagerly", since="2.21")
+def functions_run_eagerly() -> bool:
+    """Tell whether `run_functions_eagerly` is on.
+
+    >>> tf.config.functions_run_eagerly()
+    False
+    """
+    return state.runtime.functions_run_eagerly

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tflite_edu.core.autodiff.backprop import backpropagate
+from tflite_edu.core.autodiff.backprop import backpropagate, zeros_for_unused
 from tflite_edu.core.context import executing_eagerly, overridden
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -24,7 +24,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.nest import Structure
-from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.core.values.tensor import Name, Tensor
 
 Gradients = list[Tensor | None]
 
@@ -110,7 +110,8 @@ SAVED = Op(
 
 def _call_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
     f = step.attrs["f"]
-    return _walk_back(f, apply(SAVED, step.outputs[-1], *step.inputs, f=f, run=0), upstream, wanted)
+    saved = apply(SAVED, step.outputs[-1], *step.inputs, f=f, run=0)
+    return _walk_back(f, saved, zeros_for_unused(upstream, step.outputs), wanted)
 
 
 def _apply_call(*inputs: Tensor, f: TracedGraph, **attrs: Any) -> list[Tensor]:
@@ -137,9 +138,29 @@ CALL = replace(
 STATEFUL_CALL = replace(CALL, type="StatefulPartitionedCall", stateful=True)
 
 
+# It hands on the first inputs, one for each of `_dtypes`.
+IDENTITY_N = Op(
+    "IdentityN",
+    lambda *values, _dtypes, **_: list(values[: len(_dtypes)]),
+    {"input": ANYTHING},
+    shape=lambda *shapes, _dtypes, **_: list(shapes[: len(_dtypes)]),
+    result=lambda dtype, _dtypes, **_: _dtypes,
+    backward=lambda step, upstream, wanted: zeros_for_unused(upstream, step.outputs),
+    checks_itself=True,
+    raw=True,
+)
+
+
+def identities(tensors: Sequence[Tensor], name: Name = None) -> list[Tensor]:
+    return apply(IDENTITY_N, *tensors, name=name, _dtypes=[x.dtype for x in tensors])
+
+
 def call(f: TracedGraph, inputs: Sequence[Tensor], memory: Memory) -> Structure:
     """Call a traced graph where others can see it: op by op eagerly, and as one node in a graph."""
     if executing_eagerly():
-        return f.pack_outputs(f.replay(inputs, memory))
+        results = f.replay(inputs, memory)
+        # To a tape a call is one step: if one result leads to the target, the others count too, with zeros.
+        is_joint = sum(y.dtype in dtypes.DIFFERENTIABLE for y in results) > 1
+        return f.pack_outputs(identities(results) if is_joint else results)
     outputs: list[Any] = _apply_call(*inputs, f=f)
     return f.pack_outputs(outputs, outputs[-1].op)

@@ -3,6 +3,7 @@
 `tf.function`, and the branches and bodies of `tf.cond` and `tf.while_loop`, are all traced this way.
 """
 
+import copy
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,15 +17,17 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.placeholders import add_placeholder
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.graph.plan import Memory, Plan, needed_nodes, place
+from tflite_edu.core.graph.plan import Memory, Plan, place
+from tflite_edu.core.graph.pruning import narrowed, needed_nodes
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.op import Op, passed_through
 from tflite_edu.core.values import composite, nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import ALL, DType, variant
+from tflite_edu.core.values.dtypes import ALL, OPAQUE, DType
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TypeSpec
-from tflite_edu.core.values.tensor import Name, SymbolicTensor, Tensor
+from tflite_edu.core.values.tensor import EagerTensor, Name, SymbolicTensor, Tensor
 
 
 def declared_shape(tensor: Tensor) -> Dims:
@@ -36,6 +39,7 @@ class TracedGraph(Graph):
     """The graph of one traced function. A tensor from outside is captured: it becomes a further input."""
 
     building_function = True
+    _wanted: set[int] | None = None  # The outputs that a run computes, if not all of them.
 
     def __init__(self, name: str, keeps_effects: bool = True) -> None:
         super().__init__()
@@ -51,6 +55,7 @@ class TracedGraph(Graph):
         self._keeps_effects = keeps_effects
         self._plans: dict[tuple[int | None, bool], Plan] = {}
         self._op_seeds = itertools.count()
+        self._autograph: frozenset[Any] | None = getattr(self._outer, "_autograph", frozenset())
         self.seed = state.runtime.seed if self._outer is None else self._outer.seed
         if self._outer is not None:
             self._collections = self._outer._collections
@@ -91,16 +96,26 @@ class TracedGraph(Graph):
                 return tensor
             if tensor.graph not in self._outer_graphs():
                 raise input_errors.out_of_scope(tensor)
+        return self._capture(tensor, "captured")
+
+    def _capture(self, tensor: Tensor, name: str) -> SymbolicTensor:
         if id(tensor) not in self._captures:
-            shape = declared_shape(tensor)
-            stand_in = self._captures[id(tensor)] = self._add_input(tensor.dtype, shape, "captured")
+            stand_in = self._captures[id(tensor)] = self._add_input(
+                tensor.dtype, declared_shape(tensor), name
+            )
             stand_in._captured = tensor
         return self._captures[id(tensor)]
 
+    def make_arguments(self, captured: Iterable[Tensor]) -> None:
+        """Let each call give its own tensors in place of these."""
+        for tensor in captured:
+            self.arguments.append(self._captures.pop(id(tensor)))
+            self.arguments[-1]._captured = None
+
     def _next_op_seed(self) -> int:
-        if self._outer is not None:
-            return self._outer._next_op_seed() + len(self._nodes)
-        return next(self._op_seeds)
+        if self._outer is None or self._keeps_effects:
+            return next(self._op_seeds)
+        return self._outer._next_op_seed() + len(self._nodes)
 
     def _outer_graphs(self) -> Iterator[Graph]:
         graph = self._outer
@@ -109,14 +124,19 @@ class TracedGraph(Graph):
             graph = getattr(graph, "_outer", None)
 
     def _nodes_of(self, elements: Iterable[Any]) -> list[Operation]:
-        return super()._nodes_of(each for each in elements if each is not None)
+        """What was computed outside is done already, and a function's updates keep their order anyway."""
+        outside = (EagerTensor, type(None))
+        inner = (each for each in elements if not isinstance(getattr(each, "_handle", each), outside))
+        return super()._nodes_of(
+            each for each in inner if getattr(each, "graph", self) not in self._outer_graphs()
+        )
 
     def trace(self, function: Callable[[], Any]) -> None:
         """Call `function` with this graph as the default, and make what it returns the outputs."""
         with self.as_default(), overridden(listeners=tuple(filter(_sees_traces, state.listeners))):
             self.structured_outputs = nest.map_leaves(self._output, function())
         leaves = nest.flatten(self.structured_outputs)
-        values = [leaf for leaf in leaves if composite.is_tensor(leaf)]
+        values = [leaf for leaf in leaves if isinstance(leaf, Tensor | CompositeTensor)]
         self.outputs = composite.flatten(values)
         self.output_specs = [composite.spec_of(value) for value in values]
         self._targets = [leaf for leaf in leaves if isinstance(leaf, Operation)]
@@ -153,13 +173,23 @@ class TracedGraph(Graph):
     ) -> list[Array]:
         """Compute the arrays of the outputs from those of the inputs; with `save`, those of all `tensors`."""
         if (plan := self._plans.get((gpu, save))) is None:
-            plan = self._plans[gpu, save] = Plan(
-                self.inputs,
-                self.tensors if save else self.outputs,
-                self._targets,
-                lambda node: place(node) if node.device else gpu,
-            )
-        return plan.run(values, memory)
+            fetches = self.tensors if save else self._fetches()
+            plan = Plan(self.inputs, fetches, self._targets, lambda node: place(node) if node.device else gpu)
+            self._plans[gpu, save] = plan
+        found = plan.run(values, memory)
+        if self._wanted is None:
+            return found
+        return [found.pop(0) if index in self._wanted else None for index in range(len(self.outputs))]
+
+    def _fetches(self) -> list[SymbolicTensor]:
+        return [y for index, y in enumerate(self.outputs) if self._wanted is None or index in self._wanted]
+
+    def only(self, wanted: set[int]) -> tuple["TracedGraph", set[int]]:
+        """A copy that gives None for all outputs but these, and the places of the inputs that it needs."""
+        twin = copy.copy(self)
+        twin._wanted, twin._plans = set(wanted), {}
+        _, needed = narrowed([*twin._fetches(), *self._targets], self.inputs)
+        return twin, {index for index, x in enumerate(self.inputs) if id(x) in needed}
 
     def replay(self, tensors: Sequence[Tensor], memory: Memory) -> list[Tensor]:
         """Like `run`, but op by op through the dispatcher, so that a tape sees each one."""
@@ -179,7 +209,7 @@ def _sees_traces(listener: Any) -> bool:
 
 
 ALIAS = Op(
-    "Identity", lambda x: x, dtypes=ALL | {variant}, gradient=[passed_through], checks_itself=True, raw=True
+    "Identity", lambda x: x, dtypes=ALL | OPAQUE, gradient=[passed_through], checks_itself=True, raw=True
 )
 
 

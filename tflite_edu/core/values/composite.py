@@ -29,6 +29,9 @@ class CompositeTensor:
     _takes_gradients: ClassVar[bool] = False
     """A tape accepts it as a target or a source, in place of its elements."""
 
+    _counts_as_tensor: ClassVar[bool] = True
+    """What `tf.is_tensor` says."""
+
     _how_to_densify: ClassVar[str] = "This op takes only plain tensors."
     """What an op says when it refuses such a value."""
 
@@ -65,7 +68,7 @@ class CompositeTensor:
 def components(value: Any) -> tuple[Any, ...]:
     """The tensors that a value is made of. Anything that is not composite is its own only component."""
     if isinstance(value, CompositeTensor):
-        return tuple(part for field in _fields(value) for part in components(field))
+        return tuple(part for field in _fields(value) if field is not None for part in components(field))
     return (value,)
 
 
@@ -132,4 +135,4 @@ def is_tensor(x: object) -> bool:
     >>> tf.is_tensor(tf.Variable(1)), tf.is_tensor(np.ones(2))
     (True, False)
     """
-    return isinstance(x, Operand | CompositeTensor)
+    return isinstance(x, Operand) or (isinstance(x, CompositeTensor) and x._counts_as_tensor)

@@ -118,6 +118,7 @@ complex64 = _public("complex64", "complex", 8)
 complex128 = _public("complex128", "complex", 16)
 string = _public("string", "string", 0)
 variant = DType("variant", "opaque", 0)  # Carries the engine's own objects along an edge of a graph.
+tensor_list = DType("variant", "opaque", 0)  # The one such object that has gradients: see TensorArray.
 
 DTypes = frozenset[DType]
 DTypeLike = DType | np.dtype | type | str  # What `as_dtype` accepts.
@@ -136,6 +137,8 @@ INEXACT = FLOATS | COMPLEX
 REALS = INTEGERS | FLOATS
 NUMBERS = REALS | COMPLEX
 ALL = NUMBERS | BOOL | STRING
+OPAQUE = frozenset({variant, tensor_list})
+DIFFERENTIABLE = INEXACT | {tensor_list}
 
 _BY_NAME = {name: dtype for dtype in ALL for name in (dtype.name, dtype._cpp_name)}
 _BY_PYTHON_TYPE = {float: float32, int: int64, builtins.bool: bool_, str: string, bytes: string}

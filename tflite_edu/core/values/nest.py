@@ -11,7 +11,10 @@ _CONTAINERS = (dict, *_SEQUENCES)
 
 
 def _keys(mapping: dict[Any, Any]) -> list[Any]:
-    return sorted(mapping, key=repr)  # So that the order in which a dict was filled does not matter.
+    """Sorted, so that the order in which a dict was filled does not matter."""
+    if all(isinstance(key, str) for key in mapping) or all(isinstance(key, int | float) for key in mapping):
+        return sorted(mapping)
+    return sorted(mapping, key=repr)
 
 
 def flatten(structure: Structure, depth: int = 0) -> list[Any]:
@@ -47,10 +50,11 @@ def map_leaves(function: Callable[[Any], Any], structure: Structure) -> Structur
     return pack(structure, map(function, flatten(structure)))
 
 
-def layout(structure: Structure) -> Hashable:
-    """Equal for two structures that nest alike, whatever their leaves; lists and tuples count as one."""
+def layout(structure: Structure, exact: bool = False) -> Hashable:
+    """Equal for two structures that nest alike, whatever their leaves. Unless `exact`, a list is as a tuple."""
     if isinstance(structure, dict):
-        return ("dict", *((key, layout(structure[key])) for key in _keys(structure)))
+        return ("dict", *((key, layout(structure[key], exact)) for key in _keys(structure)))
     if isinstance(structure, _SEQUENCES):
-        return (getattr(structure, "_fields", "sequence"), *map(layout, structure))
+        kind = type(structure) if exact else getattr(structure, "_fields", "sequence")
+        return (kind, *(layout(part, exact) for part in structure))
     return None

@@ -11,6 +11,7 @@ from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name, Tensor
 
 
+@export("TypeSpec", since="1.15")
 class TypeSpec:
     """A kind of value, with a dtype and a shape. A graph carries such a value as one tensor or as several."""
 
@@ -42,6 +43,28 @@ class TypeSpec:
         """What is certain of a value that fits this spec, or another of the same kind."""
         return self._with_shape(dims.common(self.shape._dims, other.shape._dims))
 
+    def _after_loop(self, after_one_round: "TypeSpec") -> Self:
+        """What is known of a loop's result, if this is what holds in every round."""
+        return self
+
+    def is_compatible_with(self, spec_or_value: Any) -> bool:
+        """Whether some value fits both."""
+        other = spec_or_value._spec() if hasattr(spec_or_value, "_spec") else spec_or_value
+        is_alike = isinstance(other, TypeSpec) and self._kind == other._kind
+        return is_alike and self.shape.is_compatible_with(other.shape)
+
+    def is_subtype_of(self, other: "TypeSpec") -> bool:
+        """Whether every value that fits this spec fits the other."""
+        return self._kind == other._kind and other._common(self).shape._dims == other.shape._dims
+
+    def most_specific_compatible_type(self, other: "TypeSpec") -> Self:
+        """The narrowest spec that every value of both fits."""
+        if self._kind != other._kind:
+            raise ValueError(
+                f"No TypeSpec is compatible with both {self} and {other}\nOnly shapes can differ."
+            )
+        return self._common(other)
+
     def _as_invariant(self, shape: ShapeLike) -> Self:
         """What a plain shape in `shape_invariants` means for a loop variable of this kind."""
         return self._with_shape(shape)
@@ -61,7 +84,7 @@ class TensorSpec(TypeSpec):
     True
     """
 
-    _value_type = Tensor
+    _value_type = value_type = Tensor
 
     def __init__(self, shape: ShapeLike, dtype: DTypeLike = dtypes.float32, name: Name = None) -> None:
         super().__init__(shape, dtype)

@@ -245,21 +245,21 @@ class SymbolicTensor(Tensor):
         phrase = f"{use_in_v2} is not allowed." if v2 else f"{use_in_v1} is not allowed in Graph execution."
         cause = f"Python needs the value of {self.name} now, but the graph is only being built."
         if self.graph.building_function:
-            cause += " TensorFlow's AutoGraph would rewrite this statement; tflite_edu has no AutoGraph."
+            cause += f" {_why_not_converted(self.graph)}"
         raise OperatorNotAllowedInGraphError(f"{phrase}\n{cause}\n{fix}")
 
     def __bool__(self) -> NoReturn:
         self._refuse(
             "Using a symbolic `tf.Tensor` as a Python `bool`",
             "using a `tf.Tensor` as a Python `bool`",
-            "Write an `if` as tf.cond or tf.where, and a `while` as tf.while_loop.",
+            "tf.cond, tf.where, tf.while_loop, tf.maximum and tf.debugging.Assert work in any graph.",
         )
 
     def __iter__(self) -> NoReturn:
         self._refuse(
             "Iterating over a symbolic `tf.Tensor`",
             "iterating over `tf.Tensor`",
-            "Loop with tf.while_loop, or take the rows apart with tf.unstack.",
+            "tf.while_loop and tf.map_fn loop in any graph, and tf.unstack takes the rows apart.",
         )
 
     def __len__(self) -> NoReturn:
@@ -281,3 +281,12 @@ class SymbolicTensor(Tensor):
 
     def __repr__(self) -> str:
         return f"<tf.Tensor '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+
+def _why_not_converted(graph: Any) -> str:
+    if graph._autograph is None:
+        return "AutoGraph is off for this function."
+    return (
+        "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. It does not rewrite "
+        "comprehensions, unpacking, `assert`, `in`, or what `zip`, `enumerate`, `max` and `min` do."
+    )

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from tflite_edu import ops
 from tflite_edu.core import devices
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -19,12 +20,13 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.shapes import ShapeLike, as_dims
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
 from tflite_edu.core.values.tensor import EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
 from tflite_edu.core.values.variable_storage import VariableStorage
 from tflite_edu.core.variables.variable_ops import (
     ASSIGN,
     ASSIGN_ADD,
+    ASSIGN_AT,
     ASSIGN_SUB,
     READ,
     READ_IF_SET,
@@ -45,6 +47,7 @@ class Variable(Operand, HasValue):
     """
 
     _noun = "Variable"
+    _update: Operation | None = None  # On the result of an update in a traced function.
 
     def __init__(
         self,
@@ -137,7 +140,7 @@ class Variable(Operand, HasValue):
 
     @property
     def op(self) -> Operation:
-        return self._handle.op
+        return self._update or self._handle.op
 
     @property
     def graph(self) -> Graph:
@@ -194,23 +197,23 @@ class Variable(Operand, HasValue):
                     f"{self.shape}, and the assigned value shape {value.shape} are incompatible.\n"
                     "A variable keeps its first shape. Reshape the value, or make a new variable."
                 )
-        return self._change(ASSIGN, value, name, read_value, dims.is_full(self._declared))
+        return self._change(ASSIGN, value, name, read_value, validate_shape=dims.is_full(self._declared))
 
     def assign_add(
         self, delta: TensorLike, use_locking: bool | None = None, name: Name = None, read_value: bool = True
     ) -> Any:
         """Add to the value."""
-        return self._change(ASSIGN_ADD, delta, name, read_value, True)
+        return self._change(ASSIGN_ADD, delta, name, read_value, validate_shape=True)
 
     def assign_sub(
         self, delta: TensorLike, use_locking: bool | None = None, name: Name = None, read_value: bool = True
     ) -> Any:
         """Subtract from the value."""
-        return self._change(ASSIGN_SUB, delta, name, read_value, True)
+        return self._change(ASSIGN_SUB, delta, name, read_value, validate_shape=True)
 
     def scatter_nd_update(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Replace the values at some addresses."""
-        return self.assign(ops.tensor_scatter_nd_update(self, indices, updates), name=name)
+        return self._change(ASSIGN_AT, updates, name, True, indices, flat=False)
 
     def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Add to the values at some addresses."""
@@ -223,20 +226,46 @@ class Variable(Operand, HasValue):
     def _scattered(self, indices: TensorLike, updates: TensorLike) -> Tensor:
         return ops.scatter_nd(indices, convert_to_tensor(updates, self.dtype), ops.shape(self))
 
-    def _change(self, op: Op, value: TensorLike, name: Name, read_value: bool, validate_shape: bool) -> Any:
-        if not executing_eagerly():
-            changed = apply(op, self._handle, value, name=name, validate_shape=validate_shape)
-            return changed if read_value else changed.op
-        apply(op, self._handle, convert_to_tensor(value, self.dtype), validate_shape=validate_shape)
+    def scatter_update(
+        self, sparse_delta: IndexedSlices, use_locking: bool = False, name: Name = None
+    ) -> Any:
+        """Replace some rows."""
+        return self.scatter_nd_update(*_rows(sparse_delta), name)
+
+    def scatter_add(self, sparse_delta: IndexedSlices, use_locking: bool = False, name: Name = None) -> Any:
+        """Add to some rows."""
+        return self.scatter_nd_add(*_rows(sparse_delta), name)
+
+    def scatter_sub(self, sparse_delta: IndexedSlices, use_locking: bool = False, name: Name = None) -> Any:
+        """Subtract from some rows."""
+        return self.scatter_nd_sub(*_rows(sparse_delta), name)
+
+    def sparse_read(self, indices: TensorLike, name: Name = None) -> Tensor:
+        """Some rows, as `tf.gather` gives them."""
+        return ops.gather(self, indices, name=name)
+
+    def _change(
+        self, op: Op, value: TensorLike, name: Name, read_value: bool, *at: Any, **attrs: bool
+    ) -> Any:
+        """Its result is this variable under another name: it is read when it is used, not now."""
+        eager = executing_eagerly()
+        value = convert_to_tensor(value, self.dtype) if eager else value
+        changed = apply(op, self._handle, *at, value, name=name, **attrs)
         if not read_value:
-            return None
+            return None if eager else changed.op
+        if not (eager or getattr(changed.graph, "_keeps_effects", False)):
+            return changed  # In a session's graph, only what depends on this tensor waits for the update.
         alias = object.__new__(type(self))
-        vars(alias).update(vars(self), name="UnreadVariable")
+        vars(alias).update(vars(self), name="UnreadVariable", _update=None if eager else changed.op)
         return alias
 
     def __getitem__(self, key: Any) -> Tensor:
+        def assign(value: TensorLike, name: Name = None) -> Any:
+            places, updates = ops.flat_updates(self, key, value)
+            return self._change(ASSIGN_AT, updates, name, True, places, flat=True)
+
         part = ops.getitem(self, key)
-        part.assign = lambda value, name=None: self.assign(ops.with_slice(self, key, value), name=name)
+        part.assign = assign
         return part
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
@@ -271,8 +300,14 @@ class Variable(Operand, HasValue):
     def __itruediv__(self, other: TensorLike) -> Any:
         return self._in_place("/", "assign(variable / value)")
 
+    def __copy__(self) -> "Variable":
+        return self
+
     def __deepcopy__(self, memo: Any) -> "Variable":
-        return Variable(self.value(), self.trainable, name=self.name.removesuffix(":0"))
+        return _remade(self.value(), self.trainable, self.name, self.constraint, self._declared)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _remade, (self.value(), self.trainable, self.name, self.constraint, self._declared)
 
     def __repr__(self) -> str:
         text = f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}"
@@ -280,6 +315,22 @@ class Variable(Operand, HasValue):
         return f"{text}, numpy={value_repr(self.numpy())}>" if has_value else f"{text}>"
 
 
+def _remade(value: Tensor, trainable: bool, name: str, constraint: Any, shape: Dims) -> Variable:
+    return Variable(
+        value, trainable, name=name.removesuffix(":0"), constraint=constraint, shape=TensorShape(shape)
+    )
+
+
+def _rows(slices: IndexedSlices) -> tuple[Tensor, Tensor]:
+    """The addresses and the updates that the scatter_nd methods take."""
+    if not isinstance(slices, IndexedSlices):
+        raise TypeError(
+            f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {slices!r}\n"
+            "Write tf.IndexedSlices(new_rows, row_numbers)."
+        )
+    return slices.indices[..., None], slices.values
+
+
 def assign_any_shape(variable: Variable, value: TensorLike, name: Name) -> Any:
     """Replace the value with one that may have another shape, as only 1.x's `tf.assign` allows."""
-    return variable._change(ASSIGN, value, name, read_value=True, validate_shape=False)
+    return variable._change(ASSIGN, value, name, True, validate_shape=False)

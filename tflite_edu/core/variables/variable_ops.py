@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
+from tflite_edu import ops
 from tflite_edu.core import devices
 from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import out_of_memory
-from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr, passed_through
+from tflite_edu.core.primitives.kernels import run_kernel
+from tflite_edu.core.primitives.op import DATA, INDEX, NO_GRADIENT, Op, from_attr, passed_through
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
@@ -41,6 +43,17 @@ def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
             raise out_of_memory(value.shape) from None
 
     return kernel
+
+
+def _assign_at(storage: VariableStorage, indices: Array, updates: Array, flat: bool) -> Array:
+    dtype = dtypes.of_array(updates)
+    with _ONE_UPDATE_AT_A_TIME:
+        old = _read(storage)
+        inputs = [old.reshape(-1) if flat else old, indices, updates]
+        storage.array = run_kernel(ops.SCATTER_UPDATE, inputs, {}, dtype, dtype, storage.gpu).reshape(
+            old.shape
+        )
+        return storage.array
 
 
 def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
@@ -87,5 +100,13 @@ ASSIGN = Op(
 )
 ASSIGN_ADD = replace(ASSIGN, type="AssignAdd", kernel=_update(operator.add), dtypes=dtypes.NUMBERS)
 ASSIGN_SUB = replace(ASSIGN, type="AssignSub", kernel=_update(operator.sub), dtypes=dtypes.NUMBERS)
+ASSIGN_AT = replace(
+    ASSIGN,
+    type="ScatterNdUpdate",
+    kernel=_assign_at,
+    inputs={"ref": DATA, "indices": INDEX, "updates": DATA},
+    shape=lambda variable, *others, flat: variable if flat else ops.SCATTER_UPDATE.shape(variable, *others),
+    checks_itself=True,
+)
 V1_READ = replace(READ, type="Identity")
 V2_VARIABLE = replace(VARIABLE, type="VarHandleOp")

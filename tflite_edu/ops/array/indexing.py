@@ -1,25 +1,29 @@
 """Reading and writing at places that a tensor of indices or a mask gives."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal, unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import DATA, INDEX, INT, INTS, WIDE_INDEX, Op, Role
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims, Known, Size
-from tflite_edu.core.values.dtypes import BOOL, REALS
+from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.array import creation
+from tflite_edu.ops.array import creation, joining, measuring, reshaping
 from tflite_edu.ops.common import arguments
-from tflite_edu.ops.common.gradient_tools import traced_back
+from tflite_edu.ops.common.gradient_tools import positions, send_back, traced_back
 from tflite_edu.ops.common.grouping import combine_rows, first_true
+from tflite_edu.ops.math import casting
 
 
 def _shared_batch(params: Known, indices: Known, batch_dims: int) -> Known:
@@ -63,12 +67,31 @@ def _gather(xp: ArrayModule, params: Array, indices: Array, axis: int, batch_dim
     return xp.take_along_axis(blocks, indices.reshape(batches, 1, -1, 1), 2).reshape(shape)
 
 
+def _as_slices(g: Tensor, params: Tensor, indices: Tensor) -> IndexedSlices:
+    """The gradient of picking whole rows."""
+    shape, rows = measuring.shape(params), reshaping.reshape(indices, [-1])
+    values = reshaping.reshape(g, joining.concat([measuring.shape(rows), shape[1:]], 0))
+    if params._dims is not None:
+        values.set_shape([None, *params._dims[1:]])
+    slices = IndexedSlices(values, rows if rows.dtype in INDICES else casting.cast(rows, int32), shape)
+    slices._declared = params._dims
+    return slices
+
+
+def _gather_gradient(
+    g: Tensor, y: Tensor, params: Tensor, indices: Tensor, axis: Any, batch_dims: int
+) -> Any:
+    if not batch_dims and (constant_value(axis) if isinstance(axis, Tensor) else axis) == 0:
+        return _as_slices(g, params, indices)
+    return send_back(g, apply(GATHER, positions(params), indices, axis, batch_dims=batch_dims), params)
+
+
 GATHER: Op = Op(
     "GatherV2",
     _gather,
     {"params": DATA, "indices": WIDE_INDEX, "axis": INT},
     shape=_gather_shape,
-    gradient=[traced_back(lambda *inputs, batch_dims: apply(GATHER, *inputs, batch_dims=batch_dims))],
+    gradient=[_gather_gradient],
 )
 
 
@@ -143,12 +166,18 @@ def _gather_nd(xp: ArrayModule, params: Array, indices: Array, batch_dims: int) 
     return table[rows].reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
 
 
+def _gather_nd_gradient(g: Tensor, y: Tensor, params: Tensor, indices: Tensor, batch_dims: int) -> Any:
+    if not batch_dims and indices.shape.rank == 2 and indices.shape[1] == 1:
+        return _as_slices(g, params, indices)
+    return send_back(g, gather_nd(positions(params), indices, batch_dims), params)
+
+
 GATHER_ND = Op(
     "GatherNd",
     _gather_nd,
     {"params": DATA, "indices": WIDE_INDEX},
     shape=_addressed_shape,
-    gradient=[traced_back(lambda x, indices, batch_dims: gather_nd(x, indices, batch_dims))],
+    gradient=[_gather_nd_gradient],
 )
 
 

@@ -1,5 +1,6 @@
 """Asking for a tensor's shape, size and rank at run time."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly
@@ -69,6 +70,18 @@ def shape(input: TensorLike, out_type: DTypeLike | None = None, name: Name = Non
 def shape_v1(input: TensorLike, name: Name = None, out_type: DTypeLike = dtypes.int32) -> Tensor:
     """1.x's `shape`."""
     return shape(input, out_type, name)
+
+
+@export("shape_n", probe=False)
+def shape_n(
+    input: Sequence[TensorLike], out_type: DTypeLike = dtypes.int32, name: Name = None
+) -> list[Tensor]:
+    """The `shape` of each of several tensors.
+
+    >>> print(*tf.shape_n([[1, 2], [[3]]]))
+    tf.Tensor([2], shape=(1,), dtype=int32) tf.Tensor([1 1], shape=(2,), dtype=int32)
+    """
+    return [shape(x, out_type, name) for x in input]
 
 
 SIZE = _measure("Size", dims.scalar)

@@ -23,7 +23,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, indexing, measuring, reshaping
-from tflite_edu.ops.common.gradient_tools import positions, reshape_like, traced_back
+from tflite_edu.ops.common.gradient_tools import positions, traced_back
 
 NEWAXIS = None
 export_constant(__name__, "NEWAXIS", "newaxis")
@@ -140,15 +140,12 @@ def getitem(x: TensorLike, key: Any, name: Name = "strided_slice") -> Tensor:
     return apply(STRIDED_SLICE, x, *tensors, name=name, _key=template)
 
 
-def with_slice(x: TensorLike, key: Any, value: TensorLike) -> Tensor:
-    """A copy of `x` with `value` in place of `x[key]`."""
+def flat_updates(x: TensorLike, key: Any, value: TensorLike) -> tuple[Tensor, Tensor]:
+    """The addresses of `x[key]` in the flattened `x`, and the element of `value` for each."""
     x = convert_to_tensor(x)
     places = positions(x)[key]
     values = broadcasting.broadcast_to(convert_to_tensor(value, x.dtype), measuring.shape(places))
-    flat, updates = reshaping.reshape(x, [-1]), reshaping.reshape(values, [-1])
-    return reshape_like(
-        indexing.tensor_scatter_nd_update(flat, reshaping.reshape(places, [-1, 1]), updates), x
-    )
+    return reshaping.reshape(places, [-1, 1]), reshaping.reshape(values, [-1])
 
 
 def _slice_shape(x: Dims, begin: list[Size] | None, sizes: list[Size] | None) -> Dims:

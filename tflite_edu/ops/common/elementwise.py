@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule
 from tflite_edu.core.values import dims
@@ -68,6 +69,6 @@ def scaled(g: Tensor, slope: Tensor) -> Tensor:
 
 def apply_to_values(op: Op, x: TensorLike, name: Name) -> Any:
     """Apply an op that keeps zeros zero, and so suits a sparse tensor as well."""
-    if isinstance(x, CompositeTensor):
+    if isinstance(x, CompositeTensor) and not isinstance(x, IndexedSlices):  # Its rows may repeat.
         return x.with_values(apply(op, x.values, name=name))
     return apply(op, x, name=name)

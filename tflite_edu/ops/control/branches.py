@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from tflite_edu.core.context import executing_eagerly, state
@@ -17,7 +17,7 @@ from tflite_edu.core.primitives.op import Op, Rule
 from tflite_edu.core.tracing.control_gradients import control_flow_op
 from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
 from tflite_edu.core.values import dims, dtypes, nest
-from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import joining
 
@@ -53,16 +53,35 @@ def _choose(run: Rule, flag: Any, *captured: Any, then_branch: TracedGraph, else
     return run(then_branch if holds(flag) else else_branch, captured)
 
 
-def _either_result(then_branch: TracedGraph, else_branch: TracedGraph) -> list[TensorSpec]:
-    pairs = zip(then_branch.outputs, else_branch.outputs)
-    return [TensorSpec(dims.common(a._dims, b._dims), a.dtype) for a, b in pairs]
+def _either_result(**branches: TracedGraph) -> list[TensorSpec]:
+    places = zip(*(branch.outputs for branch in branches.values()))
+    return [TensorSpec(reduce(dims.common, (y._dims for y in ys)), ys[0].dtype) for ys in places]
 
 
-IF = control_flow_op("If", _choose, _either_result)
+def _narrow(asked: set[int], **branches: TracedGraph) -> tuple[dict[str, TracedGraph], set[int]]:
+    found = {name: branch.only(asked) for name, branch in branches.items()}
+    used = {1 + index for _, needed in found.values() for index in needed}
+    return {name: branch for name, (branch, _) in found.items()}, {0, *used}
 
 
-def _common_specs(first: TracedGraph, second: TracedGraph) -> list[TypeSpec]:
-    """What is certain of each result, whichever branch runs."""
+IF = control_flow_op("If", _choose, _either_result, _narrow)
+
+
+def _add_branches(op: Op, choice: Tensor, functions: dict[str, Callable[[], Any]], name: Name) -> Any:
+    """Trace each function into a subgraph, and add the node that runs one of them."""
+    graphs = {key: subgraph(key) for key in functions}
+    for key, function in functions.items():
+        graphs[key].trace(function)
+    first, *others = graphs.values()
+    specs = first.output_specs
+    for other in others:
+        _check_alike(first, other)
+        specs = [a._common(b) for a, b in zip(specs, other.output_specs)]
+    *results, record = apply(op, choice, *share_captures(first, *others), name=name, **graphs)
+    return first.pack_outputs(results, record.op, specs)
+
+
+def _check_alike(first: TracedGraph, second: TracedGraph) -> None:
     same_nesting = nest.layout(first.structured_outputs) == nest.layout(second.structured_outputs)
     if not same_nesting or len(first.output_specs) != len(second.output_specs):
         raise ValueError(
@@ -81,7 +100,6 @@ def _common_specs(first: TracedGraph, second: TracedGraph) -> list[TypeSpec]:
                 f"Outputs of true_fn and false_fn must have the same type: {a}, {b}\n"
                 "The result is one kind of value, whichever branch runs. Convert it in one of them."
             )
-    return [a._common(b) for a, b in zip(first.output_specs, second.output_specs)]
 
 
 @export("cond", v1=[], probe=False)
@@ -107,14 +125,7 @@ def cond(
             "If it really is known already, use Python's own `if`."
         )
     with op_scope(name, "cond", pred) as name:
-        flag = predicate(pred)
-        first, second = subgraph("true_fn"), subgraph("false_fn")
-        first.trace(true_fn)
-        second.trace(false_fn)
-        specs = _common_specs(first, second)
-        captured = share_captures(first, second)
-        *results, record = apply(IF, flag, *captured, name=name, then_branch=first, else_branch=second)
-        return first.pack_outputs(results, record.op, specs)
+        return _add_branches(IF, predicate(pred), {"then_branch": true_fn, "else_branch": false_fn}, name)
 
 
 @export(v1=["cond"])
@@ -172,3 +183,45 @@ def case(
             choose = partial(cond, flag, function, choose)
         with control_dependencies(checks):
             return only_element(choose(), strict)
+
+
+def _pick(run: Rule, index: Any, *captured: Any, **branches: TracedGraph) -> Any:
+    return run(branches.get(f"branch_{int(index)}") or [*branches.values()][-1], captured)
+
+
+CASE = control_flow_op("Case", _pick, _either_result, _narrow)
+
+
+@export("switch_case", since="1.15", probe=False)
+def switch_case(
+    branch_index: Tensor,
+    branch_fns: Any,
+    default: Callable[[], Any] | None = None,
+    name: Name = "switch_case",
+) -> Any:
+    """Run the function with this number. For any other number, run `default`, or else the last function.
+
+    >>> print(tf.switch_case(tf.constant(1), [lambda: tf.constant("zero"), lambda: tf.constant("one")]))
+    tf.Tensor(b'one', shape=(), dtype=string)
+    """
+    if not (isinstance(branch_index, Tensor) and branch_index.dtype.is_integer):
+        raise TypeError(
+            f"'branch_index' must be an integer Tensor, got {branch_index!r}\nUse tf.constant or tf.cast."
+        )
+    pairs = list(branch_fns.items() if isinstance(branch_fns, dict) else branch_fns)
+    numbered = dict(enumerate(pairs) if all(map(callable, pairs)) else pairs)
+    if not pairs or sorted(numbered) != list(range(len(pairs))):
+        raise ValueError(
+            f"branch indices (keys) must form contiguous range of [0 to {len(pairs)}) but found {sorted(numbered)}\n"
+            "Give at least one function, and number them from 0 without a gap."
+        )
+    functions = [numbered[index] for index in range(len(pairs))] + ([default] if default else [])
+    if not all(map(callable, functions)):
+        raise TypeError("Each branch must be callable.\nWrap it: lambda: x + 1.")
+    if executing_eagerly():
+        return functions[index if 0 <= (index := int(branch_index)) < len(functions) else -1]()  # type: ignore[call-overload]
+    with op_scope(name, "switch_case", branch_index) as name:
+        branch_index.shape.assert_has_rank(0)
+        return _add_branches(
+            CASE, branch_index, {f"branch_{i}": each for i, each in enumerate(functions)}, name
+        )

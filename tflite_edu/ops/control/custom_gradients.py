@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -12,15 +13,15 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.primitives.events import listening
-from tflite_edu.core.primitives.op import ANYTHING, DATA, NO_GRADIENT, Attrs, Op, Rule
+from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Attrs, Rule
 from tflite_edu.core.tracing import subgraphs
-from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.tracing.traced_graph import ALIAS, TracedGraph
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
 
-STOP_GRADIENT = Op("StopGradient", lambda xp, x: x, {"input": DATA}, gradient=NO_GRADIENT, checks_itself=True)
+STOP_GRADIENT = replace(ALIAS, type="StopGradient", inputs={"input": DATA}, gradient=NO_GRADIENT)
 
 
 @export("stop_gradient")
@@ -47,16 +48,7 @@ def _overruled(
 
 # Its inputs are a function's results, which it hands on, and then that function's own inputs. The
 # gradient goes straight from the one to the other, past all that the function did.
-BYPASS = Op(
-    "IdentityN",
-    lambda *values, _dtypes, **_: list(values[: len(_dtypes)]),
-    {"input": ANYTHING},
-    shape=lambda *shapes, _dtypes, **_: list(shapes[: len(_dtypes)]),
-    result=lambda dtype, _dtypes, **_: _dtypes,
-    gradient=_overruled,
-    checks_itself=True,
-    raw=True,
-)
+BYPASS = replace(subgraphs.IDENTITY_N, gradient=_overruled, backward=None)
 
 
 @export("custom_gradient", since="1.7")
@@ -124,3 +116,20 @@ def _traced(backward: Rule, results: list[Tensor]) -> TracedGraph:
     upstream = [graph.add_argument(composite.spec_of(x)) for x in results]
     graph.trace(lambda: backward(upstream))
     return graph
+
+
+@export("grad_pass_through", since="1.15")
+def grad_pass_through(f: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a function so that gradients treat it as if it returned its input.
+
+    >>> x = tf.Variable(2.7)
+    >>> with tf.GradientTape() as tape:
+    ...     y = tf.grad_pass_through(tf.floor)(x) * 3
+    >>> print(y.numpy(), tape.gradient(y, x).numpy())
+    6.0 3.0
+    """
+
+    def unchanged(*upstream: Tensor, variables: list[Variable] | None = None) -> Any:
+        return upstream if variables is None else (upstream, [None] * len(variables))
+
+    return wraps(f)(custom_gradient(lambda *args, **kwargs: (f(*args, **kwargs), unchanged)))

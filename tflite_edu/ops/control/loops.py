@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -19,6 +21,8 @@ from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.ops.control import branches, custom_gradients
 
+_PLAIN_DATA = (int, float, complex, str, bytes, np.ndarray, np.generic)
+
 
 def _repeat(run: Rule, *inputs: Any, cond: TracedGraph, body: TracedGraph) -> Sequence[Any]:
     count = len(body.arguments)
@@ -28,7 +32,16 @@ def _repeat(run: Rule, *inputs: Any, cond: TracedGraph, body: TracedGraph) -> Se
     return values
 
 
-WHILE = control_flow_op("While", _repeat, results=lambda cond, body: body.arguments)
+def _narrow(asked: set[int], cond: TracedGraph, body: TracedGraph) -> tuple[dict[str, TracedGraph], set[int]]:
+    """The variables that are asked for, those that the condition reads, and those that these depend on."""
+    variables = set(range(len(body.arguments)))
+    used = asked | cond.only({0})[1]
+    while not (found := body.only(used & variables))[1] <= used:
+        used |= found[1]
+    return {"cond": cond, "body": found[0]}, used
+
+
+WHILE = control_flow_op("While", _repeat, lambda cond, body: body.arguments, _narrow)
 
 
 @export("while_loop", v1=[], probe=False)
@@ -74,6 +87,7 @@ def while_loop(
     if executing_eagerly():
         while unfinished(*values):
             values = advance(*values)
+        values = [convert_to_tensor(x) if isinstance(x, _PLAIN_DATA) else x for x in values]
     else:
         with op_scope(name, "while", *values) as name:
             values = _add_loop(unfinished, advance, values, shape_invariants, name)
@@ -108,6 +122,7 @@ def _add_loop(unfinished: Rule, advance: Rule, start: list[Any], invariants: Any
     for index, (before, after, spec) in enumerate(zip(start, step.output_specs, specs, strict=True)):
         _check_invariant(index, composite.spec_of(before), after, spec)
     inputs = composite.flatten(start) + share_captures(test, step)
+    specs = [spec._after_loop(after) for spec, after in zip(specs, step.output_specs)]
     return list(composite.assemble(specs, apply(WHILE, *inputs, name=name, cond=test, body=step)))
 
 

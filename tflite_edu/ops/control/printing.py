@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import apply, perform
@@ -119,6 +120,7 @@ def print(
     if isinstance(output_stream, str):
         unsupported("tf.print (as a file's name)", output_stream=True)
     stream = "stdout" if output_stream is sys.stdout else output_stream or "stderr"
+    inputs = nest.map_leaves(lambda x: x._as_tensor() if isinstance(x, IndexedSlices) else x, inputs)
     tensors = [leaf for leaf in composite.flatten(inputs) if isinstance(leaf, Operand)]
     return perform(
         PRINT, *tensors, name=name, _items=inputs, _stream=stream, sep=sep, end=end, summarize=summarize

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.autodiff.indexed_slices import stored
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
@@ -142,5 +143,7 @@ def global_norm(t_list: Sequence[TensorLike], name: Name = None) -> Tensor:
     if not isinstance(t_list, list | tuple):
         raise TypeError(f"`t_list` should be a sequence of tensors. Received {type(t_list)}.")
     with op_scope(name, "global_norm", *t_list) as name:
-        squares = [_squared_length(convert_to_tensor(t), None, False) for t in t_list if t is not None]
+        squares = [
+            _squared_length(convert_to_tensor(stored(t)), None, False) for t in t_list if t is not None
+        ]
         return elementary.sqrt(reductions.reduce_sum(joining.stack(squares)), name)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
+from tflite_edu.core.autodiff.indexed_slices import stored, stored_like
 from tflite_edu.core.context import executing_eagerly, state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -111,14 +112,14 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     >>> print(tf.scalar_mul(3, tf.constant([1.0, 2.5])))
     tf.Tensor([3.  7.5], shape=(2,), dtype=float32)
     """
-    x = convert_to_tensor(x)
-    scalar = convert_to_tensor(scalar, x.dtype, name="scalar")
+    tensor = convert_to_tensor(stored(x))
+    scalar = convert_to_tensor(scalar, tensor.dtype, name="scalar")
     if scalar._dims != ():
         raise ValueError(
             f"The input scalar must be a 0-D value. Received shape {scalar.shape}.\n"
             "To multiply two tensors, use tf.multiply."
         )
-    return multiply(scalar, x, name)
+    return stored_like(x, multiply(scalar, tensor, name))
 
 
 def _all_alike(*shapes: Dims) -> Dims:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.autodiff.indexed_slices import stored, stored_like
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -76,12 +77,12 @@ def clip_by_value(
     with op_scope(name, "clip_by_value", t, clip_value_min, clip_value_max) as name:
         if state.runtime.release.fused_clip:
             return apply(FUSED_CLIP, t, clip_value_min, clip_value_max, name=name)
-        t = convert_to_tensor(t, name="t")
-        capped = arithmetic.minimum(t, clip_value_max)
-        _refuse_growth(t, capped)
+        x = convert_to_tensor(stored(t), name="t")
+        capped = arithmetic.minimum(x, clip_value_max)
+        _refuse_growth(x, capped)
         clipped = arithmetic.maximum(capped, clip_value_min, name)
-        _refuse_growth(t, clipped)
-        return clipped
+        _refuse_growth(x, clipped)
+        return stored_like(t, clipped)
 
 
 def _nearest_inside(limit: Any, dtype: DType) -> Any:
@@ -130,13 +131,13 @@ def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: TensorLike = None, 
     tf.Tensor([1.5 2. ], shape=(2,), dtype=float32)
     """
     with op_scope(name, "clip_by_norm", t, clip_norm) as name:
-        t = convert_to_tensor(t, name="t")
-        squared = reductions.reduce_sum(t * t, axes, keepdims=True)
+        x = convert_to_tensor(stored(t), name="t")
+        squared = reductions.reduce_sum(x * x, axes, keepdims=True)
         positive = squared > 0  # The root of 0 has no finite gradient, so it is never taken.
         length = selection.where(positive, elementary.sqrt(selection.where(positive, squared, 1)), squared)
-        scaled = t * clip_norm
-        _refuse_growth(t, scaled)
-        return division.realdiv(scaled, arithmetic.maximum(length, clip_norm), name)
+        scaled = x * clip_norm
+        _refuse_growth(x, scaled)
+        return stored_like(t, division.realdiv(scaled, arithmetic.maximum(length, clip_norm), name))
 
 
 @export("clip_by_global_norm", shape="Each tensor keeps its shape. The joint length is a scalar.")
@@ -158,4 +159,7 @@ def clip_by_global_norm(
         limit = convert_to_tensor(clip_norm, measured.dtype)
         # The last term makes the scale NaN if the length is infinite, so that the overflow is noticed.
         scale = limit * arithmetic.minimum(1 / measured, 1 / limit) + (measured - measured)
-        return [None if t is None else convert_to_tensor(t) * scale for t in t_list], measured
+        clipped = [
+            None if t is None else stored_like(t, convert_to_tensor(stored(t)) * scale) for t in t_list
+        ]
+        return clipped, measured

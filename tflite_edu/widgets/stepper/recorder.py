@@ -13,7 +13,7 @@ from tflite_edu.core.context import overridden
 from tflite_edu.core.errors import OpError
 from tflite_edu.core.graph.feeds import as_feed, as_fetch, fed_value, feed_pairs
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.graph.plan import needed_nodes
+from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.session import Session, get_default_session
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values import composite, dtypes, nest

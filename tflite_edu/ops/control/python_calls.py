@@ -1,0 +1,226 @@
+"""Ops that call a Python function each time that their graph runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial, wraps
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.core import errors
+from tflite_edu.core.autodiff.tape import GradientTape
+from tflite_edu.core.context import executing_eagerly, overridden
+from tflite_edu.core.devices import Array, to_numpy
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply, perform
+from tflite_edu.core.errors import Refusal
+from tflite_edu.core.exports import export
+from tflite_edu.core.graph.graph import Operation
+from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.primitives.op import ANYTHING, NO_GRADIENT, Op
+from tflite_edu.core.tracing.subgraphs import RunRecord
+from tflite_edu.core.values import conversion, dtypes, nest
+from tflite_edu.core.values.dtypes import DType, DTypeLike
+from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
+from tflite_edu.ops.array import creation
+
+_OUTSIDE = {"graphs": (), "forced_eager": True, "listeners": (), "call_site": None}
+_CLASSES: dict[Any, type[errors.OpError]] = {
+    (ValueError, TypeError): errors.InvalidArgumentError,
+    StopIteration: errors.OutOfRangeError,
+    MemoryError: errors.ResourceExhaustedError,
+    NotImplementedError: errors.UnimplementedError,
+    Exception: errors.UnknownError,
+}
+
+
+@contextmanager
+def _as_an_op() -> Iterator[None]:
+    """To the caller an op has failed, whatever Python raised."""
+    try:
+        yield
+    except Exception as error:
+        kind = next(theirs for ours, theirs in _CLASSES.items() if isinstance(error, ours))
+        message = f"{type(error).__name__}: {error}\nIt was raised in a Python function that an op called."
+        raise kind(None, None, message) from error
+
+
+def _listed(results: Any, wanted: list[DType]) -> Sequence[Any]:
+    if not wanted:
+        return []
+    if len(wanted) == 1 and not (isinstance(results, list | tuple) and len(results) == 1):
+        return [results]
+    if not isinstance(results, list | tuple) or len(results) != len(wanted):
+        raise ValueError(f"The function must return {len(wanted)} values, one for each dtype in `Tout`.")
+    return results
+
+
+def _call_with_tensors(func: Callable[..., Any], tensors: Sequence[Tensor], wanted: list[DType]) -> list[Any]:
+    with _as_an_op():
+        results = _listed(func(*tensors), wanted)
+        return [
+            creation.zeros([], t) if y is None else convert_to_tensor(y, t) for y, t in zip(results, wanted)
+        ]
+
+
+def _eager_kernel(*arrays: Array, _func: Callable[..., Any], _inputs: list[DType], Tout: list[DType]) -> Any:
+    """The last result keeps a tape of the call, for the gradient."""
+    tensors = list(map(EagerTensor, arrays, _inputs))
+    with overridden(**_OUTSIDE), GradientTape(persistent=True, watch_accessed_variables=False) as tape:
+        tape.watch(tensors)
+        results = _call_with_tensors(_func, tensors, Tout)
+    return [*(y._value for y in results), RunRecord([[tape, tensors, results]])]
+
+
+def _gradient_of_call(record: Any, *upstream: Tensor) -> list[Any]:
+    ((tape, inputs, results),) = record._value
+    found = tape.gradient(results, inputs, list(upstream), unconnected_gradients="zero")
+    return [convert_to_tensor(each) for each in found]
+
+
+def _backward(step: Event, upstream: list[Any], wanted: list[bool]) -> list[Any]:
+    *results, record = step.outputs
+    seeds = [creation.zeros_like(y) if g is None else g for g, y in zip(upstream, results)]
+    return _add_call(_gradient_of_call, [record, *seeds], step.attrs["_inputs"], None)
+
+
+EAGER_PY_FUNC = Op(
+    "EagerPyFunc",
+    _eager_kernel,
+    {"input": ANYTHING},
+    shape=lambda *shapes, Tout, **_: [*(None for _ in Tout), ()],
+    result=lambda dtype, Tout, **_: [*Tout, dtypes.variant],
+    backward=_backward,
+    stateful=True,
+    raw=True,
+)
+
+
+def _add_call(func: Callable[..., Any], inputs: list[Tensor], wanted: list[DType], name: Name) -> Any:
+    given = [x.dtype for x in map(convert_to_tensor, inputs)]
+    *results, record = apply(EAGER_PY_FUNC, *inputs, name=name, _func=func, _inputs=given, Tout=wanted)
+    return results or record.op
+
+
+def _arranged(results: list[Tensor] | Operation, Tout: Any) -> Any:
+    return results if isinstance(Tout, list | tuple) else results[0]  # type: ignore[index]
+
+
+def _decorating(op: Callable[..., Any], func: Callable[..., Any] | None, **options: Any) -> Any:
+    if func is None:
+        return partial(op, **options)
+    return wraps(func)(lambda *inputs: op(func, list(inputs), **options))
+
+
+def _dtypes(Tout: Any) -> list[DType]:
+    if Tout is None:
+        raise TypeError(
+            "Missing required argument: 'Tout'\nIt gives the dtype of each result, or [] for none."
+        )
+    return [
+        dtypes.base(getattr(each, "dtype", each) if not isinstance(each, type) else each)
+        for each in nest.flatten(Tout)
+    ]
+
+
+@export("py_function", v1=[], probe=False)
+def py_function(
+    func: Callable[..., Any] | None = None,
+    inp: Sequence[TensorLike] | None = None,
+    Tout: DTypeLike | Sequence[DTypeLike] | None = None,
+    name: Name = None,
+) -> Any:
+    """Call Python on eager tensors from inside a graph. Gradients flow through it; static shapes are lost.
+
+    Without `inp` it is a decorator.
+
+    >>> halve = tf.function(lambda x: tf.py_function(lambda x: x.numpy() / 2, [x], tf.float32))
+    >>> print(halve(tf.constant(3.0)))
+    tf.Tensor(1.5, shape=(), dtype=float32)
+    """
+    wanted = _dtypes(Tout)
+    if func is None or inp is None:
+        return _decorating(py_function, func, Tout=Tout, name=name)
+    with op_scope(name, "EagerPyFunc", *inp) as name:
+        inputs = [convert_to_tensor(x) for x in inp]
+        if executing_eagerly():
+            return _arranged(_call_with_tensors(func, inputs, wanted), Tout)
+        return _arranged(_add_call(func, inputs, wanted, name), Tout)
+
+
+@export(v1=["py_function"], since="1.15")
+def py_function_v1(func: Callable[..., Any], inp: Sequence[TensorLike], Tout: Any, name: Name = None) -> Any:
+    """1.x's `py_function`."""
+    return py_function(func, inp, Tout, name)
+
+
+def _numpy_kernel(*arrays: Array, _func: Callable[..., Any], Tout: list[DType]) -> list[Array]:
+    with overridden(**_OUTSIDE), _as_an_op():
+        results = _listed(_func(*map(to_numpy, arrays)), Tout)
+        found = [conversion.to_array(np.asarray(y), None, eager=True) for y in results]
+    for index, (array, dtype) in enumerate(zip(found, Tout)):
+        if (given := dtypes.of_array(array)) is not dtype:
+            raise Refusal(
+                f"{index}-th value returned by pyfunc is {given._cpp_name}, but expects {dtype._cpp_name}",
+                f"NumPy's numbers are 64-bit unless told otherwise. Convert it: np.{dtype.name}(result).",
+            )
+    return found
+
+
+PY_FUNC = Op(
+    "PyFunc",
+    _numpy_kernel,
+    {"input": ANYTHING},
+    shape=lambda *shapes, Tout, **_: [None for _ in Tout],
+    result=lambda dtype, Tout, **_: Tout,
+    gradient=NO_GRADIENT,
+    stateful=True,
+    raw=True,
+)
+_PY_FUNC_STATELESS = replace(PY_FUNC, type="PyFuncStateless", stateful=False)
+
+
+@export("numpy_function", v1=[], probe=False)
+def numpy_function(
+    func: Callable[..., Any] | None = None,
+    inp: Sequence[TensorLike] | None = None,
+    Tout: DTypeLike | Sequence[DTypeLike] | None = None,
+    stateful: bool = True,
+    name: Name = None,
+) -> Any:
+    """Like `py_function`, but the function gets NumPy arrays, and so no gradient flows through it.
+
+    >>> print(tf.function(lambda x: tf.numpy_function(np.median, [x], tf.float32))(tf.constant([1.0, 9.0, 2.0])))
+    tf.Tensor(2.0, shape=(), dtype=float32)
+    """
+    wanted = _dtypes(Tout)
+    if func is None or inp is None:
+        return _decorating(numpy_function, func, Tout=Tout, stateful=stateful, name=name)
+    with op_scope(name, "PyFunc", *inp) as name:
+        inputs: list[Any] = [convert_to_tensor(x) for x in inp]
+        if executing_eagerly():  # Here TensorFlow calls it directly, and does not check `Tout`.
+            result = func(*(np.array(x) for x in inputs))
+            found = [None if y is None else convert_to_tensor(y) for y in nest.flatten(result)]
+            return found[0] if len(found) == 1 else found
+        op = PY_FUNC if stateful else _PY_FUNC_STATELESS
+        if not wanted:
+            return perform(op, *inputs, name=name, _func=func, Tout=wanted)
+        return _arranged(apply(op, *inputs, name=name, _func=func, Tout=wanted), Tout)
+
+
+@export(v1=["numpy_function"], since="1.15")
+def numpy_function_v1(
+    func: Callable[..., Any], inp: Sequence[TensorLike], Tout: Any, name: Name = None
+) -> Any:
+    """1.x's `numpy_function`."""
+    return numpy_function(func, inp, Tout, name=name)
+
+
+@export(v1=["py_func"], instead="In 2.x, use tf.numpy_function or tf.py_function.")
+def py_func(
+    func: Callable[..., Any], inp: Sequence[TensorLike], Tout: Any, stateful: bool = True, name: Name = None
+) -> Any:
+    """1.x's name for `numpy_function`."""
+    return numpy_function(func, inp, Tout, stateful, name)
