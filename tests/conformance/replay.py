@@ -4,6 +4,7 @@ It needs only NumPy and Python 3.6, because the old releases record through it a
 """
 
 import json
+import linecache
 import platform
 from pathlib import Path
 
@@ -96,8 +97,12 @@ def failure(error, stage):
 def observe(tf, case):
     """Run one case. In a graph release, tensors left in `result` are run with `feed`."""
     scope, seen = {"tf": tf, "np": np, "nan": np.nan, "inf": np.inf, "feed": None}, {}
+    name = "<string>"
+    if case.get("source"):  # As a notebook does for its cells, so that AutoGraph can read them.
+        name, scope["__name__"] = f"<ipython-input-{case['id']}>", "__main__"
+        linecache.cache[name] = (len(case["code"]), None, case["code"].splitlines(True), name)
     try:
-        exec(case["code"], scope)
+        exec(compile(case["code"], name, "exec"), scope)
     except Exception as error:
         return failure(error, "build")
     result = scope["result"]

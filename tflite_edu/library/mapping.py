@@ -199,7 +199,7 @@ def vectorized_map(
 ) -> Structure:
     """Like `map_fn`, but `fn` is traced, so its results need no signature. A tensor of one row is repeated.
 
-    TensorFlow rewrites `fn` to take all rows at once. Here it is a loop, with the same result and no gain in speed.
+    TensorFlow rewrites `fn` to take all rows at once. Here it is a loop, with the same result.
 
     >>> print(tf.vectorized_map(lambda row: tf.reduce_max(row) > 4, tf.constant([[1, 3], [7, 5]])))
     tf.Tensor([False  True], shape=(2,), dtype=bool)

@@ -167,7 +167,7 @@ class TensorArray(CompositeTensor):
         return ordering.no_op(name)
 
     def mark_used(self) -> None:
-        """TensorFlow warns of a `write` whose result is dropped, unless this is called. This engine does not."""
+        """It stops TensorFlow's warning about a `write` whose result is dropped. There is none here."""
 
     def _take(self, indices: Tensor) -> Tensor:
         return tensor_lists.take(self.flow, indices, self.dtype, self._element_shape)

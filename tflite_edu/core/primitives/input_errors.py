@@ -100,17 +100,22 @@ def while_building(refusal: Refusal, node: "Operation") -> Exception:
     )
 
 
-def out_of_scope(tensor: Any) -> Exception:
+class InaccessibleTensorError(ValueError, TypeError):
+    """TensorFlow raises the first of these. The first release of this engine raised the second."""
+
+
+def out_of_scope(tensor: Any, is_from_an_inner_graph: bool = False) -> Exception:
     if getattr(tensor.graph, "name", "") == "body":
         why = (
-            "It was made in the body of a loop, which is traced only once. So a Python list that the body appends "
-            "to gets one item, and that has no value outside. Collect the items in a tf.TensorArray."
+            "It was made in the body of a loop, which is traced only once. So a Python list that the body "
+            "appends to gets one item, which has no value outside. Collect the items in a tf.TensorArray."
         )
     elif tensor.graph.building_function:
         why = "It was made while a function or a branch was traced, and exists only inside it. Return it."
     else:
         why = "It belongs to a graph. Use it inside `with graph.as_default():`, or run it in a Session."
-    return TypeError(f"{tensor!r} is out of scope and cannot be used here.\n{why}")
+    error = InaccessibleTensorError if is_from_an_inner_graph else TypeError
+    return error(f"{tensor!r} is out of scope and cannot be used here.\n{why}")
 
 
 def from_another_graph(tensor: object, companion: object) -> Exception:

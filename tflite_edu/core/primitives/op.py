@@ -98,7 +98,7 @@ class Op:
     """Its attributes are graphs. The kernel gets `gpu`, and `save`: whether its last result will be read."""
 
     narrow: Rule | None = None
-    """`narrow(indices, **attrs)` gives attributes that compute only those results, and the inputs they need."""
+    """`narrow(indices, **attrs)` gives attributes that compute only those results, and the inputs used."""
 
     backward: Rule | None = None
     """In place of `gradient`: `backward(step, upstream, wanted)` is told which inputs need one."""

@@ -122,7 +122,7 @@ class _SnapshotPickler(pickle.Pickler):
 
 
 def left_out(fixed: Any) -> Any:
-    """What stands for an argument that a call of a concrete function leaves out: the one it was traced for."""
+    """For an argument that a call of a concrete function leaves out: the one that it was traced for."""
     if isinstance(fixed, VariableSpec) and fixed._first() is not None:
         warn_of_leniency("A concrete function must be given its variables in every call.")
         return fixed._first()

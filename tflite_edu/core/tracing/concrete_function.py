@@ -110,7 +110,8 @@ def _check_dtypes(name: str, given: tuple[Tensor, ...], expected: list[SymbolicT
         if x.dtype is not y.dtype:
             error = _WrongInput if executing_eagerly() else TypeError
             raise error(
-                f"cannot compute {name} as input #{index}(zero-based) was expected to be a {y.dtype._cpp_name} "
+                f"cannot compute {name} as input #{index}(zero-based) was expected to be a "
+                f"{y.dtype._cpp_name} "
                 f"tensor but is a {x.dtype._cpp_name} tensor\nA concrete function serves one dtype. Cast the "
                 "input, or call the tf.function, which traces again."
             )

@@ -26,6 +26,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import ALL, OPAQUE, DType
 from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Name, SymbolicTensor, Tensor
 
@@ -95,7 +96,8 @@ class TracedGraph(Graph):
             if tensor.graph is self:
                 return tensor
             if tensor.graph not in self._outer_graphs():
-                raise input_errors.out_of_scope(tensor)
+                is_inner = isinstance(tensor.graph, TracedGraph) and self in tensor.graph._outer_graphs()
+                raise input_errors.out_of_scope(tensor, is_inner)
         return self._capture(tensor, "captured")
 
     def _capture(self, tensor: Tensor, name: str) -> SymbolicTensor:
@@ -149,7 +151,7 @@ class TracedGraph(Graph):
         try:
             return composite.map_components(lambda part: apply(ALIAS, convert_to_tensor(part)), leaf)
         except (TypeError, ValueError) as error:
-            if composite.is_tensor(leaf):
+            if isinstance(leaf, Operand | CompositeTensor):
                 raise
             raise TypeError(
                 f"A traced function must return tensors, but {self.name} returned {leaf!r}.\n{error}"

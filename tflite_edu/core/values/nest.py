@@ -51,7 +51,7 @@ def map_leaves(function: Callable[[Any], Any], structure: Structure) -> Structur
 
 
 def layout(structure: Structure, exact: bool = False) -> Hashable:
-    """Equal for two structures that nest alike, whatever their leaves. Unless `exact`, a list is as a tuple."""
+    """Equal for structures that nest alike, whatever their leaves. Unless `exact`, lists match tuples."""
     if isinstance(structure, dict):
         return ("dict", *((key, layout(structure[key], exact)) for key in _keys(structure)))
     if isinstance(structure, _SEQUENCES):

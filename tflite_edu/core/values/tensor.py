@@ -287,6 +287,7 @@ def _why_not_converted(graph: Any) -> str:
     if graph._autograph is None:
         return "AutoGraph is off for this function."
     return (
-        "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. It does not rewrite "
+        "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. "
+        "It does not rewrite "
         "comprehensions, unpacking, `assert`, `in`, or what `zip`, `enumerate`, `max` and `min` do."
     )

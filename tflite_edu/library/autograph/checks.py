@@ -87,8 +87,10 @@ def _check_branches(name: str, main: Any, other: Any) -> None:
         first, second = spec_of(a), spec_of(b)
         if first is not None and second is not None and first.dtype is not second.dtype:
             raise TypeError(
-                f"{named(name)} has dtype {first.dtype.name} in the main branch, but dtype {second.dtype.name} "
-                "in the else branch\nIt has one dtype, whichever branch runs. Write 0.0 for a float, or use tf.cast."
+                f"{named(name)} has dtype {first.dtype.name} in the main branch, but dtype "
+                f"{second.dtype.name} "
+                "in the else branch\n"
+                "It has one dtype, whichever branch runs. Write 0.0 for a float, or use tf.cast."
             )
 
 
@@ -99,7 +101,8 @@ def check_round(name: str, before: Any, after: Any, invariant: Any) -> None:
     except (TypeError, ValueError) as error:
         raise TypeError(
             f"{named(name)} does not have the same nested structure after one iteration.\n"
-            f"{str(error).splitlines()[-1]} A list cannot grow in a loop of a graph: collect in a tf.TensorArray."
+            f"{str(error).splitlines()[-1]} A list cannot grow in a loop of a graph: collect in a "
+            "tf.TensorArray."
         ) from None
     allowed = [None] * len(nest.flatten(before)) if invariant is None else nest.flatten(invariant)
     for old, new, shape in zip(nest.flatten(before), nest.flatten(after), allowed):
@@ -110,7 +113,8 @@ def check_round(name: str, before: Any, after: Any, invariant: Any) -> None:
             continue
         if first.dtype is not second.dtype:
             raise TypeError(
-                f"{named(name)} has dtype {first.dtype.name} before the loop, but dtype {second.dtype.name} after "
+                f"{named(name)} has dtype {first.dtype.name} before the loop, but dtype {second.dtype.name} "
+                "after "
                 "one iteration\nIt must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast."
             )
         if isinstance(first, TensorSpec) and first._common(second).shape._dims != first.shape._dims:
@@ -119,8 +123,10 @@ def check_round(name: str, before: Any, after: Any, invariant: Any) -> None:
                 loose = TensorShape(dims.common(first.shape._dims, second.shape._dims))
                 written = "None" if loose.rank is None else loose.as_list()
                 fix = (
-                    "To collect results, use a tf.TensorArray. Or let it vary, by starting the loop's body with\n"
-                    f"tf.autograph.experimental.set_loop_options(shape_invariants=[({name}, tf.TensorShape({written}))])"
+                    "To collect results, use a tf.TensorArray. "
+                    "Or let it vary, by starting the loop's body with\n"
+                    f"tf.autograph.experimental.set_loop_options(shape_invariants=[({name}, "
+                    f"tf.TensorShape({written}))])"
                 )
             raise ValueError(
                 f"{named(name)} has shape {first.shape} before the loop, but shape {second.shape} after one "

@@ -42,7 +42,8 @@ def condition(value: Any, statement: str) -> Tensor:
         raise ValueError(f"{phrase}\nWrite out the comparison: `x != 0`, or `x is not None`.")
     if any(size is not None and size > 1 for size in flag._dims or ()):
         raise ValueError(
-            f"{phrase}\nIt has an answer for each element. Make them one with tf.reduce_all or tf.reduce_any, "
+            f"{phrase}\n"
+            "It has an answer for each element. Make them one with tf.reduce_all or tf.reduce_any, "
             "or choose element by element with tf.where."
         )
     return flag if flag._dims == () else reshaping.reshape(flag, [])

@@ -40,7 +40,8 @@ def to_code(entity: Any, recursive: bool = True, experimental_optional_features:
     features = checked(nest.flatten(experimental_optional_features or ()))
     if not hasattr(function, "__code__"):
         raise ValueError(
-            f"Cannot apply autograph to {entity!r}\nGive a Python function. A tf.function has it as .python_function."
+            f"Cannot apply autograph to {entity!r}\n"
+            "Give a Python function. A tf.function has it as .python_function."
         )
     tree = conversion.rewritten(function, features)
     if isinstance(tree, ast.FunctionDef):

@@ -1,7 +1,7 @@
 """What `if`, `while`, `for` and `assert` do in converted code.
 
-The converter has made a function of each block. `get_state` and `set_state` read and write the Python variables
-that the blocks set, which become the results of a branch or the variables of a loop.
+The converter has made a function of each block. `get_state` and `set_state` read and write the Python
+variables that the blocks set, which become the results of a branch or the variables of a loop.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -236,11 +236,13 @@ def _after_one_round(body: Lazy, state: LoopState, unset: list[int]) -> list[Any
         if name == checks.RETURNED:
             raise NotImplementedError(
                 "a return statement cannot be placed inside this TensorFlow loop\n"
-                "Keep the result in a variable that is set before the loop, `break`, and return it afterwards."
+                "Keep the result in a variable that is set before the loop, `break`, and return it "
+                "afterwards."
             )
         phrase = "is not allowed to be None" if start[index] is None else "must be defined"
         raise ValueError(
-            f"'{name}' {phrase} before the loop\nThe graph needs its dtype and shape. Give it a first value.{why}"
+            f"'{name}' {phrase} before the loop\n"
+            f"The graph needs its dtype and shape. Give it a first value.{why}"
         )
     return [after[index] for index in unset]
 

@@ -27,16 +27,17 @@ def holds(flag: Any) -> bool:
     if math.prod(flag.shape) != 1:
         raise Refusal(
             "The predicate must be a scalar",
-            f"Its shape is {flag.shape}. tf.where chooses element by element.",
+            f"Its shape is {flag.shape}. Element by element, write & and | for `and` and `or`, and tf.where "
+            "for `if`.",
         )
     return bool(flag)
 
 
-def predicate(value: TensorLike) -> Tensor:
+def predicate(value: TensorLike, checks_shape: bool = True) -> Tensor:
     flag = convert_to_tensor(value)
     if flag.dtype is not dtypes.bool_:
         raise TypeError(f"The predicate must be a bool tensor, not {flag.dtype.name}.\nCompare it: x > 0.")
-    if dims.count(flag._dims) not in (1, None):
+    if checks_shape and dims.count(flag._dims) not in (1, None):
         raise ValueError(
             f"Shape must be rank 0 but is rank {len(flag.shape)}\nThe predicate has shape {flag.shape}. "
             "Reduce it with tf.reduce_all, or choose element by element with tf.where."
@@ -125,7 +126,8 @@ def cond(
             "If it really is known already, use Python's own `if`."
         )
     with op_scope(name, "cond", pred) as name:
-        return _add_branches(IF, predicate(pred), {"then_branch": true_fn, "else_branch": false_fn}, name)
+        flag = predicate(pred, checks_shape=not state.runtime.release.resource_variables)  # 2.x checks later.
+        return _add_branches(IF, flag, {"then_branch": true_fn, "else_branch": false_fn}, name)
 
 
 @export(v1=["cond"])
@@ -212,7 +214,8 @@ def switch_case(
     numbered = dict(enumerate(pairs) if all(map(callable, pairs)) else pairs)
     if not pairs or sorted(numbered) != list(range(len(pairs))):
         raise ValueError(
-            f"branch indices (keys) must form contiguous range of [0 to {len(pairs)}) but found {sorted(numbered)}\n"
+            f"branch indices (keys) must form contiguous range of [0 to {len(pairs)}) but found "
+            f"{sorted(numbered)}\n"
             "Give at least one function, and number them from 0 without a gap."
         )
     functions = [numbered[index] for index in range(len(pairs))] + ([default] if default else [])

@@ -192,18 +192,19 @@ def numpy_function(
 ) -> Any:
     """Like `py_function`, but the function gets NumPy arrays, and so no gradient flows through it.
 
-    >>> print(tf.function(lambda x: tf.numpy_function(np.median, [x], tf.float32))(tf.constant([1.0, 9.0, 2.0])))
+    >>> median = tf.function(lambda x: tf.numpy_function(np.median, [x], tf.float32))
+    >>> print(median(tf.constant([1.0, 9.0, 2.0])))
     tf.Tensor(2.0, shape=(), dtype=float32)
     """
     wanted = _dtypes(Tout)
     if func is None or inp is None:
         return _decorating(numpy_function, func, Tout=Tout, stateful=stateful, name=name)
     with op_scope(name, "PyFunc", *inp) as name:
-        inputs: list[Any] = [convert_to_tensor(x) for x in inp]
         if executing_eagerly():  # Here TensorFlow calls it directly, and does not check `Tout`.
-            result = func(*(np.array(x) for x in inputs))
+            result = func(*map(np.array, inp))
             found = [None if y is None else convert_to_tensor(y) for y in nest.flatten(result)]
             return found[0] if len(found) == 1 else found
+        inputs = [convert_to_tensor(x) for x in inp]
         op = PY_FUNC if stateful else _PY_FUNC_STATELESS
         if not wanted:
             return perform(op, *inputs, name=name, _func=func, Tout=wanted)

@@ -142,8 +142,10 @@ def _take(
     shape: Any = shapes.pop() if shapes else element_shape
     if not dims.is_full(shape):
         raise Refusal(
-            f"Trying to read an uninitialized tensor but element_shape is not fully defined: {dims.show(shape)}",
-            "Nothing has been written. Keep what write returns, `array = array.write(i, x)`, or give element_shape.",
+            "Trying to read an uninitialized tensor but element_shape is not fully defined: "
+            f"{dims.show(shape)}",
+            "Nothing has been written. Keep what write returns, `array = array.write(i, x)`, or give "
+            "element_shape.",
         )
     zeros = np.full(shape, b"" if dtype is dtypes.string else 0, dtype._numpy)
     if not (indices.ndim and found):
@@ -180,7 +182,7 @@ def _split(values: Array, lengths: list[int]) -> PersistentList:
 
 
 def _concat(items: PersistentList, *like: PersistentList, dtype: DType, element_shape: Dims) -> list[Array]:
-    """It also gives each item's length. In a gradient, an item that is not set is zeros like that of `like`."""
+    """It also gives each item's length. In a gradient, an unset item is zeros like that of `like`."""
     parts = [items.get(index) for index in range((*like, items)[0].size)]
     blanks = [x.shape for x in like[0].items()] if like else [element_shape] * len(parts)
     if not parts:
