@@ -302,7 +302,7 @@ class CollatzSteps(Write):
 
         return count_steps(start)
 
-    @mistake("Python's `while` needs a value, and while tracing there is none. Use `tf.while_loop`.")
+    @mistake("With AutoGraph off, Python's `while` needs a value that it cannot get. Use `tf.while_loop`.")
     def python_while(start):
         @tf.function(autograph=False)
         def count_steps(n):

@@ -46,9 +46,11 @@ def test_a_failure_in_a_session_names_the_line_that_made_the_op(tf1):
     assert caught.value.op.type == "Minimum"
 
 
-def test_a_python_if_in_a_function_points_to_cond():
-    text = message(TypeError, lambda: tf.function(lambda x: x if x > 0 else -x)(tf.constant(1)))
-    assert "no AutoGraph" in text
+def test_a_python_if_without_autograph_points_to_cond():
+    text = message(
+        TypeError, lambda: tf.function(lambda x: x if x > 0 else -x, autograph=False)(tf.constant(1))
+    )
+    assert "AutoGraph is off" in text
     assert "tf.cond" in text
     assert "tf.while_loop" in text
 

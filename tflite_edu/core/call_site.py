@@ -32,7 +32,8 @@ def find_call_site() -> CallSite:
     frame: FrameType = sys._getframe(1)
     called = ""
     while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
-        called = frame.f_code.co_name
+        if frame.f_code.co_name != "converted_call":  # AutoGraph makes the user's calls from there.
+            called = frame.f_code.co_name
         frame = frame.f_back
     return CallSite(frame.f_code.co_filename, frame.f_lineno, called.removesuffix("_v1"))
 

@@ -19,6 +19,7 @@ REQUIREMENTS = [
     "scipy>=1.14",
     "ml_dtypes>=0.5",
     "chardet>=7.8",
+    "diastatic-malt==2.15.3",
     "filelock>=3.13.1",
     "Jinja2>=3.1",
     "MarkupSafe>=2.1.2",

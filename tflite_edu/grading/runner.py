@@ -78,7 +78,7 @@ def run_question(text: str, asks: str, release: str, backend: Backend = ENGINE) 
         result = namespace["question"]()
         if asks in ("shape", "dtype"):
             result = getattr(result, asks, result)
-        outcome["result"] = plain.encode(_evaluate(tf, release, _taken_apart(result), {}))
+        outcome["result"] = plain.encode(_evaluate(tf, release, _taken_apart(tf, result), {}))
     return outcome
 
 
@@ -90,7 +90,7 @@ def _run_case(
         arguments, feeds = _arguments(tf, task, case)
         result = None
         with backend.observe() as events, _recorded(outcome, homes):
-            result = _taken_apart(answer(*arguments.values()))
+            result = _taken_apart(tf, answer(*arguments.values()))
             feeds |= _feeds_by_name(tf, {name: case[name] for name in case if name not in arguments})
             outcome["result"] = plain.encode(_evaluate(tf, task["release"], result, feeds))
         if events is not None:
@@ -151,9 +151,15 @@ def _evaluate(tf: ModuleType, release: str, result: Any, feeds: Data) -> Any:
     return plain.map_leaves(contents, result)
 
 
-def _taken_apart(result: object) -> object:
+def _taken_apart(tf: ModuleType, result: object) -> object:
     """Each composite value, such as a sparse tensor, becomes a dict of its tensors."""
-    return plain.map_leaves(lambda leaf: composite.named_components(leaf) or leaf, result)
+
+    def parts(leaf: Any) -> Any:
+        if isinstance(leaf, tf.IndexedSlices):  # A gradient is as right in this form as in the dense one.
+            return tf.convert_to_tensor(leaf)
+        return leaf if isinstance(leaf, tf.TensorArray) else composite.named_components(leaf) or leaf
+
+    return plain.map_leaves(parts, result)
 
 
 def _without_running(leaf: Any) -> Any:

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import linecache
 import re
 import textwrap
 import types
@@ -41,7 +42,9 @@ def body(function: Callable[..., object]) -> str:
 def run_cell(text: str) -> dict[str, Any]:
     """Run text as a learner's cell would be run, and return its globals."""
     namespace: dict[str, Any] = {"np": np, "tf": tflite_edu}
-    exec(compile(text, "<answer>", "exec"), namespace)
+    filename = f"<answer {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}>"
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)  # For AutoGraph.
+    exec(compile(text, filename, "exec"), namespace)
     return namespace
 
 

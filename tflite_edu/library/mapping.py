@@ -207,12 +207,12 @@ def vectorized_map(
     elems = nest.map_leaves(convert_to_tensor, elems)
     tensors = nest.flatten(elems)
     if len(tensors) > 1:
-        lengths = [x._dims[0] if x._dims else None for x in tensors]
+        lengths: list[Any] = [x._dims[0] if x._dims else None for x in tensors]
         count = (
-            max(lengths)
-            if None not in lengths
-            else reductions.reduce_max([measuring.shape(x)[0] for x in tensors])
-        )  # type: ignore[type-var]
+            reductions.reduce_max([measuring.shape(x)[0] for x in tensors])
+            if None in lengths
+            else max(lengths)
+        )
         elems = nest.map_leaves(lambda x: _repeated(x, count), elems)
     row_specs = nest.map_leaves(lambda x: TensorSpec(x.shape[1:], x.dtype), elems)
     return _map_traced(function(fn).get_concrete_function(row_specs), elems)

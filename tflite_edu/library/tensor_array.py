@@ -248,7 +248,8 @@ class TensorArraySpec(TypeSpec):
         spec._size = self._size if self._size == other._size else None
         return spec
 
-    _after_loop = _common
+    def _after_loop(self, after_one_round: TypeSpec) -> Self:
+        return self._common(after_one_round)
 
     def _as_invariant(self, shape: ShapeLike) -> Self:
         return self

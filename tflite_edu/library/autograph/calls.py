@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from tflite_edu.core.call_site import warn_of_leniency
@@ -18,6 +18,7 @@ Features = frozenset[options.Feature]
 Trace = TypeVar("Trace")
 
 _LIBRARIES = {"tflite_edu", "numpy", "scipy", "pandas", "matplotlib", "IPython", "ipykernel", "tqdm", "malt"}
+_PYTHONS_FOLDERS = (os.path.dirname(inspect.__file__), "<frozen")
 _SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -41,38 +42,28 @@ def converted(function: Any, features: Features) -> Any:
 
 
 def _is_the_learners(function: FunctionType) -> bool:
-    package = str(function.__globals__.get("__name__")).partition(".")[0]
-    code = function.__code__
-    is_library = (
-        package in _LIBRARIES
-        or code.co_filename.startswith((_STANDARD, "<frozen"))
-        and package in sys.stdlib_module_names
-    )
-    return not (is_library or code.co_flags & _SUSPENDS or "ag__" in code.co_freevars)
-
-
-_STANDARD = os.path.dirname(os.__file__)
+    package, code = str(function.__globals__.get("__name__")).partition(".")[0], function.__code__
+    is_pythons = package in sys.stdlib_module_names and code.co_filename.startswith(_PYTHONS_FOLDERS)
+    is_converted = "ag__" in code.co_freevars
+    return not (is_pythons or package in _LIBRARIES or code.co_flags & _SUSPENDS or is_converted)
 
 
 def _converted_function(function: FunctionType, features: Features) -> FunctionType:
     from tflite_edu.library.autograph import conversion  # malt takes a tenth of a second to import.
 
-    code = _converted_code(function.__code__, function.__code__.co_filename).setdefault(features, [])
-    if not code:
+    known = _conversions(function.__code__, function.__code__.co_filename)
+    if features not in known:
         try:
-            code.append(conversion.convert_code(function, features))
-        except Exception as error:  # As in TensorFlow: code without tensor conditions works unconverted.
-            if isinstance(error, ValueError) and "set_loop_options" in str(error):
-                raise
-            code.append(None)
-            get_logger().warning(
-                f"AutoGraph could not transform {function.__qualname__} and will run it as-is: {error}"
-            )
-    return function if code[0] is None else conversion.with_code(function, code[0])
+            known[features] = conversion.convert_code(function, features)
+        except Exception as error:  # As in TensorFlow. Code with no tensor for a condition works unconverted.
+            known[features] = None
+            name = function.__qualname__
+            get_logger().warning(f"AutoGraph could not transform {name} and will run it as-is: {error}")
+    return function if (code := known[features]) is None else conversion.with_code(function, code)
 
 
 @lru_cache(maxsize=1024)
-def _converted_code(code: CodeType, file: str) -> dict[Features, list[CodeType | None]]:
+def _conversions(code: CodeType, file: str) -> dict[Features, CodeType | None]:
     """Where the conversions of one piece of code are kept. Equal code may come from different files."""
     return {}
 
@@ -81,18 +72,15 @@ def converted_call(
     function: Any, args: tuple[Any, ...], kwargs: dict[str, Any] | None, scope: Any = None
 ) -> Any:
     """Every call in converted code comes through here."""
-    if type(function) is BuiltinFunctionType or type(function) is type:
-        if function in (eval, locals, globals):  # They look at the frame that called them.
-            return _in_callers_frame(function, args, scope)
-        function = (
-            expressions.BUILTINS.get(function, function) if function.__module__ == "builtins" else function
-        )
-    else:
-        function = converted(function, _features() or frozenset())
+    if function is eval or function is locals or function is globals:
+        return _in_callers_frame(function, args, scope)
+    builtin = next((ours for theirs, ours in expressions.BUILTINS.items() if function is theirs), None)
+    function = builtin or converted(function, _features() or frozenset())
     return function(*args, **(kwargs or {}))
 
 
 def _in_callers_frame(function: Any, args: tuple[Any, ...], scope: Any) -> Any:
+    """These three look at the frame that called them, which here is `converted_call`."""
     frame = sys._getframe(2)
     names: dict[str, Any] = {}
     outer: Any = frame

@@ -4,6 +4,7 @@ The new code is compiled under the old file name and line numbers, so tracebacks
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, SimpleNamespace
 from typing import Any
@@ -14,6 +15,9 @@ from malt.lang import directives
 from malt.pyct import anno, inspect_utils, naming, origin_info, transformer
 
 from tflite_edu.library.autograph import calls, expressions, options, source, statements
+
+_DIRECTIVE = "ag__set_loop_options"  # malt knows only its own function of that name.
+_BLOCK = re.compile(r"(if_body|else_body|loop_body|loop_test|extra_test)(_\d+)?")
 
 # What the rewritten code finds under the name `ag__`.
 _OPERATORS = SimpleNamespace(
@@ -45,9 +49,6 @@ def rewritten(function: FunctionType, features: frozenset[options.Feature]) -> a
     return api.PyToPy().transform_ast(tree, transformer.Context(info, naming.Namer(namespace), program))
 
 
-_DIRECTIVE = "ag__set_loop_options"
-
-
 def _prepare(tree: source.Definition, function: FunctionType) -> None:
     code = function.__code__
     tree.args.defaults = [ast.Constant(None) for _ in tree.args.defaults]  # They were computed long ago.
@@ -76,7 +77,18 @@ def convert_code(function: FunctionType, features: frozenset[options.Feature]) -
     _copy_lines(tree, getattr(inner, "value", inner), old.co_firstlineno)
     module.body[0].body = [inner]  # type: ignore[attr-defined]
     wrapper = _inner_code(compile(module, old.co_filename, "exec", dont_inherit=True))
-    return _inner_code(wrapper).replace(co_name=old.co_name, co_qualname=old.co_qualname)
+    return _named(_inner_code(wrapper), old.co_name).replace(co_qualname=old.co_qualname)
+
+
+def _named(code: CodeType, name: str) -> CodeType:
+    """In a traceback, a branch or a loop's body goes by the name of the function that it came from."""
+    constants = [
+        _named(each, name if _BLOCK.fullmatch(each.co_name) else each.co_name)
+        if isinstance(each, CodeType)
+        else each
+        for each in code.co_consts
+    ]
+    return code.replace(co_name=name, co_consts=tuple(constants))
 
 
 def _inner_code(code: CodeType) -> CodeType:

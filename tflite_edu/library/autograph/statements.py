@@ -137,8 +137,8 @@ def _graph_for(
     state: LoopState,
     options: dict[str, Any],
 ) -> None:
-    if isinstance(iterable, CompositeTensor):
-        count, read = iterable.nrows(dtypes.int32), iterable.__getitem__  # type: ignore[attr-defined]
+    if hasattr(iterable, "nrows"):
+        count, read = iterable.nrows(dtypes.int32), iterable.__getitem__
     else:
         tensor = convert_to_tensor(iterable)
         count = len_(tensor)

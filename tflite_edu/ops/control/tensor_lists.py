@@ -192,7 +192,7 @@ def _concat(items: PersistentList, *like: PersistentList, dtype: DType, element_
         ]
     if any(part is None and not dims.is_full(blank) for part, blank in zip(parts, blanks)):
         raise Refusal("Trying to concat list with uninitialized tensors", "Write every item first.")
-    parts = [np.zeros(blank, dtype._numpy) if part is None else part for part, blank in zip(parts, blanks)]  # type: ignore[arg-type]
+    parts = [np.zeros(blank, dtype._numpy) if part is None else part for part, blank in zip(parts, blanks)]
     if len({part.shape[1:] if part.ndim else None for part in parts}) > 1 or not parts[0].ndim:
         raise Refusal(
             "Concat saw a scalar shape, or shapes that differ after the first axis",
