@@ -1,7 +1,7 @@
 """Seeded whole programs: nested functions, branches, loops, variables, tapes and random numbers.
 
-A program is the source of `main(x, n)`, with helper functions and two variables, `v` and `w`. Every float is a
-vector of two, kept small by tanh. It needs only Python 3.7, so that 1.15 can run it too.
+A program is the source of `main(x, n)`, with helper functions and two variables, `v` and `w`. Every float is
+a vector of two, kept small by tanh. This file needs only Python 3.7, so that 1.15 can run it too.
 """
 
 import random
@@ -139,10 +139,11 @@ for n in (2, 0):
 """
 _IN_A_SESSION = """x, n = tf.placeholder(tf.float32, [2]), tf.placeholder(tf.int32, [])
 a, b = main(x, n)
-slopes = [tf.convert_to_tensor(each) for each in tf.gradients([a, b], [x, v, w], unconnected_gradients="zero")]
+found = tf.gradients([a, b], [x, v, w], unconnected_gradients="zero")
+slopes = [tf.convert_to_tensor(each) for each in found]
 session = tf.Session()
 session.run(tf.global_variables_initializer())
-result = [session.run(fetches, {x: [0.3, -0.6], n: count}) for count in (2, 0) for fetches in (a, [b, slopes])]
+result = [session.run(each, {x: [0.3, -0.6], n: count}) for count in (2, 0) for each in (a, [b, slopes])]
 """
 
 

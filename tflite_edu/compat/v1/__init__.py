@@ -9,10 +9,11 @@ import typing as _typing
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nn, ragged, random, signal,
-    sparse, spectral, strings, test, train, version,
+    autograph, bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nest, nn, ragged,
+    random, signal, sparse, spectral, strings, test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
+from tflite_edu.core.autodiff.indexed_slices import IndexedSlices, IndexedSlicesSpec
 from tflite_edu.core.autodiff.tape import GradientTape
 from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import device_v1 as device
@@ -33,7 +34,7 @@ from tflite_edu.core.values.dtypes import (
     float64, float16 as half, int16, int32, int64, int8, string, uint16, uint32, uint64, uint8,
 )
 from tflite_edu.core.values.shapes import Dimension, TensorShape
-from tflite_edu.core.values.specs import TensorSpec
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.ops.array.broadcasting import broadcast_dynamic_shape, broadcast_static_shape, broadcast_to
 from tflite_edu.ops.array.creation import (
@@ -45,7 +46,7 @@ from tflite_edu.ops.array.indexing import (
     scatter_nd_v1 as scatter_nd, tensor_scatter_nd_update, tensor_scatter_nd_update as tensor_scatter_update,
 )
 from tflite_edu.ops.array.joining import concat, split, stack, unstack
-from tflite_edu.ops.array.measuring import rank, shape_v1 as shape, size_v1 as size
+from tflite_edu.ops.array.measuring import rank, shape_v1 as shape, shape_n, size_v1 as size
 from tflite_edu.ops.array.partitions import dynamic_partition, dynamic_stitch
 from tflite_edu.ops.array.ranges import (
     linspace as lin_space, linspace, meshgrid, one_hot, range, sequence_mask,
@@ -71,11 +72,14 @@ from tflite_edu.ops.array.strings import as_string, to_number_v1 as string_to_nu
 from tflite_edu.ops.control.assertions import (
     Assert, check_numerics, assert_all_finite_v1 as verify_tensor_all_finite,
 )
-from tflite_edu.ops.control.branches import case, cond_v1 as cond
-from tflite_edu.ops.control.custom_gradients import custom_gradient, stop_gradient
+from tflite_edu.ops.control.branches import case, cond_v1 as cond, switch_case
+from tflite_edu.ops.control.custom_gradients import custom_gradient, grad_pass_through, stop_gradient
 from tflite_edu.ops.control.loops import while_loop_v1 as while_loop
-from tflite_edu.ops.control.ordering import group, no_op
+from tflite_edu.ops.control.ordering import group, identity_n, no_op, tuple_v1 as tuple
 from tflite_edu.ops.control.printing import Print, print, timestamp
+from tflite_edu.ops.control.python_calls import (
+    numpy_function_v1 as numpy_function, py_func, py_function_v1 as py_function,
+)
 from tflite_edu.ops.linalg.decompositions import (
     cholesky, qr, eigh as self_adjoint_eig, eigvalsh as self_adjoint_eigvals, svd,
 )
@@ -180,6 +184,9 @@ if _typing.TYPE_CHECKING:
         assert_integer_v1 as assert_integer, assert_type_v1 as assert_type,
     )
     from tflite_edu.library.device_specs import DeviceSpecV1 as DeviceSpec
+    from tflite_edu.library.hessians import hessians_v1 as hessians
+    from tflite_edu.library.mapping import foldl, foldr, map_fn, scan, vectorized_map
+    from tflite_edu.library.module import Module
     from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
     from tflite_edu.library.ragged.spec import RaggedTensorSpec
     from tflite_edu.library.ragged.text import string_split
@@ -195,6 +202,10 @@ if _typing.TYPE_CHECKING:
         reduce_max_v1 as sparse_reduce_max, reduce_max_sparse as sparse_reduce_max_sparse,
         reduce_sum_v1 as sparse_reduce_sum, reduce_sum_sparse as sparse_reduce_sum_sparse,
     )
+    from tflite_edu.library.tensor_array import TensorArray, TensorArraySpec
+    from tflite_edu.library.tracing_tools import (
+        get_static_value, init_scope, inside_function, is_symbolic_tensor, type_spec_from_value,
+    )
     from tflite_edu.ops.signal.fourier import fft, fft2d, fft3d, ifft, ifft2d, ifft3d
     from tflite_edu.ops.strings.editing import strip as string_strip, substr_v1 as substr
     from tflite_edu.ops.strings.hashing import (
@@ -206,68 +217,74 @@ if _typing.TYPE_CHECKING:
 
 __all__ = [
     "AUTO_REUSE", "Assert", "ConfigProto", "DType", "DeviceSpec", "Dimension", "GPUOptions", "GradientTape",
-    "Graph", "GraphKeys", "InteractiveSession", "Operation", "Print", "RaggedTensor", "RaggedTensorSpec",
-    "Session", "SparseTensor", "SparseTensorSpec", "SparseTensorValue", "Tensor", "TensorShape", "TensorSpec",
+    "Graph", "GraphKeys", "IndexedSlices", "IndexedSlicesSpec", "InteractiveSession", "Module", "Operation",
+    "Print", "RaggedTensor", "RaggedTensorSpec", "Session", "SparseTensor", "SparseTensorSpec",
+    "SparseTensorValue", "Tensor", "TensorArray", "TensorArraySpec", "TensorShape", "TensorSpec", "TypeSpec",
     "UnconnectedGradients", "VERSION", "Variable", "abs", "accumulate_n", "acos", "acosh", "add", "add_n",
     "add_to_collection", "all_variables", "angle", "arg_max", "arg_min", "argmax", "argmin", "argsort",
     "as_dtype", "as_string", "asin", "asinh", "assert_equal", "assert_greater", "assert_greater_equal",
     "assert_integer", "assert_less", "assert_less_equal", "assert_near", "assert_negative",
     "assert_non_negative", "assert_non_positive", "assert_none_equal", "assert_positive", "assert_rank",
     "assert_rank_at_least", "assert_rank_in", "assert_scalar", "assert_type", "assign", "assign_add",
-    "assign_sub", "atan", "atan2", "atanh", "betainc", "bfloat16", "bincount", "bitcast", "bitwise", "bool",
-    "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
-    "ceil", "check_numerics", "cholesky", "cholesky_solve", "clip_by_global_norm", "clip_by_norm",
-    "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond", "config",
-    "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
+    "assign_sub", "atan", "atan2", "atanh", "autograph", "betainc", "bfloat16", "bincount", "bitcast",
+    "bitwise", "bool", "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to",
+    "case", "cast", "ceil", "check_numerics", "cholesky", "cholesky_solve", "clip_by_global_norm",
+    "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond",
+    "config", "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
     "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
     "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum",
     "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors",
     "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16",
-    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "function", "gather", "gather_nd",
-    "get_collection", "get_default_graph", "get_default_session", "get_logger", "get_variable",
-    "get_variable_scope", "global_norm", "global_variables", "global_variables_initializer",
-    "glorot_uniform_initializer", "gradients", "greater", "greater_equal", "group", "half",
-    "histogram_fixed_width", "identity", "ifft", "ifft2d", "ifft3d", "igamma", "igammac", "imag",
-    "initialize_all_variables", "initialize_variables", "int16", "int32", "int64", "int8",
-    "invert_permutation", "is_finite", "is_inf", "is_nan", "is_tensor", "lbeta", "less", "less_equal",
+    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "foldl", "foldr", "function",
+    "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session", "get_logger",
+    "get_static_value", "get_variable", "get_variable_scope", "global_norm", "global_variables",
+    "global_variables_initializer", "glorot_uniform_initializer", "grad_pass_through", "gradients", "greater",
+    "greater_equal", "group", "half", "hessians", "histogram_fixed_width", "identity", "identity_n", "ifft",
+    "ifft2d", "ifft3d", "igamma", "igammac", "imag", "init_scope", "initialize_all_variables",
+    "initialize_variables", "inside_function", "int16", "int32", "int64", "int8", "invert_permutation",
+    "is_finite", "is_inf", "is_nan", "is_symbolic_tensor", "is_tensor", "lbeta", "less", "less_equal",
     "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",
     "log1p", "log_sigmoid", "logging", "logical_and", "logical_not", "logical_or", "logical_xor", "losses",
-    "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part",
+    "map_fn", "math", "matmul", "matrix_band_part", "matrix_determinant", "matrix_diag", "matrix_diag_part",
     "matrix_inverse", "matrix_set_diag", "matrix_solve", "matrix_solve_ls", "matrix_square_root",
     "matrix_transpose", "matrix_triangular_solve", "maximum", "meshgrid", "minimum", "mod", "multinomial",
-    "multiply", "name_scope", "negative", "newaxis", "nn", "no_op", "norm", "not_equal", "one_hot", "ones",
-    "ones_initializer", "ones_like", "pad", "placeholder", "placeholder_with_default", "polygamma", "pow",
-    "print", "qr", "ragged", "random", "random_normal", "random_normal_initializer", "random_shuffle",
-    "random_uniform", "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal",
-    "reduce_all", "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min",
-    "reduce_prod", "reduce_sum", "regex_replace", "repeat", "reset_default_graph", "reshape", "reverse",
-    "reverse_sequence", "rint", "roll", "round", "rsqrt", "saturate_cast", "scalar_mul", "scatter_nd",
-    "searchsorted", "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum",
-    "self_adjoint_eig", "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape",
-    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_add",
-    "sparse_concat", "sparse_fill_empty_rows", "sparse_reduce_max", "sparse_reduce_max_sparse",
-    "sparse_reduce_sum", "sparse_reduce_sum_sparse", "sparse_reorder", "sparse_reshape", "sparse_retain",
-    "sparse_segment_mean", "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_slice",
-    "sparse_tensor_dense_matmul", "sparse_tensor_to_dense", "sparse_transpose", "spectral", "split", "sqrt",
-    "square", "squared_difference", "squeeze", "stack", "stop_gradient", "strided_slice", "string",
-    "string_join", "string_split", "string_strip", "string_to_hash_bucket", "string_to_hash_bucket_fast",
-    "string_to_hash_bucket_strong", "string_to_number", "strings", "substr", "subtract", "svd", "tan", "tanh",
+    "multiply", "name_scope", "negative", "nest", "newaxis", "nn", "no_op", "norm", "not_equal",
+    "numpy_function", "one_hot", "ones", "ones_initializer", "ones_like", "pad", "placeholder",
+    "placeholder_with_default", "polygamma", "pow", "print", "py_func", "py_function", "qr", "ragged",
+    "random", "random_normal", "random_normal_initializer", "random_shuffle", "random_uniform",
+    "random_uniform_initializer", "range", "rank", "real", "realdiv", "reciprocal", "reduce_all",
+    "reduce_any", "reduce_join", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod",
+    "reduce_sum", "regex_replace", "repeat", "reset_default_graph", "reshape", "reverse", "reverse_sequence",
+    "rint", "roll", "round", "rsqrt", "saturate_cast", "scalar_mul", "scan", "scatter_nd", "searchsorted",
+    "segment_max", "segment_mean", "segment_min", "segment_prod", "segment_sum", "self_adjoint_eig",
+    "self_adjoint_eigvals", "sequence_mask", "set_random_seed", "setdiff1d", "shape", "shape_n", "sigmoid",
+    "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "sparse_add", "sparse_concat",
+    "sparse_fill_empty_rows", "sparse_reduce_max", "sparse_reduce_max_sparse", "sparse_reduce_sum",
+    "sparse_reduce_sum_sparse", "sparse_reorder", "sparse_reshape", "sparse_retain", "sparse_segment_mean",
+    "sparse_segment_sqrt_n", "sparse_segment_sum", "sparse_slice", "sparse_tensor_dense_matmul",
+    "sparse_tensor_to_dense", "sparse_transpose", "spectral", "split", "sqrt", "square", "squared_difference",
+    "squeeze", "stack", "stop_gradient", "strided_slice", "string", "string_join", "string_split",
+    "string_strip", "string_to_hash_bucket", "string_to_hash_bucket_fast", "string_to_hash_bucket_strong",
+    "string_to_number", "strings", "substr", "subtract", "svd", "switch_case", "tan", "tanh",
     "tensor_scatter_add", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
     "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensor_scatter_sub", "tensor_scatter_update",
     "tensordot", "test", "tile", "timestamp", "to_bfloat16", "to_double", "to_float", "to_int32", "to_int64",
     "trace", "train", "trainable_variables", "transpose", "truediv", "truncated_normal",
-    "truncated_normal_initializer", "truncatediv", "truncatemod", "uint16", "uint32", "uint64", "uint8",
-    "unique", "unique_with_counts", "unravel_index", "unsorted_segment_max", "unsorted_segment_mean",
-    "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n", "unsorted_segment_sum",
-    "unstack", "variable_scope", "variables_initializer", "verify_tensor_all_finite", "version", "where",
-    "where_v2", "while_loop", "zeros", "zeros_initializer", "zeros_like", "zeta",
+    "truncated_normal_initializer", "truncatediv", "truncatemod", "tuple", "type_spec_from_value", "uint16",
+    "uint32", "uint64", "uint8", "unique", "unique_with_counts", "unravel_index", "unsorted_segment_max",
+    "unsorted_segment_mean", "unsorted_segment_min", "unsorted_segment_prod", "unsorted_segment_sqrt_n",
+    "unsorted_segment_sum", "unstack", "variable_scope", "variables_initializer", "vectorized_map",
+    "verify_tensor_all_finite", "version", "where", "where_v2", "while_loop", "zeros", "zeros_initializer",
+    "zeros_like", "zeta",
 ]
 
 __getattr__ = _explain_missing(__name__, {
-    "DeviceSpec": "library.device_specs.DeviceSpecV1",
+    "DeviceSpec": "library.device_specs.DeviceSpecV1", "Module": "library.module.Module",
     "RaggedTensor": "library.ragged.ragged_tensor.RaggedTensor",
     "RaggedTensorSpec": "library.ragged.spec.RaggedTensorSpec",
+    "TensorArray": "library.tensor_array.TensorArray",
+    "TensorArraySpec": "library.tensor_array.TensorArraySpec",
     "assert_equal": "library.debugging.comparisons.assert_equal_v1",
     "assert_greater": "library.debugging.comparisons.assert_greater_v1",
     "assert_greater_equal": "library.debugging.comparisons.assert_greater_equal_v1",
@@ -286,10 +303,15 @@ __getattr__ = _explain_missing(__name__, {
     "assert_scalar": "library.debugging.shapes.assert_scalar_v1",
     "assert_type": "library.debugging.types.assert_type_v1", "fft": "ops.signal.fourier.fft",
     "fft2d": "ops.signal.fourier.fft2d", "fft3d": "ops.signal.fourier.fft3d",
+    "foldl": "library.mapping.foldl", "foldr": "library.mapping.foldr",
+    "get_static_value": "library.tracing_tools.get_static_value", "hessians": "library.hessians.hessians_v1",
     "ifft": "ops.signal.fourier.ifft", "ifft2d": "ops.signal.fourier.ifft2d",
-    "ifft3d": "ops.signal.fourier.ifft3d", "reduce_join": "ops.strings.joining.reduce_join_v1",
-    "regex_replace": "ops.strings.patterns.regex_replace", "sparse_add": "library.sparse.arithmetic.add_v1",
-    "sparse_concat": "library.sparse.arranging.concat_v1",
+    "ifft3d": "ops.signal.fourier.ifft3d", "init_scope": "library.tracing_tools.init_scope",
+    "inside_function": "library.tracing_tools.inside_function",
+    "is_symbolic_tensor": "library.tracing_tools.is_symbolic_tensor", "map_fn": "library.mapping.map_fn",
+    "reduce_join": "ops.strings.joining.reduce_join_v1",
+    "regex_replace": "ops.strings.patterns.regex_replace", "scan": "library.mapping.scan",
+    "sparse_add": "library.sparse.arithmetic.add_v1", "sparse_concat": "library.sparse.arranging.concat_v1",
     "sparse_fill_empty_rows": "library.sparse.arranging.fill_empty_rows",
     "sparse_reduce_max": "library.sparse.reductions.reduce_max_v1",
     "sparse_reduce_max_sparse": "library.sparse.reductions.reduce_max_sparse",
@@ -305,6 +327,8 @@ __getattr__ = _explain_missing(__name__, {
     "string_to_hash_bucket_fast": "ops.strings.hashing.to_hash_bucket_fast",
     "string_to_hash_bucket_strong": "ops.strings.hashing.to_hash_bucket_strong",
     "substr": "ops.strings.editing.substr_v1",
+    "type_spec_from_value": "library.tracing_tools.type_spec_from_value",
+    "vectorized_map": "library.mapping.vectorized_map",
 })
 
 __dir__ = __all__.copy

@@ -14,7 +14,7 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.graph import Operation
-from tflite_edu.core.graph.plan import needed_nodes
+from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.tensor import SymbolicTensor, Tensor, TensorLike
