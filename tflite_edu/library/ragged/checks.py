@@ -26,7 +26,12 @@ def checked(value: Any, condition: TensorLike, phrase: str, why: str) -> Any:
         return value
     if executing_eagerly():
         raise InvalidArgumentError(None, None, f"{phrase}\n{why}")
-    with control_dependencies([perform(ASSERT, holds, phrase, summarize=1, _why=why)]):
+    return after(perform(ASSERT, holds, phrase, summarize=1, _why=why), value)
+
+
+def after(check: Any, value: Any) -> Any:
+    """`value`, which a graph may use only once `check` has run."""
+    with control_dependencies([check]):
         return identity(value)
 
 

@@ -26,7 +26,7 @@ from tflite_edu.library.ragged.structure import (
 )
 from tflite_edu.ops.array import creation, selection, strings as numbers_as_text
 from tflite_edu.ops.array.reshaping import expand_dims
-from tflite_edu.ops.math import arithmetic, clipping, complex_numbers, division, logic
+from tflite_edu.ops.math import arithmetic, bitwise, clipping, complex_numbers, division, logic, zero_safe
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.nn import activations, layers, losses
 from tflite_edu.ops.strings import editing, joining, patterns
@@ -95,33 +95,36 @@ def _stretched(x: RaggedTensor, rows: RowPartition) -> Value:
     return x.values
 
 
-def is_elementwise(function: Callable[..., Any], *data: str) -> None:
-    """Give an op its ragged form, if it treats alike all elements of the parameters `data`."""
-    signature = inspect.signature(function)
+def _on_flat_values(function: Callable[..., Any], data: list[str]) -> Callable[..., Any]:
+    signature, plain = inspect.signature(function), inspect.unwrap(function)
 
-    @overload(function, RaggedTensor)
     def form(*args: Any, **kwargs: Any) -> Value:
         given = signature.bind(*args, **kwargs).arguments
-        plain = inspect.unwrap(function)
         inputs = [given[parameter] for parameter in data]
         return each_element(lambda *flat: plain(**(given | dict(zip(data, flat)))), *inputs)
 
+    return form
 
-for _function in (arithmetic.add, division.truediv, division.divide, division.div, division.divide_no_nan):
-    is_elementwise(_function, "x", "y")
-for _function in (creation.zeros_like, creation.ones_like, complex_numbers.real, complex_numbers.imag):
-    is_elementwise(_function, "input")
-for _function in (numbers_as_text.as_string, numbers_as_text.to_number, editing.substr):
-    is_elementwise(_function, "input")
-is_elementwise(patterns.regex_full_match, "input")
-is_elementwise(patterns.regex_replace, "input")
-is_elementwise(activations.leaky_relu, "features")
-is_elementwise(activations.selu, "features")
-is_elementwise(arithmetic.scalar_mul, "x")
-is_elementwise(clipping.clip_by_value, "t")
-is_elementwise(complex_numbers.conj, "x")
-is_elementwise(complex_numbers.complex, "real", "imag")
-is_elementwise(losses.sigmoid_cross_entropy_with_logits, "labels", "logits")
+
+def is_elementwise(data: str, *functions: Callable[..., Any]) -> None:
+    """Give ops their ragged forms. `data` names the parameters whose elements they all treat alike."""
+    for function in functions:
+        overload(function, RaggedTensor)(_on_flat_values(function, data.split()))
+
+
+# These do more than apply one elementwise `Op`, so each has to be named.
+is_elementwise("x y", arithmetic.add, zero_safe.multiply_no_nan)
+is_elementwise("x y", division.truediv, division.divide, division.div, division.divide_no_nan)
+is_elementwise("x", arithmetic.scalar_mul, complex_numbers.conj, zero_safe.reciprocal_no_nan)
+is_elementwise("input", creation.zeros_like, creation.ones_like, bitwise.bitcast)
+is_elementwise("input", complex_numbers.real, complex_numbers.imag, complex_numbers.angle)
+is_elementwise("input", numbers_as_text.as_string, numbers_as_text.to_number)
+is_elementwise("input", editing.substr, patterns.regex_full_match, patterns.regex_replace)
+is_elementwise("features", activations.leaky_relu, activations.selu)
+is_elementwise("t", clipping.clip_by_value)
+is_elementwise("value", clipping.saturate_cast)
+is_elementwise("real imag", complex_numbers.complex)
+is_elementwise("labels logits", losses.sigmoid_cross_entropy_with_logits)
 
 
 @overload(logic.equality_operator, RaggedTensor)

@@ -7,7 +7,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.values import composite, dtypes
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.library.ragged.checks import checked, scoped
+from tflite_edu.library.ragged.checks import after, checked, scoped
 from tflite_edu.library.ragged.partition import RowPartition, size_of
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import (
@@ -29,6 +29,7 @@ from tflite_edu.library.ragged.structure import (
 )
 from tflite_edu.ops.array import indexing, ranges, selection, sorting
 from tflite_edu.ops.array.joining import concat
+from tflite_edu.ops.array.partitions import dynamic_partition
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.logic import equal
@@ -201,7 +202,7 @@ def stack_dynamic_partitions(
     why = "The shape of `partitions` must be the start of the data's."
     while rank_of(ids) > 1:
         data, ids = as_ragged(data, dtype), as_ragged(ids, dtype)
-        data, ids = data.values, ids.values + cast(data._rows.merged(ids._rows, why).splits[0], ids.dtype)
+        data, ids = data.values, after(data._rows.merged(ids._rows, why).splits, ids.values)
     ids = cast(ids, dtype) if isinstance(data, RaggedTensor) else ids
     count = cast(num_partitions, ids.dtype)
     is_each_given = equal(cast(size_of(ids, 0, dtype), dtype), row_count(data, dtype))
@@ -210,3 +211,9 @@ def stack_dynamic_partitions(
         ids, (ids >= 0) & (ids < count), "partitions must be less than num_partitions", "They count from 0."
     )
     return in_rows(loosened(take(data, sorting.argsort(ids, stable=True))), RowPartition.from_ids(ids, count))
+
+
+@ragged_form(dynamic_partition)
+def partition(data: Any, partitions: Any, num_partitions: int, name: Name = None) -> list[Value]:
+    stacked = stack_dynamic_partitions(data, partitions, num_partitions)
+    return [stacked[index] for index in range(num_partitions)]

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from tflite_edu.core.errors import unsupported
 from tflite_edu.core.values import composite, dtypes
-from tflite_edu.core.values.tensor import Name, TensorLike
+from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.library.ragged.checks import after
 from tflite_edu.library.ragged.partition import Count, RowPartition, largest, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import (
@@ -24,7 +26,7 @@ from tflite_edu.library.ragged.structure import (
 from tflite_edu.ops.array.creation import ones_like
 from tflite_edu.ops.array.indexing import gather, gather_nd
 from tflite_edu.ops.array.reshaping import expand_dims, reshape
-from tflite_edu.ops.math import reductions, scans, segments, statistics
+from tflite_edu.ops.math import counting, reductions, scans, segments, statistics
 from tflite_edu.ops.math.arithmetic import maximum, square
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.math.elementary import exp, sqrt
@@ -43,7 +45,7 @@ def _by_segment(combine: Reduction, data: Value, ids: Value, count: Count) -> Va
     if rank_of(ids) > 1:
         ids = as_ragged(ids, dtype)
         rows = data._rows.merged(ids._rows, "The ids must have the same rows as the data.")
-        return _by_segment(combine, data.values, ids.values, cast(count, dtype) + rows.splits[0])
+        return _by_segment(combine, data.values, after(rows.splits, ids.values), count)
     lengths = data._rows.lengths()
     rows = RowPartition.from_lengths(maximum(segments.unsorted_segment_max(lengths, ids, count), 0))
     places = spans(gather(rows.starts(), ids), lengths)
@@ -154,3 +156,19 @@ def softmax(logits: RaggedTensor, axis: int | None = None, name: Name = None) ->
     axis = -1 if axis is None else axis
     powers = exp(logits - _max(logits, axis, True))
     return powers / _sum(powers, axis, True)
+
+
+@ragged_form(counting.bincount)
+def bincount(
+    arr: Any,
+    weights: Any = None,
+    minlength: TensorLike = None,
+    maxlength: TensorLike = None,
+    dtype: Any = dtypes.int32,
+    name: Name = None,
+    axis: int | None = None,
+    binary_output: bool = False,
+) -> Tensor:
+    unsupported("tf.math.bincount (of a ragged tensor)", axis=axis or None)
+    flat = map(composite.elements, (arr, weights))
+    return counting.bincount(*flat, minlength, maxlength, dtype, binary_output=binary_output)

@@ -6,6 +6,7 @@ from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import constant_value
@@ -73,6 +74,7 @@ DYNAMIC_PARTITION = Op(
 
 
 @export("dynamic_partition")
+@overloadable
 def dynamic_partition(
     data: TensorLike, partitions: TensorLike, num_partitions: int, name: Name = None
 ) -> list[Tensor]:

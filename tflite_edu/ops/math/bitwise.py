@@ -3,6 +3,7 @@
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import NO_GRADIENT, Op, Role, from_attr
@@ -127,6 +128,7 @@ BITCAST = Op(
 
 
 @export("bitcast")
+@overloadable
 def bitcast(input: TensorLike, type: DTypeLike, name: Name = None) -> Tensor:
     """Read the same bits as another dtype. `tf.cast` keeps the value instead, and changes the bits.
 

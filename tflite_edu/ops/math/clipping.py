@@ -102,6 +102,7 @@ def _clip_to_range(x: Tensor, dtype: DType) -> Tensor:
 
 
 @export("saturate_cast", "dtypes.saturate_cast", shape=dims.unchanged)
+@overloadable
 def saturate_cast(value: TensorLike, dtype: DTypeLike, name: Name = None) -> Tensor:
     """Cast, but first clip to the range of the new dtype, so that nothing wraps round.
 

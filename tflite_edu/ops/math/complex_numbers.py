@@ -106,6 +106,7 @@ ANGLE = _real_valued(
 
 
 @export("math.angle", v1=["angle", "math.angle"], since="1.6", shape=dims.unchanged)
+@overloadable
 def angle(input: TensorLike, name: Name = None) -> Tensor:
     """The direction of a complex number, from -pi to pi. A negative real number has pi, and any other 0.
 

@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
@@ -58,6 +59,7 @@ BINCOUNT = Op(
 
 
 @export("math.bincount", v1=[], shape=_bincount_shape, data=["arr"])
+@overloadable
 def bincount(
     arr: TensorLike,
     weights: TensorLike = None,

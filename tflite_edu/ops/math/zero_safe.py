@@ -2,6 +2,7 @@
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.dtypes import INEXACT
@@ -11,6 +12,7 @@ from tflite_edu.ops.math import casting, division, logic
 
 
 @export("math.multiply_no_nan")
+@overloadable
 def multiply_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Multiply, and give 0 wherever `y` is 0, even if `x` is inf or NaN.
 
@@ -23,6 +25,7 @@ def multiply_no_nan(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 @export("math.reciprocal_no_nan")
+@overloadable
 def reciprocal_no_nan(x: TensorLike, name: Name = None) -> Tensor:
     """One divided by each element, or 0 where the element is 0.
 
