@@ -6,14 +6,13 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.dispatcher import perform
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.values import composite
 from tflite_edu.core.values.tensor import Tensor, TensorLike
 from tflite_edu.ops.array.reshaping import identity
-from tflite_edu.ops.control.assertions import ASSERT
+from tflite_edu.ops.control.assertions import require
 from tflite_edu.ops.math.reductions import reduce_all
 
 Scoped = TypeVar("Scoped", bound=Callable[..., Any])
@@ -26,7 +25,7 @@ def checked(value: Any, condition: TensorLike, phrase: str, why: str) -> Any:
         return value
     if executing_eagerly():
         raise InvalidArgumentError(None, None, f"{phrase}\n{why}")
-    return after(perform(ASSERT, holds, phrase, summarize=1, _why=why), value)
+    return after(require(holds, phrase, why), value)
 
 
 def after(check: Any, value: Any) -> Any:
