@@ -138,7 +138,7 @@ def shapes(d):
 
 
 def rank(d):
-    name, wanted = d.pick(("rank", 1), ("rank_at_least", 1), ("rank_in", [0, 2]))
+    name, wanted = d.pick(("rank", 2), ("rank_at_least", 1), ("rank_in", [0, 1]))
     return f"tf.debugging.assert_{name}({d.array(d.shape(0, 2))}, {wanted})"
 
 

@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.context import executing_eagerly, state
+from tflite_edu.core.dispatch import overloads
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.composite import CompositeTensor, elements
 from tflite_edu.core.values.tensor import SymbolicTensor, Tensor, TensorLike
+from tflite_edu.ops.array import broadcasting, measuring
 from tflite_edu.ops.control.assertions import assert_that
 from tflite_edu.ops.math import logic, reductions
 
@@ -36,11 +38,24 @@ _COMPARISONS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 _TRANSPARENT = {"Const", "Placeholder", "Identity", "Cast", "Pack", "ConcatV2", "Fill", "Range"}
 
 
+def lined_up(x: TensorLike, y: TensorLike) -> tuple[Any, Any]:
+    """If one is ragged, the elements of both, broadcast against each other. Plain tensors stay."""
+
+    def first(a: Tensor, b: Tensor) -> Tensor:
+        shape = broadcasting.broadcast_dynamic_shape(measuring.shape(a), measuring.shape(b))
+        return broadcasting.broadcast_to(a, shape)
+
+    if not overloads.is_elementwise_for((x, y)):
+        return x, y
+    return elements(overloads.each_element(first, x, y)), elements(overloads.each_element(first, y, x))
+
+
 def compare(
     symbol: str, x: TensorLike, y: TensorLike, data: Data, summarize: int | None, message: Any, name: str
 ) -> Check:
     """Check that `x <symbol> y` for every element."""
     with op_scope(name, name, x, y):
+        x, y = lined_up(x, y)
         x, y = convert_to_tensor(x, name="x"), convert_to_tensor(y, name="y")
         phrase = f"Condition x {symbol} y did not hold{'.' if executing_eagerly() else ' element-wise:'}"
         holds = _COMPARISONS[symbol](x, y)

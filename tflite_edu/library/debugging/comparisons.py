@@ -8,7 +8,7 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.tensor import Name, TensorLike
-from tflite_edu.library.debugging.checking import Check, Data, check_all, compare
+from tflite_edu.library.debugging.checking import Check, Data, check_all, compare, lined_up
 from tflite_edu.ops.control.ordering import no_op
 from tflite_edu.ops.math import arithmetic
 
@@ -203,6 +203,7 @@ def assert_near_v1(
 ) -> Check:
     """1.x's `assert_near`."""
     with op_scope(name, "assert_near", x, y):
+        x, y = lined_up(x, y)
         x = convert_to_tensor(x, name="x")
         y = convert_to_tensor(y, x.dtype, name="y")
         real = x.dtype.real_dtype

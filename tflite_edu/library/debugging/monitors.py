@@ -12,7 +12,6 @@ from tflite_edu.core.context import state
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, remove_listener
-from tflite_edu.core.values import dims
 from tflite_edu.core.values.tensor import EagerTensor
 
 # These only hand on values that they were given, and an infinity is a fair bound for a maximum.
@@ -83,12 +82,11 @@ def _explained(event: Event, output: EagerTensor) -> list[str]:
             f"The result has shape {result.shape}, and is not finite in {len(failures)} of {result.size} "
             f"places. At index {list(first)} it is {result[first]!s}."
         ]
-    is_elementwise = event.op.checks_itself and event.op.shape in (dims.unchanged, dims.broadcast)
     for name, value in zip(event.op.input_names(len(event.inputs)), event.inputs):
         if _array(value) is None or value.dtype.is_integer:
             continue
         given = np.asarray(value.numpy())
-        if is_elementwise:
+        if event.op.elementwise:
             lines.append(f"There the input `{name}` is {np.broadcast_to(given, result.shape)[first]!s}.")
         else:
             shown = np.array2string(given.ravel(), threshold=6)

@@ -110,7 +110,13 @@ def _checked_gradient(g: Tensor, y: Tensor, x: Tensor, message: str) -> Tensor:
 
 
 CHECK_NUMERICS = Op(
-    "CheckNumerics", _check_numerics, {"tensor": DATA}, FLOATS, gradient=[_checked_gradient], stateful=True
+    "CheckNumerics",
+    _check_numerics,
+    {"tensor": DATA},
+    FLOATS,
+    gradient=[_checked_gradient],
+    elementwise=True,
+    stateful=True,
 )
 
 
