@@ -99,7 +99,7 @@ def frame(d, f):
 
 @recipe("signal.hann_window")
 def hann_window(d, f):
-    return f"{f}({d.int(1, 9)}, {d.flag()}, tf.{d.dtype([*FLOATS, 'float16', 'int32'])})"
+    return f"{f}({d.keep(np.int32(d.int(1, 9)))}, {d.flag()}, tf.{d.dtype([*FLOATS, 'float16', 'int32'])})"
 
 
 @recipe("signal.stft")
