@@ -23,8 +23,13 @@ def overloadable(function: Operator) -> Operator:
             return _FORMS.get((choose, kind), function)(*args, **kwargs)
         return function(*args, **kwargs)
 
-    choose.__code__ = choose.__code__.replace(co_name=function.__name__)  # For tracebacks and call sites.
-    return cast(Operator, choose)
+    return named_as(function, choose)
+
+
+def named_as(function: Operator, wrapper: Any) -> Operator:
+    """Make a wrapper's frames carry the function's name, for tracebacks and call sites."""
+    wrapper.__code__ = wrapper.__code__.replace(co_name=function.__name__)
+    return cast(Operator, wrapper)
 
 
 def _kind_among(arguments: Iterable[Any]) -> type | None:

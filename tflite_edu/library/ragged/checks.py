@@ -3,9 +3,10 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.overloads import named_as
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
@@ -53,5 +54,4 @@ def scoped(function: Scoped) -> Scoped:
         with op_scope(name, default, *composite.flatten([args, kwargs])):
             return function(*args, **kwargs)
 
-    call.__code__ = call.__code__.replace(co_name=function.__name__)  # For tracebacks and call sites.
-    return cast(Scoped, call)
+    return named_as(function, call)

@@ -120,9 +120,9 @@ class RowPartition:
         if other.splits is self.splits:
             return self
         check_same_dtype(self.dtype, other.dtype)
-        counts = [convert_to_tensor(each.count(), self.dtype) for each in (self, other)]
-        shared = minimum(*counts) + 1
-        same = equal(*counts) & reduce_all(equal(self.splits[:shared], other.splits[:shared]))
+        mine, theirs = (convert_to_tensor(each.count(), self.dtype) for each in (self, other))
+        shared = minimum(mine, theirs) + 1
+        same = equal(mine, theirs) & reduce_all(equal(self.splits[:shared], other.splits[:shared]))
         if known(same) is False:
             why = f"{why} The rows have the lengths {self._described()} and {other._described()}."
         splits = other.splits if self.static_count is None else self.splits

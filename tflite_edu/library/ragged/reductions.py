@@ -170,5 +170,5 @@ def bincount(
     binary_output: bool = False,
 ) -> Tensor:
     unsupported("tf.math.bincount (of a ragged tensor)", axis=axis or None)
-    flat = map(composite.elements, (arr, weights))
-    return counting.bincount(*flat, minlength, maxlength, dtype, binary_output=binary_output)
+    arr, weights = composite.elements(arr), composite.elements(weights)
+    return counting.bincount(arr, weights, minlength, maxlength, dtype, binary_output=binary_output)

@@ -137,7 +137,8 @@ def reshape(tensor: Any, shape: Any, name: Name = None) -> Value:
 @overload(broadcasting.broadcast_to, DynamicRaggedShape)
 @ragged_form(broadcasting.broadcast_to)
 def broadcast_to(input: Any, shape: Any, name: Name = None) -> Value:
-    x, target = as_value(input), creation.ones(shape, dtypes.bool_)
+    x = as_value(input)
+    target: Value = creation.ones(shape, dtypes.bool_)
     if isinstance(x, RaggedTensor) and isinstance(target, RaggedTensor):
         target = target.with_row_splits_dtype(x.row_splits.dtype)
     result = broadcast(lambda x, flags: selection.where(flags, x, x), [x, target])

@@ -174,8 +174,14 @@ def unicode_encode(
     x = as_value(input, dtypes.int32)
     codes = _last_axis_in_rows(x)
     *outer, rows = codes._partitions
-    options = {"output_encoding": output_encoding, "errors": errors, "replacement_char": replacement_char}
-    strings = apply(ENCODE, codes.flat_values, rows.lengths(), **options)
+    strings = apply(
+        ENCODE,
+        codes.flat_values,
+        rows.lengths(),
+        output_encoding=output_encoding,
+        errors=errors,
+        replacement_char=replacement_char,
+    )
     if rank_of(x) == 1:
         return strings[0]
     kept = len(partitions_of(x))
