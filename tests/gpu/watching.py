@@ -22,6 +22,9 @@ _MAY_DOWNLOAD = {
     "_explained",
     "_compute_with_a_gpu_present",  # The input of an op on the CPU. `strays` checks which ops those are.
 }
+# Kernels that may. TensorFlow too keeps a TensorArray's indices on the CPU, and calls Python there.
+_KERNELS_THAT_MAY_DOWNLOAD = {"_places", "_numpy_kernel"}
+_ON_THE_CPU = ("EditDistance", "PyFunc", "PyFuncStateless")
 
 
 def _is_numeric(tensor):
@@ -34,7 +37,7 @@ def strays():
     found = []
 
     def check(event):
-        if not event.ran or event.type == "EditDistance":
+        if not event.ran or event.type in _ON_THE_CPU:
             return
         if "CPU" in (event.node.device if event.node else state.device):
             return
@@ -61,6 +64,7 @@ def leaks(downloads):
         is_flag_or_count = size == 1 and dtype.kind in "biu"
         is_asked_for = "to_numpy" in names and not in_an_op
         is_excused = "_compute" not in names and _MAY_DOWNLOAD & set(names)
+        is_excused = is_excused or _KERNELS_THAT_MAY_DOWNLOAD & set(names)
         if not (is_flag_or_count or is_asked_for or is_excused):
             found.append(f"{size} x {dtype} in {' < '.join(names[1:6])}")
     return found

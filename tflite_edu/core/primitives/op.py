@@ -73,9 +73,6 @@ class Op:
     expand: Rule | None = None
     """`expand(*tensors, **attrs)` is called in place of `apply` when a traced graph is replayed."""
 
-    elementwise: bool = False
-    """Each result depends only on the inputs' elements at its own place, however they are arranged."""
-
     stateful: bool = False
     """Running it twice is not the same as running it once."""
 
@@ -97,11 +94,14 @@ class Op:
     runs_subgraphs: bool = False
     """Its attributes are graphs. The kernel gets `gpu`, and `save`: whether its last result will be read."""
 
+    backward: Rule | None = None
+    """In place of `gradient`: `backward(step, upstream, wanted)` is told which inputs need one."""
+
     narrow: Rule | None = None
     """`narrow(indices, **attrs)` gives attributes that compute only those results, and the inputs used."""
 
-    backward: Rule | None = None
-    """In place of `gradient`: `backward(step, upstream, wanted)` is told which inputs need one."""
+    elementwise: bool = False
+    """Each result depends only on the inputs' elements at its own place, however they are arranged."""
 
     fixed_roles: tuple[Role, ...] = field(init=False)
 

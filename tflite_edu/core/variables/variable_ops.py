@@ -47,12 +47,11 @@ def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
 
 def _assign_at(storage: VariableStorage, indices: Array, updates: Array, flat: bool) -> Array:
     dtype = dtypes.of_array(updates)
-    with _ONE_UPDATE_AT_A_TIME:
+    with _ONE_UPDATE_AT_A_TIME, devices.computing_on(storage.gpu):
         old = _read(storage)
         inputs = [old.reshape(-1) if flat else old, indices, updates]
-        storage.array = run_kernel(ops.SCATTER_UPDATE, inputs, {}, dtype, dtype, storage.gpu).reshape(
-            old.shape
-        )
+        new = run_kernel(ops.SCATTER_UPDATE, inputs, {}, dtype, dtype, storage.gpu)
+        storage.array = new.reshape(old.shape)
         return storage.array
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.devices import Array
+from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import InvalidArgumentError, OutOfRangeError, Refusal
 from tflite_edu.core.primitives.op import (
@@ -33,7 +33,8 @@ _LIST = Role(frozenset({tensor_list}))
 
 def _list_op(type: str, kernel: Rule, inputs: dict[str, Role], gradient: Any, **fields: Any) -> Op:
     fields = {"shape": dims.scalar, "result": tensor_list, **fields}
-    return Op(type, kernel, inputs, gradient=gradient, checks_itself=True, raw=True, **fields)
+    gives_a_list = fields["result"] is tensor_list
+    return Op(type, kernel, inputs, gradient=gradient, checks_itself=True, raw=gives_a_list, **fields)
 
 
 def _places(indices: Array, size: int, action: str, eager: bool) -> list[int]:
@@ -57,7 +58,7 @@ def _reserve(size: int) -> PersistentList:
 RESERVE = _list_op("TensorListReserve", _reserve, {"num_elements": INT}, NO_GRADIENT)
 LENGTH = _list_op(
     "TensorListLength",
-    lambda x: np.array(x.size, np.int32),
+    lambda xp, x: x.size,
     {"list": _LIST},
     NO_GRADIENT,
     result=dtypes.int32,
@@ -93,7 +94,7 @@ def _put(items: PersistentList, indices: Array, values: Array, dtype: DType, how
 
 
 def _drop(items: PersistentList, indices: Array) -> PersistentList:
-    for index in indices.reshape(-1).tolist():
+    for index in _places(indices, LONGEST, "modify", False):
         items = items.put(index, None)
     return items
 
@@ -118,19 +119,20 @@ def put(items: Tensor, indices: TensorLike, values: Tensor, dtype: DType, how: s
     return apply(PUT, items, indices, values, dtype=dtype, how=how, eager=executing_eagerly())
 
 
-def _joined(parts: list[Array], join: str) -> Array:
-    gpu = devices.gpu_of(parts[0])
-    with devices.computing_on(gpu) as xp:
-        return getattr(xp, join)([devices.moved(part, gpu) for part in parts])
-
-
 def _take(
-    items: PersistentList, indices: Array, *like: Array, dtype: DType, element_shape: Dims, eager: bool
+    xp: ArrayModule,
+    items: PersistentList,
+    indices: Array,
+    *like: Array,
+    dtype: DType,
+    element_shape: Dims,
+    eager: bool,
 ) -> Array:
     """Items that were never set are zeros. In a gradient, `like` has the shape that the result needs."""
     found = [items.get(index) for index in _places(indices, LONGEST if like else items.size, "access", eager)]
+    gpu = devices.gpu_of(indices)
     if not indices.ndim and found[0] is not None:
-        return found[0]
+        return devices.moved(found[0], gpu)
     shapes = {item.shape for item in found if item is not None} or {x.shape[indices.ndim :] for x in like}
     if not shapes and not dims.is_full(element_shape):
         shapes = {item.shape for item in items.items() if item is not None}
@@ -147,10 +149,10 @@ def _take(
             "Nothing has been written. Keep what write returns, `array = array.write(i, x)`, or give "
             "element_shape.",
         )
-    zeros = np.full(shape, b"" if dtype is dtypes.string else 0, dtype._numpy)
+    zeros = xp.full(shape, b"" if dtype is dtypes.string else 0, dtype._numpy)
     if not (indices.ndim and found):
-        return np.broadcast_to(zeros, indices.shape + shape)
-    return _joined([zeros if item is None else item for item in found], "stack")
+        return xp.broadcast_to(zeros, indices.shape + shape)
+    return xp.stack([zeros if item is None else devices.moved(item, gpu) for item in found])
 
 
 TAKE = _list_op(
@@ -181,7 +183,9 @@ def _split(values: Array, lengths: list[int]) -> PersistentList:
     return items
 
 
-def _concat(items: PersistentList, *like: PersistentList, dtype: DType, element_shape: Dims) -> list[Array]:
+def _concat(
+    xp: ArrayModule, items: PersistentList, *like: PersistentList, dtype: DType, element_shape: Dims
+) -> list[Array]:
     """It also gives each item's length. In a gradient, an unset item is zeros like that of `like`."""
     parts = [items.get(index) for index in range((*like, items)[0].size)]
     blanks = [x.shape for x in like[0].items()] if like else [element_shape] * len(parts)
@@ -198,7 +202,8 @@ def _concat(items: PersistentList, *like: PersistentList, dtype: DType, element_
             "Concat saw a scalar shape, or shapes that differ after the first axis",
             f"The items have shapes {sorted({part.shape for part in parts})}. For scalars, use stack().",
         )
-    return [_joined(parts, "concatenate"), np.array([len(part) for part in parts], np.int64)]
+    lengths = xp.asarray([len(part) for part in parts])
+    return [xp.concatenate([devices.moved(part, devices.gpu_of(lengths)) for part in parts]), lengths]
 
 
 SPLIT = _list_op(

@@ -51,8 +51,9 @@ def probe(value: Any) -> Findings:
         found = Findings("".join(_run(example, scope) for example in examples).rstrip())
         is_an_op = inspect.isfunction(value) and value.__module__.startswith("tflite_edu.ops.")
         code = "".join(example.source for example in examples)
-        if is_an_op and "Graph()" not in code and (call := _first_call(value, code, scope)):
-            _study(value, call, EXPORTS[value.__module__, value.__name__], found)
+        export = EXPORTS.get((value.__module__, value.__name__)) if is_an_op else None
+        if export and export.probe and "Graph()" not in code and (call := _first_call(value, code, scope)):
+            _study(value, call, export, found)
     return found
 
 
@@ -81,8 +82,6 @@ def _first_call(function: Any, code: str, scope: dict[str, Any]) -> inspect.Boun
 
 
 def _study(function: Function, call: inspect.BoundArguments, export: Export, found: Findings) -> None:
-    if not export.probe:
-        return
     with observe() as events:
         function(*call.args, **call.kwargs)
     found.ops = list({event.type: event.op for event in events if event.type != "ReadVariableOp"}.values())
