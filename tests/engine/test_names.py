@@ -14,9 +14,14 @@ RELEASES = ["0.12", "1.6", "1.7", "1.8", "1.9", "1.15", "2.21"]
 with open(CASES / "names.tsv", encoding="utf-8") as table:
     ROWS = list(csv.DictReader(table, delimiter="\t"))
 
-# 2.21 added a last argument to these. The old releases share the function, and so have it too.
+# 2.21 added last arguments to these. The old releases share the function, and so have it too.
 LONGER_IN_1X = re.compile(
     r"fill|ones|zeros|linspace|(linalg\.|matrix_)(set_)?diag(_part)?|random\.stateless_(uniform|.*normal)"
+    r"|map_fn|vectorized_map"
+)
+# The old releases have 2.21's form of these.
+AS_IN_2X = re.compile(
+    r"RaggedTensor.*|autograph\.experimental\.(Feature|set_loop_options)|errors\.UnknownError"
 )
 
 
@@ -57,8 +62,8 @@ def test_signatures(release, column):
             want = [part for part in row[column][1:-1].split(", ") if part]
             got = written(find(tf, row["name"]))
             if release == "1.15" and LONGER_IN_1X.fullmatch(row["name"]):
-                got = got[:-1]
-            if release == "1.15" and row["name"].startswith("RaggedTensor"):  # The classes are those of 2.21.
+                got = got[: len(want)]
+            if release == "1.15" and AS_IN_2X.fullmatch(row["name"]):
                 continue
             if (release, row["name"]) == ("1.15", "custom_gradient"):  # 2.21 gave its argument a default.
                 want = ["f=None"]

@@ -224,7 +224,7 @@ class TensorArraySpec(TypeSpec):
         dynamic_size: bool = False,
         infer_shape: bool = True,
     ) -> None:
-        super().__init__(element_shape, dtype)
+        self._describe(element_shape, dtype)
         self._dynamic_size = dynamic_size
         self._infer_shape = infer_shape
 

@@ -137,7 +137,7 @@ class IndexedSlicesSpec(TypeSpec):
         dense_shape_dtype: DTypeLike | None = None,
         indices_shape: ShapeLike = None,
     ) -> None:
-        super().__init__(shape, dtype)
+        self._describe(shape, dtype)
         TensorShape(indices_shape).assert_is_compatible_with([None])
         self._indices_dtype = dtypes.base(indices_dtype)
         self._shape_dtype = None if dense_shape_dtype is None else dtypes.base(dense_shape_dtype)

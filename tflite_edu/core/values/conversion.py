@@ -175,8 +175,7 @@ def _infer(value: Any, leaves: list[Any], kinds: set[str | None], eager: bool) -
     if "complex" in kinds:
         return dtypes.complex128
     if "float" in kinds:
-        sample = next(leaf for leaf in leaves if _kind(type(leaf)) == "float")
-        return dtypes.of_array(sample) if eager and isinstance(sample, np.generic) else dtypes.float32
+        return dtypes.of_array(leaves[0]) if eager and isinstance(leaves[0], np.generic) else dtypes.float32
     if "int" in kinds:
         return dtypes.int32 if -(2**31) <= min(leaves) <= max(leaves) < 2**31 else dtypes.int64
     return dtypes.string if "string" in kinds else dtypes.bool_

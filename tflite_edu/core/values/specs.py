@@ -17,7 +17,7 @@ class TypeSpec:
 
     _value_type: type
 
-    def __init__(self, shape: ShapeLike = None, dtype: DTypeLike = dtypes.float32) -> None:
+    def _describe(self, shape: ShapeLike, dtype: DTypeLike) -> None:
         self.shape = TensorShape(shape)
         self.dtype = dtypes.base(dtype)
 
@@ -87,7 +87,7 @@ class TensorSpec(TypeSpec):
     _value_type = value_type = Tensor
 
     def __init__(self, shape: ShapeLike, dtype: DTypeLike = dtypes.float32, name: Name = None) -> None:
-        super().__init__(shape, dtype)
+        self._describe(shape, dtype)
         self.name = name
 
     @classmethod

@@ -34,7 +34,7 @@ class RaggedTensorSpec(TypeSpec):
         flat_values_spec: TypeSpec | None = None,
     ) -> None:
         unsupported("tf.RaggedTensorSpec", flat_values_spec=flat_values_spec)
-        super().__init__(shape, dtype)
+        self._describe(shape, dtype)
         rank = self.shape.rank
         if ragged_rank is None:
             if rank is None:

@@ -17,7 +17,7 @@ from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.nest import Structure
-from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.ops.control import branches, custom_gradients
 
@@ -151,10 +151,10 @@ def _check_invariant(number: int, before: TypeSpec, after: TypeSpec, invariant: 
             "The two structures don't have the same nested structure.\n"
             f"Loop variable {number} enters the loop as {before}, but is {after} after one iteration."
         )
-    # A tensor's shape must be at least as well known as the invariant. A composite one need only fit it.
+    # The shape of each tensor that the value is made of must be at least as well known as the invariant's.
     for spec in (before, after):
-        is_loose = isinstance(spec, TensorSpec) and invariant._common(spec) != invariant
-        if is_loose or not invariant.shape.is_compatible_with(spec.shape):
+        is_known = all(map(TypeSpec.is_subtype_of, spec._component_specs(), invariant._component_specs()))
+        if not is_known or not invariant.shape.is_compatible_with(spec.shape):
             raise ValueError(
                 f"Loop variable {number} enters the loop with shape {before.shape}, but has shape "
                 f"{after.shape} after one iteration.\n"

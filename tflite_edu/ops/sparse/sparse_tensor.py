@@ -10,6 +10,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.graph.session import FeedDict, Session
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
@@ -124,6 +125,9 @@ class SparseTensorSpec(TypeSpec):
     """
 
     _value_type = value_type = SparseTensor
+
+    def __init__(self, shape: ShapeLike = None, dtype: DTypeLike = dtypes.float32) -> None:
+        self._describe(shape, dtype)
 
     @classmethod
     def from_value(cls, value: SparseTensor) -> Self:
