@@ -92,20 +92,23 @@ class ProgramWriter:
 
     def loop(self, depth, _in_a_loop):
         i = self.fresh("i")
+        # TensorFlow overlaps the rounds of a loop, and then it is chance which round gets which draw.
+        option = f"parallel_iterations={1 if self.draws else 10}"
         if not self.statements:
             body = [*self.block(depth), f"return {i} + 1, a, b"]
             return [
                 f"def body{i}({i}, a, b):",
                 *indented(body),
-                f"_, a, b = tf.while_loop(lambda i, a, b: i < n, body{i}, (0, a, b))",
+                f"_, a, b = tf.while_loop(lambda i, a, b: i < n, body{i}, (0, a, b), {option})",
             ]
         kind = self.rng.choice(["range", "rows", "while", "python"])
         body = self.block(depth, kind != "python")
+        first = [f"tf.autograph.experimental.set_loop_options({option})"] * self.draws
         if kind == "while":
-            return [f"{i} = tf.constant(0)", f"while {i} < n:", *indented([f"{i} += 1", *body])]
+            return [f"{i} = tf.constant(0)", f"while {i} < n:", *indented([*first, f"{i} += 1", *body])]
         if kind == "rows":
-            return [f"for {i} in tf.stack([a, b]):", *indented([f"a = a * tf.cos({i})", *body])]
-        return [f"for {i} in {'tf.range(n)' if kind == 'range' else 'range(2)'}:", *indented(body)]
+            return [f"for {i} in tf.stack([a, b]):", *indented([*first, f"a = a * tf.cos({i})", *body])]
+        return [f"for {i} in {'tf.range(n)' if kind == 'range' else 'range(2)'}:", *indented(first + body)]
 
     def program(self):
         lines = []

@@ -154,3 +154,11 @@ def test_a_python_loop_over_an_eager_tensor_still_works_as_in_the_first_release(
         assert scaled(tf.constant(2)).numpy().tolist() == [2, 4, 6]
     with warnings.catch_warnings(action="error"):
         assert scaled(tf.constant(3)).numpy().tolist() == [3, 6, 9]
+
+
+def test_a_function_inside_converted_code_keeps_its_name_and_is_not_converted_again(monkeypatch):
+    warned = []
+    monkeypatch.setattr(tf.get_logger(), "warning", warned.append)
+    code = "def f(n):\n  g = lambda e: 1\n  return tf.map_fn(g, tf.range(n)), g.__qualname__"
+    ones, name = tf.function(run_cell(code)["f"])(tf.constant(2))
+    assert (ones.numpy().tolist(), name.numpy(), warned) == ([1, 1], b"f.<locals>.<lambda>", [])

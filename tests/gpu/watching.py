@@ -16,6 +16,7 @@ _NOT_AN_ARRAY = ("string", "variant")
 _MAY_DOWNLOAD = {
     "read_setting",  # An axis or a shape.
     "partial_value",  # The same, while a graph is built.
+    "numpy_function",
     "_print",
     "_print_in_passing",
     "_listed",  # The values that a failed check shows.

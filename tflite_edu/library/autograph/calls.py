@@ -17,6 +17,8 @@ from tflite_edu.library.autograph import expressions, options
 Features = frozenset[options.Feature]
 Trace = TypeVar("Trace")
 
+CONVERTED = "<converted>"  # The last constant of converted code, and of each function inside it.
+
 _LIBRARIES = {"tflite_edu", "numpy", "scipy", "pandas", "matplotlib", "IPython", "ipykernel", "tqdm", "malt"}
 _PYTHONS_FOLDERS = (os.path.dirname(inspect.__file__), "<frozen")
 _SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -44,7 +46,7 @@ def converted(function: Any, features: Features) -> Any:
 def _is_the_learners(function: FunctionType) -> bool:
     package, code = str(function.__globals__.get("__name__")).partition(".")[0], function.__code__
     is_pythons = package in sys.stdlib_module_names and code.co_filename.startswith(_PYTHONS_FOLDERS)
-    is_converted = "ag__" in code.co_freevars
+    is_converted = code.co_consts[-1:] == (CONVERTED,)
     return not (is_pythons or package in _LIBRARIES or code.co_flags & _SUSPENDS or is_converted)
 
 

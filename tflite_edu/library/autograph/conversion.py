@@ -77,18 +77,19 @@ def convert_code(function: FunctionType, features: frozenset[options.Feature]) -
     _copy_lines(tree, getattr(inner, "value", inner), old.co_firstlineno)
     module.body[0].body = [inner]  # type: ignore[attr-defined]
     wrapper = _inner_code(compile(module, old.co_filename, "exec", dont_inherit=True))
-    return _named(_inner_code(wrapper), old.co_name).replace(co_qualname=old.co_qualname)
+    return _finished(_inner_code(wrapper), old.co_name, old.co_qualname)
 
 
-def _named(code: CodeType, name: str) -> CodeType:
+def _finished(code: CodeType, name: str, qualname: str) -> CodeType:
     """In a traceback, a branch or a loop's body goes by the name of the function that it came from."""
-    constants = [
-        _named(each, name if _BLOCK.fullmatch(each.co_name) else each.co_name)
-        if isinstance(each, CodeType)
-        else each
-        for each in code.co_consts
-    ]
-    return code.replace(co_name=name, co_consts=tuple(constants))
+
+    def inner(each: CodeType) -> CodeType:
+        if _BLOCK.fullmatch(each.co_name):
+            return _finished(each, name, qualname)
+        return _finished(each, each.co_name, f"{qualname}.<locals>.{each.co_name}")
+
+    constants = [inner(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return code.replace(co_name=name, co_qualname=qualname, co_consts=(*constants, calls.CONVERTED))
 
 
 def _inner_code(code: CodeType) -> CodeType:
