@@ -50,7 +50,7 @@ class _Importer:
         is_v1 = inner.startswith("compat.v1.")
         advice = _names.advice_on(inner.removeprefix("compat.v1."), "1.15" if is_v1 else self._release)
         if inner.startswith(("python.", "examples", "core", "models")):
-            advice = f"tflite_edu leaves out {name}. It covers tensors, graphs, ops and gradients only."
+            advice = f"tflite_edu leaves out {name}. The op reference lists what is here."
         # Given a `name`, Python would swap this message for its own in `from tensorflow import keras`.
         raise ModuleNotFoundError(f"No module named '{name}'\n{advice}")
 

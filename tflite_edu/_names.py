@@ -110,7 +110,7 @@ def advice_on(name: str, release: str) -> str:
     v1: Any = importlib.import_module("tflite_edu.compat.v1")
     old = dict(public_names(v1))
     if name in _LEFT_OUT.split():
-        return f"tflite_edu leaves out tf.{name}. It covers tensors, graphs, ops and gradients only."
+        return f"tflite_edu leaves out tf.{name}. The op reference lists what is here."
     if renamed := [each.v1[0] for each in EXPORTS.values() if name in (each.v0, each.formerly)]:
         new = renamed[0] if release != "2.21" else modern_names(renamed[0])[0]
         return f"That is a name from before 1.0. It became tf.{new}."

@@ -19,9 +19,9 @@ from tflite_edu.extend import observe
 _ERROR = 0.01
 
 
-def every_op():
+def every_op(packages=("tflite_edu.core", "tflite_edu.ops", "tflite_edu.training")):
     found = []
-    for package in map(importlib.import_module, ["tflite_edu.core", "tflite_edu.ops", "tflite_edu.training"]):
+    for package in map(importlib.import_module, packages):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             for value in vars(importlib.import_module(module.name)).values():
                 parts = value.values() if type(value) is dict else value if type(value) is tuple else [value]

@@ -5,24 +5,31 @@ from itertools import chain
 
 import pytest
 
-from tests.agreement import checks, exemptions, faults
+from tests.agreement import checks, exemptions, faults, ragged_calls, test_ragged
 from tests.agreement.calls import EXAMPLES, draws
 from tests.agreement.checks import check_enough
 from tests.agreement.comparison import Disagreement
 from tflite_edu.ops.array.reshaping import IDENTITY
+from tflite_edu.ops.control import tensor_lists
 
 # These have no recipe. Of the three ops of type Identity, the one behind tf.identity has.
 OUT_OF_REACH = {
     "variables": "VariableV2 VarHandleOp ReadVariableOp InitializedValue Assign AssignAdd AssignSub",
-    "control flow": "If While PartitionedCall StatefulPartitionedCall Grad SavedTensors",
+    "control flow": "If While Case PartitionedCall StatefulPartitionedCall Grad SavedTensors",
     "run for their effect": "Assert NoOp Print PrintV2",
     "never the same twice": "Timestamp RngReadAndSkip",
     "fed": "Placeholder PlaceholderWithDefault",
     "the plumbing of variables, traces and custom gradients": "Identity IdentityN",
     "in 1.x alone": "Add ClipByValue",
+    "compared in test_language.py": """ScatterNdUpdate EagerPyFunc PyFunc PyFuncStateless TensorListReserve
+        TensorListLength TensorListClear TensorListSetItem TensorListGetItem TensorListSplit
+        TensorListConcat""",
 }
 OPS = faults.every_op()
-IN_REACH = [op for op in OPS if op.type not in " ".join(OUT_OF_REACH.values()).split() or op is IDENTITY]
+ON_STRINGS = faults.every_op(["tflite_edu.ops.strings"])
+_APART = {*ON_STRINGS, tensor_lists.ADD_LISTS}  # The latter has the type of `add_n`.
+_NO_RECIPE = " ".join(OUT_OF_REACH.values()).split()
+IN_REACH = [op for op in OPS if op is IDENTITY or not (op.type in _NO_RECIPE or op in _APART)]
 
 
 def op_of(type):
@@ -32,7 +39,7 @@ def op_of(type):
 def test_every_op_is_reached_by_some_recipe():
     reached = {op for op, _ in faults.uses()}
     assert [op.type for op in IN_REACH if op not in reached] == []
-    assert set(" ".join(OUT_OF_REACH.values()).split()) <= {op.type for op in OPS}
+    assert set(_NO_RECIPE) <= {op.type for op in OPS}
 
 
 @pytest.mark.tensorflow
@@ -81,6 +88,16 @@ def test_a_small_error_in_each_result_of_a_kernel_is_noticed(tensorflow, op):
     assert results
     for index, trials in results.items():
         assert is_noticed(tensorflow, trials, op, "kernel", faults.wrong_kernel(op, index)), f"result {index}"
+
+
+@pytest.mark.slow
+@pytest.mark.tensorflow
+@pytest.mark.parametrize("op", ON_STRINGS, ids=lambda op: op.type)
+def test_a_small_error_in_a_kernel_on_strings_is_noticed(tensorflow, monkeypatch, op):
+    monkeypatch.setattr(op, "kernel", faults.wrong_kernel(op, 0))
+    with pytest.raises(AssertionError, match="seed"):
+        for name in ragged_calls.CALLS:
+            test_ragged.check(tensorflow, test_ragged.eagerly, name, range(3))
 
 
 @pytest.mark.slow

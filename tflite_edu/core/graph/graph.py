@@ -112,6 +112,7 @@ class Graph:
     """
 
     building_function = False
+    _autograph: frozenset[Any] | None = frozenset()  # Its optional features, or None if it is off.
 
     def __init__(self) -> None:
         self.seed: int | None = None

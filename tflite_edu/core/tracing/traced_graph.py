@@ -56,7 +56,7 @@ class TracedGraph(Graph):
         self._keeps_effects = keeps_effects
         self._plans: dict[tuple[int | None, bool], Plan] = {}
         self._op_seeds = itertools.count()
-        self._autograph: frozenset[Any] | None = getattr(self._outer, "_autograph", frozenset())
+        self._autograph = getattr(self._outer, "_autograph", frozenset())
         self.seed = state.runtime.seed if self._outer is None else self._outer.seed
         if self._outer is not None:
             self._collections = self._outer._collections

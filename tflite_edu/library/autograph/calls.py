@@ -26,7 +26,7 @@ _SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENER
 
 def _features() -> Features | None:
     """Those of the function being traced. None if AutoGraph is off."""
-    return None if executing_eagerly() else getattr(get_default_graph(), "_autograph", frozenset())
+    return None if executing_eagerly() else get_default_graph()._autograph
 
 
 def converted(function: Any, features: Features) -> Any:
@@ -76,8 +76,11 @@ def converted_call(
     """Every call in converted code comes through here."""
     if function is eval or function is locals or function is globals:
         return _in_callers_frame(function, args, scope)
+    features = _features()
+    if features is None and not executing_eagerly():  # Inside `do_not_convert`.
+        return function(*args, **(kwargs or {}))
     builtin = next((ours for theirs, ours in expressions.BUILTINS.items() if function is theirs), None)
-    function = builtin or converted(function, _features() or frozenset())
+    function = builtin or converted(function, features or frozenset())
     return function(*args, **(kwargs or {}))
 
 

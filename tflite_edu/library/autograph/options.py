@@ -6,8 +6,10 @@ from enum import Enum
 from functools import wraps
 from typing import Any
 
+from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.values import nest
 
 
@@ -78,7 +80,14 @@ def do_not_convert(func: Callable[..., Any] | None = None) -> Any:
 
     @wraps(func)
     def unconverted(*args: Any, **kwargs: Any) -> Any:
-        return func(*args, **kwargs)  # The engine's own code is never converted, so the chain ends here.
+        if executing_eagerly():
+            return func(*args, **kwargs)
+        graph = get_default_graph()
+        before, graph._autograph = graph._autograph, None
+        try:
+            return func(*args, **kwargs)
+        finally:
+            graph._autograph = before
 
     return unconverted
 
