@@ -69,13 +69,18 @@ def while_loop(
     if not isinstance(loop_vars, list | tuple) or not loop_vars:
         raise TypeError("loop_vars must be a list of the loop's variables, and not empty.\nWrite [i], not i.")
 
+    like = loop_vars
+
     def unfinished(rounds: Any, *values: Any) -> Any:
         flag = branches.predicate(cond(*nest.pack(loop_vars, values)))
         return flag if maximum_iterations is None else flag & (rounds < maximum_iterations)
 
     def advance(rounds: Any, *values: Any) -> list[Any]:
+        nonlocal like
         results = body(*nest.pack(loop_vars, values))
         wrapped = results if isinstance(results, list | tuple) else [results]
+        if executing_eagerly():  # Then the result is a list or a tuple as the body's last one was.
+            like = wrapped
         if nest.layout(list(wrapped)) != nest.layout(list(loop_vars)):
             raise ValueError(
                 "The two structures don't have the same nested structure.\n"
@@ -92,7 +97,7 @@ def while_loop(
         with op_scope(name, "while", *values) as name:
             values = _add_loop(unfinished, advance, values, shape_invariants, name)
     results = values[1:] if back_prop else map(custom_gradients.stop_gradient, values[1:])
-    return nest.pack(loop_vars, results)
+    return nest.pack(like, results)
 
 
 @export(v1=["while_loop"])
