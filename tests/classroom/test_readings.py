@@ -59,6 +59,21 @@ def test_what_is_clear_is_not_flagged(class_):
     )
 
 
+def test_autograph_can_read_an_answer_wherever_it_was_written(class_):
+    branches = "@tf.function\ndef k():\n    if tf.constant(1) + 1 > 0:\n        return 2\n    return 0"
+    answer = "def double(x):\n    return x * int(k())"
+    module = f"%%writefile mine.py\nimport tensorflow as tf\n{branches}"
+    graded(
+        class_,
+        {
+            "cell": (notebook(["import tensorflow as tf", f"k = 1\n{branches}", answer, CHECK]), "1", ""),
+            "timed": (notebook(["import tensorflow as tf", f"%%time\n{branches}", answer, CHECK]), "1", ""),
+            "module": (notebook([module, "from mine import k", answer, CHECK]), "1", ""),
+            "run": (notebook([module, "%run mine.py", answer, CHECK]), "1", ""),
+        },
+    )
+
+
 def test_a_timed_cell_that_colab_exported_as_a_comment(class_):
     timed = "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# k = 2\n# \n"
     class_.hand_in("colab.py", f"{timed}# def double(x):\n#     return x * k\n\n# k = 3\n")

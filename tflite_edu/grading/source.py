@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import inspect
-import linecache
 import re
 import textwrap
 import types
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 import tflite_edu
+from tflite_edu.common.sources import remember_source
 
 
 def _lines_and_tree(function: Callable[..., object]) -> tuple[list[str], ast.FunctionDef]:
@@ -43,7 +43,7 @@ def run_cell(text: str) -> dict[str, Any]:
     """Run text as a learner's cell would be run, and return its globals."""
     namespace: dict[str, Any] = {"np": np, "tf": tflite_edu}
     filename = f"<answer {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}>"
-    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)  # For AutoGraph.
+    remember_source(filename, text)
     exec(compile(text, filename, "exec"), namespace)
     return namespace
 

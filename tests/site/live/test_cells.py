@@ -39,6 +39,7 @@ def test_a_failure_above_is_pointed_out(cell):
         ("print('1%', end='\\r', flush=True); print('2%')", "2%"),
         ("tf.print('from', x)", "from 6"),
         ("print('é😀')", "é😀"),
+        ("@tf.function\ndef f(x):\n    while x < 20:\n        x *= 2\n    return x\nint(f(x))", "24"),
         (
             "print(tf.math.digamma(1.0).numpy().round(4), tf.math.zeta(2.0, 1.0).numpy().round(4))",
             "-0.5772 1.6449",

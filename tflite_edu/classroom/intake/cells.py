@@ -182,7 +182,8 @@ def _drop_ipython(lines: list[str], at: int) -> bool:
     if _TIMED.match(line):
         lines[at] = _TIMED.sub(r"\1", lines[at])
     elif runs := _RUNS.fullmatch(line):
-        lines[at] = f"{runs[1]}exec(__import__('pathlib').Path('{runs[2]}.py').read_text())"
+        file = repr(f"{runs[2]}.py")  # Compiled under its name, so that AutoGraph finds the source.
+        lines[at] = f"{runs[1]}exec(compile(__import__('pathlib').Path({file}).read_bytes(), {file}, 'exec'))"
     elif sets := _ENVIRONMENT.fullmatch(line):
         lines[at] = f"{sets[1]}__import__('os').environ[{sets[2]!r}] = {sets[3]!r}"
     elif found := _IPYTHON_LINE.match(line):

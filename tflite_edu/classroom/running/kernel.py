@@ -6,7 +6,6 @@ import ast
 import builtins
 import contextlib
 import inspect
-import linecache
 import mmap
 import sys
 import types
@@ -19,6 +18,7 @@ import numpy as np
 import tflite_edu
 import tflite_edu.grading.classroom
 from tflite_edu.classroom.running.job import Job, JobCell, Moment, Stop, statement_step, trial_step
+from tflite_edu.common.sources import remember_source
 from tflite_edu.grading.format import LATEST
 from tflite_edu.grading.panel import Result
 from tflite_edu.grading.runner import Namespace, run as run_task
@@ -66,7 +66,7 @@ class Kernel:
     def _run_cell(self, cell: JobCell) -> None:
         self._cell, text = cell["number"], cell["text"]
         filename = f"<cell {self._cell}>"
-        linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+        remember_source(filename, text)
         statements = ast.parse(text).body
         if isinstance(last := statements[-1], ast.Expr):
             result = ast.Assign([ast.Name(_RESULT, ast.Store())], last.value)

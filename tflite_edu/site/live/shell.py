@@ -8,7 +8,6 @@ import builtins
 import contextlib
 import io
 import json
-import linecache
 import pprint
 import sys
 import types
@@ -18,6 +17,7 @@ from pathlib import Path
 from markupsafe import Markup
 from pyodide.code import eval_code
 
+from tflite_edu.common.sources import remember_source
 from tflite_edu.course import progress as saved
 from tflite_edu.course.edited_notebook import EditedNotebook
 from tflite_edu.grading import catalog, outcome_cache, panel
@@ -148,7 +148,7 @@ class Shell:
         """Run a cell, given the text of the progress file. The reply has that text if the cell changed it."""
         self._count += 1
         name = tracebacks.cell_name(self._count)
-        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        remember_source(name, source)
         store = saved.ProgressStore(_entries(progress))
         saved.use(store)
         self._outputs.begin()

@@ -16,6 +16,7 @@ from typing import Any, get_origin
 import numpy as np
 
 import tflite_edu as tf
+from tflite_edu.common.sources import remember_source
 from tflite_edu.core.exports import EXPORTS, Export
 from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.dtypes import DType
@@ -62,7 +63,9 @@ def _run(example: doctest.Example, scope: dict[str, Any]) -> str:
     try:
         with contextlib.redirect_stdout(printed):
             if not example.options.get(doctest.SKIP):  # One that would change the whole process.
-                exec(compile(example.source, "<example>", "single"), scope)
+                filename = f"<example {hash(example.source)}>"
+                remember_source(filename, example.source)
+                exec(compile(example.source, filename, "single"), scope)
     except Exception as error:
         if example.exc_msg is None:
             raise
