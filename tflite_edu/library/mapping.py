@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
-from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import renamed
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.tracing.function import function
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import dtypes, nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.nest import Structure
-from tflite_edu.core.values.specs import TensorSpec
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.autograph import calls
 from tflite_edu.library.nests import assert_same_structure
@@ -26,7 +26,7 @@ class RowReader:
 
     def __init__(self, elems: Structure) -> None:
         self._structure = elems
-        self.tensors = [convert_to_tensor(x) for x in nest.flatten(elems)]
+        self.tensors: list[Any] = [x if _is_ragged(x) else convert_to_tensor(x) for x in nest.flatten(elems)]
         if not self.tensors or any(x._dims == () for x in self.tensors):
             raise ValueError(
                 "Elements in elems must be 1+ dimensional Tensors, not scalars\n"
@@ -38,14 +38,53 @@ class RowReader:
                 "Dimensions {} and {} are not compatible\n".format(*lengths)
                 + "All the tensors in `elems` must have the same number of rows."
             )
-        self.count: Any = lengths.pop() if lengths else measuring.shape(self.tensors[0])[0]
+        first = self.tensors[0]
+        self.count: Any = lengths.pop() if lengths else None
+        if self.count is None:
+            self.count = first.nrows(dtypes.int32) if _is_ragged(first) else measuring.shape(first)[0]
         # With x[i], the gradient of every round would be as large as the whole of x.
-        self._arrays = [
-            TensorArray(x.dtype, self.count, clear_after_read=False).unstack(x) for x in self.tensors
+        self._readers = [
+            x.__getitem__
+            if _is_ragged(x)
+            else TensorArray(x.dtype, self.count, clear_after_read=False).unstack(x).read
+            for x in self.tensors
         ]
 
     def read(self, index: TensorLike) -> Structure:
-        return nest.pack(self._structure, [array.read(index) for array in self._arrays])
+        return nest.pack(self._structure, [read(index) for read in self._readers])
+
+
+class _RowWriter:
+    """Gathers one of the results of `map_fn`. The arrays are apart from it, as variables of the loop."""
+
+    def __init__(self, signature: Any) -> None:
+        self._spec: Any = signature if isinstance(signature, TypeSpec) else TensorSpec(None, signature)
+        self._is_ragged = hasattr(self._spec, "_pieces")
+        if not (self._is_ragged or isinstance(self._spec, TensorSpec)):
+            raise NotImplementedError(
+                f"map_fn cannot give a {signature!r} here.\nGive a plain or a ragged tensor."
+            )
+
+    def arrays(self, count: Any, infer_shape: bool) -> list[TensorArray]:
+        specs = self._spec._piece_specs() if self._is_ragged else [self._spec]
+        infer_shape = infer_shape and not self._is_ragged
+        return [TensorArray(x.dtype, count, infer_shape=infer_shape, element_shape=x.shape) for x in specs]
+
+    def write(self, arrays: list[TensorArray], index: Any, value: Any) -> list[TensorArray]:
+        pieces = self._spec._pieces(value) if self._is_ragged else [value]
+        return [array.write(index, piece) for array, piece in zip(arrays, pieces)]
+
+    def result(self, arrays: list[TensorArray]) -> Any:
+        return (
+            self._spec._stacked([array.concat() for array in arrays])
+            if self._is_ragged
+            else arrays[0].stack()
+        )
+
+
+def _is_ragged(value: Any) -> bool:
+    """It does not name the class, so that a loop over plain tensors does not load the ragged ones."""
+    return isinstance(value, CompositeTensor) and hasattr(value, "row_splits")
 
 
 def _checked(fn: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,7 +101,6 @@ def _written(arrays: list[TensorArray], index: TensorLike, like: Structure, resu
 
 
 @export("map_fn", probe=False)
-@overloadable
 def map_fn(
     fn: Callable[..., Any],
     elems: Structure,
@@ -75,7 +113,7 @@ def map_fn(
     fn_output_signature: Structure = None,
 ) -> Structure:
     """Call `fn` on each row, and stack the results. If they differ from the rows in dtype or in nesting,
-    `fn_output_signature` must say how.
+    `fn_output_signature` must say how. With a `RaggedTensorSpec` there, they may differ in length.
 
     >>> print(tf.map_fn(lambda row: row - tf.reduce_min(row), tf.constant([[1, 3], [7, 5]])))
     tf.Tensor(
@@ -86,19 +124,19 @@ def map_fn(
     with op_scope(name, "map", *nest.flatten(elems)):
         rows = RowReader(elems)
         if signature is None:
-            signature = nest.pack(elems, [x.dtype for x in rows.tensors])
-        specs = [x if isinstance(x, TensorSpec) else TensorSpec(None, x) for x in nest.flatten(signature)]
-        arrays = [
-            TensorArray(x.dtype, rows.count, infer_shape=infer_shape, element_shape=x.shape) for x in specs
-        ]
+            like = [x._spec()._row_spec() if _is_ragged(x) else x.dtype for x in rows.tensors]
+            signature = nest.pack(elems, like)
+        writers = list(map(_RowWriter, nest.flatten(signature)))
 
-        def advance(index: Any, arrays: list[TensorArray]) -> list[Any]:
-            return [index + 1, _written(arrays, index, signature, fn(rows.read(index)))]
+        def advance(index: Any, arrays: list[Any]) -> list[Any]:
+            result = fn(rows.read(index))
+            assert_same_structure(signature, result)
+            found = zip(writers, arrays, nest.flatten(result))
+            return [index + 1, [writer.write(own, index, value) for writer, own, value in found]]
 
-        _, arrays = loops.while_loop(
-            lambda index, _: index < rows.count, advance, [0, arrays], back_prop=back_prop
-        )
-        return nest.pack(signature, [array.stack() for array in arrays])
+        start = [0, [writer.arrays(rows.count, infer_shape) for writer in writers]]
+        _, arrays = loops.while_loop(lambda index, _: index < rows.count, advance, start, back_prop=back_prop)
+        return nest.pack(signature, [writer.result(own) for writer, own in zip(writers, arrays)])
 
 
 def _accumulate(

@@ -64,6 +64,7 @@ class GradientTape:
         self._persistent = persistent
         self._recorder = Recorder(watch_accessed_variables)
         self._used = False
+        self._last_variables: tuple[Any, ...] = ()
 
     def __enter__(self) -> Self:
         if self._recorder in state.listeners:
@@ -81,7 +82,11 @@ class GradientTape:
             self._recorder.watched[id(source)] = source
 
     def watched_variables(self) -> tuple[Any, ...]:
-        return tuple(x._variable for x in self._recorder.watched.values() if x._variable is not None)
+        """The variables that the tape watches, or did when it was used up, in the order of their making."""
+        if self._used:
+            return self._last_variables
+        found = [x._variable for x in self._recorder.watched.values() if x._variable is not None]
+        return tuple(sorted(found, key=lambda variable: variable._serial))
 
     @contextmanager
     def stop_recording(self) -> Iterator[None]:
@@ -111,7 +116,7 @@ class GradientTape:
             )
         recording = list(self._recorder.steps), self._recorder.watched
         if not self._persistent:
-            self._used = True
+            self._last_variables, self._used = self.watched_variables(), True
             remove_listener(self._recorder)
             self.reset()
         return recording
@@ -199,4 +204,7 @@ def _gradients(
         for target, seed in zip(targets, seeds)
     ]
     found = dict(zip(map(id, tracked), backpropagate(steps, targets, seeds, tracked)))
+    if untracked := [source for source in sources if id(source) not in watched]:
+        # A target's gradient for itself needs no record.
+        found.update(zip(map(id, untracked), backpropagate([], targets, seeds, untracked)))
     return [found.get(id(source)) for source in sources]

@@ -1,5 +1,6 @@
 """Variables: the only things in TensorFlow that change. values/variable_storage.py keeps their values."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
@@ -34,6 +35,8 @@ from tflite_edu.core.variables.variable_ops import (
     V2_VARIABLE,
     VARIABLE,
 )
+
+_SERIALS = itertools.count()  # A tape lists variables in the order in which they were made.
 
 
 @export("Variable", v1=[])
@@ -76,6 +79,7 @@ class Variable(Operand, HasValue):
             raise ValueError("initial_value must be specified.\nIt fixes the variable's dtype and shape.")
         self.trainable = True if trainable is None else trainable
         self.constraint = constraint
+        self._serial = next(_SERIALS)
         self.initializer: Any = None
         self._snapshot: Tensor | None = None
         initial_value = traced_graph.lift(initial_value)

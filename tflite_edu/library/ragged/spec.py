@@ -3,16 +3,19 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, Self
 
-from tflite_edu.core.errors import unsupported
+from tflite_edu.core.context import executing_eagerly
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.errors import InvalidArgumentError, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import composite, dims, dtypes
 from tflite_edu.core.values.dtypes import DTypeLike
-from tflite_edu.core.values.shapes import ShapeLike
+from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.library.ragged.partition import RowPartition
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import in_rows
+from tflite_edu.ops.array import joining, measuring
 
 
 @export("RaggedTensorSpec", since="1.15")
@@ -93,6 +96,36 @@ class RaggedTensorSpec(TypeSpec):
         flat_values, *nested_splits = components
         lengths = (self.shape._dims or (None,) * len(components))[1:]
         return in_rows(flat_values, *map(RowPartition, reversed(nested_splits), lengths))
+
+    # For `map_fn`, which joins each of a result's pieces to those of the results before it.
+
+    def _row_spec(self) -> Self:
+        return type(self)(self.shape[1:], self.dtype, self.ragged_rank - 1, self.row_splits_dtype)
+
+    def _piece_specs(self) -> list[TensorSpec]:
+        inner = self.shape[self.ragged_rank + 1 :]
+        lengths = TensorSpec([None], self.row_splits_dtype)
+        return [TensorSpec(TensorShape([None]).concatenate(inner), self.dtype)] + [lengths] * (
+            self.ragged_rank + 1
+        )
+
+    def _pieces(self, value: Any) -> list[Tensor]:
+        """The flat values, and then the lengths of the rows from the outside in, its own first."""
+        value = value if isinstance(value, RaggedTensor) else convert_to_tensor(value, dtype_hint=self.dtype)
+        if not self.is_compatible_with(value) or value._dims == ():
+            message = (
+                f"Error in map_fn: Expected `fn` to return a {self!r}, but it returned a "
+                f"{composite.spec_of(value)!r}\nSay what it returns with fn_output_signature. For one number "
+                "from each row of a ragged tensor, that is just a dtype."
+            )
+            is_found_late = executing_eagerly() and value._dims == ()
+            raise InvalidArgumentError(None, None, message) if is_found_late else ValueError(message)
+        if isinstance(value, RaggedTensor):
+            return [value.flat_values, joining.stack([value.nrows()]), *value.nested_row_lengths()]
+        return [value, measuring.shape(value, self.row_splits_dtype)[:1]]
+
+    def _stacked(self, pieces: Sequence[Tensor]) -> RaggedTensor:
+        return RaggedTensor.from_nested_row_lengths(pieces[0], pieces[1:], validate=False)
 
     def __repr__(self) -> str:
         return (
