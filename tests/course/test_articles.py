@@ -7,6 +7,7 @@ from pathlib import Path
 
 import tflite_edu
 from tests.course.cells import CHAPTERS, cells_of, run
+from tflite_edu.core.dispatch import overloads
 from tflite_edu.core.exports import EXPORTS
 from tflite_edu.site.reference.entries import entries
 
@@ -28,9 +29,12 @@ def called_by(cells):
 
     def note(frame, event, _):
         caller = frame.f_back
-        if event == "call" and caller.f_code.co_name == "__enter__":  # As for `with tf.device(...)`.
+        if event != "call":
+            return
+        # Between a cell and an op there may be a `with` statement, or the choice of the op's form.
+        while caller.f_code.co_name == "__enter__" or caller.f_code.co_filename == overloads.__file__:
             caller = caller.f_back
-        if event == "call" and caller.f_code.co_filename in files:
+        if caller.f_code.co_filename in files:
             called.add(frame.f_code)
 
     with tflite_edu.release("2.21"):

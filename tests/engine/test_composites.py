@@ -42,6 +42,9 @@ class Masked(composite.CompositeTensor):
 class MaskedSpec(TypeSpec):
     _value_type = Masked
 
+    def __init__(self, shape, dtype):
+        self._describe(shape, dtype)
+
     def _component_specs(self):
         return [tf.TensorSpec(self.shape, self.dtype), tf.TensorSpec(self.shape, tf.bool)]
 

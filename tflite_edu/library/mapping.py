@@ -237,7 +237,7 @@ def vectorized_map(
 ) -> Structure:
     """Like `map_fn`, but `fn` is traced, so its results need no signature. A tensor of one row is repeated.
 
-    TensorFlow rewrites `fn` to take all rows at once. Here it is a loop, with the same result.
+    TensorFlow rewrites `fn` to take all rows at once. Here it is a loop, which is no faster than `map_fn`.
 
     >>> print(tf.vectorized_map(lambda row: tf.reduce_max(row) > 4, tf.constant([[1, 3], [7, 5]])))
     tf.Tensor([False  True], shape=(2,), dtype=bool)

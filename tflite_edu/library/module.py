@@ -9,8 +9,11 @@ from typing import Any
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import name_scope
 from tflite_edu.core.values import nest
+from tflite_edu.core.values.attribute_hints import absent
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.autograph import calls
+
+_NOT_STARTED = "Call super().__init__() at the start of the class's own __init__."
 
 
 @export("Module", since="1.15")
@@ -25,6 +28,9 @@ class Module:
     >>> print(Line().name, [variable.name for variable in Line().trainable_variables])
     line ['slope:0']
     """
+
+    _name: str = absent(_NOT_STARTED)
+    _name_scope: "_Scope" = absent(_NOT_STARTED)
 
     def __init__(self, name: str | None = None) -> None:
         if name is None:

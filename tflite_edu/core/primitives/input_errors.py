@@ -105,7 +105,13 @@ class InaccessibleTensorError(ValueError, TypeError):
 
 
 def out_of_scope(tensor: Any, is_from_an_inner_graph: bool = False) -> Exception:
-    if getattr(tensor.graph, "name", "") == "body":
+    is_from_a_loop = getattr(tensor.graph, "name", "") == "body"
+    if is_from_a_loop and tensor.dtype is dtypes.tensor_list:
+        why = (
+            "It is a TensorArray that was written to in a loop, but not carried out of it. Give each array "
+            "a name of its own, and keep what `write` gives: `array = array.write(i, x)`."
+        )
+    elif is_from_a_loop:
         why = (
             "It was made in the body of a loop, which is traced only once. So a Python list that the body "
             "appends to gets one item, which has no value outside. Collect the items in a tf.TensorArray."

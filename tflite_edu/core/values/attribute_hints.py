@@ -4,7 +4,9 @@ from typing import Any, NoReturn
 
 from tflite_edu.core.context import state
 
-NO_VALUE_YET = "It has no value until its graph runs. Use sess.run; in a tf.function, return or tf.print it."
+NO_VALUE_YET = (
+    "It has no value until its graph runs. In a tf.function, return or tf.print it; else use sess.run."
+)
 NEVER_CHANGES = "A tensor never changes; only a tf.Variable can. (After v = v + 1, v is a tensor.)"
 
 

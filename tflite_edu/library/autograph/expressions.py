@@ -8,6 +8,7 @@ from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.values import dtypes
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, Tensor
@@ -33,6 +34,11 @@ def needs_a_node(value: Any) -> bool:
         return False
     staged.eager_tensors += isinstance(value, EagerTensor)
     return True
+
+
+def is_ragged_in_a_graph(value: Any) -> bool:
+    """It goes by a method, so as not to import the ragged package."""
+    return isinstance(value, CompositeTensor) and hasattr(value, "nrows") and not executing_eagerly()
 
 
 def condition(value: Any, statement: str) -> Tensor:
@@ -85,6 +91,8 @@ def _number(builtin: type, dtype: DType) -> Callable[..., Any]:
 def len_(value: Any) -> Any:
     if isinstance(value, TensorArray):
         return value.size()
+    if is_ragged_in_a_graph(value):
+        return value.nrows(dtypes.int32)
     if not isinstance(value, Operand) or executing_eagerly():
         return len(value)
     if value._dims == ():

@@ -12,7 +12,7 @@ from tflite_edu.core.context import executing_eagerly, overridden
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.graph.scopes import control_dependencies
 from tflite_edu.core.tracing.traced_graph import TracedGraph
-from tflite_edu.core.values import composite, dtypes, nest
+from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import TensorShape
@@ -20,7 +20,7 @@ from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import SymbolicTensor
 from tflite_edu.library import mapping
 from tflite_edu.library.autograph import checks
-from tflite_edu.library.autograph.expressions import Lazy, condition, len_, needs_a_node
+from tflite_edu.library.autograph.expressions import Lazy, condition, is_ragged_in_a_graph, len_, needs_a_node
 from tflite_edu.ops.array import creation, reshaping
 from tflite_edu.ops.control import assertions, branches, loops
 
@@ -112,10 +112,7 @@ def for_stmt(
     options: dict[str, Any],
 ) -> None:
     """`extra_test` turns false after a `break` or a `return`."""
-    is_ragged = (
-        isinstance(iterable, CompositeTensor) and hasattr(iterable, "nrows") and not executing_eagerly()
-    )
-    if is_ragged or needs_a_node(iterable):
+    if is_ragged_in_a_graph(iterable) or needs_a_node(iterable):
         _graph_for(iterable, extra_test, body, LoopState(names, get_state, set_state), options)
         return
     phrase = (
@@ -137,8 +134,8 @@ def _graph_for(
     state: LoopState,
     options: dict[str, Any],
 ) -> None:
-    if hasattr(iterable, "nrows"):
-        count, read = iterable.nrows(dtypes.int32), iterable.__getitem__
+    if is_ragged_in_a_graph(iterable):
+        count, read = len_(iterable), iterable.__getitem__
     else:
         tensor = convert_to_tensor(iterable)
         count = len_(tensor)
@@ -209,7 +206,8 @@ def _graph_loop(test: Lazy, body: Lazy, state: LoopState, options: dict[str, Any
         with control_dependencies(
             [assertions.Assert(has_run, [f"loop must iterate at least once to initialize {names}"])]
         ):
-            results = nest.map_leaves(lambda x: composite.map_components(reshaping.identity, x), results)
+            for index in unset:
+                results[index] = nest.map_leaves(reshaping.identity, results[index])
     state.set(results)
 
 

@@ -10,6 +10,7 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import OperatorNotAllowedInGraphError
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import composite, dims, dtypes
+from tflite_edu.core.values.attribute_hints import NO_VALUE_YET
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import INDICES, DTypeLike
@@ -222,10 +223,7 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
 
     def _arrays(self, method: str) -> RaggedTensorValue:
         if not self._is_eager():
-            raise ValueError(
-                f"RaggedTensor.{method}() is only supported in eager mode.\n"
-                "In a graph it has no value yet. Return it from the tf.function, or give it to sess.run."
-            )
+            raise ValueError(f"RaggedTensor.{method}() is only supported in eager mode.\n{NO_VALUE_YET}")
         values = self.values._arrays(method) if isinstance(self.values, RaggedTensor) else self.values.numpy()
         return RaggedTensorValue(values, np.asarray(self.row_splits))
 

@@ -148,7 +148,8 @@ def cumsum(
     if (axis := axis_in(x, axis)) > x.ragged_rank:
         return x.with_flat_values(scans.cumsum(x.flat_values, axis - x.ragged_rank, exclusive, reverse))
     padded = scans.cumsum(x.to_tensor(), axis, exclusive, reverse)
-    return loosened(x.with_flat_values(gather_nd(padded, coordinates(x))))
+    sums = x.with_flat_values(gather_nd(padded, coordinates(x)))
+    return sums if axis == x.ragged_rank else loosened(sums)
 
 
 @ragged_form(activations.softmax)

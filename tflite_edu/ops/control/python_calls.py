@@ -21,8 +21,10 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.primitives.op import ANYTHING, NO_GRADIENT, Op
 from tflite_edu.core.tracing.subgraphs import RunRecord
-from tflite_edu.core.values import conversion, dtypes, nest
+from tflite_edu.core.values import composite, conversion, dtypes, nest
+from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType, DTypeLike
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 
@@ -47,19 +49,20 @@ def _as_an_op() -> Iterator[None]:
         raise kind(None, None, message) from error
 
 
-def _listed(results: Any, wanted: list[DType]) -> Sequence[Any]:
-    if not wanted:
-        return []
-    if len(wanted) == 1 and not (isinstance(results, list | tuple) and len(results) == 1):
-        return [results]
-    if not isinstance(results, list | tuple) or len(results) != len(wanted):
-        raise ValueError(f"The function must return {len(wanted)} values, one for each dtype in `Tout`.")
-    return results
+def _listed(results: Any, count: int, drops_extras: bool) -> Sequence[Any]:
+    """A list or a tuple is always several results, even where only one is wanted."""
+    found = results if isinstance(results, list | tuple) else [results]
+    if count and (len(found) < count or (len(found) > count and not drops_extras)):
+        raise ValueError(
+            f"pyfunc returns {len(found)} values, but expects to see {count} values.\n"
+            "Each item of a list is one result, for one dtype in `Tout`. For a vector, return an array."
+        )
+    return found[:count]
 
 
 def _call_with_tensors(func: Callable[..., Any], tensors: Sequence[Tensor], wanted: list[DType]) -> list[Any]:
     with _as_an_op():
-        results = _listed(func(*tensors), wanted)
+        results = _listed(func(*tensors), len(wanted), drops_extras=True)
         return [
             creation.zeros([], t) if y is None else convert_to_tensor(y, t) for y, t in zip(results, wanted)
         ]
@@ -76,14 +79,18 @@ def _eager_kernel(*arrays: Array, _func: Callable[..., Any], _inputs: list[DType
 
 def _gradient_of_call(record: Any, *upstream: Tensor) -> list[Any]:
     ((tape, inputs, results),) = record._value
-    found = tape.gradient(results, inputs, list(upstream), unconnected_gradients="zero")
+    sources = [x for x in inputs if x.dtype in dtypes.INEXACT]
+    found = tape.gradient(results, sources, list(upstream), unconnected_gradients="zero")
     return [convert_to_tensor(each) for each in found]
 
 
 def _backward(step: Event, upstream: list[Any], wanted: list[bool]) -> list[Any]:
     *results, record = step.outputs
     seeds = [creation.zeros_like(y) if g is None else g for g, y in zip(upstream, results)]
-    return _add_call(_gradient_of_call, [record, *seeds], step.attrs["_inputs"], None)
+    given = step.attrs["_inputs"]
+    inexact = [dtype for dtype in given if dtype in dtypes.INEXACT]
+    found = iter(_add_call(_gradient_of_call, [record, *seeds], inexact, None))
+    return [next(found) if dtype in dtypes.INEXACT else None for dtype in given]
 
 
 EAGER_PY_FUNC = Op(
@@ -101,7 +108,23 @@ EAGER_PY_FUNC = Op(
 def _add_call(func: Callable[..., Any], inputs: list[Tensor], wanted: list[DType], name: Name) -> Any:
     given = [x.dtype for x in map(convert_to_tensor, inputs)]
     *results, record = apply(EAGER_PY_FUNC, *inputs, name=name, _func=func, _inputs=given, Tout=wanted)
-    return results or record.op
+    return results if results or executing_eagerly() else record.op
+
+
+def _call_with_values(func: Callable[..., Any], values: list[Any], wanted: list[TypeSpec], name: Name) -> Any:
+    """The op carries plain tensors, so ragged and sparse ones go in and come out as their components."""
+    given = list(map(composite.spec_of, values))
+
+    def call(*tensors: Tensor) -> list[Any]:
+        results = _listed(func(*composite.assemble(given, tensors)), len(wanted), drops_extras=True)
+        for result, spec in zip(results, wanted):
+            if not isinstance(spec, TensorSpec) and not spec.is_compatible_with(result):
+                raise ValueError(f"py_function returned {result!r}, which did not match Tout={spec}.")
+        return [part for result in results for part in composite.components(result)]
+
+    parts = [part.dtype for spec in wanted for part in spec._component_specs()]
+    results = _add_call(call, composite.flatten(values), parts, name)
+    return list(composite.assemble(wanted, results)) if wanted else results
 
 
 def _arranged(results: list[Tensor] | Operation, Tout: Any) -> Any:
@@ -114,15 +137,12 @@ def _decorating(op: Callable[..., Any], func: Callable[..., Any] | None, **optio
     return wraps(func)(lambda *inputs: op(func, list(inputs), **options))
 
 
-def _dtypes(Tout: Any) -> list[DType]:
+def _specs(Tout: Any) -> list[TypeSpec]:
     if Tout is None:
         raise TypeError(
             "Missing required argument: 'Tout'\nIt gives the dtype of each result, or [] for none."
         )
-    return [
-        dtypes.base(getattr(each, "dtype", each) if not isinstance(each, type) else each)
-        for each in nest.flatten(Tout)
-    ]
+    return [each if isinstance(each, TypeSpec) else TensorSpec(None, each) for each in nest.flatten(Tout)]
 
 
 @export("py_function", v1=[], probe=False)
@@ -140,14 +160,12 @@ def py_function(
     >>> print(halve(tf.constant(3.0)))
     tf.Tensor(1.5, shape=(), dtype=float32)
     """
-    wanted = _dtypes(Tout)
+    wanted = _specs(Tout)
     if func is None or inp is None:
         return _decorating(py_function, func, Tout=Tout, name=name)
     with op_scope(name, "EagerPyFunc", *inp) as name:
-        inputs = [convert_to_tensor(x) for x in inp]
-        if executing_eagerly():
-            return _arranged(_call_with_tensors(func, inputs, wanted), Tout)
-        return _arranged(_add_call(func, inputs, wanted, name), Tout)
+        values = [x if isinstance(x, CompositeTensor) else convert_to_tensor(x) for x in inp]
+        return _arranged(_call_with_values(func, values, wanted, name), Tout)
 
 
 @export(v1=["py_function"], since="1.15")
@@ -158,7 +176,7 @@ def py_function_v1(func: Callable[..., Any], inp: Sequence[TensorLike], Tout: An
 
 def _numpy_kernel(*arrays: Array, _func: Callable[..., Any], Tout: list[DType]) -> list[Array]:
     with overridden(**_OUTSIDE), _as_an_op():
-        results = _listed(_func(*map(to_numpy, arrays)), Tout)
+        results = _listed(_func(*map(to_numpy, arrays)), len(Tout), drops_extras=False)
         found = [conversion.to_array(np.asarray(y), None, eager=True) for y in results]
     for index, (array, dtype) in enumerate(zip(found, Tout)):
         if (given := dtypes.of_array(array)) is not dtype:
@@ -196,7 +214,7 @@ def numpy_function(
     >>> print(median(tf.constant([1.0, 9.0, 2.0])))
     tf.Tensor(2.0, shape=(), dtype=float32)
     """
-    wanted = _dtypes(Tout)
+    wanted = [spec.dtype for spec in _specs(Tout)]
     if func is None or inp is None:
         return _decorating(numpy_function, func, Tout=Tout, stateful=stateful, name=name)
     with op_scope(name, "PyFunc", *inp) as name:

@@ -15,6 +15,10 @@ import numpy as np
 _MAKERS = {"array": (0, 1), "asarray": (0, 1), "arange": (0, 3), "full": (1, 2)}
 _TOTALS = ("sum", "prod", "cumsum", "cumprod")
 _LIBRARIES = ("numpy", "mpmath", "tflite_edu")  # They index with these arrays, which takes 32 bits.
+_ON_A_READERS_BEHALF = (
+    "converted_call",
+    "numpy_function",
+)  # They only pass a reader's data on.
 
 
 def widen() -> None:
@@ -55,7 +59,9 @@ def _totalled_widely(total: Callable[..., Any]) -> Callable[..., Any]:
 def _is_narrow_for_a_reader(result: object) -> bool:
     if not isinstance(result, np.ndarray | np.generic) or result.dtype != np.int32:
         return False
-    return sys._getframe(2).f_globals.get("__name__", "").partition(".")[0] not in _LIBRARIES
+    caller = sys._getframe(2)
+    package = caller.f_globals.get("__name__", "").partition(".")[0]
+    return package not in _LIBRARIES or caller.f_code.co_name in _ON_A_READERS_BEHALF
 
 
 def _holds_python_int(value: object) -> bool:
