@@ -85,7 +85,7 @@ def _gradient_of_call(record: Any, *upstream: Tensor) -> list[Any]:
 
 
 def _backward(step: Event, upstream: list[Any], wanted: list[bool]) -> list[Any]:
-    if step.attrs["_func"] is _gradient_of_call and any(wanted[1:]):  # A part of it would be missing.
+    if step.attrs["_func"] is _gradient_of_call:
         why = "Write the function with TensorFlow's ops, and call it directly."
         raise errors.UnknownError(None, None, f"py_function has no second derivative.\n{why}")
     *results, record = step.outputs
