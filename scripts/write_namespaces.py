@@ -22,7 +22,7 @@ DEFINING = [
     "_releases.py",
 ]
 # `import tflite_edu` does not wait for these packages. A name of theirs is imported when it is first used.
-ON_FIRST_USE = tuple(f"tflite_edu.{name}." for name in ("library", "ops.signal", "ops.strings"))
+ON_FIRST_USE = tuple(f"tflite_edu.{name}." for name in ("library", "ops.image", "ops.signal", "ops.strings"))
 MARK = "# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script."
 V2, V1 = "tflite_edu", "tflite_edu.compat.v1"
 ABOUT = {

@@ -25,6 +25,7 @@ NAMESPACES = {
     "debugging": Namespace("checks of values and shapes", "1.15"),
     "dtypes": Namespace("element types", "1.15"),
     "errors": Namespace("the errors that ops raise while they run"),
+    "image": Namespace("a few ops on images"),
     "linalg": Namespace("linear algebra", "1.6"),
     "logging": Namespace("a thin layer over Python's logging"),
     "losses": Namespace("loss functions", "1.6"),
@@ -45,9 +46,9 @@ NAMESPACES = {
     "version": Namespace("the release that is imitated", "1.15"),
 }
 
-_LEFT_OUT = """app audio contrib data distribute estimator experimental flags gfile feature_column image
+_LEFT_OUT = """app audio contrib data distribute estimator experimental flags gfile feature_column
     initializers io keras layers lite lookup metrics optimizers python raw_ops saved_model sets summary tpu
-    train.Saver train.Checkpoint nn.conv2d nn.max_pool nn.rnn_cell nn.dynamic_rnn"""
+    train.Saver train.Checkpoint nn.rnn_cell nn.dynamic_rnn"""
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

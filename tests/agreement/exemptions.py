@@ -260,6 +260,7 @@ NO_SLOPE = {"math.zeta": "a", "compat.v1.nn.softmax_cross_entropy_with_logits": 
 NO_SECOND_SLOPE = {**NO_SLOPE, "math.igamma": "a", "math.igammac": "a"}
 # These round to 32 bits or fewer, which hides a small step. Only TensorFlow checks their gradients.
 TOO_COARSE_FOR_SLOPES = ["compat.v1.to_float", "compat.v1.to_bfloat16", "compat.v1.losses.mean_squared_error"]
+TOO_COARSE_FOR_SLOPES += ["image.rgb_to_grayscale"]
 
 
 def is_beside_a_jump(call):

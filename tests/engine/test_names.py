@@ -59,7 +59,7 @@ def test_signatures(release, column):
         for row in ROWS:
             if not row[column] or "*" in row[column] or row["name"] == "Tensor":
                 continue
-            want = [part for part in row[column][1:-1].split(", ") if part]
+            want = [part for part in re.split(r", (?=[a-zA-Z_])", row[column][1:-1]) if part]
             got = written(find(tf, row["name"]))
             if release == "1.15" and LONGER_IN_1X.fullmatch(row["name"]):
                 got = got[: len(want)]

@@ -4,6 +4,7 @@ from tests.agreement.drawer import RECIPES
 from tests.agreement.recipes import (  # noqa: F401
     creation,
     elementwise,
+    images,
     indexing,
     linalg,
     matrix_functions,

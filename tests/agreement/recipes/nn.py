@@ -102,3 +102,21 @@ def mean_softmax_loss(d, f):
 def mean_sparse_softmax_loss(d, f):
     rows = d.size()
     return f"{f}({d.indices([rows], 3)}, {_floats(d, [rows, 3])}, {_weights(d, [rows])})"
+
+
+@recipe("nn.gelu")
+def gelu(d, f):
+    return f"{f}({_floats(d, d.shape())}, {d.flag()})"
+
+
+@recipe("nn.silu compat.v1.nn.swish")
+def silu(d, f):
+    return f"{f}({_floats(d, d.shape())}{'' if 'v1' in f else d.pick('', ', 0.5')})"
+
+
+@recipe("nn.batch_normalization")
+def batch_normalization(d, f):
+    shape = d.shape(1)
+    x, mean, variance = _floats(d, shape), _floats(d, shape[-1:]), _floats(d, shape[-1:], low=0.1)
+    offset, scale = (_floats(d, shape[-1:]) if d.flag() else None for _ in range(2))
+    return f"{f}({x}, {mean}, {variance}, {offset}, {scale}, 0.001)"

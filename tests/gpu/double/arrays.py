@@ -127,7 +127,7 @@ def _sign(x):
 _BY_KINDS = {
     "biufc": "multiply equal not_equal",
     "iufc": "divide power negative abs square",
-    "biuf": "maximum minimum less less_equal greater greater_equal",
+    "biuf": "maximum fmax minimum less less_equal greater greater_equal",
     "iuf": "floor_divide",
     "biu": "bitwise_and bitwise_or bitwise_xor invert",
     "iu": "left_shift right_shift",

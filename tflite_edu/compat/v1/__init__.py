@@ -9,8 +9,8 @@ import typing as _typing
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    autograph, bitwise, config, debugging, dtypes, errors, linalg, logging, losses, math, nest, nn, ragged,
-    random, signal, sparse, spectral, strings, test, train, version,
+    autograph, bitwise, config, debugging, dtypes, errors, image, linalg, logging, losses, math, nest, nn,
+    ragged, random, signal, sparse, spectral, strings, test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.indexed_slices import IndexedSlices, IndexedSlicesSpec
@@ -241,7 +241,7 @@ __all__ = [
     "get_static_value", "get_variable", "get_variable_scope", "global_norm", "global_variables",
     "global_variables_initializer", "glorot_uniform_initializer", "grad_pass_through", "gradients", "greater",
     "greater_equal", "group", "half", "hessians", "histogram_fixed_width", "identity", "identity_n", "ifft",
-    "ifft2d", "ifft3d", "igamma", "igammac", "imag", "init_scope", "initialize_all_variables",
+    "ifft2d", "ifft3d", "igamma", "igammac", "imag", "image", "init_scope", "initialize_all_variables",
     "initialize_variables", "inside_function", "int16", "int32", "int64", "int8", "invert_permutation",
     "is_finite", "is_inf", "is_nan", "is_symbolic_tensor", "is_tensor", "lbeta", "less", "less_equal",
     "lgamma", "lin_space", "linalg", "linspace", "local_variables", "local_variables_initializer", "log",

@@ -1,5 +1,7 @@
 """The functions that give a neural network its bends."""
 
+import math
+
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -15,7 +17,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.elementwise import unary
-from tflite_edu.ops.math import arithmetic, casting, elementary, reductions
+from tflite_edu.ops.math import arithmetic, casting, elementary, reductions, special
 
 
 def _sigmoid(xp: ArrayModule, x: Array) -> Array:
@@ -146,6 +148,41 @@ def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None)
         x = convert_to_tensor(features, name="features")
         x = casting.cast(x, dtypes.float32) if x.dtype.is_integer else x
         return selection.where(x > 0, x, x * alpha, name)
+
+
+@export("nn.gelu", v1=[], shape=dims.unchanged)
+def gelu(features: TensorLike, approximate: bool = False, name: Name = None) -> Tensor:
+    """A smooth `relu`: `x` times the chance that a standard normal number is below `x`.
+
+    >>> print(tf.nn.gelu([-1.0, 0.0, 10.0]).numpy().round(3))
+    [-0.159  0.    10.   ]
+    """
+    with op_scope(name, "Gelu", features):
+        x = convert_to_tensor(features, name="features")
+        if not x.dtype.is_floating:
+            raise ValueError(
+                f"`features.dtype` must be a floating point tensor, not {x.dtype!r}.\nUse tf.cast."
+            )
+        if approximate:
+            return x / 2 * (1 + elementary.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
+        return x / 2 * special.erfc(-x / math.sqrt(2))
+
+
+@export("nn.silu", "nn.swish", v1=[], shape=dims.unchanged)
+def silu(features: TensorLike, beta: TensorLike = 1.0) -> Tensor:
+    """A smooth `relu`: `x * sigmoid(beta * x)`.
+
+    >>> print(tf.nn.silu([-1.0, 0.0, 10.0]).numpy().round(3))
+    [-0.269  0.    10.   ]
+    """
+    x = convert_to_tensor(features, name="features")
+    return x * sigmoid(casting.cast(beta, x.dtype) * x)
+
+
+@export(v1=["nn.swish"], since="1.6")
+def silu_v1(features: TensorLike) -> Tensor:
+    """1.x's `swish`."""
+    return silu(features)
 
 
 def _shifted(x: Array, axis: int) -> Array:

@@ -1,4 +1,4 @@
-"""The small pieces of a layer: its bias, dropout, embeddings and moments."""
+"""The small pieces of a layer: its bias, dropout, embeddings, moments and normalization."""
 
 import re
 from numbers import Real
@@ -19,7 +19,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import sum_like
-from tflite_edu.ops.math import clipping, reductions, statistics
+from tflite_edu.ops.math import casting, clipping, elementary, reductions, statistics
 from tflite_edu.ops.random import distributions
 
 
@@ -182,3 +182,27 @@ def moments_v1(
 ) -> tuple[Tensor, Tensor]:
     """1.x's `moments`."""
     return moments(x, axes, shift, bool(renamed(keepdims=keepdims, keep_dims=keep_dims)), name)
+
+
+@export("nn.batch_normalization", shape=dims.broadcast, data=["x", "mean", "variance", "offset", "scale"])
+def batch_normalization(
+    x: TensorLike,
+    mean: TensorLike,
+    variance: TensorLike,
+    offset: TensorLike,
+    scale: TensorLike,
+    variance_epsilon: TensorLike,
+    name: Name = None,
+) -> Tensor:
+    """`(x - mean) / sqrt(variance + variance_epsilon) * scale + offset`. `scale` and `offset` may be None.
+
+    >>> x = tf.constant([1.0, 5.0])
+    >>> print(tf.nn.batch_normalization(x, *tf.nn.moments(x, [0]), None, None, 0.0))
+    tf.Tensor([-1.  1.], shape=(2,), dtype=float32)
+    """
+    with op_scope(name, "batchnorm", x, mean, variance):
+        x = convert_to_tensor(x, name="x")
+        factor = elementary.rsqrt(variance + variance_epsilon)
+        factor = factor if scale is None else factor * scale
+        shift = -mean * factor if offset is None else offset - mean * factor
+        return x * casting.cast(factor, x.dtype) + casting.cast(shift, x.dtype)

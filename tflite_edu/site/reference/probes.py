@@ -27,9 +27,9 @@ Function = Callable[..., Any]
 # The parameters that carry a function's data, as opposed to its axes, indices, shapes and options.
 _DATA = {
     "a", "b", "bias", "chol", "clip_value_max", "clip_value_min", "data", "diagonal", "features", "imag",
-    "input", "input_", "input_tensor", "inputs", "labels", "logits", "matrix", "params", "predictions", "q",
-    "real", "rhs", "start", "stop", "t", "t_list", "tensor", "updates", "value", "values", "x", "y",
-    "y_pred", "y_true",
+    "image", "images", "input", "input_", "input_tensor", "inputs", "labels", "logits", "matrix", "params",
+    "predictions", "q", "real", "rhs", "start", "stop", "t", "t_list", "tensor", "updates", "value", "values",
+    "x", "y", "y_pred", "y_true",
 }  # fmt: skip
 _REQUIRED = inspect.Parameter.empty
 _REFUSALS = (TypeError, ValueError, tf.errors.OpError)
