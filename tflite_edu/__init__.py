@@ -10,8 +10,8 @@
 import typing as _typing
 
 from tflite_edu import (
-    autograph, bitwise, compat, config, debugging, dtypes, errors, image, linalg, losses, math, nest, nn,
-    ragged, random, signal, sparse, strings, test, version,
+    autograph, bitwise, compat, config, data, debugging, dtypes, errors, image, linalg, losses, math, nest,
+    nn, ragged, random, signal, sparse, strings, test, train, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
@@ -121,7 +121,7 @@ __all__ = [
     "boolean_mask", "broadcast_dynamic_shape", "broadcast_static_shape", "broadcast_to", "case", "cast",
     "clip_by_global_norm", "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64",
     "concat", "cond", "config", "constant", "constant_initializer", "control_dependencies",
-    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "debugging", "device", "divide",
+    "convert_to_tensor", "cos", "cosh", "cumsum", "custom_gradient", "data", "debugging", "device", "divide",
     "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "eig", "eigvals", "einsum",
     "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16",
     "float32", "float64", "floor", "foldl", "foldr", "function", "gather", "gather_nd", "get_logger",
@@ -139,8 +139,8 @@ __all__ = [
     "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient",
     "strided_slice", "string", "strings", "subtract", "switch_case", "tan", "tanh", "tensor_scatter_nd_add",
     "tensor_scatter_nd_max", "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update",
-    "tensordot", "test", "tile", "timestamp", "transpose", "truediv", "truncatediv", "truncatemod", "tuple",
-    "type_spec_from_value", "uint16", "uint32", "uint64", "uint8", "unique", "unique_with_counts",
+    "tensordot", "test", "tile", "timestamp", "train", "transpose", "truediv", "truncatediv", "truncatemod",
+    "tuple", "type_spec_from_value", "uint16", "uint32", "uint64", "uint8", "unique", "unique_with_counts",
     "unravel_index", "unstack", "use_release", "vectorized_map", "version", "where", "while_loop", "zeros",
     "zeros_initializer", "zeros_like",
 ]

@@ -22,6 +22,8 @@ NAMESPACES = {
     "bitwise": Namespace("the bits of integers", "1.6"),
     "config": Namespace("devices", "1.15"),
     "config.experimental": Namespace("the two calls with which many scripts begin", "1.15"),
+    "data": Namespace("pipelines that feed a model", "1.6"),
+    "data.experimental": Namespace("older spellings", "1.15"),
     "debugging": Namespace("checks of values and shapes", "1.15"),
     "dtypes": Namespace("element types", "1.15"),
     "errors": Namespace("the errors that ops raise while they run"),
@@ -40,15 +42,15 @@ NAMESPACES = {
     "strings": Namespace("text", "1.9"),
     "test": Namespace("questions about this machine"),
     "train": Namespace(
-        "optimizers",
+        "checkpoints, and the optimizers of 1.x",
         instead="In 2.x, take gradients with tf.GradientTape, and step with variable.assign_sub.",
     ),
     "version": Namespace("the release that is imitated", "1.15"),
 }
 
-_LEFT_OUT = """app audio contrib data distribute estimator experimental flags gfile feature_column
+_LEFT_OUT = """app audio contrib distribute estimator experimental flags gfile feature_column
     initializers io keras layers lite lookup metrics optimizers python raw_ops saved_model sets summary tpu
-    train.Saver train.Checkpoint nn.rnn_cell nn.dynamic_rnn"""
+    nn.rnn_cell nn.dynamic_rnn"""
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -89,8 +91,8 @@ def is_in(name: str, release: str) -> bool:
 
 def replacement(name: str) -> str:
     """What to do in 2.x in place of a name of compat.v1, if its definition says."""
-    found = _old_exports().get(name) or NAMESPACES.get(name)
-    return found.instead if found else ""
+    found = [_old_exports().get(name), NAMESPACES.get(name), NAMESPACES.get(name.rpartition(".")[0])]
+    return next((each.instead for each in found if each and each.instead), "")
 
 
 def modern_names(name: str) -> list[str]:

@@ -6,12 +6,12 @@
 
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.core.errors import (
-    FailedPreconditionError, InvalidArgumentError, NotFoundError, OpError, OperatorNotAllowedInGraphError,
-    OutOfRangeError, ResourceExhaustedError, UnimplementedError, UnknownError,
+    DataLossError, FailedPreconditionError, InvalidArgumentError, NotFoundError, OpError,
+    OperatorNotAllowedInGraphError, OutOfRangeError, ResourceExhaustedError, UnimplementedError, UnknownError,
 )
 
 __all__ = [
-    "FailedPreconditionError", "InvalidArgumentError", "NotFoundError", "OpError",
+    "DataLossError", "FailedPreconditionError", "InvalidArgumentError", "NotFoundError", "OpError",
     "OperatorNotAllowedInGraphError", "OutOfRangeError", "ResourceExhaustedError", "UnimplementedError",
     "UnknownError",
 ]

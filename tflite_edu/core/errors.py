@@ -66,6 +66,13 @@ class OutOfRangeError(OpError):
     error_code = 11
 
 
+@export("errors.DataLossError")
+class DataLossError(OpError):
+    """Some data is damaged or cut short."""
+
+    error_code = 15
+
+
 @export("errors.UnimplementedError")
 class UnimplementedError(OpError):
     """An op does not exist for this combination of inputs."""

@@ -16,6 +16,7 @@ from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.library.trackable import Trackable
 from tflite_edu.ops.array import creation, joining, reshaping
 from tflite_edu.ops.math import casting, reductions
 from tflite_edu.ops.random import stateless
@@ -67,7 +68,7 @@ def create_rng_state(seed: TensorLike, alg: Any) -> Tensor:
 
 
 @export("random.Generator", since="2.21")
-class Generator:
+class Generator(Trackable):
     """A stream of random numbers of its own. `tf.random.set_seed` does not affect it.
 
     Its state is a variable, so it gives the same numbers inside a `tf.function` as outside.

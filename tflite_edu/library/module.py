@@ -12,12 +12,13 @@ from tflite_edu.core.values import nest
 from tflite_edu.core.values.attribute_hints import absent
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.autograph import calls
+from tflite_edu.library.trackable import Trackable
 
 _NOT_STARTED = "Call super().__init__() at the start of the class's own __init__."
 
 
 @export("Module", since="1.15")
-class Module:
+class Module(Trackable):
     """The base of models and layers. It finds variables and other modules, in lists and dicts too.
 
     >>> class Line(tf.Module):

@@ -20,6 +20,7 @@ from tflite_edu.core.values import dtypes, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.library.trackable import Trackable
 from tflite_edu.ops.array import measuring, sequences
 from tflite_edu.ops.control import ordering
 from tflite_edu.ops.math import arithmetic, casting, elementary, rounding
@@ -32,7 +33,7 @@ Pairs = Iterable[tuple[Any, Variable]]
 
 
 @export(v1=["train.Optimizer"])
-class Optimizer:
+class Optimizer(Trackable):
     """Computes the gradients of a loss, and makes the op that moves each variable against its own."""
 
     _moves_every_row = False  # Even those for which an IndexedSlices has no gradient.
@@ -155,6 +156,11 @@ class Optimizer:
         if key not in self._slots:
             with traced_graph.outside_all_traces(), get_default_graph().name_scope(None):
                 self._slots[key] = VariableV1(value, trainable=False, name=name)
+            self._track_new(f"slot_{len(self._slots) - 1}", self._slots[key])
+
+    def _tracked_children(self) -> dict[str, Any]:
+        """A checkpoint knows the slots by the order in which they were made."""
+        return {f"slot_{number}": slot for number, slot in enumerate(self._slots.values())}
 
     def _blend(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
         """Move a running average towards a new value, and give the result."""

@@ -9,8 +9,8 @@ import typing as _typing
 from tflite_edu import compat
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.compat.v1 import (
-    autograph, bitwise, config, debugging, dtypes, errors, image, linalg, logging, losses, math, nest, nn,
-    ragged, random, signal, sparse, spectral, strings, test, train, version,
+    autograph, bitwise, config, data, debugging, dtypes, errors, image, linalg, logging, losses, math, nest,
+    nn, ragged, random, signal, sparse, spectral, strings, test, train, version,
 )
 from tflite_edu.core.autodiff.backprop import UnconnectedGradients, gradients_v1 as gradients
 from tflite_edu.core.autodiff.indexed_slices import IndexedSlices, IndexedSlicesSpec
@@ -232,13 +232,13 @@ __all__ = [
     "clip_by_norm", "clip_by_value", "compat", "complex", "complex128", "complex64", "concat", "cond",
     "config", "confusion_matrix", "conj", "constant", "constant_initializer", "control_dependencies",
     "convert_to_tensor", "cos", "cosh", "count_nonzero", "cross", "cumprod", "cumsum", "custom_gradient",
-    "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution", "disable_v2_behavior",
-    "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch", "edit_distance", "einsum",
-    "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf", "erfc", "errors",
-    "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d", "fill", "float16",
-    "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "foldl", "foldr", "function",
-    "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session", "get_logger",
-    "get_static_value", "get_variable", "get_variable_scope", "global_norm", "global_variables",
+    "data", "debugging", "device", "diag", "diag_part", "digamma", "disable_eager_execution",
+    "disable_v2_behavior", "div", "divide", "double", "dtypes", "dynamic_partition", "dynamic_stitch",
+    "edit_distance", "einsum", "enable_eager_execution", "enable_v2_behavior", "ensure_shape", "equal", "erf",
+    "erfc", "errors", "executing_eagerly", "exp", "expand_dims", "expm1", "eye", "fft", "fft2d", "fft3d",
+    "fill", "float16", "float32", "float64", "floor", "floor_div", "floordiv", "floormod", "foldl", "foldr",
+    "function", "gather", "gather_nd", "get_collection", "get_default_graph", "get_default_session",
+    "get_logger", "get_static_value", "get_variable", "get_variable_scope", "global_norm", "global_variables",
     "global_variables_initializer", "glorot_uniform_initializer", "grad_pass_through", "gradients", "greater",
     "greater_equal", "group", "half", "hessians", "histogram_fixed_width", "identity", "identity_n", "ifft",
     "ifft2d", "ifft3d", "igamma", "igammac", "imag", "image", "init_scope", "initialize_all_variables",

@@ -6,13 +6,13 @@
 
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.core.errors import (
-    FailedPreconditionError, InvalidArgumentError, NotFoundError, OpError, OutOfRangeError,
+    DataLossError, FailedPreconditionError, InvalidArgumentError, NotFoundError, OpError, OutOfRangeError,
     ResourceExhaustedError, UnimplementedError, UnknownError,
 )
 
 __all__ = [
-    "FailedPreconditionError", "InvalidArgumentError", "NotFoundError", "OpError", "OutOfRangeError",
-    "ResourceExhaustedError", "UnimplementedError", "UnknownError",
+    "DataLossError", "FailedPreconditionError", "InvalidArgumentError", "NotFoundError", "OpError",
+    "OutOfRangeError", "ResourceExhaustedError", "UnimplementedError", "UnknownError",
 ]
 
 __getattr__ = _explain_missing(__name__)

@@ -1,8 +1,10 @@
-"""`tf.train` as 1.x had it: optimizers."""
+"""`tf.train` as 1.x had it: checkpoints, and the optimizers of 1.x."""
 
 # Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script.
 # ruff: noqa: I001, F401, RUF100
 # fmt: off
+
+import typing as _typing
 
 from tflite_edu._names import explain_missing as _explain_missing
 from tflite_edu.training.optimizers import (
@@ -10,9 +12,28 @@ from tflite_edu.training.optimizers import (
     exponential_decay, get_or_create_global_step,
 )
 
+if _typing.TYPE_CHECKING:
+    from tflite_edu.library.checkpoints.checkpoint import Checkpoint, CheckpointManager
+    from tflite_edu.library.checkpoints.folders import (
+        get_checkpoint_state, latest_checkpoint, list_variables, load_variable,
+    )
+    from tflite_edu.library.checkpoints.saver import Saver
+
 __all__ = [
-    "AdagradOptimizer", "AdamOptimizer", "GradientDescentOptimizer", "MomentumOptimizer", "Optimizer",
-    "RMSPropOptimizer", "exponential_decay", "get_or_create_global_step",
+    "AdagradOptimizer", "AdamOptimizer", "Checkpoint", "CheckpointManager", "GradientDescentOptimizer",
+    "MomentumOptimizer", "Optimizer", "RMSPropOptimizer", "Saver", "exponential_decay",
+    "get_checkpoint_state", "get_or_create_global_step", "latest_checkpoint", "list_variables",
+    "load_variable",
 ]
 
-__getattr__ = _explain_missing(__name__)
+__getattr__ = _explain_missing(__name__, {
+    "Checkpoint": "library.checkpoints.checkpoint.Checkpoint",
+    "CheckpointManager": "library.checkpoints.checkpoint.CheckpointManager",
+    "Saver": "library.checkpoints.saver.Saver",
+    "get_checkpoint_state": "library.checkpoints.folders.get_checkpoint_state",
+    "latest_checkpoint": "library.checkpoints.folders.latest_checkpoint",
+    "list_variables": "library.checkpoints.folders.list_variables",
+    "load_variable": "library.checkpoints.folders.load_variable",
+})
+
+__dir__ = __all__.copy

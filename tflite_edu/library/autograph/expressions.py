@@ -15,7 +15,7 @@ from tflite_edu.core.values.tensor import EagerTensor, Tensor
 from tflite_edu.library.autograph import checks
 from tflite_edu.library.tensor_array import TensorArray
 from tflite_edu.ops.array import measuring, ranges, reshaping, sorting, strings
-from tflite_edu.ops.control import branches
+from tflite_edu.ops.control import assertions, branches
 from tflite_edu.ops.math import arithmetic, casting, logic
 
 Lazy = Callable[[], Any]
@@ -39,6 +39,11 @@ def needs_a_node(value: Any) -> bool:
 def is_ragged_in_a_graph(value: Any) -> bool:
     """It goes by a method, so as not to import the ragged package."""
     return isinstance(value, CompositeTensor) and hasattr(value, "nrows") and not executing_eagerly()
+
+
+def is_dataset_in_a_graph(value: Any) -> bool:
+    """An iterator counts too."""
+    return isinstance(value, CompositeTensor) and hasattr(value, "element_spec") and not executing_eagerly()
 
 
 def condition(value: Any, statement: str) -> Tensor:
@@ -93,6 +98,10 @@ def len_(value: Any) -> Any:
         return value.size()
     if is_ragged_in_a_graph(value):
         return value.nrows(dtypes.int32)
+    if is_dataset_in_a_graph(value):
+        count = value.cardinality()
+        assertions.Assert(count >= 0, ["len requires a dataset whose length is known and finite"])
+        return count
     if not isinstance(value, Operand) or executing_eagerly():
         return len(value)
     if value._dims == ():
@@ -109,6 +118,16 @@ def _range(*bounds: Any) -> Any:
     return ranges.range(start, arithmetic.maximum(stop, start))  # tf.range refuses to count backwards.
 
 
+def _enumerate(iterable: Any, start: Any = 0) -> Any:
+    has_own = is_dataset_in_a_graph(iterable) and hasattr(iterable, "enumerate")
+    return iterable.enumerate(start) if has_own else enumerate(iterable, start)
+
+
+def _zip(*iterables: Any, **options: Any) -> Any:
+    has_own = iterables and all(is_dataset_in_a_graph(x) and hasattr(x, "zip") for x in iterables)
+    return iterables[0].zip(iterables) if has_own else zip(*iterables, **options)
+
+
 def _sorted(values: Any, **options: Any) -> Any:
     if not needs_a_node(values):
         return sorted(values, **options)
@@ -123,4 +142,6 @@ BUILTINS: dict[Any, Callable[..., Any]] = {
     len: len_,
     range: _range,
     sorted: _sorted,
+    enumerate: _enumerate,
+    zip: _zip,
 }

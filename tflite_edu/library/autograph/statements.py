@@ -20,7 +20,14 @@ from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import SymbolicTensor
 from tflite_edu.library import mapping
 from tflite_edu.library.autograph import checks
-from tflite_edu.library.autograph.expressions import Lazy, condition, is_ragged_in_a_graph, len_, needs_a_node
+from tflite_edu.library.autograph.expressions import (
+    Lazy,
+    condition,
+    is_dataset_in_a_graph,
+    is_ragged_in_a_graph,
+    len_,
+    needs_a_node,
+)
 from tflite_edu.ops.array import creation, reshaping
 from tflite_edu.ops.control import assertions, branches, loops
 
@@ -112,6 +119,11 @@ def for_stmt(
     options: dict[str, Any],
 ) -> None:
     """`extra_test` turns false after a `break` or a `return`."""
+    if is_dataset_in_a_graph(iterable):
+        iterator: Any = iter(iterable)
+        test = _while_both(extra_test, iterator._has_next)
+        _graph_loop(test, lambda: body(iterator.get_next()), LoopState(names, get_state, set_state), options)
+        return
     if is_ragged_in_a_graph(iterable) or needs_a_node(iterable):
         _graph_for(iterable, extra_test, body, LoopState(names, get_state, set_state), options)
         return
@@ -125,6 +137,10 @@ def for_stmt(
                 extra_test(), phrase, "Loop over tf.range or a tensor."
             ):
                 break
+
+
+def _while_both(extra_test: Lazy | None, has_more: Lazy) -> Lazy:
+    return has_more if extra_test is None else lambda: branches.cond(extra_test(), has_more, lambda: False)
 
 
 def _graph_for(
@@ -154,18 +170,13 @@ def _graph_for(
         index = values[0]
         state.set(values[1:])
 
-    def test() -> Any:
-        return (
-            index < count if extra_test is None else branches.cond(index < count, extra_test, lambda: False)
-        )
-
     def advance() -> None:
         nonlocal index
         body(read(index))
         index += 1
 
     counted = LoopState(("<row>", *state.names), lambda: (index, *state.get()), set_state)
-    _graph_loop(test, advance, counted, options)
+    _graph_loop(_while_both(extra_test, lambda: index < count), advance, counted, options)
 
 
 def _graph_loop(test: Lazy, body: Lazy, state: LoopState, options: dict[str, Any]) -> None:

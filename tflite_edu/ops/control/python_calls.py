@@ -28,7 +28,7 @@ from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 
-_OUTSIDE = {"graphs": (), "forced_eager": True, "listeners": (), "call_site": None}
+OUTSIDE = {"graphs": (), "forced_eager": True, "listeners": (), "call_site": None}
 _CLASSES: dict[Any, type[errors.OpError]] = {
     (ValueError, TypeError): errors.InvalidArgumentError,
     StopIteration: errors.OutOfRangeError,
@@ -39,7 +39,7 @@ _CLASSES: dict[Any, type[errors.OpError]] = {
 
 
 @contextmanager
-def _as_an_op() -> Iterator[None]:
+def as_an_op() -> Iterator[None]:
     """To the caller an op has failed, whatever Python raised."""
     try:
         yield
@@ -61,7 +61,7 @@ def _listed(results: Any, count: int, drops_extras: bool) -> Sequence[Any]:
 
 
 def _call_with_tensors(func: Callable[..., Any], tensors: Sequence[Tensor], wanted: list[DType]) -> list[Any]:
-    with _as_an_op():
+    with as_an_op():
         results = _listed(func(*tensors), len(wanted), drops_extras=True)
         return [
             creation.zeros([], t) if y is None else convert_to_tensor(y, t) for y, t in zip(results, wanted)
@@ -71,7 +71,7 @@ def _call_with_tensors(func: Callable[..., Any], tensors: Sequence[Tensor], want
 def _eager_kernel(*arrays: Array, _func: Callable[..., Any], _inputs: list[DType], Tout: list[DType]) -> Any:
     """The last result keeps a tape of the call, for the gradient."""
     tensors = list(map(EagerTensor, arrays, _inputs))
-    with overridden(**_OUTSIDE), GradientTape(persistent=True, watch_accessed_variables=False) as tape:
+    with overridden(**OUTSIDE), GradientTape(persistent=True, watch_accessed_variables=False) as tape:
         tape.watch(tensors)
         results = _call_with_tensors(_func, tensors, Tout)
     return [*(y._value for y in results), RunRecord([[tape, tensors, results]])]
@@ -178,7 +178,7 @@ def py_function_v1(func: Callable[..., Any], inp: Sequence[TensorLike], Tout: An
 
 
 def _numpy_kernel(*arrays: Array, _func: Callable[..., Any], Tout: list[DType]) -> list[Array]:
-    with overridden(**_OUTSIDE), _as_an_op():
+    with overridden(**OUTSIDE), as_an_op():
         results = _listed(_func(*map(to_numpy, arrays)), len(Tout), drops_extras=False)
         found = [conversion.to_array(np.asarray(y), None, eager=True) for y in results]
     for index, (array, dtype) in enumerate(zip(found, Tout)):

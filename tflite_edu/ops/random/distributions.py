@@ -43,7 +43,7 @@ def set_seed(seed: int | None) -> None:
         get_default_graph().seed = seed
 
 
-def _seeds(op_seed: Any) -> tuple[int, int] | None:
+def seeds_for(op_seed: Any) -> tuple[int, int] | None:
     if isinstance(op_seed, philox.FixedSeeds):
         return op_seed
     graph = None if executing_eagerly() else get_default_graph()
@@ -58,7 +58,7 @@ def _seeds(op_seed: Any) -> tuple[int, int] | None:
 
 
 def _draw(op: Op, *inputs: TensorLike, seed: int | None, name: Name = None, **attrs: Any) -> Tensor:
-    seeds = _seeds(seed)
+    seeds = seeds_for(seed)
     if executing_eagerly():  # Calls with the same seeds share one stream, and each goes on from the last.
         key = (op.type, seeds, *attrs.values())
         attrs["memory"] = {} if seed is None else state.runtime.eager_memory.setdefault(key, {})

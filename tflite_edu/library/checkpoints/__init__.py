@@ -1,0 +1,1 @@
+"""Saving the values of variables, and restoring them."""

@@ -1,0 +1,165 @@
+"""Iterators: a place in a dataset, which moves on with each `next`."""
+
+import collections.abc
+import itertools
+from collections.abc import Hashable, Sequence
+from typing import Any, Self
+
+from tflite_edu.core.context import executing_eagerly, overridden
+from tflite_edu.core.dispatch.converting import convert_to_tensor
+from tflite_edu.core.dispatch.dispatcher import apply
+from tflite_edu.core.errors import FailedPreconditionError, OutOfRangeError
+from tflite_edu.core.exports import export
+from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.primitives.op import NO_GRADIENT, Op
+from tflite_edu.core.values import dims, dtypes, nest
+from tflite_edu.core.values.nest import Structure
+from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.core.values.tensor import Name, Tensor
+from tflite_edu.library.data import functions
+from tflite_edu.library.data.handles import HANDLE, Handled, Held, new_handle, when_run
+from tflite_edu.library.data.streams import ElementStream
+
+
+class Cursor(Held):
+    def __init__(self, stream: ElementStream | None = None) -> None:
+        self._remaining = None if stream is None else iter(stream)
+        self._ahead: list[Structure] = []
+        self._memory: Memory = {}
+
+    def begin(self, stream: ElementStream, again: bool) -> Self:
+        if again or self._remaining is None:
+            self._remaining, self._ahead, self._memory = iter(stream), [], {}
+        return self
+
+    def has_next(self) -> bool:
+        """It finds out by fetching the element, and keeps that for `next`."""
+        if self._remaining is None:
+            message = (
+                "GetNext() failed because the iterator has not been initialized.\nRun its `initializer`."
+            )
+            raise FailedPreconditionError(None, None, message)
+        if not self._ahead:
+            outer = functions.memory.set(self._memory)
+            try:
+                self._ahead += itertools.islice(self._remaining, 1)
+            finally:
+                functions.memory.reset(outer)
+        return bool(self._ahead)
+
+    def next(self) -> Structure:
+        if not self.has_next():
+            raise OutOfRangeError(
+                None, None, "End of sequence\nAll the elements are used. `repeat` gives more."
+            )
+        return nest.map_leaves(
+            lambda x: x, self._ahead.pop()
+        )  # A copy, since a cache may hold the same dict.
+
+
+class HandledSpec(TypeSpec):
+    """What the specs of datasets and iterators share. Their own shape is that of a handle."""
+
+    def __init__(self, element_spec: Structure) -> None:
+        self._describe((), dtypes.variant)
+        self.element_spec = element_spec
+
+    @property
+    def _kind(self) -> Hashable:
+        return self._value_type, repr(nest.map_leaves(repr, self.element_spec))
+
+    def _component_specs(self) -> list[TensorSpec]:
+        return [HANDLE]
+
+    def _assemble(self, components: Sequence[Tensor]) -> Any:
+        return self._value_type(components[0], self.element_spec)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.element_spec!r}, {self.shape!r})"
+
+
+@export("data.Iterator", since="1.6")
+class Iterator(Handled, collections.abc.Iterator[Any]):
+    """What `iter(dataset)` gives. A `tf.function` can take one as an argument, and call `next` on it.
+
+    >>> numbers = iter(tf.data.Dataset.range(3))
+    >>> print(next(numbers).numpy(), next(numbers).numpy())
+    0 1
+    """
+
+    _how_to_densify = "An iterator is no tensor. next(iterator) gives one."
+
+    def __init__(self, handle: Tensor, element_spec: Structure) -> None:
+        self.handle, self.element_spec = handle, element_spec
+
+    def get_next(self, name: Name = None) -> Structure:
+        """The next element. After the last, it raises `tf.errors.OutOfRangeError`."""
+        return when_run("IteratorGetNext", lambda x: x._value.next(), [self.handle], self.element_spec)
+
+    def _has_next(self) -> Tensor:
+        flag = TensorSpec((), dtypes.bool_)
+        return when_run(
+            "IteratorHasNext", lambda x: convert_to_tensor(x._value.has_next()), [self.handle], flag
+        )
+
+    def __next__(self) -> Structure:
+        if executing_eagerly():
+            with overridden(listeners=()):
+                if not self.handle._value.has_next():
+                    raise StopIteration
+        return self.get_next()
+
+    def _spec(self) -> TypeSpec:
+        return IteratorSpec(self.element_spec)
+
+
+@export("data.IteratorSpec", v1=[])
+class IteratorSpec(HandledSpec):
+    """A kind of iterator.
+
+    >>> tf.data.IteratorSpec(tf.TensorSpec([], tf.int64)).is_compatible_with(iter(tf.data.Dataset.range(3)))
+    True
+    """
+
+    _value_type = value_type = Iterator
+
+
+# Each session keeps a cursor of its own for the node.
+_SESSION_CURSOR = Op(
+    "IteratorV2",
+    lambda memory: memory.setdefault("cursor", Cursor()),
+    {},
+    shape=dims.scalar,
+    result=dtypes.variant,
+    gradient=NO_GRADIENT,
+    stateful=True,
+    remembers=True,
+    raw=True,
+)
+
+
+@export(v1=["data.make_one_shot_iterator"], since="1.15", instead="In 2.x, write `for element in dataset`.")
+def make_one_shot_iterator(dataset: Any) -> Iterator:
+    """1.x's way to loop: each `sess.run` of its `get_next()` gives the next element."""
+    if executing_eagerly():
+        return iter(dataset)
+    handle = new_handle(
+        "OneShotIterator", lambda x, y: x.begin(y, again=False), apply(_SESSION_CURSOR), dataset.handle
+    )
+    return Iterator(handle, dataset.element_spec)
+
+
+@export(
+    v1=["data.make_initializable_iterator"], since="1.15", instead="In 2.x, write `for element in dataset`."
+)
+def make_initializable_iterator(dataset: Any, shared_name: Name = None) -> Iterator:
+    """1.x's iterator that starts again, with new feeds, whenever its `initializer` is run."""
+    if executing_eagerly():
+        raise RuntimeError(
+            "`make_initializable_iterator()` is not supported in eager mode.\nWrite `for element in dataset`."
+        )
+    iterator: Any = Iterator(apply(_SESSION_CURSOR), dataset.element_spec)
+    iterator.initializer = new_handle(
+        "MakeIterator", lambda x, y: x.begin(y, again=True), iterator.handle, dataset.handle
+    ).op
+    return iterator
