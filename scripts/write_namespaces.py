@@ -18,11 +18,15 @@ DEFINING = [
     "ops/**/*.py",
     "library/**/*.py",
     "training/**/*.py",
+    "models/**/*.py",
     "_aliasing.py",
     "_releases.py",
 ]
 # `import tflite_edu` does not wait for these packages. A name of theirs is imported when it is first used.
-ON_FIRST_USE = tuple(f"tflite_edu.{name}." for name in ("library", "ops.image", "ops.signal", "ops.strings"))
+ON_FIRST_USE = tuple(
+    f"tflite_edu.{name}." for name in ("library", "models", "ops.image", "ops.signal", "ops.strings")
+)
+LATE_MODULES = ("data", "image", "initializers", "keras", "losses", "metrics", "optimizers")  # The same.
 MARK = "# Written by scripts/write_namespaces.py. To change a name, edit its @export and run that script."
 V2, V1 = "tflite_edu", "tflite_edu.compat.v1"
 ABOUT = {
@@ -94,10 +98,12 @@ def source(module: str, members: Members) -> str:
     now = defaultdict(list, {"tflite_edu._names": ["explain_missing as _explain_missing"]})
     later, places = defaultdict(list), []
     for name, (origin, attribute) in sorted(members.items()):
-        waits = origin.startswith(ON_FIRST_USE)
+        is_late_module = origin in (V2, V1) and name in LATE_MODULES
+        waits = is_late_module or origin.startswith(ON_FIRST_USE)
         (later if waits else now)[origin].append(name if name == attribute else f"{attribute} as {name}")
         if waits:
-            places.append(f'"{name}": "{origin[len(V2) + 1 :]}.{attribute}"')
+            place = f"{origin}.{attribute}{'.' if is_late_module else ''}"
+            places.append(f'"{name}": "{place[len(V2) + 1 :]}"')
     public = [f'"{name}"' for name in sorted(members) if not name.startswith("_")]
     parts = [
         f'"""{docstring(module)}"""',

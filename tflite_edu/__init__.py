@@ -10,8 +10,8 @@
 import typing as _typing
 
 from tflite_edu import (
-    autograph, bitwise, compat, config, data, debugging, dtypes, errors, image, linalg, losses, math, nest,
-    nn, ragged, random, signal, sparse, strings, test, train, version,
+    autograph, bitwise, compat, config, debugging, dtypes, errors, linalg, math, nest, nn, ragged, random,
+    signal, sparse, strings, test, train, version,
 )
 from tflite_edu._aliasing import as_tensorflow
 from tflite_edu._names import explain_missing as _explain_missing
@@ -98,6 +98,7 @@ from tflite_edu.training.initializers import (
 )
 
 if _typing.TYPE_CHECKING:
+    from tflite_edu import data, image, initializers, keras, losses, metrics, optimizers
     from tflite_edu.library.debugging.comparisons import assert_equal, assert_greater, assert_less
     from tflite_edu.library.debugging.shapes import assert_rank
     from tflite_edu.library.device_specs import DeviceSpec
@@ -126,23 +127,23 @@ __all__ = [
     "ensure_shape", "equal", "errors", "executing_eagerly", "exp", "expand_dims", "eye", "fill", "float16",
     "float32", "float64", "floor", "foldl", "foldr", "function", "gather", "gather_nd", "get_logger",
     "get_static_value", "grad_pass_through", "gradients", "greater", "greater_equal", "group", "half",
-    "hessians", "histogram_fixed_width", "identity", "identity_n", "image", "init_scope", "inside_function",
-    "int16", "int32", "int64", "int8", "is_symbolic_tensor", "is_tensor", "less", "less_equal", "linalg",
-    "linspace", "logical_and", "logical_not", "logical_or", "losses", "map_fn", "math", "matmul",
-    "matrix_square_root", "maximum", "meshgrid", "minimum", "multiply", "name_scope", "negative", "nest",
-    "newaxis", "nn", "no_op", "norm", "not_equal", "numpy_function", "one_hot", "ones", "ones_initializer",
-    "ones_like", "pad", "pow", "print", "py_function", "ragged", "random", "random_normal_initializer",
-    "random_uniform_initializer", "range", "rank", "realdiv", "reduce_all", "reduce_any", "reduce_logsumexp",
-    "reduce_max", "reduce_mean", "reduce_min", "reduce_prod", "reduce_sum", "release", "repeat", "reshape",
-    "reverse", "reverse_sequence", "roll", "round", "saturate_cast", "scalar_mul", "scan", "scatter_nd",
-    "searchsorted", "sequence_mask", "shape", "shape_n", "sigmoid", "sign", "signal", "sin", "sinh", "size",
-    "slice", "sort", "sparse", "split", "sqrt", "square", "squeeze", "stack", "stop_gradient",
-    "strided_slice", "string", "strings", "subtract", "switch_case", "tan", "tanh", "tensor_scatter_nd_add",
-    "tensor_scatter_nd_max", "tensor_scatter_nd_min", "tensor_scatter_nd_sub", "tensor_scatter_nd_update",
-    "tensordot", "test", "tile", "timestamp", "train", "transpose", "truediv", "truncatediv", "truncatemod",
-    "tuple", "type_spec_from_value", "uint16", "uint32", "uint64", "uint8", "unique", "unique_with_counts",
-    "unravel_index", "unstack", "use_release", "vectorized_map", "version", "where", "while_loop", "zeros",
-    "zeros_initializer", "zeros_like",
+    "hessians", "histogram_fixed_width", "identity", "identity_n", "image", "init_scope", "initializers",
+    "inside_function", "int16", "int32", "int64", "int8", "is_symbolic_tensor", "is_tensor", "keras", "less",
+    "less_equal", "linalg", "linspace", "logical_and", "logical_not", "logical_or", "losses", "map_fn",
+    "math", "matmul", "matrix_square_root", "maximum", "meshgrid", "metrics", "minimum", "multiply",
+    "name_scope", "negative", "nest", "newaxis", "nn", "no_op", "norm", "not_equal", "numpy_function",
+    "one_hot", "ones", "ones_initializer", "ones_like", "optimizers", "pad", "pow", "print", "py_function",
+    "ragged", "random", "random_normal_initializer", "random_uniform_initializer", "range", "rank", "realdiv",
+    "reduce_all", "reduce_any", "reduce_logsumexp", "reduce_max", "reduce_mean", "reduce_min", "reduce_prod",
+    "reduce_sum", "release", "repeat", "reshape", "reverse", "reverse_sequence", "roll", "round",
+    "saturate_cast", "scalar_mul", "scan", "scatter_nd", "searchsorted", "sequence_mask", "shape", "shape_n",
+    "sigmoid", "sign", "signal", "sin", "sinh", "size", "slice", "sort", "sparse", "split", "sqrt", "square",
+    "squeeze", "stack", "stop_gradient", "strided_slice", "string", "strings", "subtract", "switch_case",
+    "tan", "tanh", "tensor_scatter_nd_add", "tensor_scatter_nd_max", "tensor_scatter_nd_min",
+    "tensor_scatter_nd_sub", "tensor_scatter_nd_update", "tensordot", "test", "tile", "timestamp", "train",
+    "transpose", "truediv", "truncatediv", "truncatemod", "tuple", "type_spec_from_value", "uint16", "uint32",
+    "uint64", "uint8", "unique", "unique_with_counts", "unravel_index", "unstack", "use_release",
+    "vectorized_map", "version", "where", "while_loop", "zeros", "zeros_initializer", "zeros_like",
 ]
 
 __getattr__ = _explain_missing(__name__, {
@@ -154,11 +155,13 @@ __getattr__ = _explain_missing(__name__, {
     "assert_equal": "library.debugging.comparisons.assert_equal",
     "assert_greater": "library.debugging.comparisons.assert_greater",
     "assert_less": "library.debugging.comparisons.assert_less",
-    "assert_rank": "library.debugging.shapes.assert_rank", "foldl": "library.mapping.foldl",
+    "assert_rank": "library.debugging.shapes.assert_rank", "data": "data.", "foldl": "library.mapping.foldl",
     "foldr": "library.mapping.foldr", "get_static_value": "library.tracing_tools.get_static_value",
-    "hessians": "library.hessians.hessians", "init_scope": "library.tracing_tools.init_scope",
+    "hessians": "library.hessians.hessians", "image": "image.",
+    "init_scope": "library.tracing_tools.init_scope", "initializers": "initializers.",
     "inside_function": "library.tracing_tools.inside_function",
-    "is_symbolic_tensor": "library.tracing_tools.is_symbolic_tensor", "map_fn": "library.mapping.map_fn",
+    "is_symbolic_tensor": "library.tracing_tools.is_symbolic_tensor", "keras": "keras.", "losses": "losses.",
+    "map_fn": "library.mapping.map_fn", "metrics": "metrics.", "optimizers": "optimizers.",
     "scan": "library.mapping.scan", "type_spec_from_value": "library.tracing_tools.type_spec_from_value",
     "vectorized_map": "library.mapping.vectorized_map",
 })

@@ -11,6 +11,7 @@ from tflite_edu._releases import use_release
 from tflite_edu.core import releases
 from tflite_edu.core.exports import export
 
+_PACKAGES = ("tensorflow", "keras")
 # The corner of TensorFlow's private package that tutorials import. Its names are all in compat.v1 too.
 _FRAMEWORK_OPS = """Graph GraphKeys Operation Tensor add_to_collection control_dependencies convert_to_tensor
     device disable_eager_execution enable_eager_execution get_collection get_default_graph
@@ -24,7 +25,7 @@ def _package(**members: Any) -> ModuleType:
 
 
 class _Importer:
-    """Answers every import under `tensorflow`, so that none reaches a real one that may be installed."""
+    """Answers every import under `tensorflow` and `keras`, so that none reaches a real one."""
 
     def __init__(self, tf: Any, release: str) -> None:
         v1 = import_module("tflite_edu.compat.v1")
@@ -35,8 +36,9 @@ class _Importer:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         top, *parts = name.split(".")
-        if top != "tensorflow":
+        if top not in _PACKAGES:
             return None
+        parts = parts if top == "tensorflow" else [top, *parts]
         source = self._private if parts[:1] == ["python"] else self._tf
         for part in parts:
             source = getattr(source, part, None) if part in source.__all__ else None
@@ -68,7 +70,8 @@ class _Importer:
 def as_tensorflow(version: str) -> Any:
     """From now on, in this process, `import tensorflow` gives that release of this engine. So does this call.
 
-    It switches the release as `use_release` does. Call it again to change to another.
+    `import keras` gives its `tf.keras`. It switches the release as `use_release` does.
+    Call it again to change to another.
 
     >>> tf = tflite_edu.as_tensorflow("1.15")  # doctest: +SKIP
     >>> from tensorflow.python.framework import ops  # doctest: +SKIP
@@ -81,6 +84,6 @@ def as_tensorflow(version: str) -> Any:
         )
     importer = _Importer(use_release(version), releases.find(version).name)
     sys.meta_path[:] = [importer, *(each for each in sys.meta_path if not isinstance(each, _Importer))]
-    for name in [name for name in sys.modules if name.partition(".")[0] == "tensorflow"]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in _PACKAGES]:
         del sys.modules[name]
     return import_module("tensorflow")

@@ -28,12 +28,29 @@ NAMESPACES = {
     "dtypes": Namespace("element types", "1.15"),
     "errors": Namespace("the errors that ops raise while they run"),
     "image": Namespace("a few ops on images"),
+    "initializers": Namespace("short for `tf.keras.initializers`"),
+    "keras": Namespace("layers, models and their training, as in Keras 3", "1.6"),
+    "keras.activations": Namespace("the functions that give a network its bends"),
+    "keras.backend": Namespace("what Keras keeps between models"),
+    "keras.callbacks": Namespace("objects that `fit` tells of its progress"),
+    "keras.initializers": Namespace("the first values of weights"),
+    "keras.layers": Namespace("the parts of a model"),
+    "keras.losses": Namespace("what training makes small"),
+    "keras.metrics": Namespace("measures of how well a model does"),
+    "keras.models": Namespace("layers that can be trained"),
+    "keras.optimizers": Namespace("ways to follow a gradient"),
+    "keras.optimizers.schedules": Namespace("learning rates that change", "1.15"),
+    "keras.regularizers": Namespace("penalties for large weights"),
+    "keras.utils": Namespace("small helpers"),
     "linalg": Namespace("linear algebra", "1.6"),
     "logging": Namespace("a thin layer over Python's logging"),
     "losses": Namespace("loss functions", "1.6"),
     "math": Namespace("mathematics", "1.15"),
+    "metrics": Namespace("short for `tf.keras.metrics`"),
     "nest": Namespace("lists, tuples and dicts within each other", "1.15"),
     "nn": Namespace("the pieces of a neural network"),
+    "optimizers": Namespace("short for `tf.keras.optimizers`"),
+    "optimizers.schedules": Namespace("short for `tf.keras.optimizers.schedules`"),
     "ragged": Namespace("tensors whose rows differ in length", "1.15"),
     "random": Namespace("random tensors", "1.15"),
     "signal": Namespace("Fourier transforms, frames and windows", "1.15"),
@@ -43,14 +60,24 @@ NAMESPACES = {
     "test": Namespace("questions about this machine"),
     "train": Namespace(
         "checkpoints, and the optimizers of 1.x",
-        instead="In 2.x, take gradients with tf.GradientTape, and step with variable.assign_sub.",
+        instead="In 2.x, take gradients with tf.GradientTape, and step with one of tf.keras.optimizers.",
     ),
     "version": Namespace("the release that is imitated", "1.15"),
 }
 
-_LEFT_OUT = """app audio contrib distribute estimator experimental flags gfile feature_column
-    initializers io keras layers lite lookup metrics optimizers python raw_ops saved_model sets summary tpu
-    nn.rnn_cell nn.dynamic_rnn"""
+_LEFT_OUT = {
+    "": """app audio contrib distribute estimator experimental flags gfile feature_column initializers io lite
+        lookup metrics python raw_ops sets summary tpu keras.applications keras.constraints""",
+    "Use tf.keras.layers.": "layers",
+    "Use tf's own functions: in a layer's `call`, or in a Lambda layer.": "keras.ops",
+    "Save the weights with model.save_weights, or with tf.train.Checkpoint.": """saved_model keras.saving
+        keras.models.load_model keras.models.save_model""",
+    "It downloads nothing. Load your data into NumPy arrays.": "keras.datasets keras.utils.get_file",
+    "For sequences there is Conv1D.": """nn.rnn_cell nn.dynamic_rnn keras.layers.LSTM keras.layers.GRU
+        keras.layers.SimpleRNN keras.layers.RNN keras.layers.Bidirectional""",
+    "model.summary() shows the layers.": "keras.utils.plot_model",
+    "Use tf.data and tf.image.": "keras.preprocessing",
+}
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -112,8 +139,9 @@ def advice_on(name: str, release: str) -> str:
 
     v1: Any = importlib.import_module("tflite_edu.compat.v1")
     old = dict(public_names(v1))
-    if name in _LEFT_OUT.split():
-        return f"tflite_edu leaves out tf.{name}. The op reference lists what is here."
+    for instead, left_out in _LEFT_OUT.items():
+        if name in left_out.split():
+            return f"tflite_edu leaves out tf.{name}. {instead or 'The op reference lists what is here.'}"
     if renamed := [each.v1[0] for each in EXPORTS.values() if name in (each.v0, each.formerly)]:
         new = renamed[0] if release != "2.21" else modern_names(renamed[0])[0]
         return f"That is a name from before 1.0. It became tf.{new}."
@@ -152,7 +180,8 @@ def explain_missing(module_name: str, on_first_use: dict[str, str] | None = None
         if not on_first_use or name not in on_first_use:
             refuse(prefix, name, "1.15" if is_v1 else "2.21")
         origin, _, attribute = on_first_use[name].rpartition(".")
-        value = getattr(importlib.import_module(f"tflite_edu.{origin}"), attribute)
+        home = importlib.import_module(f"tflite_edu.{origin}")
+        value = getattr(home, attribute) if attribute else home
         setattr(importlib.import_module(module_name), name, value)
         return value
 

@@ -87,7 +87,7 @@ def test_signatures(release, column):
         ("1.15", "mul", "tf.multiply"),
         ("1.15", "random.set_seed", "set_random_seed"),
         ("1.8", "function", "1.15 is the first"),
-        ("2.21", "keras", "leaves out tf.keras"),
+        ("2.21", "keras.datasets", "leaves out tf.keras.datasets. It downloads nothing."),
         ("2.21", "train.AdamOptimizer", "tf.compat.v1.train.AdamOptimizer"),
         ("2.21", "lite", "leaves out tf.lite"),
         ("2.21", "reduce_summ", "Did you mean tf.reduce_sum?"),

@@ -41,9 +41,8 @@ def test_the_usual_imports_work(output, release):
 @pytest.mark.parametrize(
     "statement",
     [
-        "import tensorflow.keras",
-        "from tensorflow import keras",
-        "from tensorflow.keras.layers import Dense",
+        "from tensorflow.keras.datasets import mnist",
+        "from tensorflow.keras import datasets",
         "from tensorflow.examples.tutorials.mnist import input_data",
         "import tensorflow.contrib.eager as tfe",
         "from tensorflow.python.client import device_lib",
@@ -54,6 +53,21 @@ def test_what_is_left_out_says_so(output, statement):
     *_, error, advice = output(f"tflite_edu.as_tensorflow('2.21')\n{statement}").splitlines()
     assert error.startswith("ModuleNotFoundError: No module named 'tensorflow.")
     assert "tflite_edu leaves out" in advice
+
+
+KERAS = """
+import keras, tensorflow as tf, tensorflow.keras.layers
+from keras.layers import Dense
+from tensorflow.keras import layers, models
+assert Dense is layers.Dense is tf.keras.layers.Dense is keras.layers.Dense
+model = models.Sequential([keras.Input([2]), Dense(3)])
+model.summary(print_fn=lambda text: print(text.splitlines()[-3]))
+"""
+
+
+@pytest.mark.parametrize("release", ["1.15", "2.21"])
+def test_keras_is_there_under_both_its_names(output, release):
+    assert output(f"tflite_edu.as_tensorflow({release!r})" + KERAS) == "Total params: 9 (36.00 B)"
 
 
 def test_a_notebook_can_change_its_mind(output):

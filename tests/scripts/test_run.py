@@ -43,6 +43,7 @@ def test_a_script_runs_as_under_python(run, python, tmp_path, source):
         ("import tensorflow.compat.v1 as tf; tf.disable_v2_behavior(); tf.Session()", "2.21"),
         ("import tensorflow.compat.v1 as tf; tf.placeholder(tf.float32)", "1.15"),
         ("import model", "1.15"),
+        ("import tensorflow as tf; tf.Module, tf.ragged.constant, tf.strings.join, tf.keras.Model", "2.21"),
         ("print 'not Python 3'", "2.21"),
     ],
 )

@@ -34,6 +34,7 @@ def test_every_function_that_runs_ops_has_a_shape_rule():
 
 def test_every_op_that_is_compared_with_tensorflow_is_probed():
     others = ("zeros", "ones", "to_float", "nn.softmax_cross_entropy_with_logits_v2")  # No probe sees an op.
+    others += ("losses.mean_squared_error",)  # Its entry is that of Keras's function.
     names = [name.removeprefix("compat.v1.") for name in RECIPES if not name.startswith("operator.")]
     names = [name for name in names if name not in others]
     assert [name for name in names if "Ops" not in facts.facts(entry(name))] == []

@@ -1,5 +1,6 @@
 """Which line of the user's code made an op, so that an error found later can point back to it."""
 
+import contextlib
 import linecache
 import os
 import sys
@@ -7,11 +8,19 @@ import warnings
 from types import FrameType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tflite_edu.core.context import state
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # A test fails if one of TensorFlow's names is defined outside these folders.
-ENGINE = tuple(os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "library", "training"))
+ENGINE = tuple(
+    os.path.join(_PACKAGE, folder, "") for folder in ("core", "ops", "library", "training", "models")
+)
+
+
+# Decorators of the engine's functions have their frames here.
+_NOT_THE_USERS = (*ENGINE, contextlib.__file__, os.path.join(os.path.dirname(np.__file__), ""))
 
 
 class CallSite(NamedTuple):
@@ -31,8 +40,9 @@ def find_call_site() -> CallSite:
         return state.call_site
     frame: FrameType = sys._getframe(1)
     called = ""
-    while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
-        if frame.f_code.co_name != "converted_call":  # AutoGraph makes the user's calls from there.
+    while frame.f_code.co_filename.startswith(_NOT_THE_USERS) and frame.f_back:
+        # AutoGraph makes the user's calls from the first of these, and the second is a decorator's.
+        if frame.f_code.co_name not in ("converted_call", "inner"):
             called = frame.f_code.co_name
         frame = frame.f_back
     return CallSite(frame.f_code.co_filename, frame.f_lineno, called.removesuffix("_v1"))
@@ -42,7 +52,7 @@ def warn(message: str, category: type[Warning]) -> None:
     """Warn once for each line of the user's code, unless Python's filters say otherwise."""
     frame: Any = sys._getframe(1)
     level = 2
-    while frame.f_code.co_filename.startswith(ENGINE) and frame.f_back:
+    while frame.f_code.co_filename.startswith(_NOT_THE_USERS) and frame.f_back:
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, level)
 

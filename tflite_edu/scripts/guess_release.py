@@ -63,9 +63,9 @@ def _lacks(tf: ModuleType, name: str) -> bool:
     for part in name.split(".")[1:]:
         if not hasattr(found, "__all__"):  # What follows is an attribute of a class or a value.
             return False
-        if part not in vars(found):
+        if part not in vars(found) and part not in found.__all__:  # Some names load on first use.
             return True
-        found = vars(found)[part]
+        found = getattr(found, part)
     return False
 
 

@@ -1,4 +1,4 @@
-"""1.x's optimizers. Each is one update rule, written in ordinary ops on a variable and its slots."""
+"""1.x's optimizers. Each keeps the slots for one of the update rules in rules.py."""
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
@@ -23,8 +23,9 @@ from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.trackable import Trackable
 from tflite_edu.ops.array import measuring, sequences
 from tflite_edu.ops.control import ordering
-from tflite_edu.ops.math import arithmetic, casting, elementary, rounding
+from tflite_edu.ops.math import arithmetic, casting, rounding
 from tflite_edu.ops.math.segments import unsorted_segment_sum
+from tflite_edu.training import rules
 from tflite_edu.training.graph_variables import VariableV1, trainable_variables
 from tflite_edu.training.rows import Rows
 
@@ -162,16 +163,6 @@ class Optimizer(Trackable):
         """A checkpoint knows the slots by the order in which they were made."""
         return {f"slot_{number}": slot for number, slot in enumerate(self._slots.values())}
 
-    def _blend(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
-        """Move a running average towards a new value, and give the result."""
-        average = self._slot(variable, slot)
-        return convert_to_tensor(average.assign_add((new - average) * (1 - _number(keep, new))))
-
-    def _accumulate(self, variable: Variable, slot: str, keep: Hyperparameter, new: Tensor) -> Tensor:
-        """Shrink a running total, add a new value to it, and give the result."""
-        total = self._slot(variable, slot)
-        return convert_to_tensor(total.assign(total * _number(keep, new) + new))
-
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
         """What to subtract from the variable."""
         raise NotImplementedError
@@ -231,8 +222,8 @@ class MomentumOptimizer(Optimizer):
         return {"momentum": 0}
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
-        speed = self._accumulate(variable, "momentum", self._momentum, gradient)
-        return rate * (gradient + speed * _number(self._momentum, gradient) if self._use_nesterov else speed)
+        keep = _number(self._momentum, gradient)
+        return rate * rules.momentum(gradient, self._slot(variable, "momentum"), keep, self._use_nesterov)
 
 
 @export(v1=["train.AdagradOptimizer"])
@@ -261,11 +252,7 @@ class AdagradOptimizer(Optimizer):
         return {"accumulator": self._start}
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
-        return (
-            rate
-            * gradient
-            / elementary.sqrt(self._accumulate(variable, "accumulator", 1, gradient * gradient))
-        )
+        return rules.adagrad(rules.Gradient.of(gradient), rate, self._slot(variable, "accumulator"), 0)
 
 
 @export(v1=["train.RMSPropOptimizer"])
@@ -295,11 +282,14 @@ class RMSPropOptimizer(Optimizer):
         return {"rms": 1, "mg": 0, "momentum": 0} if self._centered else {"rms": 1, "momentum": 0}
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
-        power = self._blend(variable, "rms", self._decay, gradient * gradient)
-        if self._centered:
-            power -= self._blend(variable, "mg", self._decay, gradient) ** 2
-        step = rate * gradient / elementary.sqrt(power + _number(self._epsilon, gradient))
-        return self._accumulate(variable, "momentum", self._momentum, step)
+        decay, momentum, epsilon = (
+            _number(x, gradient) for x in (self._decay, self._momentum, self._epsilon)
+        )
+        means = self._slot(variable, "mg") if self._centered else None
+        step = rules.rmsprop(
+            rules.Gradient.of(gradient), rate, self._slot(variable, "rms"), means, decay, epsilon
+        )
+        return rules.accumulate(self._slot(variable, "momentum"), momentum, step)
 
 
 @export(v1=["train.AdamOptimizer"])
@@ -336,16 +326,11 @@ class AdamOptimizer(Optimizer):
         super()._create_slots(variables)
 
     def _step(self, gradient: Tensor, variable: Variable, rate: Tensor) -> Tensor:
-        beta1, beta2 = self._betas.values()
-        power1, power2 = (_number(self._slots[name, None], gradient) for name in self._betas)
-        mean = self._blend(variable, "m", beta1, gradient)
-        size = elementary.sqrt(self._blend(variable, "v", beta2, gradient * gradient))
-        return (
-            rate
-            * elementary.sqrt(1 - power2)
-            / (1 - power1)
-            * mean
-            / (size + _number(self._epsilon, gradient))
+        slots = [self._slot(variable, name) for name in ("m", "v")]
+        betas = [_number(beta, gradient) for beta in self._betas.values()]
+        powers = [_number(self._slots[name, None], gradient) for name in self._betas]
+        return rules.adam(
+            rules.Gradient.of(gradient), rate, slots, betas, powers, _number(self._epsilon, gradient)
         )
 
     def _finish(self) -> list[Any]:

@@ -288,6 +288,6 @@ def _why_not_converted(graph: Any) -> str:
         return "AutoGraph is off for this function."
     return (
         "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. "
-        "It does not rewrite "
-        "comprehensions, unpacking, `assert`, `in`, or what `zip`, `enumerate`, `max` and `min` do."
+        "It does not rewrite comprehensions, unpacking, `assert`, `in`, the `call` of a Keras layer, or what "
+        "`zip`, `enumerate`, `max` and `min` do with tensors."
     )

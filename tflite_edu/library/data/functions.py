@@ -12,9 +12,16 @@ from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import EagerTensor
 from tflite_edu.library.autograph import calls
 from tflite_edu.library.data import elements
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 # What the random ops remember. Each iterator has its own, so with seeds each loop draws the same numbers.
 memory: ContextVar[Memory] = ContextVar("memory")
+
+
+def _with_known_shape(x: Any) -> Any:
+    """As a constant, a sparse tensor's shape stays known through the ops that copy it."""
+    is_known = isinstance(x, SparseTensor) and x.shape.is_fully_defined()
+    return SparseTensor(x.indices, x.values, x.shape.as_list()) if is_known else x
 
 
 class ElementFunction:
@@ -28,7 +35,7 @@ class ElementFunction:
             arguments = arguments[0]
 
         def call() -> Structure:
-            result = calls.converted_in_graphs(function)(*arguments)
+            result = calls.converted_in_graphs(function)(*nest.map_leaves(_with_known_shape, arguments))
             if result is None:
                 raise TypeError(
                     f"{graph.name} returned None.\nIt must return the new element, or its verdict."

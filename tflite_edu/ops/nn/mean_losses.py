@@ -14,29 +14,6 @@ from tflite_edu.ops.math import arithmetic, casting, division, reductions, stati
 from tflite_edu.ops.nn import losses
 
 
-@export(
-    "losses.MSE",
-    "losses.mean_squared_error",
-    "losses.mse",
-    v1=[],
-    shape="The inputs broadcast, and the last axis vanishes.",
-)
-def mean_squared_error(y_true: TensorLike, y_pred: TensorLike) -> Tensor:
-    """The mean of the squared errors along the last axis.
-
-    >>> print(tf.losses.MSE([[1.0, 2.0]], [[1.0, 4.0]]))
-    tf.Tensor([2.], shape=(1,), dtype=float32)
-    """
-    predicted = convert_to_tensor(y_pred)
-    actual = casting.cast(convert_to_tensor(y_true, dtype_hint=predicted.dtype), predicted.dtype)
-    if predicted._dims and actual._dims:  # A column and a vector are taken to mean the same.
-        if predicted._dims[-1] == 1 and len(predicted._dims) == len(actual._dims) + 1:
-            actual = actual[..., None]
-        elif actual._dims[-1] == 1 and len(actual._dims) == len(predicted._dims) + 1:
-            predicted = predicted[..., None]
-    return reductions.reduce_mean(arithmetic.square(predicted - actual), -1)
-
-
 @export(v1=["losses.mean_squared_error"])
 def mean_squared_error_v1(
     labels: TensorLike, predictions: TensorLike, weights: TensorLike = 1.0, scope: Name = None

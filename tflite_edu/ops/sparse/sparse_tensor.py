@@ -80,7 +80,7 @@ class SparseTensor(CompositeTensor):
             self._declared_shape = merged
 
     def with_values(self, new_values: TensorLike) -> "SparseTensor":
-        return self._spec()._assemble([self.indices, new_values, self.dense_shape])
+        return SparseTensor(self.indices, new_values, self.dense_shape)
 
     def _at_my_indices(self, dense: TensorLike) -> Tensor:
         dense = convert_to_tensor(dense, self.dtype, name="y")
@@ -143,7 +143,7 @@ class SparseTensorSpec(TypeSpec):
         indices, dense_shape = TensorSpec([None, rank], dtypes.int64), TensorSpec([rank], dtypes.int64)
         return [indices, TensorSpec([None], self.dtype), dense_shape]
 
-    def _assemble(self, components: Sequence[Any]) -> SparseTensor:
+    def _assemble(self, components: Sequence[Tensor]) -> SparseTensor:
         sparse = SparseTensor(*components)
         if not isinstance(sparse.dense_shape, EagerTensor):
             sparse._declared_shape = self.shape

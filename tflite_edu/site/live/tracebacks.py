@@ -11,6 +11,7 @@ _MOST_FRAMES = 12
 _ONLY_IN_THE_LAB = "Download this chapter as a notebook, or run `tflite-edu lab`, to use it."
 _ABSENT = {
     "tensorflow": "In this course, write `import tflite_edu as tf`.",
+    "keras": "In this course, write `from tflite_edu import keras`.",
     "ml_dtypes": f"bfloat16 is not available in the page. {_ONLY_IN_THE_LAB}",
     "matplotlib": f"matplotlib is not available in the page. {_ONLY_IN_THE_LAB}",
 }

@@ -23,7 +23,8 @@ class Entry:
     @property
     def name(self) -> str:
         """The shortest spelling, in 2.21 if that has one."""
-        return min(self.names or self.old_names, key=lambda name: (name.count("."), name != self._own_name))
+        names = [name for name in self.names if name.startswith("keras.")] or self.names or self.old_names
+        return min(names, key=lambda name: (name.count("."), name.rpartition(".")[2] != self._own_name))
 
     @property
     def _own_name(self) -> str:
