@@ -21,6 +21,7 @@ class InputLayer(Layer):
         dtype: Any = None,
         *,
         batch_shape: Any = None,
+        sparse: bool = False,
         **kwargs: Any,
     ) -> None:
         shape = kwargs.pop("input_shape", shape)  # The name in Keras 2.
@@ -34,7 +35,7 @@ class InputLayer(Layer):
             (batch_size, *shape) if batch_shape is None else tuple(batch_shape),
             True,
         )
-        tensor = KerasTensor(self.batch_shape, self.dtype, kwargs.get("name"))
+        tensor = KerasTensor(self.batch_shape, self.dtype, kwargs.get("name"), sparse)
         tensor.source = LayerCall(self, ([],), {}, tensor)
         self._calls.append(tensor.source)
 

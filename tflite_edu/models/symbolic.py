@@ -63,7 +63,10 @@ class KerasTensor:
     __array_priority__ = 100
     source: LayerCall
 
-    def __init__(self, shape: Any, dtype: Any = "float32", name: str | None = None) -> None:
+    def __init__(
+        self, shape: Any, dtype: Any = "float32", name: str | None = None, sparse: bool = False
+    ) -> None:
+        self.sparse = bool(sparse)
         self.shape, self.dtype = tuple(tf.TensorShape(shape).as_list()), tf.as_dtype(dtype).name
         self.ndim, self.name = len(self.shape), name or unique_name(self)
 
@@ -73,6 +76,9 @@ class KerasTensor:
     __truediv__, __rtruediv__ = _operators(operator.truediv, "true_divide")
     __pow__, __rpow__ = _operators(operator.pow, "power")
     __getitem__ = _operators(operator.getitem, "get_item")[0]
+
+    def _spec(self) -> Any:
+        return (tf.SparseTensorSpec if self.sparse else tf.TensorSpec)(self.shape, self.dtype)
 
     def __neg__(self) -> Any:
         return _as_a_layer(operator.neg, "negative", self)
@@ -92,7 +98,7 @@ class KerasTensor:
         raise TypeError("A symbolic KerasTensor cannot be used as a boolean.\nIt has no value.")
 
     def __repr__(self) -> str:
-        kind = f"shape={self.shape}, dtype={self.dtype}, sparse=False, ragged=False"
+        kind = f"shape={self.shape}, dtype={self.dtype}, sparse={self.sparse}, ragged=False"
         return f"<KerasTensor {kind}, name={self.name}>"
 
 
@@ -101,7 +107,7 @@ def infer(function: Callable[..., Any], args: Structure, kwargs: Structure) -> S
     with eagerly(), TracedGraph("shapes").as_default() as graph:
         stand_in: Any = graph.add_argument  # type: ignore[attr-defined]
         args, kwargs = nest.map_leaves(
-            lambda x: stand_in(tf.TensorSpec(x.shape, x.dtype)) if isinstance(x, KerasTensor) else x,
+            lambda x: stand_in(x._spec()) if isinstance(x, KerasTensor) else x,
             (args, kwargs),
         )
         results = function(*args, **kwargs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 import tflite_edu as tf
@@ -10,6 +11,9 @@ from tflite_edu.core.releases import LATEST
 from tflite_edu.core.variables.variable import Variable
 
 _RUNTIME = Runtime(LATEST)
+_left: ContextVar[tuple[Any, ...]] = ContextVar(
+    "left", default=()
+)  # The graphs that `eagerly` stepped out of.
 
 
 def as_in_2_x() -> AbstractContextManager[None]:
@@ -20,8 +24,12 @@ def as_in_2_x() -> AbstractContextManager[None]:
 @contextmanager
 def eagerly() -> Iterator[None]:
     """Step out of any function that is being traced, and of 1.x's graph."""
-    with as_in_2_x(), overridden(graphs=()):
-        yield
+    before = _left.set(_left.get() + state.graphs)
+    try:
+        with as_in_2_x(), overridden(graphs=()):
+            yield
+    finally:
+        _left.reset(before)
 
 
 class Weight(Variable):
@@ -46,6 +54,8 @@ class Weight(Variable):
         with eagerly(), overridden(listeners=()):
             value = tf.cast(initializer(shape, dtype=dtype), dtype)
             super().__init__(value, trainable, constraint=constraint)
+            for graph in _left.get():  # So that tf.function refuses to make new weights on every call.
+                getattr(graph, "new_variables", []).append(self)
         self.name, self.path, self.regularizer = path.rpartition("/")[2], path, regularizer
         self._learns = trainable  # Whenever its layer is not frozen.
 

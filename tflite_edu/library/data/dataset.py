@@ -470,3 +470,16 @@ def cardinality(dataset: Dataset) -> Tensor:
     tf.Tensor(3, shape=(), dtype=int64)
     """
     return dataset.cardinality()
+
+
+@export("data.experimental.dense_to_ragged_batch", since="2.21")
+def dense_to_ragged_batch(
+    batch_size: TensorLike, drop_remainder: TensorLike = False, row_splits_dtype: DTypeLike = dtypes.int64
+) -> Callable[[Dataset], Dataset]:
+    """The older spelling of `ragged_batch`, for `dataset.apply`.
+
+    >>> rows = tf.data.Dataset.range(3).map(tf.range)
+    >>> print(*rows.apply(tf.data.experimental.dense_to_ragged_batch(3)))
+    <tf.RaggedTensor [[], [0], [0, 1]]>
+    """
+    return lambda dataset: dataset.ragged_batch(batch_size, drop_remainder, row_splits_dtype)

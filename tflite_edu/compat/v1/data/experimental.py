@@ -10,16 +10,17 @@ from tflite_edu._names import explain_missing as _explain_missing
 
 if _typing.TYPE_CHECKING:
     from tflite_edu.library.data.dataset import (
-        AUTOTUNE, INFINITE_CARDINALITY, UNKNOWN_CARDINALITY, cardinality,
+        AUTOTUNE, INFINITE_CARDINALITY, UNKNOWN_CARDINALITY, cardinality, dense_to_ragged_batch,
     )
 
-__all__ = ["AUTOTUNE", "INFINITE_CARDINALITY", "UNKNOWN_CARDINALITY", "cardinality"]
+__all__ = ["AUTOTUNE", "INFINITE_CARDINALITY", "UNKNOWN_CARDINALITY", "cardinality", "dense_to_ragged_batch"]
 
 __getattr__ = _explain_missing(__name__, {
     "AUTOTUNE": "library.data.dataset.AUTOTUNE",
     "INFINITE_CARDINALITY": "library.data.dataset.INFINITE_CARDINALITY",
     "UNKNOWN_CARDINALITY": "library.data.dataset.UNKNOWN_CARDINALITY",
     "cardinality": "library.data.dataset.cardinality",
+    "dense_to_ragged_batch": "library.data.dataset.dense_to_ragged_batch",
 })
 
 __dir__ = __all__.copy
