@@ -11,12 +11,12 @@ from tflite_edu._names import explain_missing as _explain_missing
 if _typing.TYPE_CHECKING:
     from tflite_edu.library.checkpoints.checkpoint import Checkpoint, CheckpointManager
     from tflite_edu.library.checkpoints.folders import (
-        get_checkpoint_state, latest_checkpoint, list_variables, load_variable,
+        get_checkpoint_state, latest_checkpoint, list_variables, load_checkpoint, load_variable,
     )
 
 __all__ = [
     "Checkpoint", "CheckpointManager", "get_checkpoint_state", "latest_checkpoint", "list_variables",
-    "load_variable",
+    "load_checkpoint", "load_variable",
 ]
 
 __getattr__ = _explain_missing(__name__, {
@@ -25,6 +25,7 @@ __getattr__ = _explain_missing(__name__, {
     "get_checkpoint_state": "library.checkpoints.folders.get_checkpoint_state",
     "latest_checkpoint": "library.checkpoints.folders.latest_checkpoint",
     "list_variables": "library.checkpoints.folders.list_variables",
+    "load_checkpoint": "library.checkpoints.folders.load_checkpoint",
     "load_variable": "library.checkpoints.folders.load_variable",
 })
 

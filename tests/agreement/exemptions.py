@@ -201,7 +201,10 @@ def an_input_has_an_unknown_size(call, mine, theirs):
     return any(None in shape for shape in call.static.values()) and _shapes_are_compatible(mine, theirs)
 
 
-@exempt("linalg.expm math.bincount signal.irfft signal.irfft2d", "static")
+@exempt(
+    "linalg.expm linalg.lu_solve math.bincount signal.irfft signal.irfft2d signal.rfft signal.rfft2d",
+    "static",
+)
 def tensorflow_loses_a_size(call, mine, theirs):
     """The engine keeps the sizes of the batch, and knows that a square matrix has equal sides."""
     return _shapes_are_compatible(mine, theirs) and all(

@@ -124,3 +124,11 @@ def test_training_goes_on_from_a_checkpoint_in_objects_that_have_no_variables_ye
     status = second.restore(first.save(tmp_path / "c"))
     assert [step(second) for _ in range(3)] == [step(first) for _ in range(3)]
     status.assert_consumed()
+
+
+def test_an_iterator_that_gives_other_elements_after_a_restore_says_so(tmp_path):
+    first, second = (iter(tf.data.Dataset.range(100).shuffle(100, seed=seed)) for seed in (1, 2))
+    next(first)
+    path = tf.train.Checkpoint(it=first).save(tmp_path / "model")
+    with pytest.warns(UserWarning, match="saved after 1 elements, but it gives other ones"):
+        tf.train.Checkpoint(it=second).restore(path)

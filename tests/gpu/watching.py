@@ -25,7 +25,8 @@ _MAY_DOWNLOAD = {
 }
 # Kernels that may. TensorFlow too keeps a TensorArray's indices on the CPU, and calls Python there.
 _KERNELS_THAT_MAY_DOWNLOAD = {"_places", "_numpy_kernel"}
-_ON_THE_CPU = ("EditDistance", "PyFunc", "PyFuncStateless")
+# A dataset hands on a fed value untouched.
+_ON_THE_CPU = ("EditDistance", "PyFunc", "PyFuncStateless", "IteratorGetNext")
 
 
 def _is_numeric(tensor):

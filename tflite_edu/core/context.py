@@ -27,7 +27,7 @@ class Runtime:
         self.functions_run_eagerly = False
         self.reseed(None)
 
-    def reseed(self, seed: int | None) -> None:
+    def reseed(self, seed: float | None) -> None:
         self.seed = seed
         self.op_seeds = Random(seed)
         # What stateful ops remember between calls, when there is no Session to keep it.

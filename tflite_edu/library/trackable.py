@@ -15,6 +15,9 @@ class Trackable:
     def _tracked_children(self) -> dict[str, Any]:
         return vars(self)
 
+    def _after_restore(self) -> None:
+        """For a class whose variables only stand for its state."""
+
     def _track_new(self, name: str, child: Any) -> None:
         """Tell a waiting restore of a new child. It is for a class with its own `_tracked_children`."""
         if self._restoring is not None:

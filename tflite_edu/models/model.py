@@ -177,7 +177,7 @@ class Sequential(Model):
                 f"Only instances of `keras.Layer` can be added to a Sequential model. Received: {layer}\n"
                 "Write Flatten(), with the brackets. An Input can only come first."
             )
-        if any(layer.name == other.name for other in self._layers):
+        if any(layer.name == other.name and layer is not other for other in self._layers):
             raise ValueError(
                 "All layers added to a Sequential model should have unique names.\n"
                 f"Two are called {layer.name}."

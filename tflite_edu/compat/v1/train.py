@@ -15,7 +15,7 @@ from tflite_edu.training.optimizers import (
 if _typing.TYPE_CHECKING:
     from tflite_edu.library.checkpoints.checkpoint import Checkpoint, CheckpointManager
     from tflite_edu.library.checkpoints.folders import (
-        get_checkpoint_state, latest_checkpoint, list_variables, load_variable,
+        get_checkpoint_state, latest_checkpoint, list_variables, load_checkpoint, load_variable,
     )
     from tflite_edu.library.checkpoints.saver import Saver
 
@@ -23,7 +23,7 @@ __all__ = [
     "AdagradOptimizer", "AdamOptimizer", "Checkpoint", "CheckpointManager", "GradientDescentOptimizer",
     "MomentumOptimizer", "Optimizer", "RMSPropOptimizer", "Saver", "exponential_decay",
     "get_checkpoint_state", "get_or_create_global_step", "latest_checkpoint", "list_variables",
-    "load_variable",
+    "load_checkpoint", "load_variable",
 ]
 
 __getattr__ = _explain_missing(__name__, {
@@ -33,6 +33,7 @@ __getattr__ = _explain_missing(__name__, {
     "get_checkpoint_state": "library.checkpoints.folders.get_checkpoint_state",
     "latest_checkpoint": "library.checkpoints.folders.latest_checkpoint",
     "list_variables": "library.checkpoints.folders.list_variables",
+    "load_checkpoint": "library.checkpoints.folders.load_checkpoint",
     "load_variable": "library.checkpoints.folders.load_variable",
 })
 

@@ -115,7 +115,7 @@ class Graph:
     _autograph: frozenset[Any] | None = frozenset()  # Its optional features, or None if it is off.
 
     def __init__(self) -> None:
-        self.seed: int | None = None
+        self.seed: float | None = None
         self.finalized = False
         self._nodes: list[Operation] = []
         self._by_name: dict[str, Operation] = {}

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tflite_edu.common import files
 from tflite_edu.core.errors import NotFoundError
 from tflite_edu.core.exports import export
+from tflite_edu.core.values import dtypes
 from tflite_edu.library.checkpoints import archive
 from tflite_edu.library.checkpoints.archive import Arrays, PathLike
 
@@ -88,7 +89,7 @@ def list_variables(ckpt_dir_or_file: PathLike) -> list[tuple[str, list[int]]]:
     ...     print(tf.train.list_variables(path)[-1])
     ('w/.ATTRIBUTES/VARIABLE_VALUE', [2])
     """
-    return sorted((name, list(array.shape)) for name, array in _contents(ckpt_dir_or_file).items())
+    return sorted(load_checkpoint(ckpt_dir_or_file).get_variable_to_shape_map().items())
 
 
 @export("train.load_variable", since="1.6")
@@ -101,7 +102,39 @@ def load_variable(ckpt_dir_or_file: PathLike, name: str) -> Any:
     ...     print(tf.train.load_variable(path, "w/.ATTRIBUTES/VARIABLE_VALUE"))
     [1. 2.]
     """
-    return value_of(_contents(ckpt_dir_or_file), name.removesuffix(":0")).copy()[()]
+    return load_checkpoint(ckpt_dir_or_file).get_tensor(name.removesuffix(":0"))
+
+
+class CheckpointReader:
+    """What `tf.train.load_checkpoint` gives."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
+
+    def get_variable_to_shape_map(self) -> dict[str, list[int]]:
+        return {name: list(array.shape) for name, array in self._arrays.items()}
+
+    def get_variable_to_dtype_map(self) -> dict[str, dtypes.DType]:
+        return {name: dtypes.of_array(array) for name, array in self._arrays.items()}
+
+    def has_tensor(self, name: str) -> bool:
+        return name in self._arrays
+
+    def get_tensor(self, name: str) -> Any:
+        return value_of(self._arrays, name).copy()[()]
+
+
+@export("train.load_checkpoint", since="1.6")
+def load_checkpoint(ckpt_dir_or_file: PathLike) -> CheckpointReader:
+    """Open a checkpoint, or the newest of a folder, to look at its values without a model.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = tf.train.Checkpoint(w=tf.Variable([1.0, 2.0])).write(f"{folder}/model")
+    ...     print(tf.train.load_checkpoint(path).get_tensor("w/.ATTRIBUTES/VARIABLE_VALUE"))
+    [1. 2.]
+    """
+    return CheckpointReader(_contents(ckpt_dir_or_file))
 
 
 def value_of(arrays: Arrays, name: str) -> Any:

@@ -130,6 +130,9 @@ class LoadStatus:
             elif isinstance(each, Trackable):
                 missing = {name: node[name] for name in node.keys() - children_of(each).keys()}
                 vars(each)["_restoring"] = _Waiting(self, missing) if missing else None
+        for _, each in found.values():
+            if isinstance(each, Trackable):
+                each._after_restore()
 
     def expect_partial(self) -> Self:
         """Say that some values are meant to stay unused, so that nothing warns of them."""

@@ -2,9 +2,11 @@
 
 import collections.abc
 import itertools
+import zlib
 from collections.abc import Hashable, Sequence
 from typing import Any, Self
 
+from tflite_edu.core.call_site import warn
 from tflite_edu.core.context import executing_eagerly, overridden
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -15,22 +17,47 @@ from tflite_edu.core.primitives.op import NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
-from tflite_edu.core.values.tensor import Name, Tensor
+from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor
+from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.data import functions
 from tflite_edu.library.data.handles import HANDLE, Handled, Held, new_handle, when_run
 from tflite_edu.library.data.streams import ElementStream
+from tflite_edu.library.trackable import Trackable
 
 
 class Cursor(Held):
     def __init__(self, stream: ElementStream | None = None) -> None:
-        self._remaining = None if stream is None else iter(stream)
+        self._start(stream)
+
+    def _start(self, stream: ElementStream | None) -> None:
+        self._stream, self._remaining = stream, None if stream is None else iter(stream)
         self._ahead: list[Structure] = []
         self._memory: Memory = {}
+        self._taken = 0
+        self._last: Structure = None
 
     def begin(self, stream: ElementStream, again: bool) -> Self:
         if again or self._remaining is None:
-            self._remaining, self._ahead, self._memory = iter(stream), [], {}
+            self._start(stream)
         return self
+
+    def position(self) -> list[int]:
+        """How many elements were taken, and a checksum of the last."""
+        return [self._taken, zlib.crc32(repr(self._last).encode())]
+
+    def seek(self, position: list[int]) -> None:
+        """A Python generator cannot be saved, so take as many elements again."""
+        if position[0] < self._taken:
+            self._start(self._stream)
+        while self._taken < position[0] and self.has_next():
+            self.next()
+        if self.position() != position:
+            warn(
+                f"The iterator was saved after {position[0]} elements, but it gives other ones now. "
+                "TensorFlow would go on with the saved order. For that, give `shuffle` a seed, and restore "
+                "into a new dataset's iterator.",
+                UserWarning,
+            )
 
     def has_next(self) -> bool:
         """It finds out by fetching the element, and keeps that for `next`."""
@@ -52,9 +79,8 @@ class Cursor(Held):
             raise OutOfRangeError(
                 None, None, "End of sequence\nAll the elements are used. `repeat` gives more."
             )
-        return nest.map_leaves(
-            lambda x: x, self._ahead.pop()
-        )  # A copy, since a cache may hold the same dict.
+        self._taken, self._last = self._taken + 1, self._ahead.pop()
+        return nest.map_leaves(lambda x: x, self._last)  # A copy, since a cache may hold the same dict.
 
 
 class HandledSpec(TypeSpec):
@@ -79,7 +105,7 @@ class HandledSpec(TypeSpec):
 
 
 @export("data.Iterator", since="1.6")
-class Iterator(Handled, collections.abc.Iterator[Any]):
+class Iterator(Handled, Trackable, collections.abc.Iterator[Any]):
     """What `iter(dataset)` gives. A `tf.function` can take one as an argument, and call `next` on it.
 
     >>> numbers = iter(tf.data.Dataset.range(3))
@@ -111,6 +137,23 @@ class Iterator(Handled, collections.abc.Iterator[Any]):
 
     def _spec(self) -> TypeSpec:
         return IteratorSpec(self.element_spec)
+
+    def _tracked_children(self) -> dict[str, Any]:
+        cursor = self._cursor()
+        if cursor is None:
+            return {}
+        if "_position" not in vars(self):
+            vars(self)["_position"] = Variable([0, 0], False, dtype=dtypes.int64)
+        self._position.assign(cursor.position())
+        return {"position": self._position}
+
+    def _after_restore(self) -> None:
+        if cursor := self._cursor():
+            with overridden(listeners=()):
+                cursor.seek(self._position.numpy().tolist())
+
+    def _cursor(self) -> Cursor | None:
+        return self.handle._value if isinstance(self.handle, EagerTensor) else None
 
 
 @export("data.IteratorSpec", v1=[])

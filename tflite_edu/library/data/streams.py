@@ -146,9 +146,7 @@ def shuffled(
     source: ElementStream, size: Any, seeds: tuple[int, int] | None, reshuffle: bool
 ) -> ElementStream:
     """Each element is drawn from a buffer of the next `size`. So a small buffer mixes only neighbours."""
-    size = (
-        None if int(size) == -2 else positive(size, "buffer_size")
-    )  # -2 is UNKNOWN_CARDINALITY: all of them.
+    size = None if int(size) == -2 else positive(size, "buffer_size")  # UNKNOWN_CARDINALITY means all.
     first_seeds = seeds or (int.from_bytes(os.urandom(8)), 0)
     later_seeds = _random_words(first_seeds)
 

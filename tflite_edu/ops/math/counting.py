@@ -121,6 +121,8 @@ def _histogram(xp: ArrayModule, values: Array, value_range: list[float], nbins: 
             f"value_range should satisfy value_range[0] < value_range[1], but got '{value_range}'",
             "Write it as [low, high].",
         )
+    if nbins == 1:  # TensorFlow does not look at the values then, so it counts NaN too.
+        return xp.full(1, values.size, dtype._numpy)
     values = values.reshape(-1).astype(xp.float64)
     if xp.isnan(values).any():
         raise Refusal("Histogram values must not contain NaN", "NaN is in no bin. Mask it out first.")

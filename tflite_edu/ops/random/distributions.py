@@ -29,14 +29,14 @@ _SEED_LIMIT = 2**31 - 1
 
 
 @export("random.set_seed", v1=["set_random_seed", "random.set_random_seed"])
-def set_seed(seed: int | None) -> None:
+def set_seed(seed: float | None) -> None:
     """Set the global seed, and start every random op's sequence afresh.
 
     >>> tf.random.set_seed(7)
     >>> print(tf.random.uniform([2]))
     tf.Tensor([0.8344538  0.23336661], shape=(2,), dtype=float32)
     """
-    seed = None if seed is None else arguments.as_int(seed, "seed")
+    seed = seed if seed is None or isinstance(seed, float) else arguments.as_int(seed, "seed")
     if executing_eagerly():
         state.runtime.reseed(seed)
     else:
@@ -53,7 +53,7 @@ def seeds_for(op_seed: Any) -> tuple[int, int] | None:
             return None
         op_seed = state.runtime.op_seeds.randint(0, _SEED_LIMIT) if graph is None else graph._next_op_seed()
     first = _DEFAULT_GLOBAL_SEED if global_seed is None else global_seed
-    seeds = (first % _SEED_LIMIT, arguments.as_int(op_seed, "seed") % _SEED_LIMIT)
+    seeds = (int(first % _SEED_LIMIT), arguments.as_int(op_seed, "seed") % _SEED_LIMIT)
     return (0, _SEED_LIMIT) if seeds == (0, 0) else seeds
 
 
