@@ -157,6 +157,11 @@ class Sequential(Model):
             self._append(layer)
         self._reconnect()
 
+    @property
+    def layers(self) -> list[Layer]:
+        """A layer that was added twice is listed twice."""
+        return list(self._layers)
+
     def add(self, layer: Any) -> None:
         """Put one more layer at the end."""
         self._append(layer)
