@@ -74,6 +74,24 @@ def test_autograph_can_read_an_answer_wherever_it_was_written(class_):
     )
 
 
+def test_an_answer_can_import_keras_and_train(class_):
+    trains = (
+        "model = keras.Sequential([keras.Input((1,)), layers.Dense(1, use_bias=False)])\n"
+        "model.compile(keras.optimizers.SGD(0.5), 'mse')\n"
+        "model.fit(np.ones((4, 1)), np.full((4, 1), 2), epochs=2)\n"
+        "k = round(model.predict(np.ones((1, 1))).item())"
+    )
+    alone = "import keras\nfrom keras import layers"
+    inside = "from tensorflow import keras\nfrom tensorflow.keras import layers"
+    graded(
+        class_,
+        {
+            "alone": (notebook([alone, trains, BY_K, CHECK]), "1", ""),
+            "inside": (notebook([inside, trains, BY_K, CHECK]), "1", ""),
+        },
+    )
+
+
 def test_a_timed_cell_that_colab_exported_as_a_comment(class_):
     timed = "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# k = 2\n# \n"
     class_.hand_in("colab.py", f"{timed}# def double(x):\n#     return x * k\n\n# k = 3\n")

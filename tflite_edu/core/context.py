@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from tflite_edu.core.graph.session import Session
     from tflite_edu.core.primitives.events import Event
 
+_HASH_MODULUS = 2**61 - 1
+
 
 class Runtime:
     """One running TensorFlow. A process has one, and `with release(...)` lends a thread another."""
@@ -29,6 +31,9 @@ class Runtime:
 
     def reseed(self, seed: float | None) -> None:
         self.seed = seed
+        if isinstance(seed, float) and seed > 0:  # `Random` takes its hash, which has fewer bits in the page.
+            numerator, denominator = seed.as_integer_ratio()
+            seed = numerator * pow(denominator, -1, _HASH_MODULUS) % _HASH_MODULUS
         self.op_seeds = Random(seed)
         # What stateful ops remember between calls, when there is no Session to keep it.
         self.eager_memory: dict[Any, Any] = {}

@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -36,6 +37,16 @@ def positive(value: Any, what: str) -> int:
 
 def _changed(count: Count, rule: Callable[[int], float]) -> Count:
     return count if count in (None, math.inf) else rule(int(count or 0))
+
+
+def length(numbers: range) -> int:
+    """Python's `len` stops at 2**31 in the page."""
+    return max(0, -((numbers.start - numbers.stop) // numbers.step))
+
+
+def _part(source: Iterable[Structure], start: int, stop: int | None) -> Iterator[Structure]:
+    """`islice` stops at 2**31 in the page too, but no loop there gets that far."""
+    return itertools.islice(source, min(start, sys.maxsize), stop and min(stop, sys.maxsize))
 
 
 def slices(element: Structure) -> ElementStream:
@@ -80,7 +91,7 @@ def taken(source: ElementStream, count: Any) -> ElementStream:
     most = int(count)
     if most < 0:
         return source
-    return ElementStream(lambda: itertools.islice(source, most), source.count and min(source.count, most))
+    return ElementStream(lambda: _part(source, 0, most), source.count and min(source.count, most))
 
 
 def skipped(source: ElementStream, count: Any) -> ElementStream:
@@ -88,7 +99,7 @@ def skipped(source: ElementStream, count: Any) -> ElementStream:
     if first < 0:
         return ElementStream(tuple, _changed(source.count, lambda n: 0))
     return ElementStream(
-        lambda: itertools.islice(source, first, None), _changed(source.count, lambda n: max(n - first, 0))
+        lambda: _part(source, first, None), _changed(source.count, lambda n: max(n - first, 0))
     )
 
 
@@ -99,7 +110,7 @@ def batched(
 
     def start() -> Iterator[Structure]:
         remaining = iter(source)
-        while len(batch := list(itertools.islice(remaining, size))) >= (size if drop_remainder else 1):
+        while len(batch := list(_part(remaining, 0, size))) >= (size if drop_remainder else 1):
             yield join(batch)
 
     return ElementStream(
@@ -115,12 +126,12 @@ def windows(source: ElementStream, size: Any, shift: Any, stride: Any, drop_rema
 
     def start() -> Iterator[list[Structure]]:
         remaining = iter(source)
-        ahead = list(itertools.islice(remaining, span))
+        ahead = list(_part(remaining, 0, span))
         while len(ahead) >= least:
             yield ahead[::stride]
-            ahead = list(itertools.islice(itertools.chain(ahead, remaining), shift, shift + span))
+            ahead = list(_part(itertools.chain(ahead, remaining), shift, shift + span))
 
-    return ElementStream(start, _changed(source.count, lambda n: len(range(0, n - least + 1, shift))))
+    return ElementStream(start, _changed(source.count, lambda n: length(range(0, n - least + 1, shift))))
 
 
 def cached(source: ElementStream) -> ElementStream:
@@ -153,7 +164,7 @@ def shuffled(
     def start() -> Iterator[Structure]:
         words = _random_words((next(later_seeds), next(later_seeds)) if reshuffle else first_seeds)
         remaining = iter(source)
-        buffer = dict(enumerate(itertools.islice(remaining, size)))  # By place in the stream.
+        buffer = dict(enumerate(_part(remaining, 0, size)))  # By place in the stream.
         for front in itertools.count():
             if not buffer:
                 return
