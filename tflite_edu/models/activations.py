@@ -88,7 +88,7 @@ def elu(x: Any, alpha: float = 1.0) -> Any:
 @keras("activations.gelu")
 @works_on_keras_tensors
 def gelu(x: Any, approximate: bool = False) -> Any:
-    """`tf.nn.gelu`.
+    """A smooth `relu`: `x` times the chance that a standard normal number is below `x`.
 
     >>> print(tf.keras.activations.gelu([0.0, 10.0]).numpy())
     [ 0. 10.]
@@ -99,7 +99,7 @@ def gelu(x: Any, approximate: bool = False) -> Any:
 @keras("activations.silu", "activations.swish")
 @works_on_keras_tensors
 def silu(x: Any) -> Any:
-    """`tf.nn.silu`.
+    """A smooth `relu`: `x * sigmoid(x)`. Its other name is swish.
 
     >>> print(tf.keras.activations.silu([0.0, 20.0]).numpy())
     [ 0. 20.]
