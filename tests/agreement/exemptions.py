@@ -95,6 +95,12 @@ def set_diag_with_an_unknown_size(call, mine, theirs):
     return not mine.error and theirs.stage == "build" and _says(theirs, "Shapes must be equal rank")
 
 
+@exempt("linalg.lu_solve", "status")
+def lu_solve_with_an_unknown_side(call, mine, theirs):
+    """TensorFlow takes an unknown size for one that differs."""
+    return not mine.error and None in call.static["a"][-2:] and _says(theirs, "must be square")
+
+
 @exempt("linalg.diag", "static")
 def diag_of_an_unknown_length(call, mine, theirs):
     """TensorFlow's static shape has sizes that its own result contradicts."""
@@ -192,7 +198,7 @@ def logical_reduction_of_numbers(call, mine, theirs):
 
 
 @exempt(
-    """linspace gather_nd linalg.cross nn.in_top_k nn.softmax_cross_entropy_with_logits
+    """linspace gather_nd linalg.cross linalg.lu_solve nn.in_top_k nn.softmax_cross_entropy_with_logits
     nn.softmax_cross_entropy_with_logits_v2 nn.sparse_softmax_cross_entropy_with_logits""",
     "static",
 )
@@ -202,7 +208,7 @@ def an_input_has_an_unknown_size(call, mine, theirs):
 
 
 @exempt(
-    "linalg.expm linalg.lu_solve math.bincount signal.irfft signal.irfft2d signal.rfft signal.rfft2d",
+    "linalg.expm math.bincount signal.irfft signal.irfft2d signal.rfft signal.rfft2d",
     "static",
 )
 def tensorflow_loses_a_size(call, mine, theirs):
@@ -210,6 +216,12 @@ def tensorflow_loses_a_size(call, mine, theirs):
     return _shapes_are_compatible(mine, theirs) and all(
         b in (a, None) for a, b in zip(mine.static[0], theirs.static[0])
     )
+
+
+@exempt("dynamic_stitch", "static")
+def stitch_of_no_rows(call, mine, theirs):
+    """The engine knows that no indices give no rows."""
+    return mine.static[0][0] == 0 and [None, *mine.static[0][1:]] == theirs.static[0]
 
 
 @exempt("repeat", "static")

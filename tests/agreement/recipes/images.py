@@ -23,6 +23,11 @@ def _padding(d, rank, most):
     return "same" if d.stray() else d.pick("SAME", "VALID", listed if most else "SAME")
 
 
+def _bent(d, code):
+    """A second derivative reaches every rule of a linear op only if something curved comes after it."""
+    return f"tf.sin({code})" if d.smooth else code
+
+
 @recipe("nn.conv1d nn.conv2d compat.v1.nn.conv1d compat.v1.nn.conv2d")
 def convolution(d, f):
     rank, depth = _rank(d, f), d.int(1, 2)
@@ -32,9 +37,8 @@ def convolution(d, f):
     x = d.array([d.size(), *_lengths(d, rank, 5 if is_dilated else 3), depth * groups + d.stray()], dtype)
     filters = d.array([*(d.int(1, 3) for _ in range(rank)), depth, d.int(1, 2) * groups], dtype)
     padding = _padding(d, rank, 2 if rank == 2 else 0)
-    return (
-        f"{f}({x}, {filters}, {_sizes(d, rank, 3)}, {padding!r}, dilations={_sizes(d, rank, 1 + is_dilated)})"
-    )
+    strides, dilations = _sizes(d, rank, 3), _sizes(d, rank, 1 + is_dilated)
+    return _bent(d, f"{f}({x}, {filters}, {strides}, {padding!r}, dilations={dilations})")
 
 
 @recipe(
@@ -47,7 +51,7 @@ def pooling(d, f):
     x = d.array([d.size(), *_lengths(d, rank, 3), d.int(1, 2)], dtype)
     padding = _padding(d, rank, "max" in f and not d.smooth)
     ksize = d.int(2, 3) if isinstance(padding, list) else _sizes(d, rank, 3)
-    return f"{f}({x}, {ksize}, {_sizes(d, rank, 3)}, {padding!r})"
+    return _bent(d, f"{f}({x}, {ksize}, {_sizes(d, rank, 3)}, {padding!r})")
 
 
 def _images(d, dtypes=(*FLOATS, "uint8", "int32"), channels=None):

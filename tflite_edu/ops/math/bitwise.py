@@ -6,7 +6,7 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
-from tflite_edu.core.primitives.op import NO_GRADIENT, Op, Role, from_attr
+from tflite_edu.core.primitives.op import Op, Role, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import INTEGERS, NUMBERS, DType, DTypeLike
@@ -123,7 +123,6 @@ BITCAST = Op(
     {"input": Role(NUMBERS)},
     shape=_bitcast_shape,
     result=from_attr,
-    gradient=NO_GRADIENT,
 )
 
 

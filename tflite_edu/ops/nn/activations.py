@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -147,6 +149,8 @@ def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None)
     with op_scope(name, "LeakyRelu", features, alpha) as name:
         x = convert_to_tensor(features, name="features")
         x = casting.cast(x, dtypes.float32) if x.dtype.is_integer else x
+        if isinstance(alpha, float):
+            alpha = float(np.float32(alpha))  # TensorFlow's op keeps it in 32 bits, also for float64.
         return selection.where(x > 0, x, x * alpha, name)
 
 

@@ -35,7 +35,11 @@ def _splitter(type: str, split: Any) -> Op:
 
 
 def _split(text: bytes, separator: bytes, maxsplit: int) -> list[bytes]:
-    return text.split(separator or None, maxsplit)
+    """As Python's `split`, but TensorFlow keeps what is left after `maxsplit`, even if it is blank."""
+    pieces = text.split(separator or None, maxsplit)
+    if not separator and len(pieces) == maxsplit > 0:
+        return [*pieces, b""]
+    return pieces if maxsplit else [text]
 
 
 def _split_at_any(text: bytes, separators: bytes, skip_empty: bool) -> list[bytes]:

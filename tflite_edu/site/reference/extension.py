@@ -1,5 +1,6 @@
 """The reference's part in the Sphinx build: its pages, its names in the search, and the source files."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from tflite_edu.site.reference.entries import source_file
 from tflite_edu.site.reference.moved import MOVED
 
 _STYLES = Path(__file__).with_name("reference.css")
+_NAME = re.compile(r">tf\.[\w.]+<")
 _FORMATTER = HtmlFormatter(linespans="line")
 _LISTING = Markup('<h1>{title}</h1>\n<div class="source-listing">{listing}</div>')
 _MOVED = Markup('<h1>{old}</h1>\n<p>This code is now in <a href="{address}">{new}</a>.</p>')
@@ -53,9 +55,16 @@ def _source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
             )
 
 
+def _let_names_wrap(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    """A long name in the narrow list of contents then breaks after a dot, and not inside a word."""
+    if "toc" in context:
+        context["toc"] = _NAME.sub(lambda name: name[0].replace(".", ".<wbr>"), context["toc"])
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", lambda app, config: config.html_static_path.append(str(_STYLES)))
     app.add_css_file(_STYLES.name)
     app.connect("source-read", _expand)
     app.connect("html-collect-pages", _source_pages)
+    app.connect("html-page-context", _let_names_wrap)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
