@@ -28,7 +28,7 @@ WITHOUT_GRADIENT = """zeros ones zeros_like ones_like compat.v1.zeros_like compa
     compat.v1.string_to_number nn.in_top_k compat.v1.nn.in_top_k math.count_nonzero compat.v1.count_nonzero
     bitwise.bitwise_and bitwise.bitwise_or bitwise.bitwise_xor bitwise.invert bitwise.left_shift
     bitwise.right_shift bitcast math.zero_fraction math.bincount compat.v1.bincount histogram_fixed_width
-    searchsorted unravel_index linalg.lu linalg.matrix_rank signal.hann_window
+    searchsorted unravel_index linalg.lu linalg.matrix_rank signal.hann_window image.adjust_contrast
     argmax argmin compat.v1.argmax compat.v1.argmin argsort shape size compat.v1.shape compat.v1.size rank
     broadcast_dynamic_shape unique unique_with_counts compat.v1.setdiff1d math.invert_permutation
     edit_distance""".split()  # noqa: SIM905

@@ -3,7 +3,8 @@
 from typing import Any
 
 import tflite_edu as tf
-from tflite_edu.models.names import keras
+from tflite_edu.core.exports import export
+from tflite_edu.models.names import find, keras
 from tflite_edu.models.symbolic import works_on_keras_tensors
 
 
@@ -116,3 +117,13 @@ def softplus(x: Any) -> Any:
     [20.]
     """
     return tf.nn.softplus(x)
+
+
+@export("keras.activations.get", since="1.6")  # Not with `keras`, or "get" would name an activation.
+def get(identifier: Any) -> Any:
+    """The activation that a string stands for. None is `linear`, and a function stays as it is.
+
+    >>> print(tf.keras.activations.get("relu")([-1.0, 2.0]).numpy())
+    [0. 2.]
+    """
+    return find("activations", identifier or "linear")

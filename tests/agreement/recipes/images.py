@@ -74,6 +74,11 @@ def rgb_to_grayscale(d, f):
     return f"{f}({_images(d, ['float32', 'uint8'], 3)})"
 
 
+@recipe("image.adjust_contrast")
+def adjust_contrast(d, f):
+    return f"{f}({_images(d, ['float32', 'float64'])}, {d.pick(0.0, 0.5, 2)})"
+
+
 @recipe("image.convert_image_dtype")
 def convert_image_dtype(d, f):
     old = d.dtype([*FLOATS, "uint8", "int16", "int32"])

@@ -9,19 +9,20 @@ import typing as _typing
 from tflite_edu._names import explain_missing as _explain_missing
 
 if _typing.TYPE_CHECKING:
-    from tflite_edu.ops.image.colours import convert_image_dtype, rgb_to_grayscale
+    from tflite_edu.ops.image.colours import adjust_contrast, convert_image_dtype, rgb_to_grayscale
     from tflite_edu.ops.image.resizing import (
         ResizeMethod_v1 as ResizeMethod, resize_v1 as resize, resize_v1 as resize_images,
     )
     from tflite_edu.ops.image.turning import flip_left_right, flip_up_down, rot90
 
 __all__ = [
-    "ResizeMethod", "convert_image_dtype", "flip_left_right", "flip_up_down", "resize", "resize_images",
-    "rgb_to_grayscale", "rot90",
+    "ResizeMethod", "adjust_contrast", "convert_image_dtype", "flip_left_right", "flip_up_down", "resize",
+    "resize_images", "rgb_to_grayscale", "rot90",
 ]
 
 __getattr__ = _explain_missing(__name__, {
     "ResizeMethod": "ops.image.resizing.ResizeMethod_v1",
+    "adjust_contrast": "ops.image.colours.adjust_contrast",
     "convert_image_dtype": "ops.image.colours.convert_image_dtype",
     "flip_left_right": "ops.image.turning.flip_left_right", "flip_up_down": "ops.image.turning.flip_up_down",
     "resize": "ops.image.resizing.resize_v1", "resize_images": "ops.image.resizing.resize_v1",

@@ -28,7 +28,7 @@ class KernelLayer(Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(activity_regularizer=activity_regularizer, **kwargs)
-        self.activation = names.find("activations", activation or "linear")
+        self.activation = activations.get(activation)
         self.use_bias = use_bias
         self.kernel_initializer = names.find("initializers", kernel_initializer)
         self.bias_initializer = names.find("initializers", bias_initializer)
@@ -173,7 +173,7 @@ class Activation(Weightless):
 
     def __init__(self, activation: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.activation = names.find("activations", activation or "linear")
+        self.activation = activations.get(activation)
 
     def call(self, inputs: Any) -> Any:
         return self.activation(inputs)

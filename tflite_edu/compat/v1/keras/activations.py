@@ -10,17 +10,17 @@ from tflite_edu._names import explain_missing as _explain_missing
 
 if _typing.TYPE_CHECKING:
     from tflite_edu.models.activations import (
-        elu, gelu, linear, relu, sigmoid, silu, softmax, softplus, silu as swish, tanh,
+        elu, gelu, get, linear, relu, sigmoid, silu, softmax, softplus, silu as swish, tanh,
     )
 
-__all__ = ["elu", "gelu", "linear", "relu", "sigmoid", "silu", "softmax", "softplus", "swish", "tanh"]
+__all__ = ["elu", "gelu", "get", "linear", "relu", "sigmoid", "silu", "softmax", "softplus", "swish", "tanh"]
 
 __getattr__ = _explain_missing(__name__, {
-    "elu": "models.activations.elu", "gelu": "models.activations.gelu", "linear": "models.activations.linear",
-    "relu": "models.activations.relu", "sigmoid": "models.activations.sigmoid",
-    "silu": "models.activations.silu", "softmax": "models.activations.softmax",
-    "softplus": "models.activations.softplus", "swish": "models.activations.silu",
-    "tanh": "models.activations.tanh",
+    "elu": "models.activations.elu", "gelu": "models.activations.gelu", "get": "models.activations.get",
+    "linear": "models.activations.linear", "relu": "models.activations.relu",
+    "sigmoid": "models.activations.sigmoid", "silu": "models.activations.silu",
+    "softmax": "models.activations.softmax", "softplus": "models.activations.softplus",
+    "swish": "models.activations.silu", "tanh": "models.activations.tanh",
 })
 
 __dir__ = __all__.copy
