@@ -53,6 +53,8 @@ class Layer(Trackable):
         vars(layer)["_arguments"] = LayerCall(None, args, kwargs)
         return layer
 
+    _takes_one_tensor = False
+
     def __init__(
         self,
         *,
@@ -131,6 +133,12 @@ class Layer(Trackable):
             kwargs["training"] = training
         with self._entered(training):
             inputs = args[0] if args else next(iter(kwargs.values()), None)
+            if self._takes_one_tensor and not tf.is_tensor(inputs):
+                raise ValueError(
+                    f'Layer "{self.name}" expects 1 input(s), but it received a {type(inputs).__name__} of '
+                    f"{len(nest.flatten(inputs))} input tensors.\n"
+                    "Give it one tensor. A Concatenate layer joins several."
+                )
             self._check(inputs)
             if not self.built:
                 self.build(nest.map_leaves(lambda x: tuple(x.shape) if tf.is_tensor(x) else None, inputs))

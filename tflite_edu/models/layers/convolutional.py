@@ -15,6 +15,8 @@ class _Sliding(Layer):
 
     rank: int
 
+    _takes_one_tensor = True
+
     def _sizes(self, given: Any, name: str) -> tuple[int, ...]:
         sizes = tuple(given) if isinstance(given, Iterable) else (given,) * self.rank
         if len(sizes) != self.rank:

@@ -14,6 +14,8 @@ from tflite_edu.models.weights import Weight
 class KernelLayer(Layer):
     """What dense and convolutional layers share: a kernel, then a bias, then an activation."""
 
+    _takes_one_tensor = True
+
     def __init__(
         self,
         activation: Any = None,
@@ -220,6 +222,8 @@ class Softmax(Weightless):
 @keras("layers.Flatten")
 class Flatten(Layer):
     """Makes each example a vector. The batch axis stays."""
+
+    _takes_one_tensor = True
 
     def call(self, inputs: Any) -> Any:
         rest = inputs.shape[1:]

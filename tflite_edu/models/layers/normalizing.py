@@ -17,6 +17,8 @@ class _AlongAxes(Layer):
 
     axis: Any
 
+    _takes_one_tensor = True
+
     def _axes(self, rank: int) -> tuple[list[int], list[int]]:
         """Those of `axis`, and the others."""
         chosen = sorted(range(rank)[axis] for axis in nest.flatten(self.axis) if axis is not None)
