@@ -21,7 +21,7 @@ from tflite_edu.course import install_cell, plain_markdown, wheel
 from tflite_edu.grading import catalog
 from tflite_edu.site.notebooks import course_files
 
-MYST = re.compile(r"^\W*(```|:::)+\{|\{[a-z]+\}`|^\W*:[\w-]+: |^\(\S+\)=", re.M)
+MYST = re.compile(r"^\W*(```|:::)+\{|(?<!`)\{[a-z]+\}`|^\W*:[\w-]+: |^\(\S+\)=", re.M)
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +124,7 @@ def test_a_handout_installs_the_wheel_beside_it(tmp_path):
     assert main(["assign", "clipping.relu6", "--out", str(tmp_path / "hw")]) == 0
     cells = nbformat.read(tmp_path / "hw/instructor/solution.ipynb", 4).cells
     printed = run_in_a_new_environment(cells, tmp_path / "hw/student", tmp_path)
-    assert "Installing tflite-edu" in printed and "pass" in printed.splitlines()[-1]
+    assert "Installing tflite-edu" in printed and printed.splitlines()[-1].startswith("Correct.")
 
 
 @pytest.mark.slow
