@@ -92,7 +92,8 @@ def test_each_of_several_lambdas_on_a_line_is_converted_as_itself():
     )
     first, second, outer = cell["fs"]
     assert [int(tf.function(f)(tf.constant(1))) for f in (first, second, outer(5))] == [1, 3, 5]
-    assert int(tf.function(lambda x: outer(7)(x))(tf.constant(1))) == 7
+    calls_it = tf.function(lambda x: outer(7)(x))  # Inside an assert, an old pytest moves its position.
+    assert int(calls_it(tf.constant(1))) == 7
 
 
 def test_two_answers_with_the_same_name_keep_their_own_source():
