@@ -1,6 +1,7 @@
 """Each recorded name exists in just its releases, with TensorFlow's signature."""
 
 import csv
+import enum
 import inspect
 import re
 from functools import reduce
@@ -58,6 +59,8 @@ def test_signatures(release, column):
     with tflite_edu.release(release) as tf:
         for row in ROWS:
             if not row[column] or "*" in row[column] or row["name"] == "Tensor":
+                continue
+            if isinstance(find(tf, row["name"]), enum.EnumType):  # Its signature is Python's, and varies.
                 continue
             want = [part for part in re.split(r", (?=[a-zA-Z_])", row[column][1:-1]) if part]
             got = written(find(tf, row["name"]))
