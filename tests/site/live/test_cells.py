@@ -83,6 +83,14 @@ def test_what_a_reader_prints_stays_text(cell, form):
     assert output.locator("img").count() == 0
 
 
+def test_a_models_summary_scrolls_while_other_text_wraps(cell):
+    source = "from tflite_edu import keras as k; k.Sequential([k.Input((2,)), k.layers.Dense(1)]).summary()"
+    title, table, totals = run(cell, source).locator("pre").all()
+    expect(table).to_contain_text("(None, 1)")
+    for block, wrapping in ((title, "pre-wrap"), (table, "pre"), (totals, "pre-wrap")):
+        expect(block).to_have_css("white-space", wrapping)
+
+
 def test_a_rich_display_is_drawn_without_its_scripts(cell):
     markup = "<b onclick=window.broken=1>bold</b><script>window.broken=1</script>"
     output = run(cell, f"class Rich:\n    def _repr_html_(self): return {markup!r}\nRich()")

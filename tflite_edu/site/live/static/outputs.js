@@ -6,6 +6,7 @@ import { DOMPurify } from "./runtime/vendor.js";
 
 const CLASSES = { stdout: "stream", stderr: "stderr", result: "text_plain", error: "traceback" };
 const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+const DRAWN_TABLE = /^(┏[^┘]*┘\n?)/m; // As `model.summary()` prints. Wrapping its lines would garble it.
 
 function textBlock(kind) {
   const block = element("div", { className: `output ${CLASSES[kind]}` });
@@ -20,6 +21,14 @@ function write(block, text) {
   pre.textContent = (pre.textContent + text).replace(/[^\r\n]*\r(?!$)/g, ""); // A progress line redraws itself.
 }
 
+function appendText(area, kind, text) {
+  const isTable = DRAWN_TABLE.test(text);
+  const continues = !isTable && kind.startsWith("std") && area.lastElementChild?.matches(`.${CLASSES[kind]}:not(.unwrapped)`);
+  const block = continues ? area.lastElementChild : area.appendChild(textBlock(kind));
+  block.classList.toggle("unwrapped", isTable);
+  write(block, text);
+}
+
 /** `explorers` are earlier ones. One that began as the new one does is shown instead, as the reader left it. */
 export function append(area, { kind, text, html }, explorers = []) {
   if (kind === "notice") {
@@ -32,7 +41,6 @@ export function append(area, { kind, text, html }, explorers = []) {
     const fragment = DOMPurify.sanitize(html, { FORCE_BODY: true, RETURN_DOM_FRAGMENT: true });
     area.append(element("div", { className: "output text_html" }, fragment));
   } else {
-    const continues = kind.startsWith("std") && area.lastElementChild?.classList.contains(CLASSES[kind]);
-    write(continues ? area.lastElementChild : area.appendChild(textBlock(kind)), text);
+    for (const part of text.split(DRAWN_TABLE).filter(Boolean)) appendText(area, kind, part);
   }
 }
