@@ -108,6 +108,11 @@ def at_least_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Dims:
     return dims
 
 
+def range_size(numbers: range) -> int:
+    """Python's `len` stops at 2**31 in the page."""
+    return max(0, -((numbers.start - numbers.stop) // numbers.step))
+
+
 def axis_of(axis: int, rank: int, phrase: str = "") -> int:
     """Check an axis, and count it from the front."""
     if not -rank <= axis < rank:

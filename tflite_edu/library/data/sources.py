@@ -5,14 +5,14 @@ from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import InvalidArgumentError, NotFoundError
-from tflite_edu.core.values import dtypes, nest
+from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor
 from tflite_edu.library.data import elements
-from tflite_edu.library.data.streams import ElementStream, length
+from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.ops.control.python_calls import as_an_op
 from tflite_edu.ops.math import casting
 
@@ -24,7 +24,8 @@ def counted(bounds: list[Any], dtype: DType) -> ElementStream:
         )
     numbers = range(*map(int, bounds))
     return ElementStream(
-        lambda: (casting.cast(convert_to_tensor(n, dtypes.int64), dtype) for n in numbers), length(numbers)
+        lambda: (casting.cast(convert_to_tensor(n, dtypes.int64), dtype) for n in numbers),
+        dims.range_size(numbers),
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.errors import InvalidArgumentError
-from tflite_edu.core.values import nest
+from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.library.data import elements
 from tflite_edu.library.data.handles import Held
@@ -37,11 +37,6 @@ def positive(value: Any, what: str) -> int:
 
 def _changed(count: Count, rule: Callable[[int], float]) -> Count:
     return count if count in (None, math.inf) else rule(int(count or 0))
-
-
-def length(numbers: range) -> int:
-    """Python's `len` stops at 2**31 in the page."""
-    return max(0, -((numbers.start - numbers.stop) // numbers.step))
 
 
 def _part(source: Iterable[Structure], start: int, stop: int | None) -> Iterator[Structure]:
@@ -131,7 +126,9 @@ def windows(source: ElementStream, size: Any, shift: Any, stride: Any, drop_rema
             yield ahead[::stride]
             ahead = list(_part(itertools.chain(ahead, remaining), shift, shift + span))
 
-    return ElementStream(start, _changed(source.count, lambda n: length(range(0, n - least + 1, shift))))
+    return ElementStream(
+        start, _changed(source.count, lambda n: dims.range_size(range(0, n - least + 1, shift)))
+    )
 
 
 def cached(source: ElementStream) -> ElementStream:

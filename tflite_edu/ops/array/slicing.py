@@ -78,7 +78,7 @@ def _sliced_axis(part: Any, size: Size, axis: int) -> list[Size]:
         if part.step == 0:
             raise Refusal(f"strides[{axis}] must be non-zero", "A slice cannot step by 0.")
         unknown = size is None or _TENSOR in (part.start, part.stop, part.step)
-        return [None if unknown else len(range(size or 0)[part])]
+        return [None if unknown else dims.range_size(range(size or 0)[part])]
     if size is not None and part is not _TENSOR and not -size <= part < size:
         raise Refusal(
             f"slice index {part} of dimension {axis} out of bounds.",

@@ -30,7 +30,11 @@ def _framed_shape(signal: Dims, pad_value: Dims, length: Size, step: Size, axis:
         return signal and dims.unknown(len(signal) + 1)
     axis = dims.axis_of(axis, len(signal))
     size, needed = signal[axis], 1 if pad_end else length  # A frame needs so many samples of the signal.
-    count = None if size is None or needed is None or step is None else len(range(0, size - needed + 1, step))
+    count = (
+        None
+        if size is None or needed is None or step is None
+        else dims.range_size(range(0, size - needed + 1, step))
+    )
     return (*signal[:axis], count, length, *signal[axis + 1 :])
 
 
@@ -39,7 +43,7 @@ def _frame(
 ) -> Array:
     axis %= signal.ndim
     size = signal.shape[axis]
-    starts = xp.arange(len(range(0, size if pad_end else size - length + 1, step))) * step
+    starts = xp.arange(dims.range_size(range(0, size if pad_end else size - length + 1, step))) * step
     padding = xp.broadcast_to(pad_value, (*signal.shape[:axis], 1, *signal.shape[axis + 1 :]))
     places = xp.minimum(starts[:, None] + xp.arange(length), size)  # Every place past the end is the padding.
     return xp.take(xp.concatenate([signal, padding], axis), places, axis)
