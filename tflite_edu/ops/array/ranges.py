@@ -37,7 +37,7 @@ def _range_shape(start: Any, limit: Any, delta: Any, dtype: DType) -> tuple[Size
             f"Steps of {delta} lead away from the limit. Unlike in Python's range, that is an error.",
         )
     if dtype.is_integer:
-        return (-((start - limit) // delta),)
+        return (dims.range_size(builtins.range(start, limit, delta)),)
     real = dtype._numpy.type  # The count depends on the rounding of the dtype itself.
     return (math.ceil(abs((real(limit) - real(start)) / real(delta))),)
 
