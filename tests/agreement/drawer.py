@@ -71,14 +71,21 @@ class Drawer:
             choices = doubles or choices
         return choices[self.turn % len(choices)]
 
+    def scaled(self, size):
+        """Marks a number as a size. The tests leave it small, and benchmarks/sweep.py makes it large."""
+        return size
+
+    def length(self, low, high):
+        return self.scaled(self.int(low, high))
+
     def size(self):
-        return self.pick(1, 2, 3) if self.smooth else self.pick(0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
+        return self.scaled(self.pick(1, 2, 3) if self.smooth else self.pick(0, 1, 1, 2, 2, 2, 3, 3, 3, 4))
 
     def shape(self, least=0, most=4):
         return [self.size() for _ in range(self.int(least, most))]
 
     def full_shape(self, least, most):
-        return [self.int(1, 3) for _ in range(self.int(least, most))]
+        return [self.length(1, 3) for _ in range(self.int(least, most))]
 
     def axis(self, shape):
         """Now and then out of range."""

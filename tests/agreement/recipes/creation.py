@@ -39,18 +39,18 @@ def sequence_mask(d, f):
 @recipe("range")
 def count(d, f):
     dtype = d.dtype(COMMON)
-    return f"{f}({d.array([], dtype)}, {d.array([], dtype)}, {d.pick(1, 2, -1)})"
+    return f"{f}({d.array([], dtype)}, {d.array([], dtype, high=d.scaled(4))}, {d.pick(1, 2, -1)})"
 
 
 @recipe()
 def linspace(d, f):
     shape, dtype = d.shape(0, 2), d.dtype(FLOATS)
-    return f"{f}({d.array(shape, dtype)}, {d.array(shape, dtype)}, {d.int(1, 4)}, axis={d.pick(0, -1)})"
+    return f"{f}({d.array(shape, dtype)}, {d.array(shape, dtype)}, {d.length(1, 4)}, axis={d.pick(0, -1)})"
 
 
 @recipe()
 def meshgrid(d, f):
-    vectors = ", ".join(d.array([d.int(1, 3)], d.dtype(COMMON)) for _ in range(d.int(1, 3)))
+    vectors = ", ".join(d.array([d.length(1, 3)], d.dtype(COMMON)) for _ in range(d.int(1, 3)))
     return f"{f}({vectors}, indexing={d.pick('xy', 'ij')!r})"
 
 

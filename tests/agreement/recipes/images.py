@@ -15,7 +15,7 @@ def _sizes(d, rank, most):
 
 def _lengths(d, rank, least):
     """A window that does not fit is in the recorded cases: for it, eager ops and graphs differ."""
-    return [d.int(least, least + 2) for _ in range(rank)]
+    return [d.length(least, least + 2) for _ in range(rank)]
 
 
 def _padding(d, rank, most):
@@ -30,12 +30,12 @@ def _bent(d, code):
 
 @recipe("nn.conv1d nn.conv2d compat.v1.nn.conv1d compat.v1.nn.conv2d")
 def convolution(d, f):
-    rank, depth = _rank(d, f), d.int(1, 2)
+    rank, depth = _rank(d, f), d.length(1, 2)
     dtype = d.dtype([*FLOATS, "float16", "int32"])
     groups = 1 if d.smooth or dtype not in FLOATS else d.pick(1, 1, 2)  # TensorFlow has no other kernels.
     is_dilated = not d.smooth and d.flag()
     x = d.array([d.size(), *_lengths(d, rank, 5 if is_dilated else 3), depth * groups + d.stray()], dtype)
-    filters = d.array([*(d.int(1, 3) for _ in range(rank)), depth, d.int(1, 2) * groups], dtype)
+    filters = d.array([*(d.int(1, 3) for _ in range(rank)), depth, d.length(1, 2) * groups], dtype)
     padding = _padding(d, rank, 2 if rank == 2 else 0)
     strides, dilations = _sizes(d, rank, 3), _sizes(d, rank, 1 + is_dilated)
     return _bent(d, f"{f}({x}, {filters}, {strides}, {padding!r}, dilations={dilations})")
@@ -48,14 +48,14 @@ def convolution(d, f):
 def pooling(d, f):
     rank = _rank(d, f)
     dtype = d.dtype([*FLOATS, "int32", "uint8"] if "max" in f else FLOATS)
-    x = d.array([d.size(), *_lengths(d, rank, 3), d.int(1, 2)], dtype)
+    x = d.array([d.size(), *_lengths(d, rank, 3), d.length(1, 2)], dtype)
     padding = _padding(d, rank, "max" in f and not d.smooth)
     ksize = d.int(2, 3) if isinstance(padding, list) else _sizes(d, rank, 3)
     return _bent(d, f"{f}({x}, {ksize}, {_sizes(d, rank, 3)}, {padding!r})")
 
 
 def _images(d, dtypes=(*FLOATS, "uint8", "int32"), channels=None):
-    shape = [*d.full_shape(0, 1), d.int(1, 4), d.int(1, 4), channels or d.int(1, 2)]
+    shape = [*d.full_shape(0, 1), d.length(1, 4), d.length(1, 4), channels or d.int(1, 2)]
     return d.array(shape[-2:] if d.stray() else shape, d.dtype(list(dtypes)))
 
 
@@ -92,4 +92,4 @@ def convert_image_dtype(d, f):
 def resize(d, f):
     nearest = d.smooth or d.flag()  # The other gives float32, too coarse for finite differences.
     method = f"{int(nearest)}, {d.flag()}" if "v1" in f else repr("nearest" if nearest else "bilinear")
-    return f"{f}({_images(d)}, {[d.int(2, 7), d.int(2, 7)]}, {method}, {d.pick(False, False, True)})"
+    return f"{f}({_images(d)}, {[d.length(2, 7), d.length(2, 7)]}, {method}, {d.pick(False, False, True)})"

@@ -36,7 +36,7 @@ def gather_nd(d, f):
 
 @recipe("scatter_nd compat.v1.scatter_nd")
 def scatter_nd(d, f):
-    shape, count = d.full_shape(1, 3), d.int(1, 4)
+    shape, count = d.full_shape(1, 3), d.length(1, 4)
     indices, rest = addresses(d, shape, [count])
     return f"{f}({indices}, {d.array([count, *rest])}, tf.constant({shape}, tf.int64))"
 
@@ -44,7 +44,7 @@ def scatter_nd(d, f):
 @recipe()
 def tensor_scatter_nd_update(d, f):
     # An update that a later one overwrites still gets a gradient, which no slope matches.
-    shape, count = d.full_shape(1, 3), 1 if d.smooth else d.int(1, 4)
+    shape, count = d.full_shape(1, 3), 1 if d.smooth else d.length(1, 4)
     tensor = d.array(shape)
     indices, rest = addresses(d, shape, [count])
     return f"{f}({tensor}, {indices}, {d.array([count, *rest])})"

@@ -13,7 +13,7 @@ def diagonals(d, f):
     low = d.int(-1, 1)
     k = d.pick(low, (low, low + d.int(0, 1)))
     options = f"k={k}, align={d.pick('RIGHT_LEFT', 'LEFT_RIGHT', 'LEFT_LEFT', 'RIGHT_RIGHT')!r}"
-    shape, dtype = [*d.shape(0, 2), d.int(2, 4), d.int(2, 4)], d.dtype(COMMON)
+    shape, dtype = [*d.shape(0, 2), d.length(2, 4), d.length(2, 4)], d.dtype(COMMON)
     part = f"tf.linalg.diag_part({d.array(shape, dtype)}, padding_value=7, {options})"
     if f == "tf.linalg.set_diag":
         return f"{f}({d.array(shape, dtype)}, {part}, {options})"
@@ -107,7 +107,7 @@ def solve(d, f):
 
 
 def full_rank(d):
-    batch, rows, columns = [d.int(1, 2) for _ in d.shape(0, 2)], d.int(1, 4), d.int(1, 4)
+    batch, rows, columns = [d.length(1, 2) for _ in d.shape(0, 2)], d.length(1, 4), d.length(1, 4)
     ramp, dtype = np.eye(rows, columns) * 3 * np.arange(1, columns + 1), d.dtype(INEXACT)
     return d.keep(d.values([*batch, rows, columns], dtype, -1, 1) + ramp.astype(dtype)), [*batch, rows]
 

@@ -8,7 +8,7 @@ from tests.agreement.recipes.linalg import full_rank, square
 
 @recipe("linalg.expm linalg.slogdet linalg.lu")
 def of_any_square_matrix(d, f):
-    size = d.int(1, 4)
+    size = d.length(1, 4)
     values = d.values([*d.shape(0, 2), size, size], d.dtype(INEXACT), -1, 1)
     # With two digits, two pivots may tie, and then a rounding error would choose between them.
     return f"{f}({d.keep(values + d.rng.uniform(-0.1, 0.1, values.shape).astype(values.dtype))})"
@@ -28,7 +28,7 @@ def logdet(d, f):
 @recipe("linalg.eig linalg.eigvals")
 def eig(d, f):
     """The order of the eigenvalues is arbitrary, and so is each vector's phase. These sums hide both."""
-    size = d.int(1, 3)
+    size = d.length(1, 3)
     values = d.values([*d.full_shape(0, 2), size, size], d.dtype(INEXACT), -1, 1)
     call = f"{f}({d.keep(values + np.diag(0.77 * np.arange(size)).astype(values.dtype))})"
     if f == "tf.linalg.eigvals":
@@ -38,7 +38,7 @@ def eig(d, f):
 
 @recipe("linalg.lu_solve")
 def lu_solve(d, f):
-    batch, size = d.full_shape(0, 2), d.int(1, 3)
+    batch, size = d.full_shape(0, 2), d.length(1, 3)
     factors = square(d, batch, size)
     order = d.keep(d.rng.random([*batch, size]).argsort().astype("int32"))
     return f"{f}({factors}, {order}, {d.array([*d.partner(batch), size, d.int(1, 2)], d.dtype(INEXACT))})"
@@ -74,7 +74,7 @@ def normalize(d, f):
 @recipe("signal.rfft signal.rfft2d signal.irfft signal.irfft2d")
 def real_fourier(d, f):
     inverse, rank = "irfft" in f, 2 if "2d" in f else 1
-    sizes = [d.int(2, 5) for _ in range(rank)]
+    sizes = [d.length(2, 5) for _ in range(rank)]
     # TensorFlow's gradient fails if the input is cut short.
     lengths = [size + d.int(0 if d.smooth else -1, 2) for size in sizes]
     if inverse:
@@ -93,17 +93,17 @@ def fftshift(d, f):
 def frame(d, f):
     shape, dtype = d.full_shape(1, 3), d.dtype([*COMMON, *COMPLEX])
     axis = d.int(-len(shape), len(shape) - 1)
-    shape[axis] = d.int(1, 8)
+    shape[axis] = d.length(1, 8)
     return f"{f}({d.array(shape, dtype)}, {d.int(1, 4)}, {d.int(1, 4)}, {d.flag()}, {d.pick(0, 7)}, {axis})"
 
 
 @recipe("signal.hann_window")
 def hann_window(d, f):
-    return f"{f}({d.keep(np.int32(d.int(1, 9)))}, {d.flag()}, tf.{d.dtype([*FLOATS, 'float16', 'int32'])})"
+    return f"{f}({d.keep(np.int32(d.length(1, 9)))}, {d.flag()}, tf.{d.dtype([*FLOATS, 'float16', 'int32'])})"
 
 
 @recipe("signal.stft")
 def stft(d, f):
-    signals = d.array([*d.full_shape(0, 2), d.int(5, 12)], d.dtype(FLOATS))
+    signals = d.array([*d.full_shape(0, 2), d.length(5, 12)], d.dtype(FLOATS))
     options = f"{d.pick(None, None, 6, 7)}, pad_end={d.flag()}{d.pick('', '', ', window_fn=None')}"
     return f"{f}({signals}, {d.int(1, 5)}, {d.int(1, 3)}, {options})"

@@ -29,8 +29,9 @@ def dropout(d, f):
 
 @recipe("nn.embedding_lookup compat.v1.nn.embedding_lookup")
 def embedding_lookup(d, f):
-    table = _floats(d, [3, d.int(1, 3)])
-    return f"{f}({table}, {d.indices(d.shape(0, 2), 3)}, max_norm={d.pick(None, 1.5)})"
+    rows = d.scaled(3)
+    table = _floats(d, [rows, d.length(1, 3)])
+    return f"{f}({table}, {d.indices(d.shape(0, 2), rows)}, max_norm={d.pick(None, 1.5)})"
 
 
 @recipe("nn.in_top_k compat.v1.nn.in_top_k")
@@ -62,14 +63,14 @@ def sigmoid_loss(d, f):
     "compat.v1.nn.softmax_cross_entropy_with_logits_v2",
 )
 def softmax_loss(d, f):
-    shape = [*d.shape(0, 2), d.int(1, 3)]
+    shape = [*d.shape(0, 2), d.length(1, 3)]
     return f"{f}(labels=tf.nn.softmax({_floats(d, shape)}), logits={_floats(d, shape)})"
 
 
 @recipe("nn.sparse_softmax_cross_entropy_with_logits compat.v1.nn.sparse_softmax_cross_entropy_with_logits")
 def sparse_softmax_loss(d, f):
-    shape = d.shape(0, 2)
-    return f"{f}(labels={d.indices(shape, 3)}, logits={_floats(d, [*shape, 3])})"
+    shape, classes = d.shape(0, 2), d.scaled(3)
+    return f"{f}(labels={d.indices(shape, classes)}, logits={_floats(d, [*shape, classes])})"
 
 
 def _weights(d, shape):

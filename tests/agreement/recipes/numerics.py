@@ -97,7 +97,7 @@ def histogram_fixed_width(d, f):
 
 @recipe("math.confusion_matrix compat.v1.confusion_matrix")
 def confusion_matrix(d, f):
-    count, dtype = d.int(1, 6), d.dtype(COMMON)
+    count, dtype = d.length(1, 6), d.dtype(COMMON)
     labels, predictions = d.indices(d.pick([count], [count, 1]), 3, low=-d.stray()), d.indices([count], 3)
     weights = d.array([count], dtype) if d.smooth or d.flag() else None
     return f"{f}({labels}, {predictions}, {d.pick(None, 3, 4)}, weights={weights}, dtype=tf.{dtype})"
@@ -108,7 +108,7 @@ def confusion_matrix(d, f):
     "compat.v1.tensor_scatter_nd_add compat.v1.tensor_scatter_nd_sub",
 )
 def tensor_scatter(d, f):
-    shape, count = d.full_shape(1, 3), d.int(1, 4)
+    shape, count = d.full_shape(1, 3), d.length(1, 4)
     tensor = d.array(shape)
     indices, rest = addresses(d, shape, [count])
     return f"{f}({tensor}, {indices}, {d.array([count + d.stray(), *rest])})"
@@ -125,7 +125,7 @@ def dynamic_stitch(d, f):
     shapes, row = [d.shape(0, 2) for _ in range(d.int(1, 3))], d.shape(0, 1)
     sizes = [int(np.prod(shape)) for shape in shapes]
     # TensorFlow does not always clear a row that no index names. And an overwritten row has no slope.
-    places = d.rng.permutation(sum(sizes)) % (sum(sizes) if d.smooth else 5)
+    places = d.rng.permutation(sum(sizes)) % (sum(sizes) if d.smooth else d.scaled(5))
     parts = np.split(places.astype("int32"), np.cumsum(sizes)[:-1])
     indices = [d.keep(part.reshape(shape)) for part, shape in zip(parts, shapes)]
     return f"{f}([{', '.join(indices)}], [{', '.join(d.array(shape + row) for shape in shapes)}])"
@@ -142,8 +142,8 @@ def reverse_sequence(d, f):
 @recipe()
 def searchsorted(d, f):
     batch, dtype = d.full_shape(0, 2), d.dtype()
-    pool = d.values([5], dtype)
-    sequence, values = (d.rng.choice(pool, [*batch, d.int(1, 9)]) for _ in range(2))
+    pool = d.values([d.scaled(5)], dtype)
+    sequence, values = (d.rng.choice(pool, [*batch, d.length(1, 9)]) for _ in range(2))
     options = f"{d.pick('left', 'right')!r}, tf.{d.pick('int32', 'int64')}"
     return f"{f}({d.keep(np.sort(sequence))}, {d.keep(values)}, {options})"
 

@@ -25,22 +25,24 @@ def stateless_bell_curve(d, f):
 
 
 def _logits(d):
-    return d.array([2] if d.stray() else [d.size(), d.int(1, 9)], d.dtype([*FLOATS, "float16"]), edges=True)
+    return d.array(
+        [2] if d.stray() else [d.size(), d.length(1, 9)], d.dtype([*FLOATS, "float16"]), edges=True
+    )
 
 
 @recipe("random.categorical")
 def categorical(d, f):
-    return f"{f}({_logits(d)}, {d.int(0, 6)}, {d.pick(None, 'tf.int32')}, seed={d.int(1, 99)})"
+    return f"{f}({_logits(d)}, {d.length(0, 6)}, {d.pick(None, 'tf.int32')}, seed={d.int(1, 99)})"
 
 
 @recipe("random.stateless_categorical")
 def stateless_categorical(d, f):
-    return f"{f}({_logits(d)}, {d.int(0, 6)}, {_seed(d)}, tf.{d.pick('int32', 'int64')})"
+    return f"{f}({_logits(d)}, {d.length(0, 6)}, {_seed(d)}, tf.{d.pick('int32', 'int64')})"
 
 
 @recipe("random.split")
 def split(d, f):
-    return f"{f}({_seed(d)}, {d.int(0, 3)})"
+    return f"{f}({_seed(d)}, {d.length(0, 3)})"
 
 
 @recipe("random.fold_in")

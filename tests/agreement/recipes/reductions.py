@@ -51,7 +51,7 @@ def position_v1(d, f):
 
 @recipe("math.lbeta")
 def lbeta(d, f):
-    return f"{f}({d.array([*d.shape(0, 3), d.int(1, 3)], d.dtype(FLOATS), low=0.3)})"
+    return f"{f}({d.array([*d.shape(0, 3), d.length(1, 3)], d.dtype(FLOATS), low=0.3)})"
 
 
 @recipe("norm compat.v1.norm")

@@ -19,18 +19,19 @@ def top_k(d, f):
 
 @recipe("unique unique_with_counts")
 def unique(d, f):
-    return f"{f}({d.array([d.int(0, 9)], low=d.pick(-1, 0), high=1.4)})"
+    return f"{f}({d.array([d.length(0, 9)], low=d.pick(-1, 0), high=1.4)})"
 
 
 @recipe("compat.v1.setdiff1d")
 def setdiff1d(d, f):
-    dtype = d.dtype(COMMON)
-    return f"{f}({d.indices([d.int(0, 6)], 4, dtype=dtype)}, {d.indices([d.size()], 4, dtype=dtype)})"
+    dtype, limit = d.dtype(COMMON), d.scaled(4)
+    x, y = d.indices([d.length(0, 6)], limit, dtype=dtype), d.indices([d.size()], limit, dtype=dtype)
+    return f"{f}({x}, {y})"
 
 
 @recipe("math.invert_permutation")
 def invert_permutation(d, f):
-    return f"{f}({d.keep(d.pick(d.rng.permutation(d.int(0, 6)), d.rng.integers(0, 3, 3)))})"
+    return f"{f}({d.keep(d.pick(d.rng.permutation(d.length(0, 6)), d.rng.integers(0, 3, 3)))})"
 
 
 def _with_zeros(d):
@@ -56,5 +57,7 @@ def to_dense(d, f):
 @recipe()
 def edit_distance(d, f):
     dtype = d.dtype(["int32", "int64"])
-    both = (f"tf.sparse.from_dense({d.indices([2, d.int(1, 5)], 4, dtype=dtype)})" for _ in range(2))
+    both = (
+        f"tf.sparse.from_dense({d.indices([d.scaled(2), d.length(1, 5)], 4, dtype=dtype)})" for _ in range(2)
+    )
     return f"{f}({', '.join(both)}, normalize={d.flag()})"
