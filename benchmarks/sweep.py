@@ -78,7 +78,7 @@ def sweep(names: list[str], count: int, dtype: str) -> Iterator[Row]:
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn) as first, ProcessPoolExecutor(1, spawn) as second:
         for name in names:
-            calls = list(large_calls(name, count, dtype))
+            calls = large_calls(name, count, dtype)
             if not calls:
                 print(f"{name} has no large call.", file=sys.stderr)
                 continue

@@ -16,7 +16,7 @@ from tests.agreement.recipes import RECIPES
 from tflite_edu.core.dispatch import shortcuts
 from tflite_edu.core.values import conversion
 
-SHORTCUTS = [(shortcuts, "kernel_inputs"), (conversion, "_shortcut")]
+SHORTCUTS = [(shortcuts, "execute"), (conversion, "_shortcut")]
 SMALL_NUMBERS = [2, 0.5, -1, -0.0, True]  # A large one, taken for a size, would fill the memory.
 NUMBERS = [*SMALL_NUMBERS, 300, 2**24 + 1, 2**31 - 1, 2**31, -(2**31), -(2**31) - 1, 2**63, 2**70]
 NUMBERS += [1e39, np.inf, np.nan]

@@ -120,7 +120,6 @@ def test_the_clip_of_release_1_8_ignores_a_nan_bound(gpu, device):
         "tf.math.top_k(x, 3)",
         "tf.unique(x)",
         "tf.compat.v1.setdiff1d([1], x)",
-        "tf.math.invert_permutation(x)",
         "tf.math.unsorted_segment_max(x, x, 100)",
     ],
 )

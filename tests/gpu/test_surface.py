@@ -48,7 +48,7 @@ def signature(function):
     except ValueError:
         pass
     listed = re.match(r"\s*[\w.]+\((.*?)\)( ->.*)?$", function.__doc__.strip().splitlines()[0])[1]
-    untyped = re.sub(r"\b(?:int|Py_ssize_t) (?=\w)|\\", "", listed)
+    untyped = re.sub(r"\b(?:int|Py_ssize_t|_ndarray_base) (?=\w)|\\", "", listed)
     return inspect.signature(eval(f"lambda {untyped}: None"))
 
 

@@ -95,6 +95,11 @@ class Machine:
 
 machine = Machine()
 
+# Linux's malloc hands freed memory back to the system, and getting it again can cost more than an op. It
+# keeps up to twice the largest block that it has seen freed, if that was under 32 MB. This is such a block.
+if sys.platform == "linux":
+    np.empty(31 * 2**20, np.uint8)
+
 
 def _canonical(name: Any) -> str:
     """Turn any of TensorFlow's spellings into /device:GPU:0, or into "" if it names no device."""

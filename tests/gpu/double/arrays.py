@@ -210,10 +210,27 @@ class ndarray:
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
     __neg__, __invert__ = _operator("negative"), _operator("invert")
 
+    def _in_place(self, name, other):
+        contents(self)[...] = contents(UFUNCS[name](self, other))
+        return self
+
+    def __imul__(self, other):
+        return self._in_place("multiply", other)
+
+    def __iand__(self, other):
+        return self._in_place("bitwise_and", other)
+
+    def __ixor__(self, other):
+        return self._in_place("bitwise_xor", other)
+
     def __matmul__(self, other):
         if overflows(self.shape[:-1] + other.shape[-1:]):
             return without_memory(self.dtype)
         return on_device(contents(self) @ contents(other))
+
+    def dot(self, b):
+        assert self.ndim == b.ndim == 2
+        return self @ b
 
     @property
     def real(self):

@@ -23,7 +23,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DIFFERENTIABLE, tensor_list
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.core.values.tensor import EagerTensor, Tensor
 
 
 @export("UnconnectedGradients", since="1.15")
@@ -48,37 +48,55 @@ def backpropagate(
     for step in steps:
         if not varying.isdisjoint(map(id, step.inputs)):
             path.append(step)
-            varying.update(id(output) for output in step.outputs if output.dtype in DIFFERENTIABLE)
+            for output in step.outputs:
+                if output.dtype in DIFFERENTIABLE:
+                    varying.add(id(output))
 
-    gradients: dict[int, Tensor] = {}
-
-    def accumulate(tensor: Tensor, gradient: Tensor) -> None:
-        earlier = gradients.get(id(tensor))  # A tensor that is used twice gets the sum of two gradients.
-        gradients[id(tensor)] = gradient if earlier is None else _sum(earlier, gradient)
-
+    gradients = _Sums()
     for target, seed in zip(targets, seeds):
         if id(target) in varying:
-            accumulate(target, ops.ones_like(target) if seed is None else _as_gradient(seed, target.dtype))
+            gradients.add(target, ops.ones_like(target) if seed is None else _as_gradient(seed, target.dtype))
 
     # Backwards: by the time a step is reached, the gradients of its results are complete.
-    blocked, kept = set(map(id, barriers)), set(map(id, sources))
-    for step in reversed(path):
-        upstream = [None if id(output) in blocked else gradients.get(id(output)) for output in step.outputs]
-        if any(gradient is not None for gradient in upstream):
-            with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
-                for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
-                    if gradient is not None and id(tensor) in varying:
-                        accumulate(tensor, _with_static_shape(gradient, tensor))
-        for output in step.outputs:
-            if id(output) not in kept:
-                gradients.pop(id(output), None)
-    return [gradients.get(id(source)) for source in sources]
+    blocked, kept, eager = set(map(id, barriers)), set(map(id, sources)), executing_eagerly()
+    while path:
+        step = path.pop()
+        upstream, is_reached = [], False
+        for key in map(id, step.outputs):
+            upstream.append(None if key in blocked else gradients.total(key, keep=key in kept))
+            is_reached = is_reached or upstream[-1] is not None
+        if not is_reached:
+            continue
+        with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
+            for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
+                if gradient is not None and id(tensor) in varying:
+                    gradient = gradient if type(gradient) is EagerTensor else _as_gradient(gradient)
+                    if not eager and isinstance(gradient, Tensor):
+                        gradient.set_shape(tensor._dims)
+                    gradients.add(tensor, gradient)
+    return [gradients.total(id(source), keep=True) for source in sources]
 
 
-def _sum(a: Any, b: Any) -> Any:
-    if isinstance(a, IndexedSlices) and isinstance(b, IndexedSlices):
-        return joined(a, b)
-    return ops.add_lists(a, b) if a.dtype is tensor_list else convert_to_tensor(a) + b
+class _Sums:
+    """A tensor that is used several times gets the sum of several gradients."""
+
+    def __init__(self) -> None:
+        self._terms: dict[int, list[Any]] = {}
+
+    def add(self, tensor: Tensor, gradient: Any) -> None:
+        terms = self._terms.setdefault(id(tensor), [])
+        if not terms or (isinstance(gradient, IndexedSlices) and isinstance(terms[0], IndexedSlices)):
+            terms.append(gradient)  # Slices wait to be joined, or each new one would copy all the others.
+        elif gradient.dtype is tensor_list:
+            terms[0] = ops.add_lists(terms[0], gradient)
+        else:
+            terms[:] = [convert_to_tensor(joined(terms) if len(terms) > 1 else terms[0]) + gradient]
+
+    def total(self, key: int, keep: bool) -> Any:
+        terms = self._terms.get(key) if keep else self._terms.pop(key, None)
+        if terms and len(terms) > 1:
+            terms[:] = [joined(terms)]
+        return terms[0] if terms else None
 
 
 def _as_gradient(value: Any, dtype: Any = None) -> Any:
@@ -95,10 +113,9 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
             "tflite_edu cannot differentiate this op. If no gradient should flow through it, wrap its "
             "result in tf.stop_gradient; or supply one with tf.custom_gradient."
         )
-    if rules != [passed_through]:  # The other rules need every row.
+    if IndexedSlices in map(type, upstream) and rules != [passed_through]:  # Other rules need every row.
         upstream = [g._as_tensor() if isinstance(g, IndexedSlices) else g for g in upstream]
-    dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
-    if type(step.op.result_dtype(dtype, step.attrs)) is list:
+    if _has_several_results(step):
         arguments = (zeros_for_unused(upstream, step.outputs), list(step.outputs), *step.inputs)
     else:
         arguments = (upstream[0], step.outputs[0], *step.inputs)
@@ -116,6 +133,13 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
     ]
 
 
+def _has_several_results(step: Event) -> bool:
+    if not callable(step.op.result):
+        return False
+    dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
+    return type(step.op.result_dtype(dtype, step.attrs)) is list
+
+
 def zeros_for_unused(upstream: Sequence[Tensor | None], outputs: Sequence[Tensor]) -> list[Tensor | None]:
     """Of an op's several results, some may not lead to the target. Their gradients are zero."""
     return [
@@ -126,13 +150,6 @@ def zeros_for_unused(upstream: Sequence[Tensor | None], outputs: Sequence[Tensor
 
 def zeros_for(tensor: Tensor) -> Tensor:
     return ops.empty_list() if tensor.dtype is tensor_list else ops.zeros_like(tensor)
-
-
-def _with_static_shape(gradient: Any, tensor: Tensor) -> Tensor:
-    gradient = _as_gradient(gradient)
-    if not executing_eagerly() and isinstance(gradient, Tensor):
-        gradient.set_shape(tensor._dims)
-    return gradient
 
 
 def as_source(source: Any) -> Tensor:

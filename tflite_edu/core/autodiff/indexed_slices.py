@@ -177,13 +177,12 @@ def stored_like(value: TensorLike, new: Tensor) -> Any:
     return value.with_values(new) if isinstance(value, IndexedSlices) else new
 
 
-def joined(first: IndexedSlices, second: IndexedSlices) -> IndexedSlices:
+def joined(terms: Sequence[IndexedSlices]) -> IndexedSlices:
     """Their sum."""
-    indices = [first.indices, second.indices]
-    if first.indices.dtype is not second.indices.dtype:
+    indices = [each.indices for each in terms]
+    if len({each.dtype for each in indices}) > 1:
         indices = [ops.cast(each, dtypes.int64) for each in indices]
-    both = IndexedSlices(
-        ops.concat([first.values, second.values], 0), ops.concat(indices, 0), first.dense_shape
-    )
-    both._declared = first._declared
-    return both
+    values = ops.concat([each.values for each in terms], 0)
+    total = IndexedSlices(values, ops.concat(indices, 0), terms[0].dense_shape)
+    total._declared = terms[0]._declared
+    return total

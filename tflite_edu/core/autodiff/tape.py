@@ -33,7 +33,8 @@ class Recorder:
                     self.watched[id(tensor)] = tensor
         if not self.watched.keys().isdisjoint(map(id, event.inputs)):
             self.steps.append(event)
-            self.watched.update((id(output), output) for output in event.outputs)
+            for output in event.outputs:
+                self.watched[id(output)] = output
 
 
 def is_recorded(inputs: list[Tensor]) -> bool:

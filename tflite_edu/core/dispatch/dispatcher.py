@@ -22,18 +22,21 @@ from tflite_edu.core.values.tensor import EagerTensor, Name, TensorLike
 
 def apply(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> Any:
     """Apply `op` to inputs, and give the resulting tensor, or a list if the op has several."""
-    if overloads.KINDS and op.elementwise and overloads.is_elementwise_for(inputs):
-        return overloads.each_element(partial(apply, op, name=name, **attrs), *inputs)
+    given = [*inputs]
+    if (result := shortcuts.execute(op, given, attrs)) is not None:
+        return result
+    if overloads.KINDS and op.elementwise and overloads.is_elementwise_for(given):
+        return overloads.each_element(partial(apply, op, name=name, **attrs), *given)
     if executing_eagerly():
-        return _execute(op, list(inputs), attrs)
-    node = _build(op, inputs, attrs, name)
+        return _execute(op, given, attrs)
+    node = _build(op, given, attrs, name)
     return list(node.outputs) if type(node._result) is list else node.outputs[0]
 
 
 def perform(op: Op, /, *inputs: TensorLike, name: Name = None, **attrs: Any) -> Operation | None:
     """Apply an op for its effect. In a graph, give the node that has to be run to get that effect."""
     if executing_eagerly():
-        _execute(op, list(inputs), attrs)
+        _execute(op, inputs, attrs)
         return None
     return _build(op, inputs, attrs, name)
 
@@ -45,10 +48,10 @@ def _build(op: Op, inputs: Sequence[TensorLike], attrs: Attrs, name: Name) -> Op
         return add_node(op, tensors, attrs, dtype, scope)
 
 
-def _execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> Any:
+def _execute(op: Op, inputs: Sequence[TensorLike], attrs: Attrs) -> Any:
     """Check the inputs, run the kernel on their arrays, and tell whoever listens."""
     try:
-        tensors, values, dtype = shortcuts.kernel_inputs(op, inputs) or kernel_inputs(op, inputs)
+        tensors, values, dtype = kernel_inputs(op, inputs)
         result: Any = dtype if op.result is None else op.result_dtype(dtype, attrs)
         computed = _run_quietly(op, values, attrs, dtype, result, devices.current_gpu())
     except Refusal as refusal:

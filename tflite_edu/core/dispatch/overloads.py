@@ -65,7 +65,4 @@ def each_element(function: Callable[..., Any], *inputs: Any) -> Any:
 
 def is_elementwise_for(inputs: Iterable[Any]) -> bool:
     """Whether one of the inputs is of a kind that has a form of `each_element`."""
-    for value in inputs:  # noqa: SIM110 (A loop is quicker than `any`, and every small op comes here.)
-        if type(value) in KINDS and (each_element, type(value)) in _FORMS:
-            return True
-    return False
+    return any((each_element, type(value)) in _FORMS for value in inputs)

@@ -1,48 +1,94 @@
-"""A quicker way to what `inputs.kernel_inputs` gives, for the calls that need no converting.
+"""A quicker way to the dispatcher's result, for the usual call: an eager op on the CPU, with no effects.
 
 Nothing here adds to the rule, and a test compares the two. A reader can skip this file.
 """
 
+import contextvars
 from typing import Any
 
-from tflite_edu.core.dispatch.inputs import KernelInputs
-from tflite_edu.core.primitives.kernels import read_setting
-from tflite_edu.core.primitives.op import Op, Role
+import numpy as np
+from numpy import asarray
+
+from tflite_edu.core.context import state
+from tflite_edu.core.devices import machine
+from tflite_edu.core.primitives.events import Event, announce
+from tflite_edu.core.primitives.kernels import check_shapes, read_setting
+from tflite_edu.core.primitives.op import DATA, Attrs, Op, Role
 from tflite_edu.core.values import conversion
+from tflite_edu.core.values.composite import CompositeTensor
+from tflite_edu.core.values.dtypes import NARROW_FLOATS, DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, TensorLike
 
+# NumPy keeps its warnings' settings in a context variable. A ready-made context costs a tenth of `errstate`.
+_QUIET = contextvars.Context()
+_QUIET.run(np.seterr, all="ignore")
 
-def kernel_inputs(op: Op, inputs: list[TensorLike]) -> KernelInputs | None:
-    """None, unless the inputs are tensors or variables of the right dtypes, or plain Python numbers.
+
+def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | None:
+    """None if the call is not the usual kind, or if it fails. The plain rule then takes over.
 
     What it converts on the way it replaces in `inputs`, so that no variable is read twice.
     """
-    values, dtype = [], None
-    for index, role in enumerate(op.fixed_roles or op.roles(len(inputs))):
-        x = inputs[index]
+    if op.stateful or op.remembers or state.graphs or state.device or not state.runtime.release.eager:
+        return None
+    if machine.default_gpu is not None or machine.gpu_count:
+        return None
+
+    values: list[Any] = []
+    dtype = None
+    for role in op.fixed_roles or op.roles(len(inputs)):
+        x = inputs[len(values)]
         if type(x) is not EagerTensor:
             if role.ranks and (numbers := _python_setting(x, role)) is not None:
-                inputs[index] = numbers
+                inputs[len(values)] = numbers
                 values.append(numbers)
                 continue
-            if type(x) in (int, float) and dtype is not None and role.dtypes is None:  # As in x * 2.
-                x = inputs[index] = EagerTensor(conversion.to_array(x, dtype, True), dtype)
-            elif isinstance(x, Operand):
-                x = inputs[index] = x._as_tensor()
-            if type(x) is not EagerTensor:
+            if type(x := _converted(x, role, dtype)) is not EagerTensor:
                 return None
-        if role.dtypes is not None:
-            if x.dtype not in role.dtypes:
-                return None
-        elif dtype is None:
+            inputs[len(values)] = x
+        if role.dtypes is None and (dtype is None or x.dtype is dtype):
             dtype = x.dtype
-        elif x.dtype is not dtype:
+        elif role.dtypes is None or x.dtype not in role.dtypes:
             return None
-        if role.ranks and x._value.ndim not in role.ranks:
+        if role is DATA or not role.ranks:
+            values.append(x._value)
+        elif x._value.ndim in role.ranks:
+            values.append(read_setting(x._value, role, ""))
+        else:
             return None
-        values.append(read_setting(x._value, role, "") if role.ranks else x._value)
-    return (inputs, values, dtype) if dtype is None or dtype in op.dtypes else None
+
+    if dtype is not None and (dtype not in op.dtypes or dtype in NARROW_FLOATS):
+        return None
+    result: Any = dtype if op.result is None else op.result_dtype(dtype, attrs)
+    if type(result) is list:
+        return None
+    try:
+        if not op.checks_itself:
+            check_shapes(op, values, attrs)
+        if op.raw:
+            value = op.kernel(*values, **attrs)
+        else:
+            value = _QUIET.copy().run(_compute, op, values, attrs, result)
+    except Exception:
+        return None
+    output = EagerTensor(value, result)
+    if state.listeners:
+        announce(Event(op, inputs, [output], attrs))
+    return output
+
+
+def _compute(op: Op, values: list[Any], attrs: Attrs, result: DType) -> np.ndarray:
+    return asarray(op.kernel(np, *values, **attrs), result._numpy)
+
+
+def _converted(value: TensorLike, role: Role, dtype: DType | None) -> Any:
+    """The tensor for a variable, or for a Python number beside a tensor, as in x * 2."""
+    if type(value) in (int, float) and dtype is not None and role.dtypes is None:
+        return EagerTensor(conversion.to_array(value, dtype, True), dtype)
+    return (
+        value._as_tensor() if isinstance(value, Operand) and not isinstance(value, CompositeTensor) else None
+    )
 
 
 def _python_setting(value: Any, role: Role) -> int | list[int] | None:
@@ -51,6 +97,6 @@ def _python_setting(value: Any, role: Role) -> int | list[int] | None:
         return None
     if type(value) is int and 0 in role.ranks:
         return [value] if 1 in role.ranks else value
-    if type(value) in (list, tuple) and 1 in role.ranks and all(type(each) is int for each in value):
+    if type(value) in (list, tuple) and 1 in role.ranks and set(map(type, value)) <= {int}:
         return list(value)
     return None

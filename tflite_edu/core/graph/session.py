@@ -12,8 +12,9 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.feeds import as_feed, as_fetch, fed_value, feed_pairs, fetched_value
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.graph.plan import Memory, Plan
+from tflite_edu.core.graph.plan import Plan
 from tflite_edu.core.graph.session_config import ConfigProto
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import SymbolicTensor, TensorLike

@@ -38,6 +38,11 @@ def announce(event: Event) -> None:
         listener(event)
 
 
+def sees_traces(listener: Listener) -> bool:
+    """Whether it is told of the ops inside a graph, as they are traced and as they run. A tape is not."""
+    return getattr(listener, "sees_traces", True)
+
+
 def add_listener(listener: Listener) -> None:
     state.listeners += (listener,)
 

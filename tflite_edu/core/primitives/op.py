@@ -76,6 +76,9 @@ class Op:
     stateful: bool = False
     """Running it twice is not the same as running it once."""
 
+    random: bool = False
+    """Its only state is its own stream of numbers, so a function need not run it if the result is unused."""
+
     remembers: bool = False
     """The kernel gets `memory`, a dict that lasts from one run to the next."""
 
@@ -111,9 +114,16 @@ class Op:
 
     def roles(self, count: int) -> Sequence[Role]:
         """The role of each of `count` inputs."""
-        return self.fixed_roles or [self.inputs[name] for name in self.input_names(count)]
+        if self.fixed_roles:
+            return self.fixed_roles
+        roles: list[Role] = []
+        for role in self.inputs.values():
+            roles += [role] * (1 + count - len(self.inputs) if role.many else 1)
+        return roles
 
     def input_names(self, count: int) -> list[str]:
+        if self.fixed_roles:
+            return list(self.inputs)
         extra = count - len(self.inputs)
         return [name for name, role in self.inputs.items() for _ in range(1 + extra if role.many else 1)]
 

@@ -98,7 +98,7 @@ class ConcreteFunction:
         if not (is_plain and all(type(x) is EagerTensor for x in inputs)):
             return subgraphs.call(graph, inputs, memory)
         # The same kernels in the same order, without the cost of a tensor for each value on the way.
-        arrays = graph.run([tensor._value for tensor in inputs], memory, devices.current_gpu())
+        arrays = graph.plan(devices.current_gpu()).run([tensor._value for tensor in inputs], memory)
         return graph.pack_outputs(map(EagerTensor, arrays, (x.dtype for x in self.outputs)))
 
     def __repr__(self) -> str:

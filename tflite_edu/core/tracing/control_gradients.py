@@ -21,6 +21,7 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.events import Event, listening
 from tflite_edu.core.primitives.op import ANYTHING, Op, Rule
 from tflite_edu.core.tracing.subgraphs import SAVED, Gradients, RunRecord, subgraph_op, subgraphs_in
+from tflite_edu.core.tracing.traced_gradients import saved_outputs
 from tflite_edu.core.tracing.traced_graph import ALIAS, TracedGraph, declared_shape
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.specs import TensorSpec
@@ -63,6 +64,9 @@ def _kernel(record: RunRecord, *values: Array, _derivative: Derivative, **subgra
     record_tensor, runs = EagerTensor(record, dtypes.variant), itertools.count()
 
     def restore(graph: TracedGraph, inputs: Sequence[Tensor]) -> list[Tensor]:
+        # The traced walk is quicker, but some gradient rules need to know a rank, as eager ops always do.
+        if graph._knows_every_rank and not isinstance(_derivative.of, Derivative):
+            return saved_outputs(graph, inputs, record[next(runs)])
         return apply(SAVED, record_tensor, *inputs, f=graph, run=next(runs))[: len(graph.outputs)]
 
     tensors = [EagerTensor(value, spec.dtype) for value, spec in zip(values, _derivative.inputs)]

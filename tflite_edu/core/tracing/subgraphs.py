@@ -15,8 +15,8 @@ from tflite_edu.core.autodiff.backprop import backpropagate, zeros_for_unused
 from tflite_edu.core.context import executing_eagerly, overridden
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.primitives.op import ANYTHING, Attrs, Op, Rule
 from tflite_edu.core.tracing.traced_graph import TracedGraph
@@ -42,7 +42,7 @@ def subgraph_op(type: str, control: Rule, results: Rule, backward: Rule) -> Op:
         record = RunRecord()
 
         def run(graph: TracedGraph, inputs: Sequence[Array]) -> list[Array]:
-            found = graph.run(inputs, memory, gpu, save)
+            found = graph.plan(gpu, save).compute(inputs, memory)
             if not save:
                 return found
             record.append(found)
@@ -76,7 +76,7 @@ def subgraphs_in(attrs: Attrs) -> Attrs:
     return {name: value for name, value in attrs.items() if isinstance(value, TracedGraph)}
 
 
-def _walk_back(f: TracedGraph, saved: Sequence[Tensor], upstream: Gradients, wanted: list[bool]) -> Gradients:
+def walk_back(f: TracedGraph, saved: Sequence[Tensor], upstream: Gradients, wanted: list[bool]) -> Gradients:
     """The usual backward walk over the nodes of `f`, with `saved` in place of its `tensors`."""
     stand_in = dict(zip(map(id, f.tensors), saved))
 
@@ -91,7 +91,7 @@ def _walk_back(f: TracedGraph, saved: Sequence[Tensor], upstream: Gradients, wan
 
 
 def _saved_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
-    return [None, *_walk_back(step.attrs["f"], step.outputs, upstream, wanted[1:])]
+    return [None, *walk_back(step.attrs["f"], step.outputs, upstream, wanted[1:])]
 
 
 # Reads one run from a record. It takes that run's inputs too, though it never looks at them: the saved values
@@ -111,7 +111,7 @@ SAVED = Op(
 def _call_backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
     f = step.attrs["f"]
     saved = apply(SAVED, step.outputs[-1], *step.inputs, f=f, run=0)
-    return _walk_back(f, saved, zeros_for_unused(upstream, step.outputs), wanted)
+    return walk_back(f, saved, zeros_for_unused(upstream, step.outputs), wanted)
 
 
 def _apply_call(*inputs: Tensor, f: TracedGraph, **attrs: Any) -> list[Tensor]:

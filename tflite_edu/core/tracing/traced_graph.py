@@ -12,14 +12,15 @@ from typing import Any
 
 from tflite_edu.core import devices
 from tflite_edu.core.context import executing_eagerly, overridden, state
-from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.placeholders import add_placeholder
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
-from tflite_edu.core.graph.plan import Memory, Plan, place
+from tflite_edu.core.graph.plan import Plan
 from tflite_edu.core.graph.pruning import narrowed, needed_nodes
+from tflite_edu.core.graph.steps import Memory, place
 from tflite_edu.core.primitives import input_errors
+from tflite_edu.core.primitives.events import sees_traces
 from tflite_edu.core.primitives.op import Op, passed_through
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
@@ -55,6 +56,7 @@ class TracedGraph(Graph):
         self._examples: dict[int, Tensor] = {}  # For an argument, its value in the call being traced.
         self._keeps_effects = keeps_effects
         self._plans: dict[tuple[int | None, bool], Plan] = {}
+        self._gradients: dict[tuple[bool, ...], Any] = {}  # See traced_gradients.py.
         self._op_seeds = itertools.count()
         self._autograph = getattr(self._outer, "_autograph", frozenset())
         self.seed = state.runtime.seed if self._outer is None else self._outer.seed
@@ -79,6 +81,10 @@ class TracedGraph(Graph):
         """All the tensors of a run, the outputs first."""
         every = [*self.outputs, *self.inputs, *(y for node in self.steps for y in node.outputs)]
         return list({id(tensor): tensor for tensor in every}.values())
+
+    @cached_property
+    def _knows_every_rank(self) -> bool:
+        return all(tensor._dims is not None for tensor in self.tensors)
 
     def add_argument(self, spec: TypeSpec, name: Name = None) -> Any:
         """A stand-in for an argument, made of a placeholder for each of its components."""
@@ -135,7 +141,7 @@ class TracedGraph(Graph):
 
     def trace(self, function: Callable[[], Any]) -> None:
         """Call `function` with this graph as the default, and make what it returns the outputs."""
-        with self.as_default(), overridden(listeners=tuple(filter(_sees_traces, state.listeners))):
+        with self.as_default(), overridden(listeners=tuple(filter(sees_traces, state.listeners))):
             self.structured_outputs = nest.map_leaves(self._output, function())
         leaves = nest.flatten(self.structured_outputs)
         values = [leaf for leaf in leaves if isinstance(leaf, Tensor | CompositeTensor)]
@@ -143,7 +149,7 @@ class TracedGraph(Graph):
         self.output_specs = [composite.spec_of(value) for value in values]
         self._targets = [leaf for leaf in leaves if isinstance(leaf, Operation)]
         if self._keeps_effects:
-            self._targets += [node for node in self._nodes if node._op.stateful]
+            self._targets += [node for node in self._nodes if _has_effects(node)]
 
     def _output(self, leaf: Any) -> Any:
         if leaf is None or (isinstance(leaf, Operation) and leaf.graph is self):
@@ -170,31 +176,26 @@ class TracedGraph(Graph):
 
         return nest.map_leaves(result, self.structured_outputs)
 
-    def run(
-        self, values: Sequence[Array], memory: Memory, gpu: int | None, save: bool = False
-    ) -> list[Array]:
-        """Compute the arrays of the outputs from those of the inputs; with `save`, those of all `tensors`."""
+    def plan(self, gpu: int | None, save: bool = False) -> Plan:
+        """It computes the arrays of the outputs from those of the inputs; with `save`, of all `tensors`."""
         if (plan := self._plans.get((gpu, save))) is None:
             fetches = self.tensors if save else self._fetches()
             plan = Plan(self.inputs, fetches, self._targets, lambda node: place(node) if node.device else gpu)
             self._plans[gpu, save] = plan
-        found = plan.run(values, memory)
-        if self._wanted is None:
-            return found
-        return [found.pop(0) if index in self._wanted else None for index in range(len(self.outputs))]
+        return plan
 
-    def _fetches(self) -> list[SymbolicTensor]:
-        return [y for index, y in enumerate(self.outputs) if self._wanted is None or index in self._wanted]
+    def _fetches(self) -> list[SymbolicTensor | None]:
+        return [y if self._wanted is None or i in self._wanted else None for i, y in enumerate(self.outputs)]
 
     def only(self, wanted: set[int]) -> tuple["TracedGraph", set[int]]:
         """A copy that gives None for all outputs but these, and the places of the inputs that it needs."""
         twin = copy.copy(self)
         twin._wanted, twin._plans = set(wanted), {}
-        _, needed = narrowed([*twin._fetches(), *self._targets], self.inputs)
+        _, needed = narrowed([*(y for y in twin._fetches() if y is not None), *self._targets], self.inputs)
         return twin, {index for index, x in enumerate(self.inputs) if id(x) in needed}
 
     def replay(self, tensors: Sequence[Tensor], memory: Memory) -> list[Tensor]:
-        """Like `run`, but op by op through the dispatcher, so that a tape sees each one."""
+        """Run it op by op through the dispatcher, so that a tape sees each one."""
         return _replay(self.steps, dict(zip(map(id, self.inputs), tensors)), self.outputs, memory)
 
 
@@ -206,8 +207,13 @@ def share_captures(*graphs: TracedGraph) -> list[Tensor]:
     return list(shared.values())
 
 
-def _sees_traces(listener: Any) -> bool:
-    return getattr(listener, "sees_traces", True)
+def _has_effects(node: Operation) -> bool:
+    """Whether it must run even if its results go unused."""
+    op = node._op
+    if op.runs_subgraphs:
+        graphs = [each for each in node._attrs.values() if isinstance(each, TracedGraph)]
+        return any(_has_effects(inner) for graph in graphs for inner in graph.steps)
+    return op.stateful and not op.random
 
 
 ALIAS = Op(
@@ -219,19 +225,23 @@ def _replay(
     nodes: Sequence[Operation], actual: dict[int, Any], outputs: Sequence[SymbolicTensor], memory: Memory
 ) -> list[Tensor]:
     """Apply each node's op again. `actual` has the tensor to use in place of each one that is given."""
-    eager = executing_eagerly()
-    for node in nodes:
-        op, attrs, inputs = node._op, dict(node._attrs), [actual[id(x)] for x in node.inputs]
-        with overridden(device=node.device or state.device, call_site=node._call_site):
+    eager, device = executing_eagerly(), state.device
+    last_use = {id(x): node for node in nodes for x in node.inputs} | dict.fromkeys(map(id, outputs))
+    with overridden(device=device, call_site=state.call_site):
+        for node in nodes:
+            state.device, state.call_site = node.device or device, node._call_site
+            op, attrs, inputs = node._op, dict(node._attrs), [actual[id(x)] for x in node.inputs]
             if eager and op.remembers:
                 attrs["memory"] = memory.setdefault(node, {})
             if eager and op.runs_subgraphs:
                 attrs.update(gpu=devices.current_gpu(), save=True)
-            if op.expand is not None:
-                results = op.expand(*inputs, **attrs)
-            else:
-                results = nest.flatten(apply(op, *inputs, name=node.name, **attrs))
-        actual.update(zip(map(id, node.outputs), results))
+            results = (
+                op.expand(*inputs, **attrs) if op.expand else apply(op, *inputs, name=node.name, **attrs)
+            )
+            actual.update(zip(map(id, node.outputs), results if type(results) is list else [results]))
+            for x in node.inputs:
+                if last_use[id(x)] is node:
+                    actual.pop(id(x), None)
     return [actual[id(tensor)] for tensor in outputs]
 
 

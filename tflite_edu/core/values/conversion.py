@@ -71,7 +71,7 @@ def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
 def _shortcut(value: Any, dtype: DType | None) -> np.ndarray | None:
     """The same result sooner, for a number or a list of ints that can neither overflow nor be refused."""
     if dtype is not None:
-        fits = dtype in _ROOMY.get(type(value), ()) and abs(value) < 2**31
+        fits = dtype in _ROOMY.get(type(value), ()) and -(2**31) < value < 2**31
         return np.array(value, dtype._numpy) if fits else None
     numbers = value if type(value) is list else [value]
     if numbers and all(type(each) is int and abs(each) < 2**31 for each in numbers):

@@ -7,6 +7,7 @@ rank is unknown. One rule then serves twice: to infer a static shape, and to che
 import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from typing import Any
 
 from tflite_edu.core.errors import Refusal
 
@@ -30,12 +31,12 @@ def count(dims: Sequence[Size] | None) -> Size:
     """The number of elements."""
     if dims is None or None in dims:
         return None
-    return math.prod(size for size in dims if size is not None)
+    return math.prod(dims)  # type: ignore[arg-type]
 
 
 def total(sizes: Iterable[Size]) -> Size:
-    sizes = list(sizes)
-    return None if None in sizes else sum(size or 0 for size in sizes)
+    listed: list[Any] = list(sizes)
+    return None if None in listed else sum(listed)
 
 
 def unknown(rank: Size) -> Dims:
@@ -128,7 +129,7 @@ def sizes(requested: Sequence[Size] | None) -> Dims:
     """The shape that a `shape` argument asks for."""
     if requested is None:
         return None
-    for size in requested:
+    for size in dict.fromkeys(requested):  # The counts of `tf.repeat` are many, but few of them differ.
         if size is not None and size < 0:
             raise Refusal(
                 f"Dimension {size} must be >= 0",

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from tflite_edu.core import devices
-from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.nest import Structure
@@ -53,7 +53,7 @@ class ElementFunction:
 
         def run(*arguments: Structure) -> Structure:
             arrays = [x._value for x in composite.flatten(arguments)]
-            found = graph.run([*arrays, *outer], memory.get(), devices.current_gpu())
+            found = graph.plan(devices.current_gpu()).run([*arrays, *outer], memory.get())
             return graph.pack_outputs(map(EagerTensor, found, (y.dtype for y in graph.outputs)))
 
         return run

@@ -12,7 +12,7 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import FailedPreconditionError, OutOfRangeError
 from tflite_edu.core.exports import export
-from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.primitives.op import NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.nest import Structure

@@ -163,7 +163,7 @@ def row_numbers(
 def _gather_nd(xp: ArrayModule, params: Array, indices: Array, batch_dims: int) -> Array:
     rows, count = row_numbers(xp, indices, params.shape, batch_dims)
     table = params.reshape(count, *params.shape[batch_dims + indices.shape[-1] :])
-    return table[rows].reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
+    return xp.take(table, rows, 0).reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
 
 
 def _gather_nd_gradient(g: Tensor, y: Tensor, params: Tensor, indices: Tensor, batch_dims: int) -> Any:
@@ -301,7 +301,7 @@ def _mask(xp: ArrayModule, x: Array, mask: Array, axis: int) -> Array:
     phrase = f"Shapes {covered} and {mask.shape} are incompatible"
     dims.merge(covered, mask.shape, "A mask is not broadcast.", phrase)
     rows = x.reshape(*x.shape[:axis], mask.size, *x.shape[axis + mask.ndim :])
-    return rows[(slice(None),) * axis + (xp.flatnonzero(mask),)]
+    return xp.take(rows, xp.flatnonzero(mask), axis)
 
 
 BOOLEAN_MASK = Op(

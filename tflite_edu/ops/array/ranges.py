@@ -19,6 +19,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, measuring, reshaping, selection
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.math import arithmetic, casting, logic, reductions
 
 
@@ -122,7 +123,7 @@ def _one_hot_shape(indices: Dims, depth: Size, on: Dims, off: Dims, axis: int) -
 
 
 def _one_hot(xp: ArrayModule, indices: Array, depth: int, on: Array, off: Array, axis: int) -> Array:
-    return xp.moveaxis(xp.where(indices[..., None] == xp.arange(depth), on, off), -1, axis)
+    return xp.moveaxis(select(xp, indices[..., None] == xp.arange(depth), on, off), -1, axis)
 
 
 ONE_HOT = Op(

@@ -10,6 +10,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
+from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.gradient_tools import sum_like
 
 
@@ -30,7 +31,7 @@ WHERE = Op(
 )
 SELECT = Op(
     "SelectV2",
-    lambda xp, condition, t, e: xp.where(condition, t, e),
+    select,
     {"condition": CONDITION, "t": DATA, "e": DATA},
     shape=dims.broadcast,
     gradient=[
@@ -42,12 +43,12 @@ SELECT = Op(
 )
 
 
-def _where(select: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name: Name) -> Tensor:
+def _where(op: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name: Name) -> Tensor:
     if x is None and y is None:
         return apply(WHERE, condition, name=name)
     if x is None or y is None:
         raise ValueError("x and y must both be non-None or both be None.\nGive both choices, or neither.")
-    return apply(select, condition, x, y, name=name)
+    return apply(op, condition, x, y, name=name)
 
 
 @export(
@@ -86,7 +87,7 @@ def _select_rows_shape(condition: Dims, t: Dims, e: Dims) -> Dims:
 
 
 def _select_rows(xp: ArrayModule, condition: Array, t: Array, e: Array) -> Array:
-    return xp.where(condition.reshape(condition.shape + (1,) * (t.ndim - condition.ndim)), t, e)
+    return select(xp, condition.reshape(condition.shape + (1,) * (t.ndim - condition.ndim)), t, e)
 
 
 SELECT_ROWS = Op(

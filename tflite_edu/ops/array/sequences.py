@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed
@@ -15,6 +17,9 @@ from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, 
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.grouping import combine_rows, first_true
+from tflite_edu.ops.common.methods import is_large
+
+_GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio. Multiples of it spread evenly.
 
 
 class Unique(NamedTuple):
@@ -34,14 +39,40 @@ def _unique_shape(x: Dims, out_idx: DType, _results: int) -> list[Dims]:
     return shapes[:_results]
 
 
+def _first_equal_by_hashing(x: np.ndarray) -> np.ndarray:
+    """Of the elements that hash to one slot, the first takes it. Those that differ from it try again."""
+    if x.dtype.hasobject:
+        return np.fromiter(map(dict[bytes, int]().setdefault, x.tolist(), range(len(x))), np.intp)
+    places = np.flatnonzero(x == x)[::-1].copy()  # A NaN equals nothing. Of several writes, the last stays.
+    keys = (x + x.dtype.type(0)).view(f"u{x.itemsize}").take(places)  # Adding 0 makes -0.0 into 0.0.
+    first, factor = np.arange(len(x)), _GOLDEN
+    while len(places):
+        bits = len(places).bit_length() + 1
+        slots = (keys * np.uint64(factor) >> 64 - bits).astype(np.intp)
+        table = np.empty(2**bits, np.intp)
+        table[slots] = np.arange(len(places))
+        winners = table.take(slots)
+        first[places] = places.take(winners)
+        losers = np.flatnonzero(keys.take(winners) != keys)
+        places, keys, factor = places.take(losers), keys.take(losers), factor * _GOLDEN % 2**64
+    return first
+
+
+def _first_equal_by_sorting(xp: ArrayModule, x: Array) -> Array:
+    distinct, group = xp.unique(x, return_inverse=True, equal_nan=False)
+    return combine_rows(xp, "minimum", xp.arange(x.size), group, len(distinct), x.size)[group]
+
+
 def _unique(xp: ArrayModule, x: Array, out_idx: DType, _results: int) -> list[Array]:
     if not x.size:
         return [x, xp.zeros(0), xp.zeros(0)][:_results]
-    group = xp.unique(x, return_inverse=True, equal_nan=False)[1]
-    sizes = xp.bincount(group)
-    first = combine_rows(xp, "minimum", xp.arange(x.size), group, len(sizes), x.size)
-    by_appearance = xp.argsort(first)
-    return [x[first[by_appearance]], xp.argsort(by_appearance)[group], sizes[by_appearance]][:_results]
+    # For each element, the place of the first one that equals it.
+    first = _first_equal_by_hashing(x) if is_large(xp, x) else _first_equal_by_sorting(xp, x)
+    places = xp.flatnonzero(first == xp.arange(x.size))
+    numbers = xp.empty(x.size, out_idx._numpy)
+    numbers[places] = xp.arange(len(places))
+    idx = xp.take(numbers, first)
+    return [x[places], idx] if _results == 2 else [x[places], idx, xp.bincount(idx)]
 
 
 UNIQUE = Op(
@@ -131,9 +162,10 @@ def _invert_permutation(xp: ArrayModule, x: Array) -> Array:
     why = f"A permutation has each number from 0 to {len(x) - 1} exactly once."
     if (place := first_true(xp, (x < 0) | (x >= len(x)))) is not None:
         raise Refusal(f"{int(x[place])} is not between 0 and {len(x)}", why)
-    inverse = xp.argsort(x)
-    if (place := first_true(xp, x[inverse][1:] == x[inverse][:-1])) is not None:
-        raise Refusal(f"{int(x[inverse][place])} is duplicated in the input.", why)
+    inverse = xp.full(len(x), -1, x.dtype)
+    inverse[x] = xp.arange(len(x))
+    if (inverse < 0).any():
+        raise Refusal(f"{int((xp.bincount(x) > 1).argmax())} is duplicated in the input.", why)
     return inverse
 
 

@@ -1,6 +1,9 @@
 """Putting elements in order, and finding places in that order."""
 
+import math
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -14,6 +17,8 @@ from tflite_edu.core.values.dtypes import ALL, INDICES, REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, send_back
+from tflite_edu.ops.common.grouping import order_of_ids
+from tflite_edu.ops.common.methods import is_large
 
 
 def _order(xp: ArrayModule, x: Array, axis: int, descending: bool) -> Array:
@@ -97,8 +102,20 @@ def _top_k_shape(x: Dims, k: Size, index_type: DType) -> list[Dims]:
     return [x and (*x[:-1], k)] * 2
 
 
+def _first_few(x: np.ndarray, k: int) -> np.ndarray:
+    """A partition finds the k-th largest of each row. Only what is not below that need be sorted."""
+    size = x.shape[-1]
+    rows = x.reshape(-1, size)
+    places = np.flatnonzero(~(rows < np.partition(rows, size - k)[:, size - k, None]))
+    starts = np.searchsorted(places, np.arange(len(rows)) * size)
+    places = places[_order(np, rows.take(places), 0, descending=True)]
+    places = places[order_of_ids(np, places // size)]
+    return (places[starts[:, None] + np.arange(k)] % size).reshape(*x.shape[:-1], k)
+
+
 def _top_k(xp: ArrayModule, x: Array, k: int, index_type: DType) -> list[Array]:
-    indices = _order(xp, x, -1, descending=True)[..., :k]
+    is_few = is_large(xp, x) and 0 < k <= x.shape[-1] // 8
+    indices = _first_few(x, k) if is_few else _order(xp, x, -1, descending=True)[..., :k]
     return [xp.take_along_axis(x, indices, -1), indices]
 
 
@@ -152,13 +169,15 @@ def _search(type: str, goes_after: Rule) -> Op:
     def kernel(xp: ArrayModule, sequence: Array, values: Array, dtype: DType) -> Array:
         """A binary search for all the values at once. NumPy's own cannot take a batch of sequences."""
         size = sequence.shape[-1]
-        sequence = sequence.reshape(*values.shape[:-1], size)
-        low, high = xp.zeros(values.shape, xp.int64), xp.full(values.shape, size, xp.int64)
-        for _ in range(size.bit_length()):
-            middle = (low + high) // 2
-            after = goes_after(values, xp.take_along_axis(sequence, xp.minimum(middle, size - 1), -1))
-            low, high = xp.where(after & (low < high), middle + 1, low), xp.where(after, high, middle)
-        return low
+        rows = values.shape[:-1]
+        starts = xp.arange(math.prod(rows)).reshape(*rows, 1) * size  # In the flattened sequences.
+        first, left = starts + xp.zeros(values.shape, xp.int64), xp.full(values.shape, size, xp.int64)
+        for _ in range(size.bit_length() if values.size else 0):
+            half = left >> 1
+            middle = xp.take(sequence, xp.minimum(first + half, sequence.size - 1))
+            after = goes_after(values, middle) & (left > 0)
+            first, left = first + after * (half + 1), (left - after) >> 1
+        return first - starts
 
     inputs = {"sorted_inputs": DATA, "values": DATA}
     return Op(type, kernel, inputs, REALS, _search_shape, from_attr, NO_GRADIENT, also_admits=ALL)

@@ -1,6 +1,5 @@
 """Reading numbers from text, and writing them as text."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -16,24 +15,29 @@ from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType, D
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
 
-_FLOAT = re.compile(rb"\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)\s*", re.IGNORECASE)
-_INTEGER = re.compile(rb"\s*[+-]?\d{1,40}\s*")
+
+def _read_numbers(texts: list[bytes], dtype: DType) -> Array | None:
+    """None if one is no number of this dtype. Python reads what TensorFlow does, and also 1_000."""
+    try:
+        numbers = np.array(list(map(float if dtype.is_floating else int, texts)), dtype._numpy)
+    except (ValueError, OverflowError):
+        return None
+    return None if b"_" in b"".join(texts) else numbers
 
 
-def _parse(text: bytes, dtype: DType) -> int | float:
-    if dtype.is_floating and _FLOAT.fullmatch(text):
-        return float(text)
-    if dtype.is_integer and _INTEGER.fullmatch(text) and dtype.min <= int(text) <= dtype.max:
-        return int(text)
-    raise Refusal(
-        f"StringToNumberOp could not correctly convert string: {text.decode(errors='replace')}",
-        f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, then tf.cast it.",
-    )
+def _to_number(xp: ArrayModule, x: Array, dtype: DType) -> Array:
+    if (numbers := _read_numbers(x.ravel().tolist(), dtype)) is None:
+        text = next(text for text in x.flat if _read_numbers([text], dtype) is None)
+        raise Refusal(
+            f"StringToNumberOp could not correctly convert string: {text.decode(errors='replace')}",
+            f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, then cast it.",
+        )
+    return numbers.reshape(x.shape)
 
 
 STRING_TO_NUMBER = Op(
     "StringToNumber",
-    lambda xp, x, dtype: np.array([_parse(text, dtype) for text in x.flat], dtype._numpy).reshape(x.shape),
+    _to_number,
     {"string_tensor": DATA},
     STRING,
     result=from_attr,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule
@@ -17,9 +19,10 @@ _ALIKE: dict[str, Any] = {"checks_itself": True, "elementwise": True}
 
 def _kernel(kernel: str | Rule) -> Rule:
     """A string names the function of NumPy and CuPy that does the job."""
-    if isinstance(kernel, str):
-        return lambda xp, *arrays: getattr(xp, kernel)(*arrays)
-    return kernel
+    if not isinstance(kernel, str):
+        return kernel
+    function = getattr(np, kernel)
+    return lambda xp, *arrays: (function if xp is np else getattr(xp, kernel))(*arrays)
 
 
 def unary(

@@ -10,6 +10,7 @@ from tflite_edu.core.primitives.op import DATA, INT_OR_INTS, Op, Role, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.ops.common.reducing import reduced
 
 _PATTERN = Role(dtypes.ALL)  # Only its shape is used.
 
@@ -24,7 +25,7 @@ def _sum_like(xp: ArrayModule, x: Array, like: Array) -> Array:
         return x
     extra = x.ndim - like.ndim
     stretched = [extra + axis for axis, size in enumerate(like.shape) if size == 1]
-    return x.sum(axis=(*range(extra), *stretched)).reshape(like.shape)
+    return reduced(xp, "sum", x, (*range(extra), *stretched)).reshape(like.shape)
 
 
 def _spread(xp: ArrayModule, x: Array, like: Array, axes: list[int], average: bool) -> Array:

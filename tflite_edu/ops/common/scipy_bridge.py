@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
+from tflite_edu.ops.common.methods import is_large
 
 
 @cache
@@ -72,11 +73,11 @@ def sum_rows_by_id(rows: np.ndarray, ids: np.ndarray, count: int, in_order: bool
     return sparse.csc_array((ones, ids.astype(index, copy=False), places), shape) @ rows
 
 
-def solve_in_own_precision(matrix: np.ndarray, rhs: np.ndarray) -> np.ndarray:
-    """Solve one large system. NumPy would do float32 in double precision, at half the speed."""
-    if (linalg := _scipy("linalg")) is None:
-        return np.linalg.solve(matrix, rhs)
-    *_, solution, info = linalg.get_lapack_funcs("gesv", (matrix, rhs))(matrix, rhs)
-    if info:
-        raise np.linalg.LinAlgError("Singular matrix")
-    return solution
+def fft_module(xp: ArrayModule, x: Array) -> Any:
+    """SciPy transforms several rows at once, and NumPy one at a time."""
+    return (_scipy("fft") if is_large(xp, x) else None) or xp.fft
+
+
+def linalg_for(xp: ArrayModule, matrices: Array) -> Any:
+    """`scipy.linalg`, if it is there and each matrix is large enough to repay a call of its own."""
+    return _scipy("linalg") if matrices.size and is_large(xp, matrices[(0,) * (matrices.ndim - 2)]) else None

@@ -1,6 +1,5 @@
 """`tf.cond` and `tf.case`. Eagerly they are Python's own `if`."""
 
-import math
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
@@ -24,13 +23,14 @@ from tflite_edu.ops.array import joining
 
 def holds(flag: Any) -> bool:
     """The truth of an array or an eager tensor that has one element."""
-    if math.prod(flag.shape) != 1:
+    array = getattr(flag, "_value", flag)
+    if array.size != 1:
         raise Refusal(
             "The predicate must be a scalar",
             f"Its shape is {flag.shape}. Element by element, write & and | for `and` and `or`, and tf.where "
             "for `if`.",
         )
-    return bool(flag)
+    return bool(array)
 
 
 def predicate(value: TensorLike, checks_shape: bool = True) -> Tensor:

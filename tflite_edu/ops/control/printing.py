@@ -17,7 +17,7 @@ from tflite_edu.core.dispatch.overloads import overloadable
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Operation
-from tflite_edu.core.graph.plan import Memory
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.primitives.op import ANYTHING, DATA, Op
 from tflite_edu.core.values import composite, dims, dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor

@@ -11,6 +11,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import reshaping
+from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.linalg import products
 from tflite_edu.ops.math import casting, clipping
 
@@ -69,7 +70,8 @@ def _contrast_shape(images: Dims, factor: Dims) -> Dims:
 
 
 def _contrast(xp: ArrayModule, images: Array, factor: Array) -> Array:
-    mean = images.sum(axis=(-3, -2), keepdims=True) / max(images.shape[-3] * images.shape[-2], 1)
+    mean = reduced(xp, "sum", images, (-3, -2), keepdims=True) / max(images.shape[-3] * images.shape[-2], 1)
+    mean = xp.repeat(mean, images.shape[-2], -2)  # NumPy is slow to broadcast only a few channels.
     return (images - mean) * factor + mean
 
 

@@ -8,6 +8,7 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.primitives.op import Rule
 from tflite_edu.core.values.dtypes import float32, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping
@@ -49,13 +50,15 @@ def _is_nearest(method: Any, methods: Any) -> bool:
     return bool(method == methods.NEAREST_NEIGHBOR)
 
 
-def _along(image: Tensor, axis: int, new: Tensor, nearest: bool, places: Places) -> Tensor:
+def _along(image: Tensor, axis: int, new: Tensor, nearest: bool, places: Places, then: Rule) -> Tensor:
+    """`then` is applied to the pixels that are picked, so that no work is spent on the others."""
     old = measuring.shape(image)[axis]
     at = places(cast(ranges.range(new), float32), cast(old, float32), cast(new, float32))
     below = rounding.floor(at)
 
     def pixels(indices: Tensor) -> Tensor:
-        return indexing.gather(image, clipping.clip_by_value(cast(indices, int32), 0, old - 1), axis=axis)
+        inside = clipping.clip_by_value(cast(indices, int32), 0, old - 1)
+        return then(indexing.gather(image, inside, axis=axis))
 
     if nearest:
         return pixels(below)
@@ -76,9 +79,11 @@ def _resize(images: Tensor, size: TensorLike, keeps_ratio: bool, nearest: bool, 
         old = cast(measuring.shape(images)[-3:-1] if None in known else known, float32)
         size = cast(rounding.round(old * reductions.reduce_min(cast(size, float32) / old)), int32)
     assertions.Assert(reductions.reduce_all(size > 0), ["output dimensions must be positive:", size])
-    resized = images if nearest else cast(images, float32)
-    for axis in (-2, -3):
-        resized = _along(resized, axis, size[axis + 3], nearest, places)
+
+    def resize_rows(rows: Tensor) -> Tensor:
+        return _along(rows, -2, size[1], nearest, places, lambda x: x if nearest else cast(x, float32))
+
+    resized = _along(images, -3, size[0], nearest, places, resize_rows)
     if (fixed := constant_value(size)) is not None:
         resized.set_shape([*images.shape[:-3], *fixed, None])
     return resized

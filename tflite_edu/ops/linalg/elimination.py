@@ -14,6 +14,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import INDICES, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, creation, indexing, joining, measuring
+from tflite_edu.ops.common import scipy_bridge
 from tflite_edu.ops.common.shape_rules import as_square
 from tflite_edu.ops.linalg import diagonals, solvers
 
@@ -29,6 +30,10 @@ def _lu_shape(x: Dims, output_idx_type: DType) -> list[Dims]:
     return [x, x and x[:-1]]
 
 
+def _singular() -> Refusal:
+    return Refusal("Input is not invertible.", "It is singular: some row is a combination of the others.")
+
+
 def _lu(xp: ArrayModule, x: Array, output_idx_type: DType) -> list[Array]:
     """NumPy has no LU decomposition, so this eliminates one column at a time, in all the matrices at once."""
     size = x.shape[-1]
@@ -37,14 +42,20 @@ def _lu(xp: ArrayModule, x: Array, output_idx_type: DType) -> list[Array]:
     lu = x.reshape(-1, size, size).copy()
     every = xp.arange(len(lu))
     order = xp.tile(xp.arange(size), (len(lu), 1))
+    if x.dtype.kind == "f" and (linalg := scipy_bridge.linalg_for(xp, x)):  # Its complex pivots differ.
+        for matrix, rows in zip(lu, order):
+            matrix[...], pivots, is_singular = linalg.get_lapack_funcs("getrf", (x,))(matrix)
+            if is_singular:
+                raise _singular()
+            for k, pivot in enumerate(pivots.tolist()):
+                rows[k], rows[pivot] = rows[pivot], rows[k]
+        return [lu.reshape(x.shape), order.reshape(x.shape[:-1])]
     for k in range(size):
         pivot = k + xp.abs(lu[:, k:, k]).argmax(1)  # Dividing by the largest element loses least precision.
         for rows in (lu, order):
             rows[every, pivot], rows[:, k] = rows[:, k].copy(), rows[every, pivot]
         if (lu[:, k, k] == 0).any():
-            raise Refusal(
-                "Input is not invertible.", "It is singular: some row is a combination of the others."
-            )
+            raise _singular()
         lu[:, k + 1 :, k] /= lu[:, k, k, None]
         lu[:, k + 1 :, k + 1 :] -= lu[:, k + 1 :, k, None] * lu[:, None, k, k + 1 :]
     return [lu.reshape(x.shape), order.reshape(x.shape[:-1])]

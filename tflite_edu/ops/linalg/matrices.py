@@ -12,6 +12,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import broadcasting, joining, ranges, reshaping
+from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.shape_rules import as_matrices
 from tflite_edu.ops.linalg import diagonals, products
 from tflite_edu.ops.math import casting, complex_numbers, logic, reductions
@@ -25,9 +26,9 @@ def _band_part(xp: ArrayModule, x: Array, lower: int, upper: int) -> Array:
             "num_lower and num_upper must be negative or at most the number of rows and of columns",
             f"The matrices are {rows}x{columns}. To keep a whole triangle, write -1.",
         )
-    offset = xp.arange(columns) - xp.arange(rows)[:, None]
-    inside = (offset >= (-lower if lower >= 0 else -rows)) & (offset <= (upper if upper >= 0 else columns))
-    return xp.where(inside, x, xp.zeros((), x.dtype))
+    row, column = xp.arange(rows, dtype="int32")[:, None], xp.arange(columns, dtype="int32")
+    first, last = row - (lower if lower >= 0 else rows), row + (upper if upper >= 0 else columns)
+    return select(xp, (column >= first) & (column <= last), x, xp.zeros((), x.dtype))
 
 
 BAND_PART = Op(

@@ -1,5 +1,6 @@
 """Products that sum over axes: of matrices, of vectors, and in general by `einsum`."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -53,7 +54,13 @@ def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dim
 def _matmul(xp: ArrayModule, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("NumPy would take a vector, but TensorFlow does not.")
-    return xp.matmul(a.swapaxes(-1, -2) if transpose_a else a, b.swapaxes(-1, -2) if transpose_b else b)
+    a, b = a.swapaxes(-1, -2) if transpose_a else a, b.swapaxes(-1, -2) if transpose_b else b
+    if b.ndim > 2:
+        return xp.matmul(a, b)
+    if a.ndim == 2:
+        return a.dot(b)
+    # One product of all the rows is quicker than one for each matrix of the batch.
+    return a.reshape(math.prod(a.shape[:-1]), a.shape[-1]).dot(b).reshape(*a.shape[:-1], b.shape[-1])
 
 
 def _gradient_of_a(
@@ -84,8 +91,8 @@ BATCH_MATMUL = replace(MATMUL, type="BatchMatMulV2", dtypes=_FACTORS | {dtypes.i
 
 
 def _product(a: Tensor, b: Tensor, transpose_a: bool, transpose_b: bool, name: Name = None) -> Tensor:
-    is_plain = a._dims is not None and b._dims is not None and len(a._dims) <= 2 and len(b._dims) <= 2
-    op = MATMUL if is_plain else BATCH_MATMUL
+    left, right = a._dims, b._dims
+    op = BATCH_MATMUL if left is None or right is None or len(left) > 2 or len(right) > 2 else MATMUL
     return apply(op, a, b, name=name, transpose_a=transpose_a, transpose_b=transpose_b)
 
 

@@ -22,7 +22,6 @@ from tflite_edu.ops.linalg import decompositions, diagonals, matrices
 from tflite_edu.ops.math import casting
 
 SOLVABLE = WIDE_FLOATS | COMPLEX
-_LARGE = 128  # Rows. From here on, one system is worth the import of SciPy.
 _WHY_SINGULAR = "It is singular: some row is a combination of the others. tf.linalg.lstsq finds a best fit."
 
 
@@ -83,8 +82,15 @@ def _unbroadcast_solution_shape(matrix: Dims, rhs: Dims) -> Dims:
 
 
 def _solve(xp: ArrayModule, matrix: Array, rhs: Array) -> Array:
-    is_large = xp is np and matrix.ndim == 2 and len(matrix) >= _LARGE
-    method = scipy_bridge.solve_in_own_precision if is_large else xp.linalg.solve
+    def in_own_precision(matrix: Array, rhs: Array) -> Array:
+        """NumPy would do float32 in double precision, at half the speed."""
+        *_, solution, info = linalg.get_lapack_funcs("gesv", (matrix, rhs))(matrix, rhs)
+        if info:
+            raise np.linalg.LinAlgError
+        return solution
+
+    linalg = scipy_bridge.linalg_for(xp, matrix)
+    method = in_own_precision if linalg and matrix.ndim == 2 else xp.linalg.solve
     return _unless_singular("Input matrix is not invertible.", method, matrix, rhs)
 
 
@@ -119,6 +125,12 @@ def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False, name: Name
 def substitute(xp: ArrayModule, matrix: Array, rhs: Array, lower: bool) -> Array:
     """Solve for one row at a time, starting from the corner in which the triangle has one element."""
     x = xp.zeros(_solution_shape(matrix.shape, rhs.shape), rhs.dtype)
+    if x.size and (linalg := scipy_bridge.linalg_for(xp, matrix)) and matrix.diagonal(0, -2, -1).all():
+        method = linalg.get_blas_funcs("trsm", (matrix, rhs))
+        matrix, rhs = np.broadcast_to(matrix, (*x.shape[:-1], x.shape[-2])), np.broadcast_to(rhs, x.shape)
+        for each in np.ndindex(x.shape[:-2]):  # BLAS keeps a matrix by columns, so it gets the transposes.
+            x[each] = method(1, matrix[each].T, rhs[each].T, side=1, lower=not lower).T
+        return x
     for i in range(matrix.shape[-1])[:: 1 if lower else -1]:
         row, solved = slice(i, i + 1), slice(0, i) if lower else slice(i + 1, None)
         left = rhs[..., row, :] - xp.matmul(matrix[..., row, solved], x[..., solved, :])

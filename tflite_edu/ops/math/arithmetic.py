@@ -35,6 +35,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
+from tflite_edu.ops.common.choosing import larger, smaller
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.math import casting, complex_numbers, division, elementary, logic
 
@@ -297,10 +298,9 @@ def pow(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 
 # On a tie the first input wins: it gets the whole gradient, and of 0.0 and -0.0 the result is the first.
-# NumPy keeps the second, so the kernels swap them.
 MAXIMUM = binary(
     "Maximum",
-    lambda xp, x, y: xp.maximum(y, x),
+    larger,
     REALS,
     [lambda g, z, x, y: selection.where(x >= y, g, 0), lambda g, z, x, y: selection.where(~(x >= y), g, 0)],
 )
@@ -318,7 +318,7 @@ def maximum(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
 
 MINIMUM = binary(
     "Minimum",
-    lambda xp, x, y: xp.minimum(y, x),
+    smaller,
     REALS,
     [lambda g, z, x, y: selection.where(x <= y, g, 0), lambda g, z, x, y: selection.where(~(x <= y), g, 0)],
 )

@@ -16,6 +16,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INDICES, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.common.methods import is_large
 
 
 def _cast(xp: ArrayModule, x: Array, DstT: DType) -> Array:
@@ -36,7 +37,8 @@ def _float_to_integer(xp: ArrayModule, x: Array, dtype: DType) -> Array:
     """C leaves a float that does not fit undefined. This is what x86 does, made the same on every device."""
     through = dtypes.int32 if dtype.size < 4 or dtype is dtypes.int32 else dtypes.int64
     fits = xp.abs(x) < -float(through.min)
-    whole = xp.where(fits, x, float(through.min)).astype(through._numpy).astype(dtype._numpy)
+    fitting = x if is_large(xp, x) and fits.all() else xp.where(fits, x, float(through.min))
+    whole = xp.asarray(fitting.astype(through._numpy), dtype._numpy)
     if dtype is dtypes.uint64:
         return xp.where(x >= 2.0**63, xp.where(x < 2.0**64, x, 0).astype(np.uint64), whole)
     return whole

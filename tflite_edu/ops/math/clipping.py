@@ -19,6 +19,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
+from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.linalg import norms
 from tflite_edu.ops.math import arithmetic, casting, complex_numbers, division, elementary, reductions
@@ -34,8 +35,8 @@ def _fused_clip(xp: ArrayModule, t: Array, low: Array, high: Array) -> Array:
             "in every release.",
         )
     # Not xp.clip: here a NaN bound does nothing, and if the bounds cross, the lower wins.
-    capped = xp.where(t > high, high, t)
-    return xp.where(capped < low, low, capped)
+    capped = select(xp, t > high, high, t)
+    return select(xp, capped < low, low, capped)
 
 
 FUSED_CLIP = Op(

@@ -21,21 +21,26 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, selection
 from tflite_edu.ops.common.gradient_tools import holomorphic, spread
 from tflite_edu.ops.common.grouping import extreme
+from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.math import casting, division, logic
 
 
 def _reduction(type: str, combine: Rule, accepted: DTypes, gradient: Rule | None = None) -> Op:
-    """`combine(xp, x, axis=..., keepdims=...)` computes; `gradient(g, y, x, axes)` need not mind keepdims."""
+    """`combine(xp, x, axes, keepdims)` computes; `gradient(g, y, x, axes)` need not mind keepdims."""
     return Op(
         type,
-        lambda xp, x, axes, keep_dims: combine(xp, x, axis=tuple(axes), keepdims=keep_dims) if axes else x,
+        lambda xp, x, axes, keep_dims: combine(xp, x, axes, keep_dims) if axes else x,
         {"input": DATA, "reduction_indices": INT_OR_INTS},
         accepted,
         reduced_shape,
         gradient=NO_GRADIENT if gradient is None else [lambda g, y, x, axes, **_: gradient(g, y, x, axes)],
         checks_itself=True,
     )
+
+
+def _by(method: str) -> Rule:
+    return lambda xp, x, axes, keepdims: reduced(xp, method, x, axes, keepdims)
 
 
 def _reduce(op: Op, x: TensorLike, axis: TensorLike, keepdims: bool | None, name: Name) -> Tensor:
@@ -50,7 +55,7 @@ def _reduce(op: Op, x: TensorLike, axis: TensorLike, keepdims: bool | None, name
     return result
 
 
-SUM = _reduction("Sum", lambda xp, x, **how: x.sum(**how), NUMBERS, lambda g, y, x, axes: spread(g, x, axes))
+SUM = _reduction("Sum", _by("sum"), NUMBERS, lambda g, y, x, axes: spread(g, x, axes))
 
 
 @export("reduce_sum", "math.reduce_sum", v1=[])
@@ -80,11 +85,11 @@ def reduce_sum_v1(
     return reduce_sum(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
-def _mean(xp: ArrayModule, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
-    count = math.prod(x.shape[each] for each in axis)
+def _mean(xp: ArrayModule, x: Array, axes: list[int], keepdims: bool) -> Array:
+    count = math.prod([x.shape[axis] for axis in axes])
     if x.dtype.kind not in "iu":
-        return x.sum(axis=axis, keepdims=keepdims) / count
-    total = x.sum(axis=axis, keepdims=keepdims, dtype=np.int64 if x.dtype.kind == "i" else np.uint64)
+        return reduced(xp, "sum", x, axes, keepdims) / count
+    total = reduced(xp, "sum", x.astype(np.int64 if x.dtype.kind == "i" else np.uint64), axes, keepdims)
     return division.truncated_quotient(xp, total, max(count, 1))
 
 
@@ -127,7 +132,7 @@ def _product_of_the_others(g: Tensor, y: Tensor, x: Tensor, axes: TensorLike) ->
     return spread(g, x, axes) * selection.where(no_other_zero, others, 0)
 
 
-PROD = _reduction("Prod", lambda xp, x, **how: x.prod(**how), NUMBERS, holomorphic(_product_of_the_others))
+PROD = _reduction("Prod", _by("prod"), NUMBERS, holomorphic(_product_of_the_others))
 
 
 @export("reduce_prod", "math.reduce_prod", v1=[])
@@ -158,10 +163,10 @@ def reduce_prod_v1(
 
 
 def _extremum(method: str, sign: int) -> Rule:
-    def combine(xp: ArrayModule, x: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
+    def combine(xp: ArrayModule, x: Array, axes: list[int], keepdims: bool) -> Array:
         if x.size:
-            return getattr(x, method)(axis=axis, keepdims=keepdims)
-        return xp.full(reduced_shape(x.shape, list(axis), keepdims), extreme(x.dtype, sign), x.dtype)
+            return reduced(xp, method, x, axes, keepdims)
+        return xp.full(reduced_shape(x.shape, axes, keepdims), extreme(x.dtype, sign), x.dtype)
 
     return combine
 
@@ -233,7 +238,7 @@ def reduce_min_v1(
     return reduce_min(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
-EVERY = _reduction("All", lambda xp, x, **how: x.all(**how), BOOL)
+EVERY = _reduction("All", _by("all"), BOOL)
 
 
 @export("reduce_all", "math.reduce_all", v1=[])
@@ -263,7 +268,7 @@ def reduce_all_v1(
     return reduce_all(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
-SOME = _reduction("Any", lambda xp, x, **how: x.any(**how), BOOL)
+SOME = _reduction("Any", _by("any"), BOOL)
 
 
 @export("reduce_any", "math.reduce_any", v1=[])

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.overloads import overloadable
@@ -74,9 +76,10 @@ def cumprod(
 
 
 def _running_logsumexp(xp: ArrayModule, x: Array) -> Array:
-    """Each row takes in the one 1, 2, 4... places before it. CuPy has no `logaddexp.accumulate`."""
+    if xp is np:
+        return np.logaddexp.accumulate(x)
     reach = 1
-    while reach < len(x):
+    while reach < len(x):  # CuPy lacks that. So each row takes in the one 1, 2, 4... places before it.
         x = xp.concatenate([x[:reach], xp.logaddexp(x[reach:], x[:-reach])])
         reach *= 2
     return x

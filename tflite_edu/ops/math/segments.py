@@ -92,8 +92,9 @@ def _sorted_total(how: str, start: int) -> Rule:
 def _sorted_extremum(how: str, sign: int) -> Rule:
     def kernel(xp: ArrayModule, data: Array, ids: Array) -> Array:
         count = _count_sorted(xp, data, ids)
-        found = combine_rows(xp, how, data, ids, count, extreme(data.dtype, sign))
-        return xp.where(segment_sizes(xp, data, ids, count) > 0, found, 0)
+        found = combine_rows(xp, how, data, ids, count, extreme(data.dtype, sign), in_order=True)
+        found[xp.flatnonzero(segment_sizes(xp, data, ids, count) == 0)] = 0
+        return found
 
     return kernel
 

@@ -28,11 +28,10 @@ def _picked(type: str, accepted: DTypes, power: float) -> Op:
         totals = segments.SEGMENT_SUM.kernel(
             xp, indexing.GATHER.kernel(xp, data, indices, 0, batch_dims=0), ids
         )
-        return (
-            totals / xp.maximum(segments.segment_sizes(xp, data, ids, len(totals)), 1) ** power
-            if power
-            else totals
-        )
+        if power:
+            sizes = xp.maximum(segments.segment_sizes(xp, data, ids, len(totals)), 1)
+            totals /= (sizes**power).astype(totals.dtype)
+        return totals
 
     def gradient(g: Tensor, y: Tensor, data: Tensor, indices: Tensor, ids: Tensor) -> Tensor:
         rows = indexing.gather(g, ids)

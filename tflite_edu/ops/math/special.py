@@ -1,6 +1,7 @@
 """The gamma, beta, error and zeta functions."""
 
 import math
+from functools import partial
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.converting import convert_to_tensor
@@ -14,6 +15,7 @@ from tflite_edu.core.values.dtypes import FLOATS, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
+from tflite_edu.ops.common.error_function import error_function
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.common.scipy_bridge import special
 from tflite_edu.ops.math import elementary, logic, reductions
@@ -23,7 +25,7 @@ def _bell(x: Tensor) -> Tensor:
     return elementary.exp(-x * x) * (2 / math.sqrt(math.pi))
 
 
-ERF = unary("Erf", lambda xp, x: special(xp, "erf", x), FLOATS, lambda g, y, x: g * _bell(x))
+ERF = unary("Erf", partial(error_function, "erf"), FLOATS, lambda g, y, x: g * _bell(x))
 
 
 @export("math.erf", v1=["erf", "math.erf"])
@@ -36,7 +38,7 @@ def erf(x: TensorLike, name: Name = None) -> Tensor:
     return apply_to_values(ERF, x, name)
 
 
-ERFC = unary("Erfc", lambda xp, x: special(xp, "erfc", x), FLOATS, lambda g, y, x: -g * _bell(x))
+ERFC = unary("Erfc", partial(error_function, "erfc"), FLOATS, lambda g, y, x: -g * _bell(x))
 
 
 @export("math.erfc", v1=["erfc", "math.erfc"])

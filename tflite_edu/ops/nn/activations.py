@@ -18,7 +18,10 @@ from tflite_edu.core.values.dtypes import FLOATS, INEXACT, REALS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.choosing import larger, select
 from tflite_edu.ops.common.elementwise import unary
+from tflite_edu.ops.common.methods import is_large
+from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.math import arithmetic, casting, elementary, reductions, special
 
 
@@ -39,7 +42,11 @@ def sigmoid(x: TensorLike, name: Name = None) -> Tensor:
     return apply(SIGMOID, x, name=name)
 
 
-RELU = unary("Relu", lambda xp, x: xp.maximum(0, x), REALS, lambda g, y, x: selection.where(x > 0, g, 0))
+def _relu(xp: ArrayModule, x: Array) -> Array:
+    return larger(xp, x, xp.zeros((), x.dtype))
+
+
+RELU = unary("Relu", _relu, REALS, lambda g, y, x: selection.where(x > 0, g, 0))
 
 
 @export("nn.relu")
@@ -72,7 +79,7 @@ def relu6(features: TensorLike, name: Name = None) -> Tensor:
 
 ELU = unary(
     "Elu",
-    lambda xp, x: xp.where(x < 0, xp.expm1(x), x),
+    lambda xp, x: select(xp, x < 0, xp.expm1(x), x),
     FLOATS,
     lambda g, y, x: selection.where(y < 0, g * (y + 1), g),
 )
@@ -101,7 +108,12 @@ def selu(features: TensorLike, name: Name = None) -> Tensor:
         return selection.where(y < 0, y * 1.7580993408473768, y * 1.0507009873554805, name)
 
 
-SOFTPLUS = unary("Softplus", lambda xp, x: xp.logaddexp(x, 0), FLOATS, lambda g, y, x: g * sigmoid(x))
+def _softplus(xp: ArrayModule, x: Array) -> Array:
+    """`logaddexp` takes the same steps, but for one element at a time."""
+    return _relu(xp, x) + xp.log1p(xp.exp(-xp.abs(x))) if is_large(xp, x) else xp.logaddexp(x, 0)
+
+
+SOFTPLUS = unary("Softplus", _softplus, FLOATS, lambda g, y, x: g * sigmoid(x))
 
 
 @export("math.softplus", "nn.softplus")
@@ -189,14 +201,15 @@ def silu_v1(features: TensorLike) -> Tensor:
     return silu(features)
 
 
-def _shifted(x: Array, axis: int) -> Array:
+def _shifted(xp: ArrayModule, x: Array, axis: int) -> Array:
     """Taking off the largest changes no softmax, and keeps exp from overflowing."""
-    return x - x.max(axis=axis, keepdims=True) if x.size else x
+    return x - reduced(xp, "max", x, [axis], keepdims=True) if x.size else x
 
 
 def _softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
-    weights = xp.exp(_shifted(x, axis))
-    return weights / weights.sum(axis=axis, keepdims=True)
+    weights = xp.exp(_shifted(xp, x, axis))
+    weights /= reduced(xp, "sum", weights, [axis], keepdims=True)
+    return weights
 
 
 def _logits_shape(x: Dims, axis: int) -> Dims:
@@ -236,8 +249,8 @@ def softmax_v1(
 
 
 def _log_softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
-    x = _shifted(x, axis)
-    return x - xp.log(xp.exp(x).sum(axis=axis, keepdims=True))
+    x = _shifted(xp, x, axis)
+    return x - xp.log(reduced(xp, "sum", xp.exp(x), [axis], keepdims=True))
 
 
 LOG_SOFTMAX = Op(

@@ -17,7 +17,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import reshaping
-from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits
+from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits, copy_pixels
 
 _DTYPES = FLOATS | {int32}
 
@@ -58,7 +58,12 @@ def _by_group(x: Array, groups: int) -> Array:
 def _patches(xp: ArrayModule, input: Array, filter: Array, attrs: dict[str, Any]) -> Array:
     """[groups, positions of the window, the numbers under it]."""
     depth = filter.shape[2]
-    stacked = xp.stack(Window(filter.shape[:2], **attrs).pixels(xp, input), -2)
+    places = Window(filter.shape[:2], **attrs).pixels(xp, input)
+    if input.shape[-1] == 1:  # Then each place is copied as a whole, with no gaps.
+        return xp.stack(places).reshape(1, len(places), places[0].size).swapaxes(1, 2)
+    stacked = xp.empty((*places[0].shape[:-1], len(places), input.shape[-1]), input.dtype)
+    for index, pixels in enumerate(places):
+        copy_pixels(xp, pixels, stacked[..., index, :])
     grouped = _by_group(stacked, input.shape[-1] // depth)
     return grouped.reshape(len(grouped), math.prod(stacked.shape[:-2]), stacked.shape[-2] * depth)
 

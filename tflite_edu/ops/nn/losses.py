@@ -18,6 +18,7 @@ from tflite_edu.ops.array import measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import reshape_like, sum_like
 from tflite_edu.ops.common.grouping import first_true
+from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.control import custom_gradients
 from tflite_edu.ops.math import arithmetic, casting, elementary, logic, reductions, statistics
 from tflite_edu.ops.nn import activations
@@ -137,7 +138,7 @@ def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
 
 
 def _softmax_loss(xp: ArrayModule, logits: Array, labels: Array, axis: int) -> Array:
-    return (-labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis)).sum(axis=axis)
+    return reduced(xp, "sum", -labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis), [axis])
 
 
 def _softmax_loss_gradient(g: Tensor, y: Tensor, logits: Tensor, labels: Tensor, axis: int) -> list[Tensor]:

@@ -1,6 +1,7 @@
 """Pooling: the largest or the mean of the pixels under a window, for each channel on its own."""
 
 import math
+from collections.abc import Iterator
 from functools import reduce
 from itertools import repeat
 from typing import Any
@@ -13,13 +14,13 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal, renamed, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op
+from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
-from tflite_edu.core.values.dtypes import FLOATS, REALS, int64, uint32, uint64
+from tflite_edu.core.values.dtypes import FLOATS, REALS, uint32, uint64
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
-from tflite_edu.ops.common.gradient_tools import send_back
-from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits
+from tflite_edu.ops.common.choosing import select
+from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits, packed
 
 
 def _pooled_shape(input: Dims, *_others: Dims, **attrs: Any) -> Dims:
@@ -38,29 +39,54 @@ def _largest(xp: ArrayModule, x: Array, **attrs: Any) -> Array:
         if max(margins) >= size:
             why = "Or else the window could stand where there is no pixel."
             raise Refusal(f"Padding {max(margins)} needs to be smaller than the window size {size}", why)
-    return reduce(xp.fmax, window.pixels(xp, x, _lowest(x)), _lowest(x))  # As in TensorFlow, NaN never wins.
+    places = (packed(xp, pixels) for pixels in window.pixels(xp, x, _lowest(x)))
+    return reduce(xp.fmax, places, _lowest(x))  # As in TensorFlow, NaN never wins.
 
 
-def _winners(xp: ArrayModule, x: Array, largest: Array, **attrs: Any) -> Array:
-    """Where in the flattened input each maximum is. Of equal ones the first counts."""
-    window = Window(**attrs)
-    positions = window.pixels(xp, xp.arange(x.size).reshape(x.shape), -1)
-    found = xp.full(largest.shape, -1, np.int64)
-    for pixels, position in reversed(list(zip(window.pixels(xp, x, _lowest(x)), positions))):
-        found = xp.where(pixels == largest, position, found)
-    return found
+def _winners(xp: ArrayModule, x: Array, largest: Array, window: Window) -> Iterator[Array]:
+    """For each place in the window, where its pixel is the maximum. Of equal ones the first counts."""
+    is_open = xp.ones(largest.shape, bool)
+    for pixels in window.pixels(xp, x, _lowest(x)):
+        wins = (packed(xp, pixels) == largest) & is_open
+        is_open = is_open ^ wins
+        yield wins
 
 
-_WINNERS = Op(
-    "MaxPoolArgmax", _winners, {"input": DATA, "output": DATA}, REALS, _pooled_shape, int64, NO_GRADIENT
-)
+def _to_winners(xp: ArrayModule, x: Array, largest: Array, g: Array, **attrs: Any) -> Array:
+    window, zero = Window(**attrs), xp.zeros((), g.dtype)
+    return window.add_back(xp, (select(xp, wins, g, zero) for wins in _winners(xp, x, largest, window)), x)
+
+
+def _from_winners(xp: ArrayModule, x: Array, largest: Array, h: Array, **attrs: Any) -> Array:
+    window, zero = Window(**attrs), xp.zeros((), h.dtype)
+    places = zip(_winners(xp, x, largest, window), window.pixels(xp, h))
+    return sum(select(xp, wins, pixels, zero) for wins, pixels in places)
+
+
 MAX_POOL = Op(
     "MaxPool",
     _largest,
     {"input": DATA},
     REALS - {uint32, uint64},
     _pooled_shape,
-    gradient=[lambda g, y, x, **attrs: send_back(g, apply(_WINNERS, x, y, **attrs), x)],
+    gradient=[lambda g, y, x, **attrs: apply(MAX_POOL_GRAD, x, y, g, **attrs)],
+)
+# One puts values at the winners' places and the other takes them from there, so each is the other's gradient.
+MAX_POOL_GRAD: Op = Op(
+    "MaxPoolGrad",
+    _to_winners,
+    {"input": DATA, "output": DATA, "grad": DATA},
+    FLOATS,
+    dims.unchanged,
+    gradient=[None, None, lambda h, z, x, y, g, **attrs: apply(MAX_POOL_GRAD_GRAD, x, y, h, **attrs)],
+)
+MAX_POOL_GRAD_GRAD: Op = Op(
+    "MaxPoolGradGrad",
+    _from_winners,
+    MAX_POOL_GRAD.inputs,
+    FLOATS,
+    _pooled_shape,
+    gradient=[None, None, lambda g, z, x, y, h, **attrs: apply(MAX_POOL_GRAD, x, y, g, **attrs)],
 )
 
 

@@ -17,6 +17,7 @@ from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.methods import is_large
 
 Sizes = int | Sequence[int] | None
 Padding = str | Sequence[Sequence[int]]
@@ -92,9 +93,27 @@ class Window(NamedTuple):
         """The reverse of `pixels`: a pixel that the window met several times gets the sum of their parts."""
         shape, inside = self._frame(image.shape)
         total = xp.zeros(shape, image.dtype)
+        overlaps = any(self.reach(axis) > self.strides[axis] for axis in (0, 1))
         for place, part in zip(self.places(image.shape), parts):
-            total[place] = total[place] + part
+            copy_pixels(xp, packed(xp, total[place]) + part if overlaps else part, total[place])
         return total[inside]
+
+
+def copy_pixels(xp: ArrayModule, source: Array, target: Array) -> None:
+    """NumPy would start a new loop for each pixel's few channels. So they are taken as one wide element."""
+    if is_large(xp, source) and source.strides[-1] == target.strides[-1] == source.itemsize:
+        pixel = f"V{source.shape[-1] * source.itemsize}"
+        source, target = source.view(pixel), target.view(pixel)
+    target[...] = source
+
+
+def packed(xp: ArrayModule, pixels: Array) -> Array:
+    """The pixels with no gaps between them, on which arithmetic is several times as quick."""
+    if not is_large(xp, pixels):
+        return pixels
+    copy = xp.empty(pixels.shape, pixels.dtype)
+    copy_pixels(xp, pixels, copy)
+    return copy
 
 
 def as_images(shape: Dims, phrase: str) -> Known:

@@ -13,19 +13,22 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
-from tflite_edu.core.graph.plan import Memory
 from tflite_edu.core.graph.scopes import op_scope
+from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.primitives.op import DATA, INT, INTS, NO_GRADIENT, Op, Role, Rule, from_attr
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import FLOATS, INDICES, INTEGERS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.grouping import order_of_ids
+from tflite_edu.ops.common.methods import is_large
 from tflite_edu.ops.math import arithmetic
 from tflite_edu.ops.random import philox
 
 _DEFAULT_GLOBAL_SEED = 87654321
 _SEED_LIMIT = 2**31 - 1
+_DRAWS: dict[str, Any] = {"stateful": True, "random": True, "remembers": True}
 
 
 @export("random.set_seed", v1=["set_random_seed", "random.set_random_seed"])
@@ -91,13 +94,15 @@ def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
         return method(stream, math.prod(shape), dtype, *limits).reshape(shape)
 
     inputs = {"shape": INTS, **bounds}
-    return Op(type, kernel, inputs, INDICES, drawn_shape, from_attr, stateful=True, remembers=True)
+    return Op(type, kernel, inputs, INDICES, drawn_shape, from_attr, **_DRAWS)
 
 
 def integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
     if count and int(low) >= int(high):
         raise Refusal(f"Need minval < maxval, got {int(low)} >= {int(high)}", "maxval itself is never drawn.")
-    return (stream.integers(count, dtype) % max(1, int(high) - int(low))).astype(dtype._numpy) + low
+    words, span = stream.integers(count, dtype), max(1, int(high) - int(low))
+    words -= words // span * span  # NumPy divides by one number far faster than it finds remainders.
+    return words.astype(dtype._numpy) + low
 
 
 UNIFORM = _distribution("RandomUniform", philox.Stream.uniform)
@@ -193,17 +198,41 @@ def truncated_normal(
     return _bell_curve(TRUNCATED_NORMAL, shape, mean, stddev, dtype, seed, name or "truncated_normal")
 
 
+def _swapped_in_turn(partners: np.ndarray) -> np.ndarray:
+    """Fisher and Yates: step `i` swaps element `i` with a partner from `i` on."""
+    order = list(range(len(partners)))
+    for i, j in enumerate(partners.tolist()):
+        order[i], order[j] = order[j], order[i]
+    return np.array(order)
+
+
+def _swapped_at_once(partners: np.ndarray) -> np.ndarray:
+    """The same order, with no loop over the steps.
+
+    A step gets its partner's own element, unless an earlier step had that partner too. Then it gets what the
+    latest such step gave away, which that step may in its turn have been given.
+    """
+    given_away = np.arange(len(partners))
+    given_away[partners] = np.arange(len(partners))  # Of several writes, the last stays.
+    while not np.array_equal(further_back := given_away.take(given_away), given_away):
+        given_away = further_back
+    steps = order_of_ids(np, partners)
+    repeats = np.flatnonzero(np.diff(partners.take(steps)) == 0)
+    order = partners.copy()
+    order[steps.take(repeats + 1)] = given_away.take(steps.take(repeats))
+    return order
+
+
 def _shuffle(xp: ArrayModule, x: Array, _seeds: Any, memory: Memory) -> Array:
     if x.size <= 1 or len(x) == 1:
         return x
-    order = list(range(len(x)))
-    for i, word in enumerate(_reserve(np, _seeds, memory, (len(x) + 2) // 4).words(len(x) - 1).tolist()):
-        j = i + word % (len(x) - i)
-        order[i], order[j] = order[j], order[i]
-    return x[xp.asarray(order)]
+    words, steps = _reserve(np, _seeds, memory, (len(x) + 2) // 4).words(len(x)), np.arange(len(x))
+    partners = steps + (words % (len(x) - steps).astype(np.uint32)).astype(np.intp)
+    order = _swapped_at_once(partners) if is_large(np, partners) else _swapped_in_turn(partners)
+    return xp.take(x, xp.asarray(order), 0)
 
 
-SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, gradient=NO_GRADIENT, stateful=True, remembers=True)
+SHUFFLE = Op("RandomShuffle", _shuffle, {"value": DATA}, gradient=NO_GRADIENT, **_DRAWS)
 
 
 @export("random.shuffle", v1=["random_shuffle", "random.shuffle"])
@@ -262,9 +291,8 @@ MULTINOMIAL = Op(
     samples_shape,
     from_attr,
     NO_GRADIENT,
-    stateful=True,
-    remembers=True,
     also_admits=INTEGERS,
+    **_DRAWS,
 )
 
 

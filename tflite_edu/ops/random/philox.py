@@ -12,6 +12,7 @@ import numpy as np
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DType
+from tflite_edu.ops.common.methods import in_blocks
 
 _LOW = 0xFFFFFFFF
 RESERVED = 256  # Counter steps that a run sets aside for each element, whether it needs them or not.
@@ -26,18 +27,28 @@ class Stream:
         self.start = start
 
     def blocks(self, offsets: Array) -> Array:
-        """Four words for each of an array of counter offsets, along a new last axis."""
+        """A row of four words for each of a vector of counter offsets."""
+        return in_blocks(self.xp, self._rounds, offsets)
+
+    def _rounds(self, offsets: Array) -> Array:
         key, second = self.seeds
         k0, k1 = key & _LOW, key >> 32
         start = np.uint64(self.start)
         low = offsets.astype(np.uint64) + start
         high = (low < start).astype(np.uint64) + np.uint64(second)  # The counter has 128 bits, so carry.
         a, b, c, d = low & _LOW, low >> 32, high & _LOW, high >> 32
-        for _ in range(10):
-            left, right = a * 0xD2511F53, c * 0xCD9E8D57
-            a, b, c, d = (right >> 32) ^ b ^ k0, right & _LOW, (left >> 32) ^ d ^ k1, left & _LOW
+        for _ in range(10):  # In place, since new arrays would cost more than the arithmetic.
+            a *= 0xD2511F53
+            c *= 0xCD9E8D57
+            for word, product, k in ((b, c, k0), (d, a, k1)):
+                word ^= product >> 32
+                word ^= k
+                product &= _LOW
+            a, b, c, d = b, c, d, a
             k0, k1 = (k0 + 0x9E3779B9) & _LOW, (k1 + 0xBB67AE85) & _LOW
-        return self.xp.stack([a, b, c, d], -1)
+        words = self.xp.empty((len(offsets), 4), np.uint32)
+        words[:, 0], words[:, 1], words[:, 2], words[:, 3] = a, b, c, d
+        return words
 
     def words(self, count: int) -> Array:
         return self.blocks(self.xp.arange(-(-count // 4))).reshape(-1)[:count]
@@ -47,23 +58,28 @@ class Stream:
 
     def integers(self, count: int, dtype: DType) -> Array:
         words = self.words(count * _words_in(dtype))
-        return words if dtype.size < 8 else words[0::2] | (words[1::2] << 32)
+        return words if dtype.size < 8 else words.view(np.uint64)  # The low word comes first.
 
     def normal(self, count: int, dtype: DType) -> Array:
-        return _box_muller(self.xp, self.words((count + count % 2) * _words_in(dtype)), dtype)[:count]
+        pairs = self.words((count + count % 2) * _words_in(dtype)).reshape(-1, 2 * _words_in(dtype))
+        return in_blocks(self.xp, lambda words: _box_muller(self.xp, words, dtype), pairs).reshape(-1)[:count]
 
     def truncated_normal(self, count: int, dtype: DType) -> Array:
         """Each group of results has its own stretch of the stream, and skips what falls beyond 2."""
         xp, group = self.xp, 4 // _words_in(dtype)
-        starts = xp.arange(-(-count // group))[:, None] * (RESERVED * group // 4)
-        length = 3
-        while True:
-            words = self.blocks(starts + xp.arange(length)).reshape(len(starts), 4 * length)
-            candidates = _box_muller(xp, words, dtype)
+
+        def draw(starts: Array, length: int = 1) -> Array:
+            words = self.blocks((starts[:, None] + xp.arange(length)).reshape(-1))
+            candidates = _box_muller(xp, words, dtype).reshape(len(starts), group * length)
             inside = xp.abs(candidates) < 2
-            if (inside.sum(axis=1) >= group).all():
-                return candidates[inside & (inside.cumsum(axis=1) <= group)][:count]
-            length *= 2
+            if length > 1:  # Move those inside to the front.
+                candidates = xp.take_along_axis(candidates, xp.argsort(~inside, 1, kind="stable"), 1)
+            if len(short := xp.flatnonzero(inside.sum(axis=1) < group)):
+                candidates[short, :group] = draw(starts[short], 2 * length)
+            return candidates[:, :group]
+
+        starts = xp.arange(-(-count // group)) * (RESERVED * group // 4)
+        return in_blocks(xp, draw, starts).reshape(-1)[:count]
 
 
 class FixedSeeds(NamedTuple):
@@ -85,7 +101,8 @@ def _words_in(dtype: DType) -> int:
 def _fractions(words: Array, dtype: DType) -> Array:
     """Numbers in [0, 1), with as many of the lowest bits as the dtype has binary places."""
     if dtype is dtypes.float64:
-        return (((words[..., 0::2] & 0xFFFFF) << 32) | words[..., 1::2]).astype(np.float64) / 2**52
+        high = (words[..., 0::2] & 0xFFFFF).astype(np.uint64)
+        return ((high << 32) | words[..., 1::2]).astype(np.float64) / 2**52
     places = {dtypes.float32: 23, dtypes.float16: 10, dtypes.bfloat16: 7}[dtype]
     return (words & (2**places - 1)).astype(np.float32) / 2**places
 
@@ -93,6 +110,7 @@ def _fractions(words: Array, dtype: DType) -> Array:
 def _box_muller(xp: ArrayModule, words: Array, dtype: DType) -> Array:
     """Each two uniform numbers are a distance and an angle, and give two normal ones."""
     uniform = _fractions(words, dtype if dtype is dtypes.float64 else dtypes.float32)
-    distance = xp.sqrt(-2 * xp.log(xp.maximum(uniform[..., 0::2], 1e-7)))
-    angle = (2 * math.pi * uniform[..., 1::2].astype(np.float64)).astype(uniform.dtype)
+    first, second = uniform.reshape(-1)[0::2], uniform.reshape(-1)[1::2]
+    distance = xp.sqrt(-2 * xp.log(xp.maximum(first, 1e-7)))
+    angle = (2 * math.pi * second.astype(np.float64)).astype(uniform.dtype)
     return xp.stack([xp.sin(angle) * distance, xp.cos(angle) * distance], -1).reshape(uniform.shape)

@@ -11,6 +11,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import indexing, measuring, ranges, rearranging
+from tflite_edu.ops.common.scipy_bridge import fft_module
 from tflite_edu.ops.math import casting, reductions
 
 
@@ -20,7 +21,7 @@ def _fourier(type: str, rank: int, inverse: bool) -> Op:
         return dims.at_least_rank(z, rank, "input", f"Input must have rank of at least {rank}")
 
     def kernel(xp: ArrayModule, z: Array) -> Array:
-        transform = xp.fft.ifftn if inverse else xp.fft.fftn
+        transform = getattr(fft_module(xp, z), "ifftn" if inverse else "fftn")
         return transform(z, axes=tuple(range(-rank, 0))) if z.size else z
 
     def gradient(g: Tensor, y: Tensor, z: Tensor) -> Tensor:

@@ -107,18 +107,32 @@ def _distance_shape(*parts: Any, normalize: bool) -> Dims:
 
 
 def _levenshtein(source: Sequence[Any], target: Sequence[Any]) -> int:
-    costs = list(range(len(target) + 1))  # Of turning the source so far into each prefix of the target.
-    for done, item in enumerate(source, 1):
-        previous, costs = costs, [done]
-        for j, wanted in enumerate(target):
-            costs.append(min(previous[j + 1] + 1, costs[j] + 1, previous[j] + (item != wanted)))
-    return costs[-1]
+    """Myers's method. In the usual table of costs, neighbours differ by at most 1.
+
+    So a column is two integers: one has a bit for each cell whose cost rises, the other for each fall.
+    """
+    if not source or not target:
+        return len(source) + len(target)
+    places: dict[Any, int] = defaultdict(int)
+    for place, item in enumerate(target):
+        places[item] |= 1 << place
+    every = (1 << len(target)) - 1
+    rises, falls = every, 0
+    for item in source:
+        matches = places[item] | falls
+        same = (((matches & rises) + rises) ^ rises) | matches  # As the cell diagonally before it.
+        dearer = (falls | (every ^ (same | rises))) << 1 | 1  # Than the cell in the last column.
+        cheaper = (same & rises) << 1
+        rises, falls = (cheaper | ~(same | dearer)) & every, same & dearer & every
+    return len(source) + rises.bit_count() - falls.bit_count()
 
 
 def _sequences(indices: Array, values: Array) -> dict[tuple[int, ...], list[Any]]:
-    found = defaultdict(list)
-    for index, value in zip(indices.tolist(), values.tolist()):
-        found[tuple(index[:-1])].append(value)
+    owners, items = indices[:, :-1], values.tolist()
+    starts = np.flatnonzero(np.diff(owners, axis=0, prepend=owners[:1] - 1).any(axis=1)).tolist()
+    found: dict[tuple[int, ...], list[Any]] = defaultdict(list)
+    for owner, start, end in zip(owners[starts].tolist(), starts, [*starts[1:], None]):
+        found[tuple(owner)] += items[start:end]
     return found
 
 

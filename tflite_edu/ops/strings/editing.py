@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, string_op
 
 
@@ -28,9 +29,12 @@ def _length_shape(x: Dims, unit: str) -> Dims:
     return x
 
 
-LENGTH = replace(
-    string_op("StringLength", lambda text, unit: len(_starts(text, unit)), dtypes.int32), shape=_length_shape
-)
+def _lengths(xp: ArrayModule, x: Array, unit: str) -> Array:
+    texts = x.flat if unit == "BYTE" else (_starts(text, unit) for text in x.flat)
+    return np.fromiter(map(len, texts), np.int32, x.size).reshape(x.shape)
+
+
+LENGTH = replace(string_op("StringLength", len, dtypes.int32), kernel=_lengths, shape=_length_shape)
 
 
 @export("strings.length", v1=[])
@@ -112,19 +116,22 @@ def _substr_shape(x: Dims, pos: Dims, count: Dims, unit: str) -> Dims:
 
 
 def _substr(xp: ArrayModule, x: Array, pos: Array, count: Array, unit: str) -> Array:
-    def cut(text: bytes, first: int, count: int) -> bytes:
-        starts = [*_starts(text, unit), len(text)]
-        size = len(starts) - 1
-        if not -size <= first <= size:
-            raise Refusal(
-                f"pos {first} out of range for string {text!r}",
-                f"Its length is {size}, so pos must be from {-size} to {size}. Only len may reach too far.",
-            )
-        first += size if first < 0 else 0
-        return text[starts[first] : starts[size if count < 0 else min(first + count, size)]]
-
-    calls = np.broadcast(x, pos, count)
-    return as_array((cut(text, int(first), int(count)) for text, first, count in calls), calls.shape)
+    shape = np.broadcast_shapes(x.shape, pos.shape)
+    x, pos, count = (np.broadcast_to(each, shape).ravel() for each in (x, pos, count))
+    sizes = _lengths(xp, x, unit)
+    if (place := first_true(xp, (pos < -sizes) | (pos > sizes))) is not None:
+        size = sizes[place]
+        raise Refusal(
+            f"pos {pos[place]} out of range for string {x[place]!r}",
+            f"Its length is {size}, so pos must be from {-size} to {size}. Only len may reach too far.",
+        )
+    firsts = np.where(pos < 0, pos + sizes, pos)
+    ends = firsts + np.where(count < 0, sizes - firsts, np.minimum(count, sizes - firsts))
+    cuts = zip(x.tolist(), firsts.tolist(), ends.tolist())
+    if unit == "BYTE":
+        return as_array([text[first:end] for text, first, end in cuts], shape)
+    offsets = ([*_starts(text, unit), len(text)] for text in x)
+    return as_array([text[at[first] : at[end]] for (text, first, end), at in zip(cuts, offsets)], shape)
 
 
 SUBSTR = Op(

@@ -1,8 +1,20 @@
 """The hash functions that give TensorFlow's bucket numbers. All arithmetic is modulo 2**64.
 
-They are published algorithms: FarmHash's Fingerprint64, MurmurHash64A and SipHash-2-4.
+They are published algorithms: FarmHash's Fingerprint64, MurmurHash64A and SipHash-2-4. Each takes one string
+and gives an int. Or it takes many of one length, as the columns of an array of bytes, and gives an array.
 """
 
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tflite_edu.ops.common.grouping import order_of_ids
+
+Text = bytes | np.ndarray
+Word = Any  # An int, or an array of uint64.
+
+_MANY = 16  # Strings of one length. Fewer are quicker one at a time.
 _MASK = 2**64 - 1
 _K0, _K1, _K2 = 0xC3A5C85C97CB3127, 0xB492B66FBE98F273, 0x9AE16A3B2F90404F
 _MURMUR = 0xC6A4A7935BD1E995
@@ -10,26 +22,44 @@ _MURMUR = 0xC6A4A7935BD1E995
 DEFAULT_SEED = 0xDECAFCAFFE
 
 
-def _word(data: bytes, start: int, size: int = 8) -> int:
-    return int.from_bytes(data[start:][:size] if start < 0 else data[start : start + size], "little")
+def hash_each(function: Callable[[Text], Word], texts: np.ndarray) -> np.ndarray:
+    sizes, hashes = np.fromiter(map(len, texts), np.intp), np.empty(len(texts), np.uint64)
+    order = order_of_ids(np, sizes)
+    for places in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
+        alike = texts[places].tolist()
+        if len(alike) < _MANY:
+            hashes[places] = np.fromiter(map(function, alike), np.uint64)
+        else:
+            hashes[places] = function(np.frombuffer(b"".join(alike), np.uint8).reshape(len(alike), -1).T)
+    return hashes
 
 
-def _right(x: int, bits: int) -> int:
+def _word(data: Text, start: int, size: int = 8) -> Word:
+    """Up to `size` bytes as a number, the lowest first."""
+    part = data[start:][:size] if start < 0 else data[start : start + size]
+    if isinstance(part, bytes):
+        return int.from_bytes(part, "little")
+    padded = np.zeros((part.shape[1], 8), np.uint8)
+    padded[:, : len(part)] = part.T
+    return padded.view("<u8")[:, 0]
+
+
+def _right(x: Word, bits: int) -> Word:
     """Rotate to the right."""
     x &= _MASK
     return (x >> bits | x << 64 - bits) & _MASK
 
 
-def _mix(x: int) -> int:
+def _mix(x: Word) -> Word:
     x &= _MASK
     return x ^ x >> 47
 
 
-def _fold(u: int, v: int, factor: int) -> int:
+def _fold(u: Word, v: Word, factor: Word) -> Word:
     return _mix((v ^ _mix((u ^ v) * factor)) * factor) * factor & _MASK
 
 
-def fingerprint(data: bytes) -> int:
+def fingerprint(data: Text) -> Word:
     size = len(data)
     factor = _K2 + 2 * size
     if size > 64:
@@ -50,23 +80,23 @@ def fingerprint(data: bytes) -> int:
     if size >= 4:
         return _fold(size + (_word(data, 0, 4) << 3), _word(data, -4, 4), factor)
     if size:
-        y, z = data[0] + (data[size // 2] << 8), size + (data[-1] << 2)
+        y, z = _word(data, 0, 1) + (_word(data, size // 2, 1) << 8), size + (_word(data, -1, 1) << 2)
         return _mix(y * _K2 ^ z * _K0) * _K2 & _MASK
     return _K2
 
 
-def _absorb(words: list[int], a: int, b: int) -> tuple[int, int]:
+def _absorb(words: list[Word], a: Word, b: Word) -> tuple[Word, Word]:
     w, x, y, z = words
     total = a + w + x + y
     return (total + z) & _MASK, (_right(b + a + w + z, 21) + _right(total, 44) + a + w) & _MASK
 
 
-def _long_fingerprint(data: bytes) -> int:
+def _long_fingerprint(data: Text) -> Word:
     """Blocks of 64 bytes. The last block is the last 64 bytes, so it may overlap the one before."""
-    seed, last = 81, len(data) - 64
-    x, y = seed * _K2 + _word(data, 0), seed * _K1 + 113
+    seed, last, zero = 81, len(data) - 64, _word(data, 0, 0)  # An array takes no int of over 64 bits.
+    x, y = (seed * _K2 & _MASK) + _word(data, 0), zero + (seed * _K1 + 113 & _MASK)
     z = _mix(y * _K2 + 113) * _K2
-    v = w = (0, 0)
+    v = w = (zero, zero)
     factor, weight = _K1, 1
     for start in [*range(0, last, 64), last]:
         if start == last:
@@ -83,21 +113,21 @@ def _long_fingerprint(data: bytes) -> int:
     return _fold(_fold(v[0], w[0], factor) + _mix(y) * _K0 + z, _fold(v[1], w[1], factor) + x, factor)
 
 
-def combined(first: int, second: int) -> int:
+def combined(first: Word, second: Word) -> Word:
     """One fingerprint for a pair of them."""
     state = (first ^ _MURMUR ^ _mix(second * _MURMUR) * _MURMUR) * _MURMUR
     return _mix(_mix(state) * _MURMUR)
 
 
-def murmur(data: bytes) -> int:
-    state = DEFAULT_SEED ^ len(data) * _MURMUR
+def murmur(data: Text) -> Word:
+    state = DEFAULT_SEED ^ len(data) * _MURMUR & _MASK
     for start in range(0, len(data), 8):
         word, is_whole = _word(data, start), start + 8 <= len(data)
         state = (state ^ (_mix(word * _MURMUR) * _MURMUR if is_whole else word)) * _MURMUR & _MASK
     return _mix(_mix(state) * _MURMUR)
 
 
-def _sip_rounds(count: int, a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
+def _sip_rounds(count: int, a: Word, b: Word, c: Word, d: Word) -> tuple[Word, ...]:
     for _ in range(count):
         for first, second in ((13, 16), (17, 21)):
             a, c = (a + b) & _MASK, (c + d) & _MASK
@@ -105,12 +135,13 @@ def _sip_rounds(count: int, a: int, b: int, c: int, d: int) -> tuple[int, int, i
     return a, b, c, d
 
 
-def siphash(data: bytes, key: tuple[int, ...]) -> int:
+def siphash(data: Text, key: tuple[int, ...]) -> Word:
     start = b"somepseudorandomlygeneratedbytes"
     a, b, c, d = (int.from_bytes(start[8 * i : 8 * i + 8], "big") ^ key[i % 2] & _MASK for i in range(4))
-    padded = data + bytes(7 - len(data) % 8) + bytes([len(data) % 256])
-    for offset in range(0, len(padded), 8):
-        word = _word(padded, offset)
+    for offset in range(0, len(data) + 1, 8):
+        word = _word(data, offset)
+        if offset + 8 > len(data):  # The last word ends with the length.
+            word |= len(data) % 256 << 56
         a, b, c, d = _sip_rounds(2, a, b, c, d ^ word)
         a ^= word
     a, b, c, d = _sip_rounds(4, a, b, c ^ 0xFF, d)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -15,7 +17,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.arguments import as_int
 from tflite_edu.ops.strings import hash_functions
-from tflite_edu.ops.strings.kernels import as_array, as_strings, string_op
+from tflite_edu.ops.strings.kernels import as_strings, string_op
 
 
 def _buckets_shape(x: Dims, num_buckets: int, key: Sequence[int] = (0, 0)) -> Dims:
@@ -30,9 +32,12 @@ def _buckets_shape(x: Dims, num_buckets: int, key: Sequence[int] = (0, 0)) -> Di
     return x
 
 
-def _bucket_op(type: str, function: Callable[..., int]) -> Op:
-    op = string_op(type, lambda text, num_buckets, **key: function(text, **key) % num_buckets, dtypes.int64)
-    return replace(op, shape=_buckets_shape)
+def _bucket_op(type: str, function: Callable[..., Any]) -> Op:
+    def kernel(xp: ArrayModule, x: Array, num_buckets: int, **key: Any) -> Array:
+        hashes = hash_functions.hash_each(partial(function, **key), x.ravel())
+        return (hashes % num_buckets).reshape(x.shape)
+
+    return replace(string_op(type, function, dtypes.int64), kernel=kernel, shape=_buckets_shape)
 
 
 FAST = _bucket_op("StringToHashBucketFast", hash_functions.fingerprint)
@@ -92,11 +97,11 @@ def to_hash_bucket_v1(
 
 
 def _hash_together(xp: ArrayModule, *columns: Array, num_buckets: int, hash_key: int) -> Array:
-    def bucket(*features: Any) -> int:
-        numbers = (hash_functions.fingerprint(x) if isinstance(x, bytes) else int(x) for x in features)
-        return reduce(hash_functions.combined, numbers, hash_key) % (num_buckets or dtypes.int64.max)
-
-    return as_array(map(bucket, *columns))
+    hashes = hash_key % 2**64
+    for x in columns:
+        numbers = hash_functions.hash_each(hash_functions.fingerprint, x) if x.dtype == object else x
+        hashes = hash_functions.combined(hashes, numbers.astype(np.uint64))
+    return hashes % (num_buckets or dtypes.int64.max)
 
 
 # One bucket for the strings and integers that stand at one place in several vectors.

@@ -20,6 +20,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges
+from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.control import printing
 from tflite_edu.ops.strings.kernels import as_array, as_bytes, as_strings
@@ -121,15 +122,15 @@ def _segment_join(xp: ArrayModule, x: Array, ids: Array, count: int, separator: 
     inner = x.shape[ids.ndim :]
     width = math.prod(inner)
     groups: list[list[bytes]] = [[] for _ in range(count * width)]
-    for segment, row in zip(ids.flat, x.reshape(ids.size, width)):
-        if not 0 <= segment < count:
-            raise Refusal(
-                "segment_ids are not allowed to exceed num_segments or to have negative values.",
-                f"There is an id {segment}, and there are {count} segments.",
-            )
-        for place, text in enumerate(row, segment * width):
-            if text or groups[place]:  # As in TensorFlow, empty strings at the start get no separator.
-                groups[place].append(text)
+    if (stray := first_true(xp, (ids < 0) | (ids >= count))) is not None:
+        raise Refusal(
+            "segment_ids are not allowed to exceed num_segments or to have negative values.",
+            f"There is an id {ids[stray]}, and there are {count} segments.",
+        )
+    places = ids.reshape(-1, 1) * width + np.arange(width)
+    for place, text in zip(places.ravel().tolist(), x.flat):
+        if text or groups[place]:  # As in TensorFlow, empty strings at the start get no separator.
+            groups[place].append(text)
     return as_array(map(separator.join, groups), (count, *inner))
 
 

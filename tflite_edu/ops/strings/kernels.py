@@ -1,6 +1,8 @@
 """What the string kernels share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,14 +17,14 @@ from tflite_edu.core.values.tensor import TensorLike
 
 
 def as_array(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Array:
-    return np.array(list(items), object).reshape(shape)
+    return np.fromiter(items, object).reshape(shape)
 
 
 def string_op(type: str, function: Callable[..., Any], result: DType = dtypes.string) -> Op:
     """An op that gives `function(text, **attrs)` for each string."""
 
     def kernel(xp: object, x: Array, **attrs: Any) -> Array:
-        return as_array((function(text, **attrs) for text in x.flat), x.shape)
+        return as_array(map(partial(function, **attrs), x.ravel().tolist()), x.shape)
 
     return Op(type, kernel, {"input": DATA}, STRING, result=result, gradient=NO_GRADIENT, elementwise=True)
 
@@ -34,7 +36,7 @@ def as_strings(value: TensorLike) -> TensorLike:
 
 def flat_rows(rows: Sequence[Sequence[Any]]) -> list[Array]:
     """Rows of any lengths as two vectors: all their items, and the length of each row."""
-    return [as_array(item for row in rows for item in row), as_array(map(len, rows))]
+    return [as_array(chain.from_iterable(rows)), np.fromiter(map(len, rows), np.int64)]
 
 
 def check_choice(attribute: str, value: str, *allowed: str) -> None:

@@ -4,6 +4,7 @@ A kernel gives plain arrays, so these give all the pieces in one vector, and the
 library/ragged/text.py makes ragged tensors of them.
 """
 
+import struct
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
@@ -45,7 +46,7 @@ def _split(text: bytes, separator: bytes, maxsplit: int) -> list[bytes]:
 def _split_at_any(text: bytes, separators: bytes, skip_empty: bool) -> list[bytes]:
     """1.x's way: each byte of `separators` is one. With none, every byte is a piece."""
     if not (separators and text):
-        return [bytes([byte]) for byte in text]
+        return list(struct.unpack(f"{len(text)}c", text))
     first = separators[:1]
     pieces = text.translate(bytes.maketrans(separators, first * len(separators))).split(first)
     return [piece for piece in pieces if piece or not skip_empty]

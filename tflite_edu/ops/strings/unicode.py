@@ -2,9 +2,12 @@
 
 import codecs
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
+
+import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -76,7 +79,19 @@ def _decoded(
             yield replacement_char, offset
 
 
+def _decode_sound_utf_8(texts: list[bytes]) -> list[Array]:
+    """All at once. A character starts at each byte that does not have the form 10xxxxxx."""
+    decoded = list(map(bytes.decode, texts))
+    counts, sizes = (np.fromiter(map(len, each), np.intp) for each in (decoded, texts))
+    starts = np.flatnonzero(np.frombuffer(b"".join(texts), np.uint8) >> 6 != 0b10)
+    codes = np.frombuffer("".join(decoded).encode("utf-32-le"), "<i4")
+    return [codes, starts - np.repeat(sizes.cumsum() - sizes, counts), counts]
+
+
 def _decode(xp: ArrayModule, x: Array, **options: Any) -> list[Array]:
+    if options["input_encoding"].upper() == "UTF-8" and not options["replace_control_characters"]:
+        with suppress(UnicodeDecodeError):
+            return _decode_sound_utf_8(x.tolist())
     rows = [list(_decoded(text, **options)) for text in x]
     codes, counts = flat_rows([[code for code, _ in row] for row in rows])
     return [codes, as_array(offset for row in rows for _, offset in row), counts]

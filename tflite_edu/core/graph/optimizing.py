@@ -1,0 +1,93 @@
+"""Doing once what is the same in every run of a plan. The graph is not changed, and nor is any result."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import asarray
+
+from tflite_edu.core.devices import machine
+from tflite_edu.core.errors import OpError, Refusal
+from tflite_edu.core.graph.steps import Memory, Step
+from tflite_edu.core.primitives.kernels import read_setting
+from tflite_edu.core.values import dims
+from tflite_edu.core.values.dtypes import NARROW_FLOATS, OPAQUE
+from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
+
+_LARGEST = 2**20  # Elements. A folded value lasts as long as its plan, so a huge one is made afresh.
+
+Run = Callable[[list[Any], Memory], None]
+
+
+class Program(NamedTuple):
+    start: list[Any]  # What each slot holds before the first step.
+    steps: list[tuple[Run, list[int]]]  # Each with the slots to free after it.
+
+
+def optimized(steps: Sequence[Step], feeds: Sequence[SymbolicTensor], slot_count: int) -> Program:
+    start: list[Any] = [None] * slot_count
+    for slot, tensor in enumerate(feeds):
+        outer = tensor._captured
+        if isinstance(outer, EagerTensor) and outer._variable is None and outer.dtype not in OPAQUE:
+            start[slot] = outer._value  # A tensor never changes, so one that is captured is a constant.
+
+    remaining = []
+    still_read: set[int] = set()
+    for step in steps:
+        if _fold(step, start):
+            for slot in set(step.frees) - still_read:
+                start[slot] = None
+        else:
+            still_read.update(step.reads)
+            remaining.append((_direct(step, start) or step.run, step.frees))
+    return Program(start, remaining)
+
+
+def _fold(step: Step, constants: list[Any]) -> bool:
+    """Constant folding: if a step's inputs are constants, run it now, and its results are constants too."""
+    op, inputs = step.node._op, [constants[slot] for slot in step.reads]
+    if op.stateful or op.raw or any(value is None for value in inputs):
+        return False
+    limit = max([_LARGEST, *(value.size for value in inputs)])
+    sizes = [dims.count(y._dims) for y in step.node.outputs]
+    if op.type != "Const" and any(size is None or size > limit for size in sizes):
+        return False
+    try:
+        step.run(constants, {})
+    except OpError:  # Each run reports it, after the effects of the steps before it.
+        return False
+    return True
+
+
+def _direct(step: Step, constants: list[Any]) -> Run | None:
+    """A shortcut for `step.run`, where that comes down to one call of the kernel on the CPU."""
+    node, op = step.node, step.node._op
+    is_plain = not (op.stateful or op.remembers or node._dtype in NARROW_FLOATS or type(node._result) is list)
+    if machine.gpu_count or not is_plain or not step.reads:
+        return None
+    reads = step.reads.copy()
+    for index, role, name in step.settings:  # Each is read now, into a further slot.
+        if (setting := constants[reads[index]]) is None:
+            return None
+        try:
+            constants.append(read_setting(setting, role, name))
+        except Refusal:
+            return None
+        reads[index] = len(constants) - 1
+    read = itemgetter(*reads) if len(reads) > 1 else itemgetter(slice(reads[0], reads[0] + 1))
+    kernel = partial(op.kernel, **step.attrs) if op.raw else partial(op.kernel, np, **step.attrs)
+    write, dtype, is_raw, checks_itself = step.writes[0], node._result._numpy, op.raw, op.checks_itself
+
+    def run(values: list[Any], memory: Memory) -> None:
+        inputs = read(values)
+        if checks_itself or [getattr(value, "shape", value) for value in inputs] == step.checked:
+            try:
+                values[write] = kernel(*inputs) if is_raw else asarray(kernel(*inputs), dtype)
+                return
+            except Exception:  # The kernel has no effects, so the plain way can try again, and explain.
+                pass
+        step.run(values, memory)
+
+    return run
