@@ -46,9 +46,11 @@ def main() -> None:
             print(
                 f"| {name} | {show(value)} | {show(ours[name])} | {ratio(value / ours[name])} | {against} |"
             )
-    for kind in ("small/", "large/"):
-        mean = geometric_mean(theirs[name] / ours[name] for name in theirs if name.startswith(kind))
-        print(f"| {kind}, geometric mean | | | {ratio(mean)} | |")
+    print("\n| Group | Geometric mean | Lowest |\n| --- | --- | --- |")
+    for kind in ("small/", "large/", "model/"):
+        ratios = {name: theirs[name] / ours[name] for name in theirs if name.startswith(kind)}
+        lowest, name = min(zip(ratios.values(), ratios))
+        print(f"| {kind} | {ratio(geometric_mean(ratios.values()))} | {ratio(lowest)}: {name} |")
 
 
 if __name__ == "__main__":

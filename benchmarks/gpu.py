@@ -47,12 +47,13 @@ def run_tests(on_the_double: bool, processes: int, deadline: float) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=8192, help="side of the timed matrices (needs 2 GB)")
+    parser.add_argument("--scale", type=int, default=1, help="multiplies the models' batches and rounds")
     parser.add_argument("--processes", type=int, default=min(8, os.cpu_count() or 1))
     parser.add_argument("--minutes", type=float, default=7.5, help="when to give up")
     parser.add_argument("--double", action="store_true", help="rehearse on the test double, with no GPU")
     args = parser.parse_args()
-    if args.processes < 1 or args.size < 1:
-        parser.error("--processes and --size must be at least 1")
+    if min(args.processes, args.size, args.scale) < 1:
+        parser.error("--processes, --size and --scale must be at least 1")
     deadline = time.monotonic() + 60 * args.minutes
 
     sys.path.insert(0, str(ROOT))
@@ -69,6 +70,7 @@ def main() -> int:
         print(f"There is no GPU to check: {machine.why_no_gpu}.", file=sys.stderr)
         return 2
     gpu_timings.report(args.size)
+    gpu_timings.report_models(args.scale)
     if not args.double:
         name = machine.cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
         print(f"{name}, CuPy {machine.cupy.__version__}")

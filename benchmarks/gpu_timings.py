@@ -1,4 +1,4 @@
-"""Time large ops through the engine on a GPU, against bare CuPy and against the engine on the CPU."""
+"""Time large ops and models on a GPU, against the engine on the CPU, and the ops against bare CuPy."""
 
 import statistics
 import time
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from model_workloads import MODELS
 
 import tflite_edu as tf
 
@@ -72,3 +73,23 @@ def report(size: int) -> None:
         times = "".join(f"{1000 * each:10.3f}" for each in (plain, gpu, cpu))
         verdict = "within 10%" if gpu / plain <= TARGET else "MISSES the 10% target"
         print(f"{name:<8}{times}{gpu / plain:10.2f}{cpu / gpu:10.1f}  {verdict}", flush=True)
+
+
+def report_models(scale: int) -> None:
+    """Print a row for each model, once two calls of it give on the GPU what they give on the CPU."""
+    import cupy
+
+    print(f"\n{'ms':<36}{'GPU':>10}{'CPU':>10}{'CPU/GPU':>10}")
+    for name, make in MODELS.items():
+        results, seconds = [], []
+        for device in ("GPU:0", "CPU:0"):
+            with tf.device(device):
+                work = make(tf, scale)
+                results.append([work(), work()])  # A training step's second loss shows its gradients.
+                seconds.append(_median_seconds(work, cupy.cuda.Device().synchronize, 1))
+            ran_on = getattr(results[-1][0], "device", device)
+            assert ran_on.endswith(device), f"{name} ran on {ran_on}"
+        on_gpu, on_cpu = np.array(results)
+        np.testing.assert_allclose(on_gpu, on_cpu, rtol=1e-2, atol=1e-4, err_msg=name)
+        gpu, cpu = seconds
+        print(f"{name:<36}{1000 * gpu:10.3f}{1000 * cpu:10.3f}{cpu / gpu:10.1f}", flush=True)

@@ -2,8 +2,9 @@
 
     python benchmarks/workloads.py tensorflow | tflite_edu
 
-Workloads named small/ are what a lesson does all day; large/ ones are bound by the kernel. Where NumPy or
-SciPy has one call for the job, that is timed too, under plain/. engine_speed.py compares the two engines.
+Workloads named small/ are what a lesson does all day; large/ ones are bound by the kernel; model/ ones train
+something. Where NumPy or SciPy has one call for the job, that is timed too, under plain/. engine_speed.py
+compares the two engines.
 """
 
 import importlib
@@ -122,11 +123,11 @@ def large_without_a_twin(tf: Any, rng: Any) -> Workloads:
     return {f"large/{name}": (work, 1) for name, work in works.items()}
 
 
-def best_times(workloads: Workloads) -> dict[str, float]:
+def best_times(workloads: Workloads, sweeps: int = SWEEPS) -> dict[str, float]:
     """Timings are spread out, and a plain twin takes turns with its workload, to outlast slow spells."""
     best = dict.fromkeys(workloads, math.inf)
     twins = [list(names) for _, names in groupby(workloads, lambda name: name.partition("/")[2])]
-    for names in twins * SWEEPS:
+    for names in twins * sweeps:
         for name in names * TURNS:
             work, calls = workloads[name]
             best[name] = min(best[name], timeit.timeit(work, number=calls) / calls)
@@ -141,6 +142,8 @@ def main(engine: str) -> None:
     rng = importlib.import_module("numpy").random.default_rng(0)  # Only now, so that the engine paid for it.
     for workloads in (small, large, large_without_a_twin):
         results |= best_times(workloads(tf, rng))
+    models = importlib.import_module("model_workloads").MODELS
+    results |= best_times({f"model/{name}": (make(tf, 1), 1) for name, make in models.items()}, sweeps=4)
     print(json.dumps({**results, "end/megabytes": peak_megabytes()}))
 
 

@@ -96,6 +96,14 @@ def test_segments_of_very_different_sizes(monkeypatch, how, segments, width, has
     assert_methods_agree(eagerly, written(f"tf.math.segment_{how}(a, tf.sort(b))", a=a, b=b))
 
 
+@pytest.mark.parametrize("largest", [9, 2**20, 2**23, 2**31 - 1])
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+@pytest.mark.parametrize("code", ["a @ a", "tf.einsum('ij,jk', a, a)"])
+def test_products_of_integers_are_exact_and_wrap_round(code, dtype, largest):
+    a = np.random.default_rng(0).integers(largest // 2, largest, (100, 100)).astype(dtype)
+    np.testing.assert_array_equal(eagerly(tf, written(code, a=a)).values[0], a @ a)
+
+
 @pytest.mark.parametrize("name", ["erf", "erfc"])
 def test_the_error_function_is_right_to_the_last_digits(name):
     x = np.concatenate([np.linspace(-12, 9, 50_001), np.logspace(-30, 0, 5000), EDGES]).astype(np.float32)

@@ -81,5 +81,5 @@ def test_the_engine_takes_the_shortcuts_that_are_switched_off_here(monkeypatch, 
         return answers[-1]
 
     monkeypatch.setattr(module, name, spy)
-    tf.multiply(x, 2)
+    tf.multiply(x, 0)
     assert any(answer is not None for answer in answers)

@@ -14,7 +14,8 @@ from tflite_edu.ops.control import tensor_lists
 
 # These have no recipe. Of the three ops of type Identity, the one behind tf.identity has.
 OUT_OF_REACH = {
-    "variables": "VariableV2 VarHandleOp ReadVariableOp InitializedValue Assign AssignAdd AssignSub",
+    "variables": """VariableV2 VarHandleOp ReadVariableOp InitializedValue Assign AssignAdd AssignSub
+        ScatterNdAdd ScatterNdSub ScatterInPlace""",
     "control flow": "If While Case PartitionedCall StatefulPartitionedCall Grad SavedTensors",
     "run for their effect": "Assert NoOp Print PrintV2",
     "never the same twice": "Timestamp RngReadAndSkip",

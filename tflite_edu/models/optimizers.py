@@ -102,18 +102,22 @@ class Optimizer(Trackable):
         pairs = [(gradient, variable) for gradient, variable in pairs if gradient is not None]
         clipped = self._clipped([tf.cast(getattr(g, "values", g), variable.dtype) for g, variable in pairs])
         for values, (given, variable) in zip(clipped, pairs):
-            gradient = rules.Gradient.of(_whole(values, given))
-            if isinstance(given, tf.IndexedSlices) and not self.global_clipnorm:
-                # If an id occurs twice, Keras squares its rows before it adds them.
-                gradient = gradient._replace(square=_whole(values * values, given))
             rate = tf.cast(self.learning_rate, variable.dtype)
             if self.weight_decay:
                 variable.assign_sub(variable * self.weight_decay * rate)
-            variable.assign_sub(self._step(gradient, rate, self._slots[variable.ref()]))
+            self._move(variable, given, values, rate)
             if variable.constraint is not None:
                 variable.assign(variable.constraint(variable))
         self.iterations.assign_add(1)
         return self.iterations
+
+    def _move(self, variable: Any, given: Any, values: Any, rate: Any) -> None:
+        """`values` are those of the gradient that was given, after clipping."""
+        gradient = rules.Gradient.of(_whole(values, given))
+        if isinstance(given, tf.IndexedSlices) and not self.global_clipnorm:
+            # If an id occurs twice, Keras squares its rows before it adds them.
+            gradient = gradient._replace(square=_whole(values * values, given))
+        variable.assign_sub(self._step(gradient, rate, self._slots[variable.ref()]))
 
     def apply(self, grads: Iterable[Any], trainable_variables: Iterable[Any]) -> None:
         """The same, from two lists."""
@@ -180,6 +184,12 @@ class SGD(Optimizer):
 
     def _starting_values(self) -> dict[str, float]:
         return {"momentum": 0} if self.momentum else {}
+
+    def _move(self, variable: Any, given: Any, values: Any, rate: Any) -> None:
+        if isinstance(given, tf.IndexedSlices) and not self.momentum:  # Only the rows that were looked up.
+            variable.scatter_sub(tf.IndexedSlices(rate * values, given.indices))
+        else:
+            super()._move(variable, given, values, rate)
 
     def _step(self, gradient: rules.Gradient, rate: Any, slots: list[Weight]) -> Any:
         return (

@@ -8,7 +8,7 @@ the ones that are imported here, as `ops.add_operator`, and can reach no others.
 """
 
 from tflite_edu.ops.array.creation import ones_like, zeros_like
-from tflite_edu.ops.array.indexing import SCATTER_UPDATE, gather, scatter_nd
+from tflite_edu.ops.array.indexing import SCATTER_IN_PLACE, gather
 from tflite_edu.ops.array.joining import concat, pack_nested, stack
 from tflite_edu.ops.array.measuring import shape, size
 from tflite_edu.ops.array.ranges import one_hot, range
@@ -44,7 +44,7 @@ from tflite_edu.ops.math.reductions import reduce_mean, reduce_sum
 from tflite_edu.ops.math.segments import unsorted_segment_sum
 
 __all__ = [
-    "SCATTER_UPDATE",
+    "SCATTER_IN_PLACE",
     "abs",
     "add_lists",
     "add_operator",
@@ -79,7 +79,6 @@ __all__ = [
     "reduce_sum",
     "reflected",
     "reshape",
-    "scatter_nd",
     "shape",
     "size",
     "stack",

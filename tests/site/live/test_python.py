@@ -1,14 +1,19 @@
 """The engine, the chapters and the exercises in Pyodide, where integers have 32 bits and SciPy is absent."""
 
+import base64
 import inspect
 import io
 import json
+import pickle
 import zipfile
 
 import nbformat
 import numpy as np
 import pytest
 
+from tests.agreement.calls import accepted_calls
+from tests.agreement.comparison import same_values
+from tests.agreement.recipes import RECIPES
 from tests.conformance import replay
 from tests.site.live.reading import in_worker
 from tflite_edu import _paths
@@ -131,3 +136,33 @@ def test_every_live_cell_runs(python, shared_page, name):
         if not tags & set(CANNOT_RUN):
             failed, text = in_worker(shared_page, cell.source)
             assert failed == ("raises-exception" in tags), f"{cell.source}\n{text}"
+
+
+def with_gradients(code, arrays):
+    import numpy as np
+
+    import tflite_edu as tf
+
+    tf.random.set_seed(None)
+    tensors = {key: tf.constant(x) for key, x in arrays.items()}
+    with tf.GradientTape() as tape:
+        tape.watch(tensors)
+        results = tf.nest.flatten(eval(code, {"tf": tf, "np": np, **tensors}))
+    try:
+        results += tape.gradient(results, list(tensors.values()))
+    except (LookupError, NotImplementedError, ValueError, tf.errors.OpError):
+        pass
+    return [np.asarray(tf.convert_to_tensor(y)) for y in results if y is not None and y.dtype != "bfloat16"]
+
+
+def test_the_methods_for_large_arrays_give_what_a_desktop_gives(python):
+    calls = [(call.code, call.arrays) for name in RECIPES for call in accepted_calls(name, 2)]
+    printed = python(
+        f"import base64, pickle\nfrom unittest import mock\n{inspect.getsource(with_gradients)}\n"
+        "with mock.patch('tflite_edu.ops.common.methods.LARGE', 1):\n"
+        f"    found = [with_gradients(*call) for call in pickle.loads({pickle.dumps(calls, 4)!r})]\n"
+        "print(base64.b64encode(pickle.dumps(found, 4)).decode())"
+    )
+    found = pickle.loads(base64.b64decode(printed))
+    pairs = zip(calls, found, strict=True)
+    assert [call[0] for call, got in pairs if not same_values(got, with_gradients(*call))] == []

@@ -30,6 +30,8 @@ def convert_to_tensor(
     >>> print(tf.convert_to_tensor([1, 2], dtype_hint=tf.float64))
     tf.Tensor([1. 2.], shape=(2,), dtype=float64)
     """
+    if type(value) is EagerTensor and (dtype is None or dtype is value.dtype):
+        return value
     if dtype is not None:
         dtype = dtypes.base(dtype)
     if isinstance(value, Operand):

@@ -4,10 +4,11 @@ Nothing here adds to the rule, and a test compares the two. A reader can skip th
 """
 
 import contextvars
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy import asarray
+from numpy import asarray, ndarray
 
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import machine
@@ -39,6 +40,10 @@ def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | Non
     dtype = None
     for role in op.fixed_roles or op.roles(len(inputs)):
         x = inputs[len(values)]
+        if role is DATA and type(x) is EagerTensor and (dtype is None or x.dtype is dtype):
+            dtype = x.dtype
+            values.append(x._value)
+            continue
         if type(x) is not EagerTensor:
             if role.ranks and (numbers := _python_setting(x, role)) is not None:
                 inputs[len(values)] = numbers
@@ -51,7 +56,7 @@ def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | Non
             dtype = x.dtype
         elif role.dtypes is None or x.dtype not in role.dtypes:
             return None
-        if role is DATA or not role.ranks:
+        if not role.ranks:
             values.append(x._value)
         elif x._value.ndim in role.ranks:
             values.append(read_setting(x._value, role, ""))
@@ -69,7 +74,9 @@ def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | Non
         if op.raw:
             value = op.kernel(*values, **attrs)
         else:
-            value = _QUIET.copy().run(_compute, op, values, attrs, result)
+            value = _QUIET.copy().run(op.kernel, np, *values, **attrs)
+            if type(value) is not ndarray or value.dtype is not result._numpy:
+                value = _QUIET.copy().run(asarray, value, result._numpy)
     except Exception:
         return None
     output = EagerTensor(value, result)
@@ -78,14 +85,16 @@ def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | Non
     return output
 
 
-def _compute(op: Op, values: list[Any], attrs: Attrs, result: DType) -> np.ndarray:
-    return asarray(op.kernel(np, *values, **attrs), result._numpy)
+@lru_cache(256, typed=True)
+def _number(value: float, dtype: DType) -> ndarray:
+    """Not for zeros, since 0.0 and -0.0 would share an entry."""
+    return conversion.to_array(value, dtype, True)
 
 
 def _converted(value: TensorLike, role: Role, dtype: DType | None) -> Any:
     """The tensor for a variable, or for a Python number beside a tensor, as in x * 2."""
     if type(value) in (int, float) and dtype is not None and role.dtypes is None:
-        return EagerTensor(conversion.to_array(value, dtype, True), dtype)
+        return EagerTensor(_number(value, dtype) if value else conversion.to_array(value, dtype, True), dtype)
     return (
         value._as_tensor() if isinstance(value, Operand) and not isinstance(value, CompositeTensor) else None
     )

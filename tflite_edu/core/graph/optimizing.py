@@ -21,12 +21,12 @@ _LARGEST = 2**20  # Elements. A folded value lasts as long as its plan, so a hug
 Run = Callable[[list[Any], Memory], None]
 
 
-class Program(NamedTuple):
+class Schedule(NamedTuple):
     start: list[Any]  # What each slot holds before the first step.
     steps: list[tuple[Run, list[int]]]  # Each with the slots to free after it.
 
 
-def optimized(steps: Sequence[Step], feeds: Sequence[SymbolicTensor], slot_count: int) -> Program:
+def optimized(steps: Sequence[Step], feeds: Sequence[SymbolicTensor], slot_count: int) -> Schedule:
     start: list[Any] = [None] * slot_count
     for slot, tensor in enumerate(feeds):
         outer = tensor._captured
@@ -42,7 +42,7 @@ def optimized(steps: Sequence[Step], feeds: Sequence[SymbolicTensor], slot_count
         else:
             still_read.update(step.reads)
             remaining.append((_direct(step, start) or step.run, step.frees))
-    return Program(start, remaining)
+    return Schedule(start, remaining)
 
 
 def _fold(step: Step, constants: list[Any]) -> bool:

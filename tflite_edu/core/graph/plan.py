@@ -9,7 +9,7 @@ import numpy as np
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array
 from tflite_edu.core.graph.graph import Operation
-from tflite_edu.core.graph.optimizing import Program, optimized
+from tflite_edu.core.graph.optimizing import Schedule, optimized
 from tflite_edu.core.graph.pruning import narrowed
 from tflite_edu.core.graph.steps import Memory, Placer, Step
 from tflite_edu.core.primitives.events import sees_traces
@@ -52,14 +52,14 @@ class Plan:
                 step.attrs = {**step.attrs, "gpu": step.gpu, "save": step.writes[-1] in read}
 
     @cached_property
-    def _as_written(self) -> Program:
+    def _as_written(self) -> Schedule:
         """For a run that is watched, so that every node is seen."""
-        return Program(
+        return Schedule(
             [None] * self._slot_count, [(step.run_and_announce, step.frees) for step in self._steps]
         )
 
     @cached_property
-    def _optimized(self) -> Program:
+    def _optimized(self) -> Schedule:
         return optimized(self._steps, self._feeds, self._slot_count)
 
     def compute(self, fed: Sequence[Array], memory: Memory) -> list[Any]:

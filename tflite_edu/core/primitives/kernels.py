@@ -59,7 +59,8 @@ def _compute(
     result: DType | list[DType],
 ) -> Any:
     # As in TensorFlow, 16-bit floats are for storage; the sums are done in 32.
-    if dtype is not None and dtype in NARROW_FLOATS and not (op.rounds_as_float16 and dtype is float16):
+    stays_narrow = (op.moves_only and xp is np) or (op.rounds_as_float16 and dtype is float16)
+    if dtype is not None and dtype in NARROW_FLOATS and not stays_narrow:
         narrow = dtype._numpy
         values = [v.astype(np.float32) if hasattr(v, "dtype") and v.dtype == narrow else v for v in values]
     computed = op.kernel(xp, *values, **attrs)

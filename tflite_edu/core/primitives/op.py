@@ -76,9 +76,6 @@ class Op:
     stateful: bool = False
     """Running it twice is not the same as running it once."""
 
-    random: bool = False
-    """Its only state is its own stream of numbers, so a function need not run it if the result is unused."""
-
     remembers: bool = False
     """The kernel gets `memory`, a dict that lasts from one run to the next."""
 
@@ -105,6 +102,12 @@ class Op:
 
     elementwise: bool = False
     """Each result depends only on the inputs' elements at its own place, however they are arranged."""
+
+    random: bool = False
+    """Its only state is its own stream of numbers, so a function need not run it if the result is unused."""
+
+    moves_only: bool = False
+    """It moves or counts elements and does no arithmetic, so 16-bit floats need not be widened for it."""
 
     fixed_roles: tuple[Role, ...] = field(init=False)
 

@@ -19,13 +19,13 @@ def _keys(mapping: dict[Any, Any]) -> list[Any]:
 
 def flatten(structure: Structure, depth: int = 0) -> list[Any]:
     """The leaves, in order."""
+    if not isinstance(structure, _CONTAINERS):
+        return [structure]
     if isinstance(structure, dict):
         structure = [structure[key] for key in _keys(structure)]
-    if isinstance(structure, _SEQUENCES):
-        if depth == _DEEPEST:
-            raise ValueError(f"The structure is nested too deeply.\nThe limit is {_DEEPEST} levels.")
-        return [leaf for part in structure for leaf in flatten(part, depth + 1)]
-    return [structure]
+    if depth == _DEEPEST:
+        raise ValueError(f"The structure is nested too deeply.\nThe limit is {_DEEPEST} levels.")
+    return [leaf for part in structure for leaf in flatten(part, depth + 1)]
 
 
 def pack(structure: Structure, leaves: Iterable[Any]) -> Structure:

@@ -5,6 +5,10 @@ variable's handle, a tensor whose value is the storage itself, so that graphs, t
 can treat a variable as just another input.
 """
 
+import sys
+
+import numpy as np
+
 from tflite_edu.core import devices
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array
@@ -13,7 +17,7 @@ from tflite_edu.core.values.dims import Dims
 
 
 class VariableStorage:
-    """Holds a variable's current array. An update replaces the array, so earlier reads stay as they were."""
+    """Holds a variable's current array. An update never changes one that an earlier read still holds."""
 
     def __init__(self, name: str, array: Array = None, gpu: int | None = None) -> None:
         self.name = name
@@ -23,6 +27,19 @@ class VariableStorage:
     @property
     def shape(self) -> Dims:
         return None if self.array is None else self.array.shape
+
+    def is_sole_holder(self) -> bool:
+        """Whether the array can be changed in place: no tensor, view or other variable would see it."""
+        if not isinstance(self.array, np.ndarray) or self._references() != _UNSHARED._references():
+            return False
+        flags = self.array.flags
+        return flags.owndata and flags.writeable and flags.c_contiguous
+
+    def _references(self) -> int:
+        return sys.getrefcount(self.array)
+
+
+_UNSHARED = VariableStorage("", np.zeros(1))  # What Python counts for a lone holder varies with its version.
 
 
 def uninitialized(storage: VariableStorage) -> Refusal:

@@ -25,12 +25,14 @@ from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
 from tflite_edu.core.values.tensor import EagerTensor, HasValue, Name, Tensor, TensorLike, value_repr
 from tflite_edu.core.values.variable_storage import VariableStorage
 from tflite_edu.core.variables.variable_ops import (
+    ADD_AT,
     ASSIGN,
     ASSIGN_ADD,
     ASSIGN_AT,
     ASSIGN_SUB,
     READ,
     READ_IF_SET,
+    SUB_AT,
     V1_READ,
     V2_VARIABLE,
     VARIABLE,
@@ -221,14 +223,11 @@ class Variable(Operand, HasValue):
 
     def scatter_nd_add(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Add to the values at some addresses."""
-        return self.assign_add(self._scattered(indices, updates), name=name)
+        return self._change(ADD_AT, updates, name, True, indices, flat=False)
 
     def scatter_nd_sub(self, indices: TensorLike, updates: TensorLike, name: Name = None) -> Any:
         """Subtract from the values at some addresses."""
-        return self.assign_sub(self._scattered(indices, updates), name=name)
-
-    def _scattered(self, indices: TensorLike, updates: TensorLike) -> Tensor:
-        return ops.scatter_nd(indices, convert_to_tensor(updates, self.dtype), ops.shape(self))
+        return self._change(SUB_AT, updates, name, True, indices, flat=False)
 
     def scatter_update(
         self, sparse_delta: IndexedSlices, use_locking: bool = False, name: Name = None

@@ -4,13 +4,14 @@ import operator
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from tflite_edu import ops
 from tflite_edu.core import devices
 from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import out_of_memory
 from tflite_edu.core.primitives.kernels import run_kernel
-from tflite_edu.core.primitives.op import DATA, INDEX, NO_GRADIENT, Op, from_attr, passed_through
+from tflite_edu.core.primitives.op import DATA, INDEX, NO_GRADIENT, WIDE_INDEX, Op, from_attr, passed_through
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
@@ -45,14 +46,16 @@ def _update(change: Callable[[Array, Array], Array]) -> Callable[..., Array]:
     return kernel
 
 
-def _assign_at(storage: VariableStorage, indices: Array, updates: Array, flat: bool) -> Array:
-    dtype = dtypes.of_array(updates)
-    with _ONE_UPDATE_AT_A_TIME, devices.computing_on(storage.gpu):
-        old = _read(storage)
-        inputs = [old.reshape(-1) if flat else old, indices, updates]
-        new = run_kernel(ops.SCATTER_UPDATE, inputs, {}, dtype, dtype, storage.gpu)
-        storage.array = new.reshape(old.shape)
-        return storage.array
+def _assign_at(storage: VariableStorage, indices: Array, updates: Array, flat: bool, how: str = "") -> Array:
+    """A few rows of a large table change in place, as in TensorFlow, unless some tensor has the old ones."""
+    dtype, attrs = dtypes.of_array(updates), {"flat": flat, "how": how}
+    try:
+        with _ONE_UPDATE_AT_A_TIME, devices.computing_on(storage.gpu):
+            inputs = [storage.array if storage.is_sole_holder() else _read(storage).copy(), indices, updates]
+            storage.array = run_kernel(ops.SCATTER_IN_PLACE, inputs, attrs, dtype, dtype, storage.gpu)
+            return storage.array
+    except MemoryError:
+        raise out_of_memory(storage.shape) from None
 
 
 def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
@@ -104,8 +107,16 @@ ASSIGN_AT = replace(
     type="ScatterNdUpdate",
     kernel=_assign_at,
     inputs={"ref": DATA, "indices": INDEX, "updates": DATA},
-    shape=lambda variable, *others, flat: variable if flat else ops.SCATTER_UPDATE.shape(variable, *others),
+    shape=lambda variable, *others, flat: ops.SCATTER_IN_PLACE.shape(variable, *others, flat=flat, how=""),
     checks_itself=True,
 )
+ADD_AT = replace(
+    ASSIGN_AT,
+    type="ScatterNdAdd",
+    kernel=partial(_assign_at, how="add"),
+    inputs={**ASSIGN_AT.inputs, "indices": WIDE_INDEX},
+    dtypes=dtypes.NUMBERS,
+)
+SUB_AT = replace(ADD_AT, type="ScatterNdSub", kernel=partial(_assign_at, how="subtract"))
 V1_READ = replace(READ, type="Identity")
 V2_VARIABLE = replace(VARIABLE, type="VarHandleOp")

@@ -34,6 +34,7 @@ BROADCAST_TO = Op(
     {"input": DATA, "shape": INTS},
     shape=_stretched_shape,
     gradient=[lambda g, y, x, wanted: sum_like(g, x)],
+    moves_only=True,
 )
 
 

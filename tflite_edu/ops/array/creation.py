@@ -163,6 +163,7 @@ FILL = Op(
     {"dims": INT_OR_INTS, "value": DATA},
     shape=_fill_shape,
     gradient=[None, lambda g, y, sizes, value: reductions.reduce_sum(g)],
+    moves_only=True,
 )
 
 
@@ -233,7 +234,7 @@ def _filled_like(type: str, number: int) -> Op:
     def kernel(xp: ArrayModule, x: Array, dtype: DType) -> Array:
         return xp.full(x.shape, blank(dtype, number).item(), dtype._numpy)
 
-    return Op(type, kernel, result=from_attr, gradient=NO_GRADIENT, checks_itself=True)
+    return Op(type, kernel, result=from_attr, gradient=NO_GRADIENT, checks_itself=True, moves_only=True)
 
 
 def _like(op: Op, x: TensorLike, dtype: DTypeLike | None, name: str) -> Tensor:

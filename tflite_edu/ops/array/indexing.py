@@ -92,6 +92,7 @@ GATHER: Op = Op(
     {"params": DATA, "indices": WIDE_INDEX, "axis": INT},
     shape=_gather_shape,
     gradient=[_gather_gradient],
+    moves_only=True,
 )
 
 
@@ -163,7 +164,9 @@ def row_numbers(
 def _gather_nd(xp: ArrayModule, params: Array, indices: Array, batch_dims: int) -> Array:
     rows, count = row_numbers(xp, indices, params.shape, batch_dims)
     table = params.reshape(count, *params.shape[batch_dims + indices.shape[-1] :])
-    return xp.take(table, rows, 0).reshape(_addressed_shape(params.shape, indices.shape, batch_dims))
+    return xp.take(table, xp.asarray(rows, np.intp), 0).reshape(
+        _addressed_shape(params.shape, indices.shape, batch_dims)
+    )
 
 
 def _gather_nd_gradient(g: Tensor, y: Tensor, params: Tensor, indices: Tensor, batch_dims: int) -> Any:
@@ -178,6 +181,7 @@ GATHER_ND = Op(
     {"params": DATA, "indices": WIDE_INDEX},
     shape=_addressed_shape,
     gradient=[_gather_nd_gradient],
+    moves_only=True,
 )
 
 
@@ -257,13 +261,26 @@ def scatter_nd_v1(indices: TensorLike, updates: TensorLike, shape: TensorLike, n
     return scatter_nd(indices, updates, shape, name=name)
 
 
-def _scatter_update(xp: ArrayModule, target: Array, indices: Array, updates: Array) -> Array:
+def change_rows(xp: ArrayModule, target: Array, indices: Array, updates: Array, how: str = "") -> None:
+    """Replace values of a contiguous array in place, or change them by the ufunc named `how`."""
     rows, count = row_numbers(xp, indices, target.shape)
-    table = target.reshape(count, *target.shape[indices.shape[-1] :]).copy()
-    # Of several updates for one address the last wins. A GPU would not promise that by itself.
-    last = combine_rows(xp, "maximum", xp.arange(len(rows)), rows, count, 0)
-    table[rows] = updates.reshape(len(rows), *table.shape[1:])[last[rows]]
-    return table.reshape(target.shape)
+    table = target.reshape(count, *target.shape[indices.shape[-1] :])
+    updates = updates.reshape(len(rows), *table.shape[1:])
+    if not len(rows) or (xp is np and not how):
+        table[rows] = updates  # Of several updates for one address, the last wins.
+        return
+    distinct, group = xp.unique(rows, return_inverse=True, equal_nan=False)
+    if how:
+        sums = combine_rows(xp, "add", updates, group, len(distinct), 0)
+        table[distinct] = getattr(xp, how)(table[distinct], sums)
+    else:  # A GPU does not promise that by itself.
+        table[distinct] = updates[combine_rows(xp, "maximum", xp.arange(len(rows)), group, len(distinct), 0)]
+
+
+def _scatter_update(xp: ArrayModule, target: Array, indices: Array, updates: Array) -> Array:
+    copy = target.copy()
+    change_rows(xp, copy, indices, updates)
+    return copy
 
 
 SCATTER_UPDATE = Op(
@@ -276,6 +293,23 @@ SCATTER_UPDATE = Op(
         None,
         lambda g, y, x, indices, updates: gather_nd(g, indices),
     ],
+    moves_only=True,
+)
+
+
+def _scatter_in_place(
+    xp: ArrayModule, target: Array, indices: Array, updates: Array, flat: bool, how: str
+) -> Array:
+    change_rows(xp, target.reshape(-1) if flat else target, indices, updates, how)
+    return target
+
+
+# Only for a variable's own array, which no tensor holds.
+SCATTER_IN_PLACE = Op(
+    "ScatterInPlace",
+    _scatter_in_place,
+    SCATTER_UPDATE.inputs,
+    shape=lambda target, *others, flat, how: target if flat else _updated_shape(target, *others),
 )
 
 
@@ -310,6 +344,7 @@ BOOLEAN_MASK = Op(
     {"tensor": DATA, "mask": Role(BOOL | REALS)},
     shape=_masked_shape,
     gradient=[traced_back(lambda x, mask, axis: boolean_mask(x, mask, axis))],
+    moves_only=True,
 )
 
 

@@ -66,6 +66,7 @@ CONCAT = Op(
     shape=_concat_shape,
     gradient=_concat_gradient,
     foresee=by_moving_elements,
+    moves_only=True,
 )
 
 
@@ -110,6 +111,7 @@ PACK = Op(
     shape=_stack_shape,
     gradient=lambda g, y, *parts, axis: unstack(g, len(parts), axis),
     foresee=by_moving_elements,
+    moves_only=True,
 )
 
 
@@ -177,6 +179,7 @@ UNPACK = Op(
     result=_one_for_each,
     gradient=[lambda gs, ys, x, num, axis: stack(gs, axis)],
     foresee=by_moving_elements,
+    moves_only=True,
 )
 
 
@@ -247,6 +250,7 @@ SPLIT = Op(
     shape=_even_split_shape,
     result=_one_for_each,
     gradient=[lambda gs, ys, x, axis, num: concat(gs, axis)],
+    moves_only=True,
 )
 SPLIT_V = Op(
     "SplitV",
@@ -255,6 +259,7 @@ SPLIT_V = Op(
     shape=_split_shape,
     result=_one_for_each,
     gradient=[lambda gs, ys, x, sizes, axis, num: concat(gs, axis)],
+    moves_only=True,
 )
 
 

@@ -38,7 +38,9 @@ def _measure(type: str, shape: Rule) -> Op:
     def kernel(xp: ArrayModule, x: Array, dtype: DType) -> Any:
         return _MEASURES[type](x.shape)
 
-    return Op(type, kernel, {"input": DATA}, ALL, shape, from_attr, NO_GRADIENT, foresee=foresee)
+    return Op(
+        type, kernel, {"input": DATA}, ALL, shape, from_attr, NO_GRADIENT, moves_only=True, foresee=foresee
+    )
 
 
 def _measured(op: Op, x: TensorLike, out_type: DTypeLike | None, name: Name) -> Tensor:

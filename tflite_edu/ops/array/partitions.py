@@ -70,6 +70,7 @@ DYNAMIC_PARTITION = Op(
     shape=_partition_shape,
     result=lambda dtype, num_partitions: [dtype] * num_partitions,
     gradient=[_partition_gradient],
+    moves_only=True,
 )
 
 
@@ -94,6 +95,7 @@ AS_ROWS = Op(
     {"data": DATA, "indices": _INT32},
     shape=lambda data, indices: _rows_shape(data, indices, "indices"),
     gradient=[reshaped_back],
+    moves_only=True,
 )
 
 
@@ -111,6 +113,7 @@ DYNAMIC_STITCH = Op(
     {"indices": INDEX, "data": DATA},
     shape=lambda indices, rows: rows and (None, *rows[1:]),
     gradient=[None, lambda g, y, indices, rows: indexing.gather(g, indices)],
+    moves_only=True,
 )
 
 

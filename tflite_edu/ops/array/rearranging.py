@@ -42,6 +42,7 @@ TILE = Op(
     _tiled_shape,
     gradient=[traced_back(lambda x, multiples: tile(x, multiples))],
     also_admits=dtypes.ALL,
+    moves_only=True,
 )
 
 
@@ -77,6 +78,7 @@ REPEAT = Op(
     {"input": DATA, "repeats": INT_OR_INTS},
     shape=_repeated_shape,
     gradient=[traced_back(lambda x, repeats, axis: repeat(x, repeats, axis))],
+    moves_only=True,
 )
 
 
@@ -113,6 +115,7 @@ REVERSE = Op(
     {"tensor": DATA, "axis": INTS},
     shape=_reversed_shape,
     gradient=[lambda g, y, x, axes: reverse(g, axes)],
+    moves_only=True,
 )
 
 
@@ -148,6 +151,7 @@ ROLL = Op(
     {"input": DATA, "shift": INT_OR_INTS, "axis": INT_OR_INTS},
     shape=_rolled_shape,
     gradient=[lambda g, y, x, shifts, axes: roll(g, -convert_to_tensor(shifts), axes)],
+    moves_only=True,
 )
 
 
@@ -200,6 +204,7 @@ PAD = Op(
     {"input": DATA, "paddings": INT_TABLE, "constant_values": DATA},
     shape=_padded_shape,
     gradient=[_pad_gradient],
+    moves_only=True,
 )
 MIRROR_PAD = Op(
     "MirrorPad",
@@ -207,6 +212,7 @@ MIRROR_PAD = Op(
     {"input": DATA, "paddings": INT_TABLE},
     shape=_padded_shape,
     gradient=[traced_back(lambda x, paddings, mode: pad(x, paddings, mode))],
+    moves_only=True,
 )
 
 

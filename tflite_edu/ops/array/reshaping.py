@@ -36,6 +36,7 @@ IDENTITY = Op(
     gradient=[passed_through],
     foresee=by_moving_elements,
     checks_itself=True,
+    moves_only=True,
 )
 
 
@@ -55,7 +56,9 @@ def _ensured_shape(x: Dims, shape: Dims) -> Dims:
     return dims.merge(x, shape, "ensure_shape only checks. To rearrange the values, use tf.reshape.", phrase)
 
 
-ENSURE_SHAPE = Op("EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, gradient=[passed_through])
+ENSURE_SHAPE = Op(
+    "EnsureShape", lambda xp, x, shape: x, shape=_ensured_shape, gradient=[passed_through], moves_only=True
+)
 
 
 @export("ensure_shape", since="1.15")
@@ -120,6 +123,7 @@ RESHAPE = Op(
     {"tensor": DATA, "shape": INT_OR_INTS},
     shape=_reshape_shape,
     gradient=[reshaped_back],
+    moves_only=True,
 )
 
 
@@ -153,6 +157,7 @@ EXPAND_DIMS = Op(
     {"input": DATA, "dim": INT_OR_INTS},
     shape=_expanded_shape,
     gradient=[reshaped_back],
+    moves_only=True,
 )
 
 
@@ -199,6 +204,7 @@ SQUEEZE = Op(
     {"input": DATA},
     shape=_squeezed_shape,
     gradient=[reshaped_back],
+    moves_only=True,
 )
 
 
@@ -257,6 +263,7 @@ TRANSPOSE = Op(
     {"a": DATA, "perm": INTS},
     shape=_transposed_shape,
     gradient=[_transpose_gradient],
+    moves_only=True,
 )
 
 

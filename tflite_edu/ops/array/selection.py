@@ -40,6 +40,7 @@ SELECT = Op(
         lambda g, y, condition, t, e: sum_like(where(~condition, g, 0), e),
     ],
     checks_itself=True,
+    moves_only=True,
 )
 
 
@@ -100,6 +101,7 @@ SELECT_ROWS = Op(
         lambda g, y, condition, t, e: where_v1(condition, g, creation.zeros_like(g)),
         lambda g, y, condition, t, e: where_v1(condition, creation.zeros_like(g), g),
     ],
+    moves_only=True,
 )
 
 

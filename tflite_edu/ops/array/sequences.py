@@ -69,7 +69,7 @@ def _unique(xp: ArrayModule, x: Array, out_idx: DType, _results: int) -> list[Ar
     # For each element, the place of the first one that equals it.
     first = _first_equal_by_hashing(x) if is_large(xp, x) else _first_equal_by_sorting(xp, x)
     places = xp.flatnonzero(first == xp.arange(x.size))
-    numbers = xp.empty(x.size, out_idx._numpy)
+    numbers = xp.empty(x.size, np.intp)
     numbers[places] = xp.arange(len(places))
     idx = xp.take(numbers, first)
     return [x[places], idx] if _results == 2 else [x[places], idx, xp.bincount(idx)]
@@ -165,7 +165,9 @@ def _invert_permutation(xp: ArrayModule, x: Array) -> Array:
     inverse = xp.full(len(x), -1, x.dtype)
     inverse[x] = xp.arange(len(x))
     if (inverse < 0).any():
-        raise Refusal(f"{int((xp.bincount(x) > 1).argmax())} is duplicated in the input.", why)
+        raise Refusal(
+            f"{int((xp.bincount(x.astype(np.intp)) > 1).argmax())} is duplicated in the input.", why
+        )
     return inverse
 
 

@@ -106,6 +106,7 @@ STRIDED_SLICE: Op = Op(
     gradient=[traced_back(lambda *inputs, _key: apply(STRIDED_SLICE, *inputs, _key=_key))],
     foresee=_foresee_slice,
     checks_itself=True,
+    moves_only=True,
 )
 
 
@@ -136,7 +137,7 @@ def getitem(x: TensorLike, key: Any, name: Name = "strided_slice") -> Tensor:
             "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
         )
 
-    template = tuple(map(mark, key if isinstance(key, tuple | list) else [key]))
+    template = tuple(map(mark, key if isinstance(key, (tuple, list)) else [key]))
     return apply(STRIDED_SLICE, x, *tensors, name=name, _key=template)
 
 
@@ -176,6 +177,7 @@ SLICE = Op(
     {"input": DATA, "begin": INTS, "size": INTS},
     shape=_slice_shape,
     gradient=[traced_back(lambda x, begin, sizes: slice(x, begin, sizes))],
+    moves_only=True,
 )
 
 

@@ -171,7 +171,7 @@ def _search(type: str, goes_after: Rule) -> Op:
         size = sequence.shape[-1]
         rows = values.shape[:-1]
         starts = xp.arange(math.prod(rows)).reshape(*rows, 1) * size  # In the flattened sequences.
-        first, left = starts + xp.zeros(values.shape, xp.int64), xp.full(values.shape, size, xp.int64)
+        first, left = starts + xp.zeros(values.shape, np.intp), xp.full(values.shape, size, np.intp)
         for _ in range(size.bit_length() if values.size else 0):
             half = left >> 1
             middle = xp.take(sequence, xp.minimum(first + half, sequence.size - 1))

@@ -54,6 +54,7 @@ BROADCAST_LIKE = _like_op(
 RESHAPE_LIKE = _like_op(
     "ReshapeLike", lambda xp, x, like: x.reshape(like.shape), lambda g, y, x, like: reshape_like(g, x)
 )
+RESHAPE_LIKE.moves_only = BROADCAST_LIKE.moves_only = True
 SPREAD = _like_op("Spread", _spread, _spread_gradient, axes=INT_OR_INTS)
 
 

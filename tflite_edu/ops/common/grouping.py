@@ -25,7 +25,8 @@ def order_of_ids(xp: ArrayModule, ids: Array) -> Array:
     bits = len(ids).bit_length()
     if not is_large(xp, ids) or int(ids.max()).bit_length() + bits > 63:
         return xp.argsort(ids, kind="stable")
-    return np.sort(ids.astype(np.int64) << bits | np.arange(len(ids))) & (2**bits - 1)
+    keys = np.sort(ids.astype(np.int64) << bits | np.arange(len(ids)))
+    return np.asarray(keys & (2**bits - 1), np.intp)
 
 
 def combine_rows(

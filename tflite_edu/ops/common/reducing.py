@@ -22,8 +22,10 @@ _LONGEST_DOT = 4096  # Beyond this, a dot product rounds worse than NumPy's sum,
 
 def reduced(xp: ArrayModule, how: str, x: Array, axes: Sequence[int], keepdims: bool = False) -> Array:
     """What the array's method named `how` gives."""
-    if not is_large(xp, x):
+    if xp is not np:
         return getattr(x, how)(axis=tuple(axes), keepdims=keepdims)
+    if not is_large(xp, x):
+        return _UFUNCS[how].reduce(x, tuple(axes), keepdims=keepdims)
     shape, chosen = reduced_shape(x.shape, list(axes), keepdims), {axis % x.ndim for axis in axes}
     sizes, outer = x.shape, 1
     for is_chosen, neighbours in groupby(range(x.ndim), chosen.__contains__):

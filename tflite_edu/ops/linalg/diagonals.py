@@ -167,6 +167,7 @@ DIAG_PART: Op = Op(
     _diag_part_shape,
     gradient=[lambda g, y, x, padding, **band: apply(SET_DIAG, creation.zeros_like(x), g, **band)],
     also_admits=dtypes.STRING,
+    moves_only=True,
 )
 
 
@@ -229,6 +230,7 @@ TENSOR_DIAG = Op(
     _doubled_shape,
     gradient=[lambda g, y, x: tensor_diag_part(g)],
     also_admits=dtypes.NARROW_FLOATS,
+    moves_only=True,
 )
 
 
@@ -267,6 +269,7 @@ TENSOR_DIAG_PART = Op(
     _halved_shape,
     gradient=[lambda g, y, x: tensor_diag(g)],
     also_admits=dtypes.NARROW_FLOATS,
+    moves_only=True,
 )
 
 

@@ -38,6 +38,7 @@ BAND_PART = Op(
     NUMBERS | BOOL,
     gradient=[lambda g, y, x, lower, upper: band_part(g, lower, upper)],
     also_admits=dtypes.STRING,
+    moves_only=True,
 )
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from tflite_edu.core.errors import Refusal, unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.primitives.op import DATA, MANY_DATA, Op
+from tflite_edu.core.primitives.op import DATA, MANY_DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, DTypeLike
@@ -22,6 +23,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import broadcast_like, holomorphic, positions, send_back, sum_like
+from tflite_edu.ops.common.methods import is_large
 from tflite_edu.ops.math import complex_numbers
 
 _FACTORS = INDICES | INEXACT
@@ -51,16 +53,32 @@ def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dim
     return dims.joined(dims.broadcast(a and a[:-2], b and b[:-2]), (rows, columns))
 
 
+def _summed_products(xp: ArrayModule, function: Rule, terms: int, *factors: Array) -> Array:
+    """Call a function whose results are sums of at most so many products.
+
+    BLAS is many times as quick as NumPy's loops, but takes only floats. Those are exact below 2**53.
+    """
+    if factors[0].dtype.kind == "i" and all(is_large(xp, x) for x in factors):
+        largest = math.prod(max(-int(x.min()), int(x.max())) for x in factors)
+        if largest * terms < 2**53:
+            return function(*(x.astype(np.float64) for x in factors)).astype(np.int64)
+    return function(*factors)
+
+
+def _times(a: Array, b: Array) -> Array:
+    if b.ndim > 2:
+        return a @ b
+    # One product of all the rows is quicker than one for each matrix of the batch.
+    return a.reshape(math.prod(a.shape[:-1]), a.shape[-1]).dot(b).reshape(*a.shape[:-1], b.shape[-1])
+
+
 def _matmul(xp: ArrayModule, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Array:
     if a.ndim < 2 or b.ndim < 2:
         raise ValueError("NumPy would take a vector, but TensorFlow does not.")
     a, b = a.swapaxes(-1, -2) if transpose_a else a, b.swapaxes(-1, -2) if transpose_b else b
-    if b.ndim > 2:
-        return xp.matmul(a, b)
-    if a.ndim == 2:
+    if a.ndim == b.ndim == 2 and a.dtype.kind == "f":
         return a.dot(b)
-    # One product of all the rows is quicker than one for each matrix of the batch.
-    return a.reshape(math.prod(a.shape[:-1]), a.shape[-1]).dot(b).reshape(*a.shape[:-1], b.shape[-1])
+    return _summed_products(xp, _times, a.shape[-1], a, b)
 
 
 def _gradient_of_a(
@@ -220,7 +238,9 @@ def _einsum_shape(*shapes: Dims, equation: str) -> Dims:
 
 
 def _einsum(xp: ArrayModule, *arrays: Array, equation: str) -> Array:
-    return xp.einsum(equation, *arrays, optimize=sum(array.size for array in arrays) > _WORTH_PLANNING)
+    sizes = [array.size for array in arrays]
+    contract = partial(xp.einsum, equation, optimize=sum(sizes) > _WORTH_PLANNING)
+    return _summed_products(xp, contract, math.prod(sizes), *arrays)
 
 
 def _einsum_gradient(g: Tensor, y: Tensor, *inputs: Tensor, equation: str) -> list[Tensor]:

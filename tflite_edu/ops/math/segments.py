@@ -158,8 +158,13 @@ def segment_max(data: TensorLike, segment_ids: TensorLike, name: Name = None) ->
 
 def _sorted_mean(xp: ArrayModule, data: Array, ids: Array) -> Array:
     totals = SEGMENT_SUM.kernel(xp, data, ids)
-    sizes = xp.maximum(segment_sizes(xp, data, ids, len(totals)), 1).astype(data.dtype)
-    return division.truncated_quotient(xp, totals, sizes) if data.dtype.kind in "iu" else totals / sizes
+    sizes = segment_sizes(xp, data, ids, len(totals))
+    several = xp.flatnonzero(sizes > 1)
+    sums, sizes = totals[several], sizes[several].astype(data.dtype)
+    totals[several] = (
+        division.truncated_quotient(xp, sums, sizes) if data.dtype.kind in "iu" else sums / sizes
+    )
+    return totals
 
 
 def _mean_gradient(g: Tensor, y: Tensor, data: Tensor, ids: Tensor) -> Tensor:

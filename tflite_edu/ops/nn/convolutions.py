@@ -17,9 +17,11 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import reshaping
+from tflite_edu.ops.common.methods import is_large
 from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits, copy_pixels
 
 _DTYPES = FLOATS | {int32}
+_MOST_PATCHES = 2**20  # Elements held at a time.
 
 
 def _convolved_shape(input: Dims, filter: Dims, **attrs: Any) -> Dims:
@@ -68,15 +70,28 @@ def _patches(xp: ArrayModule, input: Array, filter: Array, attrs: dict[str, Any]
     return grouped.reshape(len(grouped), math.prod(stacked.shape[:-2]), stacked.shape[-2] * depth)
 
 
+def _parts(xp: ArrayModule, input: Array, filter: Array) -> list[slice]:
+    """The batch, a few images at a time. The patches repeat each pixel for every place in the window."""
+    if not is_large(xp, input):
+        return [slice(None)]
+    count = max(1, _MOST_PATCHES // (input[0].size * filter.shape[0] * filter.shape[1]))
+    return [slice(start, start + count) for start in range(0, len(input), count)]
+
+
 def _convolve(xp: ArrayModule, input: Array, filter: Array, **attrs: Any) -> Array:
-    patches = _patches(xp, input, filter, attrs)
-    products = patches @ _by_group(filter, len(patches))
-    return products.swapaxes(0, 1).reshape(_convolved_shape(input.shape, filter.shape, **attrs))
+    result = xp.empty(_convolved_shape(input.shape, filter.shape, **attrs), input.dtype)
+    for part in _parts(xp, input, filter):
+        patches = _patches(xp, input[part], filter, attrs)
+        result[part] = (patches @ _by_group(filter, len(patches))).swapaxes(0, 1).reshape(result[part].shape)
+    return result
 
 
 def _to_filter(xp: ArrayModule, input: Array, filter: Array, g: Array, **attrs: Any) -> Array:
-    patches = _patches(xp, input, filter, attrs)
-    return (patches.swapaxes(1, 2) @ _by_group(g, len(patches))).swapaxes(0, 1).reshape(filter.shape)
+    total: Array = 0
+    for part in _parts(xp, input, filter):
+        patches = _patches(xp, input[part], filter, attrs)
+        total = total + patches.swapaxes(1, 2) @ _by_group(g[part], len(patches))
+    return total.swapaxes(0, 1).reshape(filter.shape)
 
 
 def _to_input(xp: ArrayModule, input: Array, filter: Array, g: Array, **attrs: Any) -> Array:

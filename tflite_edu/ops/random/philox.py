@@ -5,7 +5,7 @@ the stream can be computed directly, and the same seeds give the same numbers on
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tflite_edu.core.values.dtypes import DType
 from tflite_edu.ops.common.methods import in_blocks
 
 _LOW = 0xFFFFFFFF
+_FEW = 12  # Blocks. So few are quicker one at a time, in Python's own integers.
 RESERVED = 256  # Counter steps that a run sets aside for each element, whether it needs them or not.
 
 
@@ -28,27 +29,36 @@ class Stream:
 
     def blocks(self, offsets: Array) -> Array:
         """A row of four words for each of a vector of counter offsets."""
-        return in_blocks(self.xp, self._rounds, offsets)
+        if self.xp is np and len(offsets) <= _FEW:
+            counters = ((self.seeds[1] << 64) + self.start + offset for offset in offsets.tolist())
+            rows = [self._rounds(*(counter >> bit & _LOW for bit in (0, 32, 64, 96))) for counter in counters]
+            return np.array(rows, np.uint32).reshape(-1, 4)
+        return in_blocks(self.xp, self._many_blocks, offsets)
 
-    def _rounds(self, offsets: Array) -> Array:
-        key, second = self.seeds
-        k0, k1 = key & _LOW, key >> 32
+    def _many_blocks(self, offsets: Array) -> Array:
         start = np.uint64(self.start)
         low = offsets.astype(np.uint64) + start
-        high = (low < start).astype(np.uint64) + np.uint64(second)  # The counter has 128 bits, so carry.
-        a, b, c, d = low & _LOW, low >> 32, high & _LOW, high >> 32
-        for _ in range(10):  # In place, since new arrays would cost more than the arithmetic.
+        high = (low < start).astype(np.uint64) + np.uint64(self.seeds[1])  # It has 128 bits, so carry.
+        words = self.xp.empty((len(offsets), 4), np.uint32)
+        for column, word in enumerate(self._rounds(low & _LOW, low >> 32, high & _LOW, high >> 32)):
+            words[:, column] = word
+        return words
+
+    def _rounds(self, a: Any, b: Any, c: Any, d: Any) -> tuple[Any, ...]:
+        """The four words of a counter are ints, or arrays of uint64, which are changed in place."""
+        k0, k1 = self.seeds[0] & _LOW, self.seeds[0] >> 32
+        for _ in range(10):
             a *= 0xD2511F53
             c *= 0xCD9E8D57
-            for word, product, k in ((b, c, k0), (d, a, k1)):
-                word ^= product >> 32
-                word ^= k
-                product &= _LOW
+            b ^= c >> 32
+            d ^= a >> 32
+            b ^= k0
+            d ^= k1
+            a &= _LOW
+            c &= _LOW
             a, b, c, d = b, c, d, a
             k0, k1 = (k0 + 0x9E3779B9) & _LOW, (k1 + 0xBB67AE85) & _LOW
-        words = self.xp.empty((len(offsets), 4), np.uint32)
-        words[:, 0], words[:, 1], words[:, 2], words[:, 3] = a, b, c, d
-        return words
+        return a, b, c, d
 
     def words(self, count: int) -> Array:
         return self.blocks(self.xp.arange(-(-count // 4))).reshape(-1)[:count]
