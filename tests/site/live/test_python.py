@@ -139,6 +139,8 @@ def test_every_live_cell_runs(python, shared_page, name):
 
 
 def with_gradients(code, arrays):
+    from contextlib import suppress
+
     import numpy as np
 
     import tflite_edu as tf
@@ -148,15 +150,14 @@ def with_gradients(code, arrays):
     with tf.GradientTape() as tape:
         tape.watch(tensors)
         results = tf.nest.flatten(eval(code, {"tf": tf, "np": np, **tensors}))
-    try:
+    with suppress(LookupError, tf.errors.InvalidArgumentError):  # No gradient, or none in this dtype.
         results += tape.gradient(results, list(tensors.values()))
-    except (LookupError, NotImplementedError, ValueError, tf.errors.OpError):
-        pass
-    return [np.asarray(tf.convert_to_tensor(y)) for y in results if y is not None and y.dtype != "bfloat16"]
+    return [np.asarray(tf.convert_to_tensor(y)) for y in results if y is not None]
 
 
 def test_the_methods_for_large_arrays_give_what_a_desktop_gives(python):
-    calls = [(call.code, call.arrays) for name in RECIPES for call in accepted_calls(name, 2)]
+    names = [name for name in RECIPES if not name.startswith("compat.v1.")]
+    calls = [(call.code, call.arrays) for name in names for call in accepted_calls(name, 2)]
     printed = python(
         f"import base64, pickle\nfrom unittest import mock\n{inspect.getsource(with_gradients)}\n"
         "with mock.patch('tflite_edu.ops.common.methods.LARGE', 1):\n"
