@@ -7,8 +7,11 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import geometric_mean
+
+TURNS = 3
 
 
 def measure(engine: str) -> dict[str, float]:
@@ -26,6 +29,10 @@ def measure(engine: str) -> dict[str, float]:
     return json.loads(run(str(Path(__file__).with_name("workloads.py")), engine))
 
 
+def best_of(runs: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {name: min(run[name] for run in runs) for name, value in runs[0].items() if value is not None}
+
+
 def duration(seconds: float) -> str:
     return f"{seconds * 1e6:.1f} us" if seconds < 1e-3 else f"{seconds * 1e3:.1f} ms"
 
@@ -35,17 +42,16 @@ def ratio(times: float) -> str:
 
 
 def main() -> None:
-    ours, theirs = measure("tflite_edu"), measure("tensorflow")
+    # The two take turns, so that a slow spell of the machine does not fall on one alone.
+    turns = [(measure("tflite_edu"), measure("tensorflow")) for _ in range(TURNS)]
+    ours, theirs = (best_of(runs) for runs in zip(*turns))
     print("| Work | TensorFlow | tflite_edu | Times better | Time against plain NumPy or SciPy |")
     print("| --- | --- | --- | --- | --- |")
     for name, value in theirs.items():
-        if value is not None:
-            show = "{:.0f} MB".format if name.endswith("megabytes") else duration
-            plain = ours.get(name.replace("large/", "plain/")) if name.startswith("large/") else None
-            against = f"{ours[name] / plain:.2f}" if plain else ""
-            print(
-                f"| {name} | {show(value)} | {show(ours[name])} | {ratio(value / ours[name])} | {against} |"
-            )
+        show = "{:.0f} MB".format if name.endswith("megabytes") else duration
+        plain = ours.get(name.replace("large/", "plain/")) if name.startswith("large/") else None
+        against = f"{ours[name] / plain:.2f}" if plain else ""
+        print(f"| {name} | {show(value)} | {show(ours[name])} | {ratio(value / ours[name])} | {against} |")
     print("\n| Group | Geometric mean | Lowest |\n| --- | --- | --- |")
     for kind in ("small/", "large/", "model/"):
         ratios = {name: theirs[name] / ours[name] for name in theirs if name.startswith(kind)}

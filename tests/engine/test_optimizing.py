@@ -127,6 +127,16 @@ def test_what_is_unused_is_not_run_unless_it_has_effects(double):
     assert (double.runs, int(rounds)) == (0, 4)
 
 
+def test_an_unused_result_of_a_loop_or_a_branch_is_not_computed(double):
+    @tf.function
+    def f(x):
+        count, _ = tf.while_loop(lambda i, y: i < 3, lambda i, y: (i + 1, double(y)), [0, x])
+        return count, tf.cond(x > 0, lambda: (x + 1, double(x)), lambda: (x, x))[0]
+
+    assert [float(each) for each in f(tf.constant(1.0))] == [3, 2]
+    assert double.runs == 0
+
+
 @pytest.mark.parametrize("device", [None, "cpu"])
 def test_a_chain_holds_only_the_values_still_to_be_used(device):
     @tf.function

@@ -12,6 +12,7 @@ from tflite_edu.core.devices import machine
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.graph.steps import Memory, Step
 from tflite_edu.core.primitives.kernels import read_setting
+from tflite_edu.core.primitives.op import handed_on
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import NARROW_FLOATS, OPAQUE
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
@@ -24,25 +25,36 @@ Run = Callable[[list[Any], Memory], None]
 class Schedule(NamedTuple):
     start: list[Any]  # What each slot holds before the first step.
     steps: list[tuple[Run, list[int]]]  # Each with the slots to free after it.
+    results: list[int]
 
 
-def optimized(steps: Sequence[Step], feeds: Sequence[SymbolicTensor], slot_count: int) -> Schedule:
-    start: list[Any] = [None] * slot_count
+def optimized(
+    steps: Sequence[Step], feeds: Sequence[SymbolicTensor], results: list[int], size: int
+) -> Schedule:
+    """The same work as `steps`, which use `size` slots, with less to do in each run."""
+    start: list[Any] = [None] * size
     for slot, tensor in enumerate(feeds):
         outer = tensor._captured
         if isinstance(outer, EagerTensor) and outer._variable is None and outer.dtype not in OPAQUE:
             start[slot] = outer._value  # A tensor never changes, so one that is captured is a constant.
 
+    # A function's results pass through Identity nodes, which need not run.
+    read = {slot for step in steps for slot in step.reads}
+    aliases = {s.writes[0]: s for s in steps if s.node._op.kernel is handed_on and s.writes[0] not in read}
+    results = [aliases[slot].reads[0] if slot in aliases else slot for slot in results]
+    skipped, kept = set(aliases.values()), set(results)
+
     remaining = []
     still_read: set[int] = set()
     for step in steps:
+        frees = [slot for slot in step.frees if slot not in kept]
         if _fold(step, start):
-            for slot in set(step.frees) - still_read:
+            for slot in set(frees) - still_read:
                 start[slot] = None
-        else:
+        elif step not in skipped:
             still_read.update(step.reads)
-            remaining.append((_direct(step, start) or step.run, step.frees))
-    return Schedule(start, remaining)
+            remaining.append((_direct(step, start) or step.run, frees))
+    return Schedule(start, remaining, results)
 
 
 def _fold(step: Step, constants: list[Any]) -> bool:

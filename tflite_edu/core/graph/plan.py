@@ -54,24 +54,23 @@ class Plan:
     @cached_property
     def _as_written(self) -> Schedule:
         """For a run that is watched, so that every node is seen."""
-        return Schedule(
-            [None] * self._slot_count, [(step.run_and_announce, step.frees) for step in self._steps]
-        )
+        steps: list[Any] = [(step.run_and_announce, step.frees) for step in self._steps]
+        return Schedule([None] * self._slot_count, steps, self._results)
 
     @cached_property
     def _optimized(self) -> Schedule:
-        return optimized(self._steps, self._feeds, self._slot_count)
+        return optimized(self._steps, self._feeds, self._results, self._slot_count)
 
     def compute(self, fed: Sequence[Array], memory: Memory) -> list[Any]:
         is_watched = state.listeners and any(map(sees_traces, state.listeners))
-        start, steps = self._as_written if is_watched else self._optimized
+        start, steps, results = self._as_written if is_watched else self._optimized
         values = start.copy()
         values[: len(fed)] = fed
         for run, frees in steps:
             run(values, memory)
             for slot in frees:  # So that a long chain holds only the values still to be used.
                 values[slot] = None
-        return [values[slot] for slot in self._results]
+        return [values[slot] for slot in results]
 
     # 1 / 0 is no cause for a warning. A loop's kernel, where NumPy is quiet already, calls `compute`.
     run = np.errstate(all="ignore")(compute)

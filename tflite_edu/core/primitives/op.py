@@ -141,6 +141,11 @@ def from_attr(_: DType | None, /, dtype: DType, **_attrs: object) -> DType:
     return dtype
 
 
+def handed_on(value: Any) -> Any:
+    """The kernel of a raw op that changes nothing."""
+    return value
+
+
 def passed_through(upstream: Any, *_tensors: object, **_attrs: object) -> Any:
     """A gradient rule: the input affects the result one for one."""
     return upstream

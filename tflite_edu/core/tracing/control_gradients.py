@@ -112,11 +112,14 @@ _GRADIENT = Op(
 def control_flow_op(type: str, control: Rule, results: Rule, narrow: Rule) -> Op:
     """An op that runs subgraphs as its inputs' values decide. See subgraphs.py for the arguments."""
 
-    def narrow_in_1_x(asked: set[int], **subgraphs: TracedGraph) -> Any:
-        """1.x's branches and loops are nodes of the outer graph, and are pruned like any others."""
-        is_record_read = len(results(**subgraphs)) in asked
-        return (
-            None if is_record_read or state.runtime.release.resource_variables else narrow(asked, **subgraphs)
-        )
+    def narrow_if_safe(asked: set[int], **subgraphs: TracedGraph) -> Any:
+        """1.x's branches and loops are nodes of the outer graph, and are pruned like any others.
 
-    return replace(subgraph_op(type, control, results, partial(_first_order, control)), narrow=narrow_in_1_x)
+        In a function they keep their effects anyway. Elsewhere in 2.x they compute all that they return.
+        """
+        is_record_read = len(results(**subgraphs)) in asked
+        is_in_function = all(graph._keeps_effects for graph in subgraphs.values())
+        may_prune = is_in_function or not state.runtime.release.resource_variables
+        return narrow(asked, **subgraphs) if may_prune and not is_record_read else None
+
+    return replace(subgraph_op(type, control, results, partial(_first_order, control)), narrow=narrow_if_safe)

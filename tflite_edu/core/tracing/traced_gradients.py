@@ -12,6 +12,7 @@ from tflite_edu.core.primitives.events import Event, announce
 from tflite_edu.core.tracing.subgraphs import SAVED, Gradients, walk_back
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import composite
+from tflite_edu.core.values.dtypes import bool_
 from tflite_edu.core.values.tensor import EagerTensor, Tensor
 
 
@@ -56,5 +57,6 @@ _SAVED_OUTPUTS = replace(SAVED, backward=_backward)
 def saved_outputs(f: TracedGraph, inputs: Sequence[Tensor], saved: list[Array]) -> list[Tensor]:
     """The outputs of one run of `f`, as one step for the tape. That step has only a first derivative."""
     outputs: list[Tensor] = [EagerTensor(value, y.dtype) for value, y in zip(saved, f.outputs)]
-    announce(Event(_SAVED_OUTPUTS, inputs, outputs, {"f": f, "_saved": saved}))
+    if len(outputs) != 1 or outputs[0].dtype is not bool_:  # A loop's test has no gradient.
+        announce(Event(_SAVED_OUTPUTS, inputs, outputs, {"f": f, "_saved": saved}))
     return outputs

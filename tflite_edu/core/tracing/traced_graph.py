@@ -21,7 +21,7 @@ from tflite_edu.core.graph.pruning import narrowed, needed_nodes
 from tflite_edu.core.graph.steps import Memory, place
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import sees_traces
-from tflite_edu.core.primitives.op import Op, passed_through
+from tflite_edu.core.primitives.op import Op, handed_on, passed_through
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
@@ -217,7 +217,7 @@ def _has_effects(node: Operation) -> bool:
 
 
 ALIAS = Op(
-    "Identity", lambda x: x, dtypes=ALL | OPAQUE, gradient=[passed_through], checks_itself=True, raw=True
+    "Identity", handed_on, dtypes=ALL | OPAQUE, gradient=[passed_through], checks_itself=True, raw=True
 )
 
 
