@@ -70,7 +70,7 @@ def main() -> int:
         print(f"There is no GPU to check: {machine.why_no_gpu}.", file=sys.stderr)
         return 2
     gpu_timings.report(args.size)
-    gpu_timings.report_models(args.scale)
+    gpu_timings.report_models(args.scale, deadline)
     if not args.double:
         name = machine.cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
         print(f"{name}, CuPy {machine.cupy.__version__}")

@@ -75,12 +75,14 @@ def report(size: int) -> None:
         print(f"{name:<8}{times}{gpu / plain:10.2f}{cpu / gpu:10.1f}  {verdict}", flush=True)
 
 
-def report_models(scale: int) -> None:
+def report_models(scale: int, deadline: float) -> None:
     """Print a row for each model, once two calls of it give on the GPU what they give on the CPU."""
     import cupy
 
     print(f"\n{'ms':<36}{'GPU':>10}{'CPU':>10}{'CPU/GPU':>10}")
     for name, make in MODELS.items():
+        if time.monotonic() > deadline:
+            return  # The tests that follow then report it.
         results, seconds = [], []
         for device in ("GPU:0", "CPU:0"):
             with tf.device(device):

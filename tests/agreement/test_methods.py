@@ -20,6 +20,10 @@ NOT_IN_1_X = [name for name in RECIPES if not name.startswith("compat.v1.")]
 STREAMS = [name for name in RECIPES if name.startswith("random.") and "categorical" not in name]
 
 
+def written(code, **arrays):
+    return Call("", code, arrays, {})
+
+
 def by_both_methods(compute, call):
     outcomes = []
     for large, block in (1, 500), (math.inf, math.inf):
@@ -45,6 +49,7 @@ def test_small_calls_with_every_dtype_and_edge_values(name):
         assert_methods_agree(from_a_tape, call)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NOT_IN_1_X)
 def test_large_calls(name):
     for call in large_calls(name, 2, "float64", 3000):
@@ -53,8 +58,21 @@ def test_large_calls(name):
             assert_methods_agree(from_a_tape, call)
 
 
-def written(code, **arrays):
-    return Call("", code, arrays, {})
+@pytest.mark.parametrize("axes", [[0], [1], [2], [0, 2], [1, 2]])
+@pytest.mark.parametrize("shape", [(201, 7, 3), (5, 301, 2), (3, 5, 101), (1, 5001, 1)])
+@pytest.mark.parametrize("how", ["sum", "max"])
+def test_reducing_long_and_short_axes(how, shape, axes):
+    a = np.random.default_rng(0).normal(size=shape)
+    assert_methods_agree(eagerly, written(f"tf.reduce_{how}(a, {axes})", a=a))
+
+
+def test_a_batch_that_is_convolved_in_parts():
+    rng = np.random.default_rng(0)
+    call = written(
+        "tf.nn.conv2d(a, b, 1, 'SAME')", a=rng.normal(size=(11, 40, 40, 8)), b=rng.normal(size=(5, 5, 8, 2))
+    )
+    assert_methods_agree(eagerly, call)
+    assert_methods_agree(from_a_tape, call)
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])

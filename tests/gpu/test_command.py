@@ -17,10 +17,11 @@ def check(root, folder, *arguments):
 
 
 @pytest.mark.slow
-def test_the_rehearsal_times_five_ops_and_replays_every_case(root, tmp_path):
+def test_the_rehearsal_times_ops_and_models_and_replays_every_case(root, tmp_path):
     done = check(root, tmp_path, "--double")
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.findall(r"^(\w+) .* 10%", done.stdout, re.M) == ["add", "clip", "matmul", "reduce", "segment"]
+    assert re.search(r"^convolutional step.*\n(.*\n)*build and fit +[\d.]+ ", done.stdout, re.M)
     assert len(CASES) < sum(map(int, re.findall(r"(\d+) passed", done.stdout))) < 2 * len(CASES)
 
 

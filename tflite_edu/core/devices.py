@@ -192,9 +192,12 @@ def moved(array: Array, gpu: int | None) -> Array:
         return machine.cupy.asarray(array)
 
 
+_ON_THE_CPU = nullcontext(np)
+
+
 def computing_on(gpu: int | None) -> AbstractContextManager[ArrayModule]:
     """Give the array module of a device, set up to compute there."""
-    return nullcontext(np) if gpu is None else _computing_on_gpu(gpu)
+    return _ON_THE_CPU if gpu is None else _computing_on_gpu(gpu)
 
 
 @contextmanager

@@ -57,6 +57,11 @@ def backpropagate(
         if id(target) in varying:
             gradients.add(target, ops.ones_like(target) if seed is None else _as_gradient(seed, target.dtype))
 
+    def pass_back(step: Event, upstream: list[Any]) -> None:
+        for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
+            if gradient is not None and id(tensor) in varying:
+                gradients.add(tensor, gradient if type(gradient) is EagerTensor else _like(tensor, gradient))
+
     # Backwards: by the time a step is reached, the gradients of its results are complete.
     blocked, kept, eager = set(map(id, barriers)), set(map(id, sources)), executing_eagerly()
     while path:
@@ -67,13 +72,11 @@ def backpropagate(
             is_reached = is_reached or upstream[-1] is not None
         if not is_reached:
             continue
-        with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
-            for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
-                if gradient is not None and id(tensor) in varying:
-                    gradient = gradient if type(gradient) is EagerTensor else _as_gradient(gradient)
-                    if not eager and isinstance(gradient, Tensor):
-                        gradient.set_shape(tensor._dims)
-                    gradients.add(tensor, gradient)
+        if eager:
+            pass_back(step, upstream)
+        else:
+            with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
+                pass_back(step, upstream)
     return [gradients.total(id(source), keep=True) for source in sources]
 
 
@@ -103,6 +106,14 @@ def _as_gradient(value: Any, dtype: Any = None) -> Any:
     return value if isinstance(value, IndexedSlices) else convert_to_tensor(value, dtype)
 
 
+def _like(tensor: Tensor, gradient: Any) -> Any:
+    """A gradient has the static shape of its tensor."""
+    gradient = _as_gradient(gradient)
+    if not executing_eagerly() and isinstance(gradient, Tensor):
+        gradient.set_shape(tensor._dims)
+    return gradient
+
+
 def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Sequence[Any]:
     if step.op.backward is not None:
         return step.op.backward(step, upstream, [id(tensor) in varying for tensor in step.inputs])
@@ -115,7 +126,7 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
         )
     if IndexedSlices in map(type, upstream) and rules != [passed_through]:  # Other rules need every row.
         upstream = [g._as_tensor() if isinstance(g, IndexedSlices) else g for g in upstream]
-    if _has_several_results(step):
+    if callable(step.op.result) and _has_several_results(step):
         arguments = (zeros_for_unused(upstream, step.outputs), list(step.outputs), *step.inputs)
     else:
         arguments = (upstream[0], step.outputs[0], *step.inputs)
@@ -134,8 +145,6 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
 
 
 def _has_several_results(step: Event) -> bool:
-    if not callable(step.op.result):
-        return False
     dtype = next((x.dtype for x in step.inputs if isinstance(x, Tensor)), None)
     return type(step.op.result_dtype(dtype, step.attrs)) is list
 
@@ -170,10 +179,10 @@ def as_source(source: Any) -> Tensor:
 def fill_unconnected(
     gradients: Sequence[Any], sources: Sequence[Any], policy: UnconnectedGradients | str
 ) -> list[Any]:
-    if policy not in ("none", "zero", *UnconnectedGradients):
-        raise ValueError(f"Unknown value for unconnected_gradients: {policy!r}\nChoose 'none' or 'zero'.")
-    if UnconnectedGradients(policy) is UnconnectedGradients.NONE:
+    if policy in (UnconnectedGradients.NONE, "none"):
         return list(gradients)
+    if policy not in (UnconnectedGradients.ZERO, "zero"):
+        raise ValueError(f"Unknown value for unconnected_gradients: {policy!r}\nChoose 'none' or 'zero'.")
     return [ops.zeros_like(source) if found is None else found for found, source in zip(gradients, sources)]
 
 

@@ -50,7 +50,7 @@ def as_feed(graph: Graph, key: Any) -> SymbolicTensor:
 def feed_pairs(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
     """A key may also be a tuple of tensors, or a composite value, with a value for each part."""
     for key, value in items:
-        if isinstance(key, tuple | CompositeTensor):
+        if isinstance(key, (tuple, CompositeTensor)):
             nest.flatten(key)  # Refuses absurd nesting.
             yield from feed_pairs(zip(composite.unfolded(key), value, strict=True))
         else:
@@ -67,6 +67,8 @@ def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
     try:
         if tensor.dtype is dtypes.string:
             array = conversion.to_array(value, dtypes.string, eager=False)
+        elif type(value) is np.ndarray and value.dtype == tensor.dtype._numpy:
+            array = value.copy()
         else:
             array = _cast_quietly(value, tensor.dtype._numpy)
     except MemoryError:

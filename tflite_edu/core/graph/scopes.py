@@ -47,7 +47,7 @@ def _graph_of(inputs: Iterable[Any]) -> Graph:
     first = None
     for value in inputs:
         element = getattr(value, "_handle", value)
-        if isinstance(element, SymbolicTensor | Operation) and not element.graph.building_function:
+        if isinstance(element, (SymbolicTensor, Operation)) and not element.graph.building_function:
             if first is None:
                 first = element
             elif element.graph is not first.graph:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from tflite_edu.core.values import dims
@@ -117,12 +118,7 @@ class Op:
 
     def roles(self, count: int) -> Sequence[Role]:
         """The role of each of `count` inputs."""
-        if self.fixed_roles:
-            return self.fixed_roles
-        roles: list[Role] = []
-        for role in self.inputs.values():
-            roles += [role] * (1 + count - len(self.inputs) if role.many else 1)
-        return roles
+        return self.fixed_roles or _roles(self, count)
 
     def input_names(self, count: int) -> list[str]:
         if self.fixed_roles:
@@ -134,6 +130,11 @@ class Op:
         if self.result is None:
             return dtype
         return self.result if isinstance(self.result, DType) else self.result(dtype, **attrs)
+
+
+@lru_cache(256)
+def _roles(op: Op, count: int) -> tuple[Role, ...]:
+    return tuple(op.inputs[name] for name in op.input_names(count))
 
 
 def from_attr(_: DType | None, /, dtype: DType, **_attrs: object) -> DType:

@@ -51,7 +51,7 @@ def joined(*parts: Dims) -> Dims:
 
 def compatible(a: Dims, b: Dims) -> bool:
     """Whether one tensor could have both shapes."""
-    if a is None or b is None:
+    if a is None or b is None or a == b:
         return True
     for x, y in zip(a, b):
         if x != y and x is not None and y is not None:

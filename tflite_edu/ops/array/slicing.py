@@ -31,6 +31,7 @@ export_constant(__name__, "NEWAXIS", "newaxis")
 # A key such as [i, 1:n] is kept as a template, with this mark wherever a tensor stood. Those tensors
 # become inputs of the op. For the static shape, the mark stays wherever the tensor's value is unknown.
 _TENSOR = "tensor"
+_PLAIN = {int, type(None), type(...)}
 
 
 def _filled_in(template: tuple[Any, ...], numbers: Sequence[Size]) -> tuple[Any, ...]:
@@ -116,28 +117,31 @@ def _is_whole_number(part: Any) -> bool:
     return isinstance(part, int | np.integer | Dimension)
 
 
+def _marked(part: Any, tensors: list[Any]) -> Any:
+    """One part of a key, as the template keeps it. Its tensors are added to the list."""
+    if type(part) in _PLAIN:
+        return part
+    if isinstance(part, builtins.slice):
+        if {type(part.start), type(part.stop), type(part.step)} <= _PLAIN:
+            return part
+        return builtins.slice(*(_marked(each, tensors) for each in (part.start, part.stop, part.step)))
+    if isinstance(part, Operand) and part.dtype.base_dtype in INDICES and not part._dims:
+        tensors.append(part)
+        return _TENSOR
+    if _is_whole_number(part):
+        return int(part)
+    raise TypeError(
+        "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
+        f"tensors are valid indices, got {quoted(part)}\n"
+        "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
+    )
+
+
 def getitem(x: TensorLike, key: Any, name: Name = "strided_slice") -> Tensor:
     if isinstance(key, bool) or (hasattr(key, "dtype") and dtypes.bool_ == key.dtype):
         return indexing.boolean_mask(x, key)
     tensors: list[Any] = []
-
-    def mark(part: Any) -> Any:
-        if part is None or part is ... or type(part) is int:
-            return part
-        if isinstance(part, builtins.slice):
-            return builtins.slice(mark(part.start), mark(part.stop), mark(part.step))
-        if isinstance(part, Operand) and part.dtype.base_dtype in INDICES and not part._dims:
-            tensors.append(part)
-            return _TENSOR
-        if _is_whole_number(part):
-            return int(part)
-        raise TypeError(
-            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-            f"tensors are valid indices, got {quoted(part)}\n"
-            "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
-        )
-
-    template = tuple(map(mark, key if isinstance(key, (tuple, list)) else [key]))
+    template = tuple([_marked(part, tensors) for part in (key if isinstance(key, (tuple, list)) else [key])])
     return apply(STRIDED_SLICE, x, *tensors, name=name, _key=template)
 
 

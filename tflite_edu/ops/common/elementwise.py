@@ -17,12 +17,14 @@ from tflite_edu.ops.common.gradient_tools import holomorphic, sum_like
 _ALIKE: dict[str, Any] = {"checks_itself": True, "elementwise": True}
 
 
-def _kernel(kernel: str | Rule) -> Rule:
+def _kernel(kernel: str | Rule, inputs: int) -> Rule:
     """A string names the function of NumPy and CuPy that does the job."""
     if not isinstance(kernel, str):
         return kernel
     function = getattr(np, kernel)
-    return lambda xp, *arrays: (function if xp is np else getattr(xp, kernel))(*arrays)
+    if inputs == 1:
+        return lambda xp, x: function(x) if xp is np else getattr(xp, kernel)(x)
+    return lambda xp, x, y: function(x, y) if xp is np else getattr(xp, kernel)(x, y)
 
 
 def unary(
@@ -35,7 +37,7 @@ def unary(
 ) -> Op:
     """An op of one input. `gradient(g, y, x)` gets the upstream gradient, the result and the input."""
     rules = NO_GRADIENT if gradient is None else [holomorphic(gradient)]
-    return Op(type, _kernel(kernel), dtypes=dtypes, result=result, gradient=rules, **_ALIKE, **fields)
+    return Op(type, _kernel(kernel, 1), dtypes=dtypes, result=result, gradient=rules, **_ALIKE, **fields)
 
 
 def binary(
@@ -49,7 +51,7 @@ def binary(
     """An op of two inputs, which broadcast. Each of the two `gradients` is `rule(g, z, x, y)`."""
     rules = gradients and [rule and _unbroadcast(holomorphic(rule), i) for i, rule in enumerate(gradients)]
     inputs = {"x": DATA, "y": DATA}
-    return Op(type, _kernel(kernel), inputs, dtypes, dims.broadcast, result, rules, **_ALIKE, **fields)
+    return Op(type, _kernel(kernel, 2), inputs, dtypes, dims.broadcast, result, rules, **_ALIKE, **fields)
 
 
 def _unbroadcast(rule: Rule, index: int) -> Rule:

@@ -1,6 +1,5 @@
 """What many gradient rules share. These ops copy a shape from a tensor, so they work where it is unknown."""
 
-import math
 from typing import Any
 
 from tflite_edu import ops
@@ -29,10 +28,11 @@ def _sum_like(xp: ArrayModule, x: Array, like: Array) -> Array:
 
 
 def _spread(xp: ArrayModule, x: Array, like: Array, axes: list[int], average: bool) -> Array:
-    axes = [axis % like.ndim for axis in axes]
-    x = x.reshape([1 if axis in axes else size for axis, size in enumerate(like.shape)])
+    sizes = list(like.shape)
+    for axis in axes:
+        sizes[axis] = 1
     spread = xp.empty(like.shape, x.dtype)
-    spread[...] = x / max(1, math.prod(like.shape[axis] for axis in axes)) if average else x
+    spread[...] = (x / max(1, like.size // max(1, x.size)) if average else x).reshape(sizes)
     return spread
 
 

@@ -73,11 +73,11 @@ def _times(a: Array, b: Array) -> Array:
 
 
 def _matmul(xp: ArrayModule, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Array:
-    if a.ndim < 2 or b.ndim < 2:
-        raise ValueError("NumPy would take a vector, but TensorFlow does not.")
     a, b = a.swapaxes(-1, -2) if transpose_a else a, b.swapaxes(-1, -2) if transpose_b else b
     if a.ndim == b.ndim == 2 and a.dtype.kind == "f":
         return a.dot(b)
+    if a.ndim < 2 or b.ndim < 2:
+        raise ValueError("NumPy would take a vector, but TensorFlow does not.")
     return _summed_products(xp, _times, a.shape[-1], a, b)
 
 
@@ -142,7 +142,8 @@ def matmul(
         )
     with op_scope(name, "MatMul", a, b) as name:
         a = convert_to_tensor(a, name="a")
-        b = convert_to_tensor(b, dtype_hint=a.dtype if state.runtime.release.is_v2 else None, name="b")
+        if not isinstance(b, Tensor):
+            b = convert_to_tensor(b, dtype_hint=a.dtype if state.runtime.release.is_v2 else None, name="b")
         if output_type is not None:
             unsupported("tf.matmul", output_type=output_type != a.dtype)
         a, b = complex_numbers.conj(a) if adjoint_a else a, complex_numbers.conj(b) if adjoint_b else b
