@@ -5,7 +5,6 @@
 It needs Linux, which can reset a process's peak memory.
 """
 
-import gc
 import importlib
 import multiprocessing
 import os
@@ -21,7 +20,6 @@ STEPS = 1000
 
 
 class Cost(NamedTuple):
-    seconds: float
     growth: float  # How far the peak rose above the memory in use before the first call, in MB.
     later_growth: float  # How much more it rose in the further calls.
 
@@ -36,11 +34,20 @@ def measure(engine: str, name: str, scale: int, further_calls: int) -> Cost:
     work = MODELS[name](tf, scale)
     Path("/proc/self/clear_refs").write_text("5")
     before = _peak_megabytes()
-    times = timeit.repeat(work, gc.enable, number=1, repeat=10)  # Or timeit would let garbage pile up.
+    for _ in range(10):
+        work()
     after = _peak_megabytes()
     for _ in range(further_calls):
         work()
-    return Cost(min(times), after - before, _peak_megabytes() - after)
+    return Cost(after - before, _peak_megabytes() - after)
+
+
+def time_at_ten_times(name: str) -> float:
+    """The two sizes take turns, so that a slow spell of the machine does not fall on one alone."""
+    works = [MODELS[name](importlib.import_module("tflite_edu"), scale) for scale in (1, 10)]
+    turns = [[min(timeit.repeat(work, number=1, repeat=3)) for work in works] for _ in range(5)]
+    usual, large = map(min, zip(*turns))
+    return large / usual
 
 
 def in_a_new_process(engine: str, name: str, scale: int, further_calls: int = 0) -> Cost:
@@ -63,7 +70,7 @@ def main() -> None:
         theirs = [in_a_new_process("tensorflow", name, scale) for scale in (1, 10)]
         memory = " | ".join(f"{each.growth:.1f} MB" for each in (usual, theirs[0], large, theirs[1]))
         later = f"+{usual.later_growth:.1f} MB" if steps else ""
-        print(f"| {name} | {large.seconds / usual.seconds:.1f} x | {memory} | {later} |", flush=True)
+        print(f"| {name} | {time_at_ten_times(name):.1f} x | {memory} | {later} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ def best_seconds(work: Callable[[], Any]) -> float:
 def measure(engine: str, call: LargeCall) -> dict[str, float]:
     """The time of the call, and of the call with its gradient, as far as the engine can compute them."""
     tf = importlib.import_module(engine)
+    tf.get_logger().setLevel("ERROR")
     tensors = call.tensors(tf)
     code = compile(call.code, call.name, "eval")
     sources = list(filter(_is_inexact, tf.nest.flatten(tensors, expand_composites=True)))

@@ -1,5 +1,6 @@
-"""The dispatcher's shortcuts give what its plain rule gives: values, dtypes and errors."""
+"""The shortcuts of the dispatcher and of plans give what the plain rules give: values, dtypes and errors."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle
 
@@ -11,9 +12,10 @@ from tests.agreement.calls import FEWER, accepted_calls, calls
 from tests.agreement.comparison import assert_identical
 from tests.agreement.drawer import EVERY, Call
 from tests.agreement.exemptions import is_a_setting_beyond_64_bits
-from tests.agreement.outcomes import eagerly
+from tests.agreement.outcomes import eagerly, evaluate
 from tests.agreement.recipes import RECIPES
 from tflite_edu.core.dispatch import shortcuts
+from tflite_edu.core.graph import optimizing
 from tflite_edu.core.values import conversion
 
 SHORTCUTS = [(shortcuts, "execute"), (conversion, "_shortcut")]
@@ -45,6 +47,24 @@ def other_operands(call, number):
 def test_drawn_calls(name):
     pairs = zip(accepted_calls(name, FEWER), cycle(SMALL_NUMBERS))
     assert_shortcuts_change_nothing(calls(name) + [each for pair in pairs for each in other_operands(*pair)])
+
+
+def traced_and_called_again(tf, call, tensors):
+    """A plan takes its shortcuts from its second run on."""
+    function = tf.function(lambda tensors: evaluate(tf, call, tensors), autograph=False)
+    with suppress(tf.errors.OpError):
+        function(tensors)
+    return function(tensors)
+
+
+@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith("compat.v1.")])
+def test_the_shortcuts_of_a_plan(name, monkeypatch):
+    cases = calls(name, FEWER)
+    quick = [eagerly(tf, call, traced_and_called_again) for call in cases]
+    monkeypatch.setattr(optimizing, "_direct", lambda *_: None)
+    monkeypatch.setattr(optimizing, "_fold", lambda *_: False)
+    for call, outcome in zip(cases, quick):
+        assert_identical(call, outcome, eagerly(tf, call, traced_and_called_again))
 
 
 def written_out(code, dtype, numbers=NUMBERS):

@@ -82,6 +82,7 @@ class Batches:
         x, *others = data
         self._class_weight, self._steps = class_weight, steps
         self._remaining: Iterator[Any] | None = None
+        self._source: Any = None  # A dataset or a generator, unless the data are arrays.
         if class_weight and others[-1] is not None:
             raise ValueError(
                 "You cannot use `class_weight` and `sample_weight` at the same time.\nChoose one."
@@ -97,7 +98,7 @@ class Batches:
                 raise ValueError(
                     "The dataset never ends, and so neither would an epoch.\nSay how many steps to take."
                 )
-            self._start = x.__iter__
+            self._source = x
             self.count = steps or (count if count >= 0 else None)
             return
         if size is not None and size < 1:
@@ -105,7 +106,7 @@ class Batches:
         while data[-1] is None:
             data = data[:-1]
         self._tensors, self._examples = as_tensors(tuple(data))
-        self._size, self._shuffle, self._start = size or 32, shuffle, self._slices
+        self._size, self._shuffle = size or 32, shuffle
         self.count = steps or math.ceil(self._examples / self._size)
 
     def _slices(self) -> Iterator[Any]:
@@ -115,7 +116,9 @@ class Batches:
             yield _rows(self._tensors, order[first : first + self._size])
 
     def __iter__(self) -> Iterator[Any]:
-        remaining = self._start() if self._remaining is None else self._remaining
+        remaining = self._remaining
+        if remaining is None:
+            remaining = self._slices() if self._source is None else iter(self._source)
         self._remaining, taken = None if self._steps is None else remaining, 0
         for batch in itertools.islice(remaining, self._steps):
             taken += 1

@@ -24,7 +24,7 @@ Run = Callable[[list[Any], Memory], None]
 
 class Schedule(NamedTuple):
     start: list[Any]  # What each slot holds before the first step.
-    steps: list[tuple[Run, list[int]]]  # Each with the slots to free after it.
+    steps: list[tuple[Any, list[int]]]  # A `Step` or another `Run`, with the slots to free after it.
     results: list[int]
 
 
@@ -53,8 +53,15 @@ def optimized(
                 start[slot] = None
         elif step not in skipped:
             still_read.update(step.reads)
-            remaining.append((_direct(step, start) or step.run, frees))
+            remaining.append((step, frees))
     return Schedule(start, remaining, results)
+
+
+def with_shortcuts(schedule: Schedule) -> Schedule:
+    """They take time to set up, which a plan that runs only once would not win back."""
+    start = schedule.start.copy()
+    steps = [(_direct(step, start) or step.__call__, frees) for step, frees in schedule.steps]
+    return Schedule(start, steps, schedule.results)
 
 
 def _fold(step: Step, constants: list[Any]) -> bool:
@@ -67,14 +74,14 @@ def _fold(step: Step, constants: list[Any]) -> bool:
     if op.type != "Const" and any(size is None or size > limit for size in sizes):
         return False
     try:
-        step.run(constants, {})
+        step(constants, {})
     except OpError:  # Each run reports it, after the effects of the steps before it.
         return False
     return True
 
 
 def _direct(step: Step, constants: list[Any]) -> Run | None:
-    """A shortcut for `step.run`, where that comes down to one call of the kernel on the CPU."""
+    """A shortcut for a step, where that comes down to one call of the kernel on the CPU."""
     node, op = step.node, step.node._op
     is_plain = not (op.stateful or op.remembers or node._dtype in NARROW_FLOATS or type(node._result) is list)
     if machine.gpu_count or not is_plain or not step.reads:
@@ -100,6 +107,6 @@ def _direct(step: Step, constants: list[Any]) -> Run | None:
                 return
             except Exception:  # The kernel has no effects, so the plain way can try again, and explain.
                 pass
-        step.run(values, memory)
+        step(values, memory)
 
     return run

@@ -9,7 +9,7 @@ import numpy as np
 from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array
 from tflite_edu.core.graph.graph import Operation
-from tflite_edu.core.graph.optimizing import Schedule, optimized
+from tflite_edu.core.graph.optimizing import Schedule, optimized, with_shortcuts
 from tflite_edu.core.graph.pruning import narrowed
 from tflite_edu.core.graph.steps import Memory, Placer, Step
 from tflite_edu.core.primitives.events import sees_traces
@@ -27,6 +27,8 @@ class Plan:
         place: Placer,
     ) -> None:
         self._feeds = feeds
+        self._first: Schedule | None = None  # For the first run that is not watched.
+        self._later: Schedule | None = None
         slots = {id(tensor): slot for slot, tensor in enumerate(feeds)}
         empty = len(feeds)  # This slot stays None, for unused inputs and for a fetch of None.
         self._slot_count = empty + 1
@@ -57,13 +59,16 @@ class Plan:
         steps: list[Any] = [(step.run_and_announce, step.frees) for step in self._steps]
         return Schedule([None] * self._slot_count, steps, self._results)
 
-    @cached_property
-    def _optimized(self) -> Schedule:
-        return optimized(self._steps, self._feeds, self._results, self._slot_count)
+    def _next_schedule(self) -> Schedule:
+        if self._first is None:
+            self._first = optimized(self._steps, self._feeds, self._results, self._slot_count)
+            return self._first
+        self._later = with_shortcuts(self._first)
+        return self._later
 
     def compute(self, fed: Sequence[Array], memory: Memory) -> list[Any]:
         is_watched = state.listeners and any(map(sees_traces, state.listeners))
-        start, steps, results = self._as_written if is_watched else self._optimized
+        start, steps, results = self._as_written if is_watched else self._later or self._next_schedule()
         values = start.copy()
         values[: len(fed)] = fed
         for run, frees in steps:

@@ -42,7 +42,7 @@ class Step:
         except Refusal as refusal:
             raise self._failure(refusal) from None
 
-    def run(self, values: list[Any], memory: Memory) -> None:
+    def __call__(self, values: list[Any], memory: Memory) -> None:
         node = self.node
         op, attrs = node._op, self.attrs
         inputs = [values[slot] for slot in self.reads]
@@ -66,7 +66,7 @@ class Step:
             values[self.writes[0]] = result
 
     def run_and_announce(self, values: list[Any], memory: Memory) -> None:
-        self.run(values, memory)
+        self(values, memory)
         node = self.node
         inputs = [EagerTensor(values[slot], x.dtype) for slot, x in zip(self.reads, node.inputs)]
         outputs = [EagerTensor(values[slot], x.dtype) for slot, x in zip(self.writes, node.outputs)]
