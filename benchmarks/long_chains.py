@@ -36,7 +36,8 @@ def measure(length: int) -> dict[str, float]:
         y = timed("Build the graph", lambda: chain(tf, x, length))
         gradients = timed("Add its gradient", lambda: tf.gradients(y, x))
         timed("Plan and run both", lambda: session.run([y, gradients], {x: [0.5]}))
-        timed("Run both again", lambda: session.run([y, gradients], {x: [0.5]}))
+        timed("Run both again, and set up shortcuts", lambda: session.run([y, gradients], {x: [0.5]}))
+        timed("Each later run", lambda: session.run([y, gradients], {x: [0.5]}))
 
     source = tflite_edu.Variable([0.5])
     with tflite_edu.GradientTape() as tape:

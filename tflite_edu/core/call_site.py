@@ -40,12 +40,12 @@ def find_call_site() -> CallSite:
         return state.call_site
     frame: FrameType = sys._getframe(1)
     called = ""
-    while frame.f_code.co_filename.startswith(_NOT_THE_USERS) and frame.f_back:
+    while (code := frame.f_code).co_filename.startswith(_NOT_THE_USERS) and (outer := frame.f_back):
         # AutoGraph makes the user's calls from the first of these, and the second is a decorator's.
-        if frame.f_code.co_name not in ("converted_call", "inner"):
-            called = frame.f_code.co_name
-        frame = frame.f_back
-    return CallSite(frame.f_code.co_filename, frame.f_lineno, called.removesuffix("_v1"))
+        if code.co_name not in ("converted_call", "inner"):
+            called = code.co_name
+        frame = outer
+    return CallSite(code.co_filename, frame.f_lineno, called.removesuffix("_v1"))
 
 
 def warn(message: str, category: type[Warning]) -> None:

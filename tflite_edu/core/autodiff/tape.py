@@ -134,10 +134,11 @@ class GradientTape:
         seeds = [None] * len(targets)
         if output_gradients is not None:
             seeds = nest.flatten(output_gradients) if nest.layout(target) else [output_gradients]
-        wanted = list(map(composite.elements, nest.flatten(sources)))
+        leaves = nest.flatten(sources)
+        wanted = list(map(composite.elements, leaves))
         found = _gradients(*self._recording(), targets, list(map(composite.elements, seeds)), wanted)
         found = fill_unconnected(found, wanted, unconnected_gradients)
-        return nest.pack(sources, map(composite.with_elements, nest.flatten(sources), found))
+        return nest.pack(sources, map(composite.with_elements, leaves, found))
 
     def jacobian(
         self,

@@ -74,7 +74,8 @@ def execute(op: Op, inputs: list[TensorLike], attrs: Attrs) -> EagerTensor | Non
         if op.raw:
             value = op.kernel(*values, **attrs)
         else:
-            value = _QUIET.copy().run(op.kernel, np, *values, **attrs)
+            run = _QUIET.copy().run
+            value = run(op.kernel, np, *values, **attrs) if attrs else run(op.kernel, np, *values)
             if type(value) is not ndarray or value.dtype is not result._numpy:
                 value = _QUIET.copy().run(asarray, value, result._numpy)
     except Exception:

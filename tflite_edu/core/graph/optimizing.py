@@ -95,18 +95,24 @@ def _direct(step: Step, constants: list[Any]) -> Run | None:
         except Refusal:
             return None
         reads[index] = len(constants) - 1
-    read = itemgetter(*reads) if len(reads) > 1 else itemgetter(slice(reads[0], reads[0] + 1))
-    kernel = partial(op.kernel, **step.attrs) if op.raw else partial(op.kernel, np, **step.attrs)
-    write, dtype, is_raw, checks_itself = step.writes[0], node._result._numpy, op.raw, op.checks_itself
+    return _DirectStep(step, reads).run
 
-    def run(values: list[Any], memory: Memory) -> None:
-        inputs = read(values)
-        if checks_itself or [getattr(value, "shape", value) for value in inputs] == step.checked:
+
+class _DirectStep:
+    def __init__(self, step: Step, reads: list[int]) -> None:
+        op = step.node._op
+        self.step, self.write, self.checks_itself = step, step.writes[0], op.checks_itself
+        self.read = itemgetter(*reads) if len(reads) > 1 else itemgetter(slice(reads[0], reads[0] + 1))
+        self.kernel = partial(op.kernel, **step.attrs) if op.raw else partial(op.kernel, np, **step.attrs)
+        self.dtype = None if op.raw else step.node._result._numpy
+
+    def run(self, values: list[Any], memory: Memory) -> None:
+        inputs = self.read(values)
+        if self.checks_itself or [getattr(value, "shape", value) for value in inputs] == self.step.checked:
             try:
-                values[write] = kernel(*inputs) if is_raw else asarray(kernel(*inputs), dtype)
+                result = self.kernel(*inputs)
+                values[self.write] = result if self.dtype is None else asarray(result, self.dtype)
                 return
             except Exception:  # The kernel has no effects, so the plain way can try again, and explain.
                 pass
-        step(values, memory)
-
-    return run
+        self.step(values, memory)

@@ -73,13 +73,15 @@ class Session:
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
                 "To fetch several tensors, put them in one list: sess.run([a, b])."
             )
-        pairs = list(feed_pairs(feed_dict.items())) if feed_dict else []
-        feeds = [as_feed(self.graph, key) for key, _ in pairs]
-        fed = [fed_value(tensor, value) for tensor, (_, value) in zip(feeds, pairs)]
+        feeds, fed, given = [], [], {}
+        for key, value in feed_pairs(feed_dict.items()) if feed_dict else ():
+            tensor = as_feed(self.graph, key)
+            feeds.append(tensor)
+            fed.append(fed_value(tensor, value))
+            given[id(tensor)] = value
 
         results = iter(self._plan(feeds, elements).run(fed, self._memory))
         found = [None if isinstance(e, Operation) else fetched_value(next(results)) for e in elements]
-        given = {id(tensor): value for tensor, (_, value) in zip(feeds, pairs)}
         for index, element in enumerate(elements):
             if id(element) in given:  # It never entered the graph: a str stays a str, and a scalar an array.
                 found[index] = np.array(given[id(element)], element.dtype._numpy)

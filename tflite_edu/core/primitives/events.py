@@ -48,7 +48,8 @@ def add_listener(listener: Listener) -> None:
 
 
 def remove_listener(listener: Listener) -> None:
-    state.listeners = tuple(each for each in state.listeners if each is not listener)
+    if listeners := state.listeners:
+        state.listeners = tuple([each for each in listeners if each is not listener])
 
 
 @contextmanager

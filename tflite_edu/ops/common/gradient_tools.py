@@ -24,7 +24,7 @@ def _sum_like(xp: ArrayModule, x: Array, like: Array) -> Array:
         return x
     extra = x.ndim - like.ndim
     stretched = [extra + axis for axis, size in enumerate(like.shape) if size == 1]
-    return reduced(xp, "sum", x, (*range(extra), *stretched)).reshape(like.shape)
+    return reduced("sum", xp, x, (*range(extra), *stretched)).reshape(like.shape)
 
 
 def _spread(xp: ArrayModule, x: Array, like: Array, axes: list[int], average: bool) -> Array:

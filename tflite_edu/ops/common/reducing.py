@@ -20,7 +20,7 @@ _SHORT = 48  # Elements in a run.
 _LONGEST_DOT = 4096  # Beyond this, a dot product rounds worse than NumPy's sum, which adds in pairs.
 
 
-def reduced(xp: ArrayModule, how: str, x: Array, axes: Sequence[int], keepdims: bool = False) -> Array:
+def reduced(how: str, xp: ArrayModule, x: Array, axes: Sequence[int], keepdims: bool = False) -> Array:
     """What the array's method named `how` gives."""
     if xp is not np:
         return getattr(x, how)(axis=tuple(axes), keepdims=keepdims)

@@ -70,7 +70,7 @@ def _contrast_shape(images: Dims, factor: Dims) -> Dims:
 
 
 def _contrast(xp: ArrayModule, images: Array, factor: Array) -> Array:
-    mean = reduced(xp, "sum", images, (-3, -2), keepdims=True) / max(images.shape[-3] * images.shape[-2], 1)
+    mean = reduced("sum", xp, images, (-3, -2), keepdims=True) / max(images.shape[-3] * images.shape[-2], 1)
     mean = xp.repeat(mean, images.shape[-2], -2)  # NumPy is slow to broadcast only a few channels.
     return (images - mean) * factor + mean
 

@@ -4,6 +4,7 @@ The 1.x forms look alike. They are written out so that editors see each signatur
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -39,10 +40,6 @@ def _reduction(type: str, combine: Rule, accepted: DTypes, gradient: Rule | None
     )
 
 
-def _by(method: str) -> Rule:
-    return lambda xp, x, axes, keepdims: reduced(xp, method, x, axes, keepdims)
-
-
 def _reduce(op: Op, x: TensorLike, axis: TensorLike, keepdims: bool | None, name: Name) -> Tensor:
     if axis is not None:
         return apply(op, x, axis, name=name, keep_dims=bool(keepdims))
@@ -55,7 +52,7 @@ def _reduce(op: Op, x: TensorLike, axis: TensorLike, keepdims: bool | None, name
     return result
 
 
-SUM = _reduction("Sum", _by("sum"), NUMBERS, lambda g, y, x, axes: spread(g, x, axes))
+SUM = _reduction("Sum", partial(reduced, "sum"), NUMBERS, lambda g, y, x, axes: spread(g, x, axes))
 
 
 @export("reduce_sum", "math.reduce_sum", v1=[])
@@ -88,8 +85,8 @@ def reduce_sum_v1(
 def _mean(xp: ArrayModule, x: Array, axes: list[int], keepdims: bool) -> Array:
     count = math.prod([x.shape[axis] for axis in axes])
     if x.dtype.kind not in "iu":
-        return reduced(xp, "sum", x, axes, keepdims) / count
-    total = reduced(xp, "sum", x.astype(np.int64 if x.dtype.kind == "i" else np.uint64), axes, keepdims)
+        return reduced("sum", xp, x, axes, keepdims) / count
+    total = reduced("sum", xp, x.astype(np.int64 if x.dtype.kind == "i" else np.uint64), axes, keepdims)
     return division.truncated_quotient(xp, total, max(count, 1))
 
 
@@ -132,7 +129,7 @@ def _product_of_the_others(g: Tensor, y: Tensor, x: Tensor, axes: TensorLike) ->
     return spread(g, x, axes) * selection.where(no_other_zero, others, 0)
 
 
-PROD = _reduction("Prod", _by("prod"), NUMBERS, holomorphic(_product_of_the_others))
+PROD = _reduction("Prod", partial(reduced, "prod"), NUMBERS, holomorphic(_product_of_the_others))
 
 
 @export("reduce_prod", "math.reduce_prod", v1=[])
@@ -165,7 +162,7 @@ def reduce_prod_v1(
 def _extremum(method: str, sign: int) -> Rule:
     def combine(xp: ArrayModule, x: Array, axes: list[int], keepdims: bool) -> Array:
         if x.size:
-            return reduced(xp, method, x, axes, keepdims)
+            return reduced(method, xp, x, axes, keepdims)
         return xp.full(reduced_shape(x.shape, axes, keepdims), extreme(x.dtype, sign), x.dtype)
 
     return combine
@@ -238,7 +235,7 @@ def reduce_min_v1(
     return reduce_min(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
-EVERY = _reduction("All", _by("all"), BOOL)
+EVERY = _reduction("All", partial(reduced, "all"), BOOL)
 
 
 @export("reduce_all", "math.reduce_all", v1=[])
@@ -268,7 +265,7 @@ def reduce_all_v1(
     return reduce_all(input_tensor, axis, renamed(keepdims=keepdims, keep_dims=keep_dims), name)
 
 
-SOME = _reduction("Any", _by("any"), BOOL)
+SOME = _reduction("Any", partial(reduced, "any"), BOOL)
 
 
 @export("reduce_any", "math.reduce_any", v1=[])

@@ -203,12 +203,12 @@ def silu_v1(features: TensorLike) -> Tensor:
 
 def _shifted(xp: ArrayModule, x: Array, axis: int) -> Array:
     """Taking off the largest changes no softmax, and keeps exp from overflowing."""
-    return x - reduced(xp, "max", x, [axis], keepdims=True) if x.size else x
+    return x - reduced("max", xp, x, [axis], keepdims=True) if x.size else x
 
 
 def _softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
     weights = xp.exp(_shifted(xp, x, axis))
-    weights /= reduced(xp, "sum", weights, [axis], keepdims=True)
+    weights /= reduced("sum", xp, weights, [axis], keepdims=True)
     return weights
 
 
@@ -250,7 +250,7 @@ def softmax_v1(
 
 def _log_softmax(xp: ArrayModule, x: Array, axis: int) -> Array:
     x = _shifted(xp, x, axis)
-    return x - xp.log(reduced(xp, "sum", xp.exp(x), [axis], keepdims=True))
+    return x - xp.log(reduced("sum", xp, xp.exp(x), [axis], keepdims=True))
 
 
 LOG_SOFTMAX = Op(

@@ -138,7 +138,7 @@ def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
 
 
 def _softmax_loss(xp: ArrayModule, logits: Array, labels: Array, axis: int) -> Array:
-    return reduced(xp, "sum", -labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis), [axis])
+    return reduced("sum", xp, -labels * activations.LOG_SOFTMAX.kernel(xp, logits, axis), [axis])
 
 
 def _softmax_loss_gradient(g: Tensor, y: Tensor, logits: Tensor, labels: Tensor, axis: int) -> list[Tensor]:
