@@ -38,6 +38,8 @@ def assert_methods_agree(compute, call, same=same_values):
     quick, plain = by_both_methods(compute, call)
     shapes = {key: x.shape for key, x in call.arrays.items()}
     assert (quick.status, str(quick.error)) == (plain.status, str(plain.error)), (call.code, shapes)
+    if call.name == "image.adjust_contrast" and not quick.error:  # It computes in float32, whatever it gets.
+        quick.values, plain.values = ([y.astype("float32") for y in each.values] for each in (quick, plain))
     assert quick.error or same(quick.values, plain.values), (call.code, shapes)
 
 
