@@ -23,7 +23,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DIFFERENTIABLE, tensor_list
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
-from tflite_edu.core.values.tensor import EagerTensor, Tensor
+from tflite_edu.core.values.tensor import Tensor
 
 
 @export("UnconnectedGradients", since="1.15")
@@ -57,13 +57,8 @@ def backpropagate(
         if id(target) in varying:
             gradients.add(target, ops.ones_like(target) if seed is None else _as_gradient(seed, target.dtype))
 
-    def pass_back(step: Event, upstream: list[Any]) -> None:
-        for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
-            if gradient is not None and id(tensor) in varying:
-                gradients.add(tensor, gradient if type(gradient) is EagerTensor else _like(tensor, gradient))
-
     # Backwards: by the time a step is reached, the gradients of its results are complete.
-    blocked, kept, eager = set(map(id, barriers)), set(map(id, sources)), executing_eagerly()
+    blocked, kept = set(map(id, barriers)), set(map(id, sources))
     while path:
         step = path.pop()
         upstream, is_reached = [], False
@@ -72,11 +67,10 @@ def backpropagate(
             is_reached = is_reached or upstream[-1] is not None
         if not is_reached:
             continue
-        if eager:
-            pass_back(step, upstream)
-        else:
-            with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
-                pass_back(step, upstream)
+        with op_scope(None, f"{step.node.name}_grad" if step.node else "gradients"):
+            for tensor, gradient in zip(step.inputs, _input_gradients(step, upstream, varying)):
+                if gradient is not None and id(tensor) in varying:
+                    gradients.add(tensor, _with_static_shape(gradient, tensor))
     return [gradients.total(id(source), keep=True) for source in sources]
 
 
@@ -106,8 +100,7 @@ def _as_gradient(value: Any, dtype: Any = None) -> Any:
     return value if isinstance(value, IndexedSlices) else convert_to_tensor(value, dtype)
 
 
-def _like(tensor: Tensor, gradient: Any) -> Any:
-    """A gradient has the static shape of its tensor."""
+def _with_static_shape(gradient: Any, tensor: Tensor) -> Any:
     gradient = _as_gradient(gradient)
     if not executing_eagerly() and isinstance(gradient, Tensor):
         gradient.set_shape(tensor._dims)

@@ -48,8 +48,7 @@ def add_listener(listener: Listener) -> None:
 
 
 def remove_listener(listener: Listener) -> None:
-    if listeners := state.listeners:
-        state.listeners = tuple([each for each in listeners if each is not listener])
+    state.listeners = tuple([each for each in state.listeners if each is not listener])
 
 
 @contextmanager

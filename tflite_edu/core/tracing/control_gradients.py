@@ -20,9 +20,9 @@ from tflite_edu.core.dispatch.converting import convert_to_tensor, from_array
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.primitives.events import Event, listening
 from tflite_edu.core.primitives.op import ANYTHING, Op, Rule
-from tflite_edu.core.tracing.subgraphs import SAVED, Gradients, RunRecord, subgraph_op, subgraphs_in
+from tflite_edu.core.tracing.subgraphs import SAVED, Gradients, RunRecord, subgraph_op
 from tflite_edu.core.tracing.traced_gradients import saved_outputs
-from tflite_edu.core.tracing.traced_graph import ALIAS, TracedGraph, declared_shape
+from tflite_edu.core.tracing.traced_graph import ALIAS, TracedGraph, declared_shape, subgraphs_in
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import EagerTensor, Tensor

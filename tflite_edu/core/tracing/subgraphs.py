@@ -18,8 +18,8 @@ from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.primitives.events import Event
-from tflite_edu.core.primitives.op import ANYTHING, Attrs, Op, Rule
-from tflite_edu.core.tracing.traced_graph import TracedGraph
+from tflite_edu.core.primitives.op import ANYTHING, Op, Rule
+from tflite_edu.core.tracing.traced_graph import TracedGraph, subgraphs_in
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
@@ -70,10 +70,6 @@ def subgraph_op(type: str, control: Rule, results: Rule, backward: Rule) -> Op:
         raw=True,
         runs_subgraphs=True,
     )
-
-
-def subgraphs_in(attrs: Attrs) -> Attrs:
-    return {name: value for name, value in attrs.items() if isinstance(value, TracedGraph)}
 
 
 def walk_back(f: TracedGraph, saved: Sequence[Tensor], upstream: Gradients, wanted: list[bool]) -> Gradients:

@@ -21,7 +21,7 @@ from tflite_edu.core.graph.pruning import narrowed, needed_nodes
 from tflite_edu.core.graph.steps import Memory, place
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.primitives.events import sees_traces
-from tflite_edu.core.primitives.op import Op, handed_on, passed_through
+from tflite_edu.core.primitives.op import Attrs, Op, handed_on, passed_through
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dims import Dims
@@ -207,11 +207,15 @@ def share_captures(*graphs: TracedGraph) -> list[Tensor]:
     return list(shared.values())
 
 
+def subgraphs_in(attrs: Attrs) -> Attrs:
+    return {name: value for name, value in attrs.items() if isinstance(value, TracedGraph)}
+
+
 def _has_effects(node: Operation) -> bool:
     """Whether it must run even if its results go unused."""
     op = node._op
     if op.runs_subgraphs:
-        graphs = [each for each in node._attrs.values() if isinstance(each, TracedGraph)]
+        graphs = subgraphs_in(node._attrs).values()
         return any(_has_effects(inner) for graph in graphs for inner in graph.steps)
     return op.stateful and not op.random
 

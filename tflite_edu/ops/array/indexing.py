@@ -261,7 +261,7 @@ def scatter_nd_v1(indices: TensorLike, updates: TensorLike, shape: TensorLike, n
     return scatter_nd(indices, updates, shape, name=name)
 
 
-def change_rows(xp: ArrayModule, target: Array, indices: Array, updates: Array, how: str = "") -> None:
+def _change_rows(xp: ArrayModule, target: Array, indices: Array, updates: Array, how: str = "") -> None:
     """Replace values of a contiguous array in place, or change them by the ufunc named `how`."""
     rows, count = row_numbers(xp, indices, target.shape)
     table = target.reshape(count, *target.shape[indices.shape[-1] :])
@@ -279,7 +279,7 @@ def change_rows(xp: ArrayModule, target: Array, indices: Array, updates: Array, 
 
 def _scatter_update(xp: ArrayModule, target: Array, indices: Array, updates: Array) -> Array:
     copy = target.copy()
-    change_rows(xp, copy, indices, updates)
+    _change_rows(xp, copy, indices, updates)
     return copy
 
 
@@ -300,7 +300,7 @@ SCATTER_UPDATE = Op(
 def _scatter_in_place(
     xp: ArrayModule, target: Array, indices: Array, updates: Array, flat: bool, how: str
 ) -> Array:
-    change_rows(xp, target.reshape(-1) if flat else target, indices, updates, how)
+    _change_rows(xp, target.reshape(-1) if flat else target, indices, updates, how)
     return target
 
 

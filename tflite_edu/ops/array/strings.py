@@ -30,7 +30,8 @@ def _to_number(xp: ArrayModule, x: Array, dtype: DType) -> Array:
         text = next(text for text in x.flat if _read_numbers([text], dtype) is None)
         raise Refusal(
             f"StringToNumberOp could not correctly convert string: {text.decode(errors='replace')}",
-            f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, then cast it.",
+            f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, "
+            "then tf.cast it.",
         )
     return numbers.reshape(x.shape)
 

@@ -42,19 +42,26 @@ def _spread_gradient(
     return reshape_like((ops.reduce_mean if average else ops.reduce_sum)(g, axes), x)
 
 
-def _like_op(type: str, kernel: Rule, gradient: Rule, **more_inputs: Role) -> Op:
+def _like_op(type: str, kernel: Rule, gradient: Rule, moves_only: bool = False, **more_inputs: Role) -> Op:
     inputs = {"x": DATA, "like": _PATTERN, **more_inputs}
-    return Op(type, kernel, inputs, shape=_like, gradient=[gradient], checks_itself=True)
+    return Op(
+        type, kernel, inputs, shape=_like, gradient=[gradient], checks_itself=True, moves_only=moves_only
+    )
 
 
 SUM_LIKE = _like_op("SumLike", _sum_like, lambda g, y, x, like: broadcast_like(g, x))
 BROADCAST_LIKE = _like_op(
-    "BroadcastLike", lambda xp, x, like: xp.broadcast_to(x, like.shape), lambda g, y, x, like: sum_like(g, x)
+    "BroadcastLike",
+    lambda xp, x, like: xp.broadcast_to(x, like.shape),
+    lambda g, y, x, like: sum_like(g, x),
+    moves_only=True,
 )
 RESHAPE_LIKE = _like_op(
-    "ReshapeLike", lambda xp, x, like: x.reshape(like.shape), lambda g, y, x, like: reshape_like(g, x)
+    "ReshapeLike",
+    lambda xp, x, like: x.reshape(like.shape),
+    lambda g, y, x, like: reshape_like(g, x),
+    moves_only=True,
 )
-RESHAPE_LIKE.moves_only = BROADCAST_LIKE.moves_only = True
 SPREAD = _like_op("Spread", _spread, _spread_gradient, axes=INT_OR_INTS)
 
 

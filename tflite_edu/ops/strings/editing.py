@@ -1,7 +1,5 @@
 """Measuring, cutting and changing each string on its own."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
@@ -15,7 +13,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.grouping import first_true
-from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, string_op
+from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, elementwise_op, string_op
 
 
 def _starts(text: bytes, unit: str) -> range | list[int]:
@@ -34,7 +32,7 @@ def _lengths(xp: ArrayModule, x: Array, unit: str) -> Array:
     return np.fromiter(map(len, texts), np.int32, x.size).reshape(x.shape)
 
 
-LENGTH = replace(string_op("StringLength", len, dtypes.int32), kernel=_lengths, shape=_length_shape)
+LENGTH = elementwise_op("StringLength", _lengths, dtypes.int32, _length_shape)
 
 
 @export("strings.length", v1=[])

@@ -1,7 +1,6 @@
 """Giving each string the number of a bucket, so that text can index a table with no vocabulary."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.common.arguments import as_int
 from tflite_edu.ops.strings import hash_functions
-from tflite_edu.ops.strings.kernels import as_strings, string_op
+from tflite_edu.ops.strings.kernels import as_strings, elementwise_op
 
 
 def _buckets_shape(x: Dims, num_buckets: int, key: Sequence[int] = (0, 0)) -> Dims:
@@ -37,7 +36,7 @@ def _bucket_op(type: str, function: Callable[..., Any]) -> Op:
         hashes = hash_functions.hash_each(partial(function, **key), x.ravel())
         return (hashes % num_buckets).reshape(x.shape)
 
-    return replace(string_op(type, function, dtypes.int64), kernel=kernel, shape=_buckets_shape)
+    return elementwise_op(type, kernel, dtypes.int64, _buckets_shape)
 
 
 FAST = _bucket_op("StringToHashBucketFast", hash_functions.fingerprint)

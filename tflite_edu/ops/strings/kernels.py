@@ -10,8 +10,8 @@ import numpy as np
 from tflite_edu.core.devices import Array
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.errors import Refusal
-from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op
-from tflite_edu.core.values import dtypes
+from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule
+from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import STRING, DType
 from tflite_edu.core.values.tensor import TensorLike
 
@@ -20,13 +20,18 @@ def as_array(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Array:
     return np.fromiter(items, object).reshape(shape)
 
 
+def elementwise_op(type: str, kernel: Rule, result: DType, shape: Rule = dims.unchanged) -> Op:
+    """An op with one result for each string."""
+    return Op(type, kernel, {"input": DATA}, STRING, shape, result, NO_GRADIENT, elementwise=True)
+
+
 def string_op(type: str, function: Callable[..., Any], result: DType = dtypes.string) -> Op:
     """An op that gives `function(text, **attrs)` for each string."""
 
     def kernel(xp: object, x: Array, **attrs: Any) -> Array:
         return as_array(map(partial(function, **attrs), x.ravel().tolist()), x.shape)
 
-    return Op(type, kernel, {"input": DATA}, STRING, result=result, gradient=NO_GRADIENT, elementwise=True)
+    return elementwise_op(type, kernel, result)
 
 
 def as_strings(value: TensorLike) -> TensorLike:
