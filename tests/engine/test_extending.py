@@ -19,6 +19,19 @@ def test_a_new_op_works_eagerly_in_a_graph_and_under_tapes():
     assert [float(each) for each in (y, slope, outer.gradient(slope, x))] == [8, 12, 12]
 
 
+@pytest.mark.parametrize("read", [lambda x: x.numpy(), np.asarray, float, lambda x: x if x > 0 else -x])
+def test_a_rule_that_reads_values_works_in_a_loop_with_a_warning(read):
+    cube = unary("Cube", lambda xp, x: x**3, FLOATS, lambda g, y, x: g * 3 * read(x) ** 2)
+    twice = tf.function(
+        lambda x: tf.while_loop(lambda i, _: i < 2, lambda i, v: (i + 1, apply(cube, v)), (0, x))
+    )
+    x = tf.Variable(2.0)
+    with tf.GradientTape() as tape:
+        _, y = twice(x * 1)
+    with pytest.warns(Warning, match="cannot read values"):
+        assert tape.gradient(y, x) == 9 * 2**8
+
+
 def test_a_new_op_gets_its_static_shape_from_its_rule(tf1):
     first_row = Op("FirstRow", lambda xp, x: x[0], {"x": DATA}, shape=lambda x: x and x[1:])
     assert apply(first_row, tf1.placeholder(tf1.int32, [None, 3])).shape == [3]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tflite_edu.core import devices
+from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.context import overridden
 from tflite_edu.core.devices import Array
 from tflite_edu.core.graph.steps import Memory
@@ -43,12 +45,22 @@ class TracedGradient:
         return [None if each is None else next(found) for each in graph.structured_outputs]
 
 
+def _walk_eagerly(f: TracedGraph, wanted: list[bool], saved: list[Array], upstream: Gradients) -> Gradients:
+    return walk_back(f, [EagerTensor(value, x.dtype) for value, x in zip(saved, f.tensors)], upstream, wanted)
+
+
 def _backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients:
-    f, given = step.attrs["f"], [g is not None for g in upstream]
+    f, saved, given = step.attrs["f"], step.attrs["_saved"], [g is not None for g in upstream]
     key = (*given, *wanted)
     if key not in f._gradients:
-        f._gradients[key] = TracedGradient(f, given, wanted)
-    return f._gradients[key](step.attrs["_saved"], upstream)
+        try:
+            f._gradients[key] = TracedGradient(f, given, wanted)
+        except (AttributeError, TypeError, NotImplementedError):  # A user's rule asks a tensor for its value.
+            found = _walk_eagerly(f, wanted, saved, upstream)
+            warn_of_leniency("A gradient rule in a loop or a branch is traced, so it cannot read values.")
+            f._gradients[key] = partial(_walk_eagerly, f, wanted)
+            return found
+    return f._gradients[key](saved, upstream)
 
 
 _SAVED_OUTPUTS = replace(SAVED, backward=_backward)
