@@ -43,13 +43,20 @@ class _CellOutputs:
 
     def begin(self) -> None:
         self._pieces, self._text, self._markup = _MOST_PIECES, _MOST_TEXT, _MOST_MARKUP
+        self._places: dict[str, int] = {}  # The length of the HTML in each.
         self.closed = False
 
-    def add(self, kind: str, text: str = "", html: str = "") -> None:
+    def add(self, kind: str, text: str = "", html: str = "", place: str = "") -> None:
+        """An output takes the place of an earlier one with the same `place`."""
         if self.closed:
             return
+        if place in self._places:
+            self._markup += self._places[place]
+            self._pieces += 1
+        if place:
+            self._places[place] = len(html)
         if len(html) <= self._markup:
-            self.force(kind, text[: self._text], html)
+            self.force(kind, text[: self._text], html, place)
         self._pieces -= 1
         self._text -= len(text)
         self._markup -= len(html)
@@ -57,8 +64,8 @@ class _CellOutputs:
             self.closed = True
             self.force("notice", "This cell's output is too long, so the rest is not shown.")
 
-    def force(self, kind: str, text: str, html: str = "") -> None:
-        self._send(json.dumps({"kind": kind, "text": text, "html": html}))
+    def force(self, kind: str, text: str, html: str = "", place: str = "") -> None:
+        self._send(json.dumps({"kind": kind, "text": text, "html": html, "place": place}))
 
 
 class _CellStream(io.TextIOBase):
@@ -191,13 +198,14 @@ class Shell:
         except ValueError as error:
             return {"error": str(error)}
 
-    def display(self, *values: object) -> None:
+    def display(self, *values: object, display_id: str = "", update: bool = False) -> None:
+        """As in IPython, HTML with a `display_id` is redrawn in place. Here it needs no `update` for that."""
         self._flush()
         for value in values:
             if isinstance(value, Still):
                 self._outputs.add("explorer", html=respond(value.name, value.state, {})[1])
             elif (html := _rich(value)) is not None:
-                self._outputs.add("html", html=html)
+                self._outputs.add("html", html=html, place=display_id)
             else:
                 self._outputs.add("result", _plain(value))
 
