@@ -35,10 +35,11 @@ class CallSite(NamedTuple):
         return f"{place}:\n    {code}" if code else f"{place}."
 
 
-def find_call_site() -> CallSite:
+def find_call_site(depth: int = 1) -> CallSite:
+    """It looks outwards from the caller. A listener outside the engine passes 2, to start from the engine."""
     if state.call_site is not None:
         return state.call_site
-    frame: FrameType = sys._getframe(1)
+    frame: FrameType = sys._getframe(depth)
     called = ""
     while (code := frame.f_code).co_filename.startswith(_NOT_THE_USERS) and (outer := frame.f_back):
         # AutoGraph makes the user's calls from the first of these, and the second is a decorator's.

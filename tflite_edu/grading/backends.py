@@ -7,28 +7,27 @@ from types import ModuleType
 from typing import Protocol
 
 import tflite_edu
-from tflite_edu.extend import Event, observe
 from tflite_edu.grading.format import LATEST, ExerciseError
 
 
 class Backend(Protocol):
+    shows_ops: bool
+
     def release(self, name: str) -> AbstractContextManager[ModuleType]:
         """That release's `tf`, in a fresh graph."""
 
-    def observe(self) -> AbstractContextManager[list[Event] | None]:
-        """The ops that are made, or None if they cannot be seen."""
-
 
 class Engine:
+    shows_ops = True
+
     def release(self, name: str) -> AbstractContextManager[ModuleType]:
         return tflite_edu.release(name)
-
-    def observe(self) -> AbstractContextManager[list[Event] | None]:
-        return observe()
 
 
 class RealTensorFlow:
     """The `tensorflow` module that is passed in, with its compat.v1 standing in for 1.15."""
+
+    shows_ops = False
 
     def __init__(self, tensorflow: ModuleType) -> None:
         self._tf = tensorflow
@@ -49,9 +48,6 @@ class RealTensorFlow:
         finally:
             v1.enable_v2_tensorshape()
             v1.enable_tensor_equality()
-
-    def observe(self) -> AbstractContextManager[list[Event] | None]:
-        return contextlib.nullcontext()
 
 
 ENGINE = Engine()

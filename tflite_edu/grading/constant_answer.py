@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tflite_edu.grading import functions, outcomes, plain, runner
+from tflite_edu.grading import calling, functions, outcomes, plain, runner
 from tflite_edu.grading.backends import ENGINE
 from tflite_edu.grading.format import Exercise, FunctionExercise
 
@@ -32,7 +32,7 @@ def _answer(name: str, result: object, fed: runner.Data) -> runner.Namespace:
 
     def rebuilt(leaf: object) -> object:
         if isinstance(leaf, plain.PlainArray) and leaf.is_tensor:
-            return runner.as_tensor(namespace["tf"], leaf)
+            return calling.as_tensor(namespace["tf"], leaf)
         return plain.to_numpy(leaf)
 
     def constant(*_: object) -> object:

@@ -126,6 +126,8 @@ class FunctionExercise(Exercise):
     starter: Callable[..., object]
     solution: Callable[..., object]
     accept: Callable[..., str | None] | None = None
+    method: Callable[..., str | None] | None = None
+    earlier_release: str | None = None
     placeholders: Mapping[str, Sequence[int | None] | None] = {}
     forbid: Sequence[str] = ()
     require: Sequence[str] = ()
@@ -141,12 +143,12 @@ class FunctionExercise(Exercise):
         for part in ("forbid", "require", "raises"):
             self._need(not isinstance(getattr(self, part), str), f"{part} must be a list of names")
         self._need(
-            not self.placeholders or self.release != LATEST,
-            "placeholders need a release below 2, such as 1.15",
+            self.earlier_release in (None, *releases.RELEASES),
+            f"earlier_release must be one of {list(releases.RELEASES)}",
         )
         # The author's functions take no `self`, so they must not become methods.
         self.inputs, self.starter, self.solution = cls.inputs, cls.starter, cls.solution
-        self.accept = cls.accept
+        self.accept, self.method = cls.accept, cls.method
         self.mistakes: dict[str, Mistake] = self._parts(Mistake)
         self.parameters = list(inspect.signature(self.solution).parameters)
         for function in [self.starter, *(known.function for known in self.mistakes.values())]:
@@ -192,7 +194,7 @@ class BuildGraph(FunctionExercise):
 
     def __init__(self, set_name: str) -> None:
         super().__init__(set_name)
-        self._need(self.release != LATEST, "a graph needs a release below 2, such as 1.15")
+        self._need(self.placeholders or self.release != LATEST, f"in {LATEST} a graph needs placeholders")
 
 
 class Rebuild(FunctionExercise):

@@ -31,6 +31,7 @@ class Terms:
     require: Sequence[str]
     through_ops: bool
     accept: Callable[..., str | None] | None = None
+    method: Callable[..., str | None] | None = None
 
     @classmethod
     def of(cls, exercise: FunctionExercise) -> "Terms":
@@ -44,6 +45,7 @@ class Terms:
             exercise.require,
             isinstance(exercise, Rebuild),
             exercise.accept,
+            exercise.method,
         )
 
 
@@ -155,9 +157,18 @@ class FunctionKey:
         if terms.require and not used & set(terms.require):
             return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in terms.require)}."
         bypassed = terms.through_ops and self._bypasses_ops(actual)
-        if bypassed and not any(comparison.difference for comparison in self._comparisons(actual)):
+        if not (bypassed or terms.method) or any(each.difference for each in self._comparisons(actual)):
+            return None
+        if bypassed:
             return "The values are right, but they have to come from the input through TensorFlow's ops."
-        return None
+        return next(filter(None, map(self._wrong_method, self._cases, actual)), None)
+
+    def _wrong_method(self, case: dict[str, Any], actual: Outcome) -> str | None:
+        assert self._terms.method is not None
+        try:
+            return None if actual.error else self._terms.method(actual.conduct, **plain.to_numpy(case))
+        except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a variable that is not there.
+            return "The result is right, but it was not reached in the way that the prompt asks for."
 
     def _bypasses_ops(self, actual: list[Outcome]) -> bool:
         """Whether the main input never reaches the result through ops, although it does in the solution."""

@@ -39,7 +39,7 @@ def read_and_judge(
     task: runner.Task, key: predictions.PredictionKey | functions.FunctionKey, attempt: Any
 ) -> Verdict:
     """The attempt may come from a student's process, so nothing about its form is trusted."""
-    name = task["name"]
+    name, earlier = task["name"], None
     try:
         match attempt:
             case {"missing": True}:
@@ -49,6 +49,8 @@ def read_and_judge(
                 answer = plain.decode(data)
             case {"outcomes": list(data)} if len(data) == len(task["cases"] or ()) > 0:
                 answer = [outcomes.read(outcome) for outcome in data]
+                if isinstance(more := attempt.get("earlier_outcomes"), list) and len(more) == len(data):
+                    earlier = [outcomes.read(outcome) for outcome in more]
             case _:
                 raise ValueError("not an attempt")
     except (ValueError, RecursionError):
@@ -58,4 +60,15 @@ def read_and_judge(
         return key.verdict(answer)
     if "value" in attempt:
         return Verdict("wrong", f"`{name}` should be a function, but it is {describe(answer)}.")
+    if (
+        earlier
+        and (release := task.get("earlier_release"))
+        and not key.passes(answer)
+        and key.passes(earlier)
+    ):
+        return Verdict(
+            "passed",
+            f"Your answer gives the right result in TensorFlow {release}, which this exercise accepts too. "
+            f"In {task['release']} it raises an error.",
+        )
     return key.verdict(answer, attempt.get("fingerprint"))

@@ -1,10 +1,11 @@
 """What an answer did on one input, read back from the runner's plain data."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from tflite_edu.grading import plain
+from tflite_edu.grading import conduct, plain
+from tflite_edu.grading.conduct import Conduct, StepTensor
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,8 @@ class Raised:
     classes: tuple[str, ...]  # Its class, then the base classes that say something.
     message: str
     line: str  # The learner's line that raised it, if that is known.
+    part: str = ""  # The expression in that line.
+    tensors: dict[str, StepTensor] = field(default_factory=dict)  # Those that the expression names.
 
     @property
     def name(self) -> str:
@@ -31,15 +34,15 @@ class Outcome:
     used: frozenset[str] | None = None  # Op types and function names; None if ops could not be watched.
     sources: tuple[str, ...] = ()
     stretched: tuple[list[int], ...] = ()
+    broken_path: tuple[str, ...] = ()  # Of the first gradient that was None: the cause, and its line.
+    conduct: Conduct = Conduct()
 
 
 def read(data: Any) -> Outcome:
     """Raises ValueError if the data is not an outcome."""
     try:
-        error = None
-        if "error" in data:
-            first, *bases = map(str, data["error"]["classes"])
-            error = Raised((first, *bases), str(data["error"]["message"]), str(data["error"]["line"]))
+        error = _raised(data["error"]) if "error" in data else None
+        broken_path = tuple(map(str, data.get("broken_path") or ()))
         stretched = tuple([int(size) for size in shape] for shape in data.get("stretched") or ())
         return Outcome(
             result=None if error else plain.decode(data["result"]),
@@ -48,6 +51,17 @@ def read(data: Any) -> Outcome:
             used=frozenset(map(str, data["used"])) if "used" in data else None,
             sources=tuple(map(str, data.get("sources", ()))),
             stretched=stretched if len(stretched) == 3 else (),
+            broken_path=broken_path if len(broken_path) == 2 else (),
+            conduct=conduct.read(data["conduct"]) if "conduct" in data else Conduct(),
         )
     except (AttributeError, KeyError, TypeError, OverflowError) as problem:
         raise ValueError("not an outcome") from problem
+
+
+def _raised(data: Any) -> Raised:
+    first, *bases = map(str, data["classes"])
+    named = data.get("tensors", {})
+    tensors = dict(zip(map(str, named), conduct.tensors(named.values())))
+    return Raised(
+        (first, *bases), str(data["message"]), str(data["line"]), str(data.get("part", "")), tensors
+    )

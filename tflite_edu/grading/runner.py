@@ -6,26 +6,22 @@ process that never sees the exercise's solution or seed.
 
 import contextlib
 import inspect
-import io
-import linecache
-import traceback
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
-from tflite_edu.core.values import composite
-from tflite_edu.grading import plain, source, streams, trace
+from tflite_edu.core.primitives.events import listening
+from tflite_edu.grading import calling, plain, source, trace
 from tflite_edu.grading.backends import ENGINE, Backend
-from tflite_edu.grading.format import LATEST, Exercise, FunctionExercise
+from tflite_edu.grading.capturing import captured
+from tflite_edu.grading.format import Exercise, FunctionExercise
 
 Data = dict[str, Any]
 Namespace = dict[str, Any]
 
-_LONGEST_TEXT = 2000
-_VAGUE_ERRORS = {"object", "BaseException", "Exception", "OpError"}
+_STEPS_TO_SHOW, _STEPS_TO_JUDGE = 60, 1000
 
 
 class Task(TypedDict):
@@ -36,10 +32,8 @@ class Task(TypedDict):
     cases: list[object] | None  # Encoded by `plain`. None for predictions, which take no inputs.
     parameters: NotRequired[list[str]]
     placeholders: NotRequired[dict[str, plain.StaticShape]]
-
-
-class PlaceholderError(Exception):
-    """The answer did not create a placeholder that the exercise feeds."""
+    earlier_release: NotRequired[str | None]
+    has_method: NotRequired[bool]
 
 
 def task_for(exercise: Exercise, seeds: Sequence[int]) -> Task:
@@ -49,6 +43,7 @@ def task_for(exercise: Exercise, seeds: Sequence[int]) -> Task:
         task["placeholders"] = {
             name: None if shape is None else list(shape) for name, shape in exercise.placeholders.items()
         }
+        task["earlier_release"], task["has_method"] = exercise.earlier_release, bool(exercise.method)
         task["cases"] = [plain.encode(case) for seed in seeds for case in exercise.cases(seed)]
     return task
 
@@ -59,10 +54,18 @@ def run(task: Task, namespace: Namespace, backend: Backend = ENGINE) -> Data:
         return {"missing": True}
     answer = namespace[task["name"]]
     if task["cases"] is None or not callable(answer):
-        return {"value": plain.encode(plain.map_leaves(_without_running, answer))}
+        return {"value": plain.encode(plain.map_leaves(calling.without_running, answer))}
     homes = [namespace, *_globals_of(answer)]
-    outcomes = [_run_case(task, plain.decode(case), answer, homes, backend) for case in task["cases"]]
-    return {"fingerprint": source.fingerprint(answer), "outcomes": outcomes}
+
+    def outcomes_in(release: str) -> list[Data]:
+        there: Task = {**task, "release": release}
+        return [_run_case(there, plain.decode(case), answer, homes, backend) for case in task["cases"] or ()]
+
+    outcomes = outcomes_in(task["release"])
+    attempt = {"fingerprint": source.fingerprint(answer), "outcomes": outcomes}
+    if (earlier := task.get("earlier_release")) and any("error" in outcome for outcome in outcomes):
+        attempt["earlier_outcomes"] = outcomes_in(earlier)
+    return attempt
 
 
 def run_text(task: Task, text: str, backend: Backend = ENGINE) -> Data:
@@ -74,11 +77,11 @@ def run_question(text: str, asks: str, release: str, backend: Backend = ENGINE) 
     """The outcome of the code of a prediction, given as the text of a function named `question`."""
     namespace = source.run_cell(text)
     outcome: Data = {}
-    with backend.release(release) as tf, _with_tf(tf, [namespace]), _recorded(outcome, [namespace]):
+    with backend.release(release) as tf, _with_tf(tf, [namespace]), captured(outcome, [namespace]):
         result = namespace["question"]()
         if asks in ("shape", "dtype"):
             result = getattr(result, asks, result)
-        outcome["result"] = plain.encode(_evaluate(tf, release, _taken_apart(tf, result), {}))
+        outcome["result"] = plain.encode(calling.evaluated(tf, release, calling.taken_apart(tf, result), {}))
     return outcome
 
 
@@ -86,99 +89,17 @@ def _run_case(
     task: Task, case: Data, answer: Callable[..., object], homes: list[Namespace], backend: Backend
 ) -> Data:
     outcome: Data = {}
+    watcher = trace.AnswerWatcher()
     with backend.release(task["release"]) as tf, _with_tf(tf, homes):
-        arguments, feeds = _arguments(tf, task, case)
-        result = None
-        with backend.observe() as events, _recorded(outcome, homes):
-            result = _taken_apart(tf, answer(*arguments.values()))
-            feeds |= _feeds_by_name(tf, {name: case[name] for name in case if name not in arguments})
-            outcome["result"] = plain.encode(_evaluate(tf, task["release"], result, feeds))
-        if events is not None:
-            outcome |= trace.summarise(events, arguments, result)
+        call = calling.AnswerCall(tf, task["release"], task["placeholders"])
+        call.prepare({name: case[name] for name in task["parameters"]})
+        with listening(watcher), captured(outcome, homes):
+            fed = {name: value for name, value in case.items() if name not in task["parameters"]}
+            outcome["result"] = plain.encode(call.result(answer, fed))
+        if backend.shows_ops:
+            most_steps = _STEPS_TO_JUDGE if task.get("has_method") else _STEPS_TO_SHOW
+            outcome |= watcher.summary(call.arguments, call.returned, most_steps)
     return outcome
-
-
-def as_tensor(tf: ModuleType, leaf: object) -> object:
-    """An array as a constant tensor, and any other value as it is."""
-    if not isinstance(leaf, plain.PlainArray):
-        return leaf
-    if leaf.dtype == "bfloat16":
-        return tf.cast(tf.constant(leaf.values), tf.bfloat16)
-    return tf.constant(leaf.values, tf.as_dtype(leaf.dtype))
-
-
-def _arguments(tf: ModuleType, task: Task, case: Data) -> tuple[Data, Data]:
-    arguments, feeds = {}, {}
-    for name in task["parameters"]:
-        if name in task["placeholders"]:
-            value: Any = case[name] if isinstance(case[name], plain.PlainArray) else plain.array(case[name])
-            arguments[name] = tf.placeholder(tf.as_dtype(value.dtype), task["placeholders"][name], name=name)
-            feeds[arguments[name].name] = value.values
-        else:
-            arguments[name] = plain.map_leaves(lambda leaf: as_tensor(tf, leaf), case[name])
-    return arguments, feeds
-
-
-def _feeds_by_name(tf: ModuleType, inputs: Data) -> Data:
-    for name in inputs:
-        if not any(
-            op.name == name and "Placeholder" in op.type for op in tf.get_default_graph().get_operations()
-        ):
-            raise PlaceholderError(f'The default graph has no placeholder with name="{name}" to feed.')
-    return {f"{name}:0": plain.to_numpy(value) for name, value in inputs.items()}
-
-
-def _evaluate(tf: ModuleType, release: str, result: Any, feeds: Data) -> Any:
-    """The result with every tensor replaced by its contents."""
-
-    def is_tensor(leaf: Any) -> bool:
-        return isinstance(leaf, tf.Tensor | tf.Variable)
-
-    tensors = [leaf for leaf in plain.leaves(result) if is_tensor(leaf)]
-    if release == LATEST or not tensors:
-        values = iter([tensor.numpy() for tensor in tensors])
-    else:
-        with tensors[0].graph.as_default(), tf.Session() as session:
-            if tf.global_variables():
-                session.run(tf.global_variables_initializer(), feeds)
-            values = iter(session.run(tensors, feeds))
-
-    def contents(leaf: Any) -> Any:
-        if not is_tensor(leaf):
-            return _without_running(leaf)
-        return plain.array(next(values), is_tensor=True, static_shape=trace.static_shape(leaf))
-
-    return plain.map_leaves(contents, result)
-
-
-def _taken_apart(tf: ModuleType, result: object) -> object:
-    """Each composite value, such as a sparse tensor, becomes a dict of its tensors."""
-
-    def parts(leaf: Any) -> Any:
-        if isinstance(leaf, tf.IndexedSlices):  # A gradient is as right in this form as in the dense one.
-            return tf.convert_to_tensor(leaf)
-        return leaf if isinstance(leaf, tf.TensorArray) else composite.named_components(leaf) or leaf
-
-    return plain.map_leaves(parts, result)
-
-
-def _without_running(leaf: Any) -> Any:
-    """Dtypes, shapes and error classes as names and lists. They may come from any release, or from NumPy."""
-    if isinstance(leaf, type):
-        return leaf.__name__
-    kinds = {cls.__name__ for cls in type(leaf).__mro__}
-    if "DType" in kinds:
-        return leaf.base_dtype.name
-    if isinstance(leaf, np.dtype):
-        return leaf.name
-    if "TensorShape" in kinds:
-        return "unknown" if leaf.ndims is None else leaf.as_list()
-    if "Dimension" in kinds:
-        return leaf.value
-    if hasattr(leaf, "numpy"):
-        with contextlib.suppress(Exception):  # A graph's tensor has no value.
-            return plain.array(leaf.numpy())
-    return leaf
 
 
 def _globals_of(answer: Callable[..., object]) -> list[Namespace]:
@@ -200,32 +121,3 @@ def _with_tf(tf: ModuleType, homes: list[Namespace]) -> Iterator[None]:
                 undo.callback(home.pop, "np", None)
                 home["np"] = np
         yield
-
-
-class _Printed(io.StringIO):
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, _LONGEST_TEXT - self.tell())])
-        return len(text)
-
-
-@contextlib.contextmanager
-def _recorded(outcome: Data, homes: list[Namespace]) -> Iterator[None]:
-    """Put what the block prints on either stream, and the error that ends it, in `outcome`."""
-    printed = _Printed()
-    try:
-        with (
-            contextlib.redirect_stdout(printed),
-            streams.divert_stderr(printed),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.walk_tb(error.__traceback__)
-        own = [(frame, line) for frame, line in frames if any(frame.f_globals is home for home in homes)]
-        outcome["error"] = {
-            "classes": [cls.__name__ for cls in type(error).__mro__ if cls.__name__ not in _VAGUE_ERRORS]
-            or [type(error).__name__],
-            "message": str(error).strip()[:_LONGEST_TEXT],
-            "line": linecache.getline(own[-1][0].f_code.co_filename, own[-1][1]).strip() if own else "",
-        }
-    outcome["printed"] = printed.getvalue()

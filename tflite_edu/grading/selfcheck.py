@@ -31,7 +31,7 @@ from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 from tflite_edu.grading.panel import Panel, Result
 from tflite_edu.grading.verdict import Misconception, Verdict
 
-VERSION = 1
+VERSION = 2
 _SOLUTION = ""  # Where its results are kept among those of the mistakes, which go by their names.
 
 
@@ -71,12 +71,16 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
         for outcome in found:  # Leave out whatever tells how the result was reached.
             named = [] if name == _SOLUTION else [*exercise.forbid, *exercise.require]
             outcome |= {"used": [op for op in outcome["used"] if op in named], "printed": ""}
+            del outcome["conduct"]
+            outcome["broken_path"] = outcome["broken_path"] and [outcome["broken_path"][0], ""]
             if error := outcome.get("error"):
                 gist = "" if name == _SOLUTION else error["message"].partition("\n")[0]
-                error |= {"message": gist, "line": ""}
+                error |= {"message": gist, "line": "", "part": "", "tensors": {}}
     return {
         "task": task,
-        "terms": dataclasses.asdict(dataclasses.replace(functions.Terms.of(exercise), accept=None)),
+        "terms": dataclasses.asdict(
+            dataclasses.replace(functions.Terms.of(exercise), accept=None, method=None)
+        ),
         "results": results,
         "mistakes": {name: known.explanation for name, known in mistakes.items()},
     }
@@ -115,6 +119,11 @@ def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
             "Many results are right here, so the values are judged only when it is graded."
         )
         return Result("info", "Your result has the right form.", (note,), True)
+    if verdict.passed and entry["task"].get("has_method"):
+        note = panel.paragraph(
+            "Whether it works in the way that the prompt asks is judged when it is graded."
+        )
+        return Result("info", "Your answer gives the right result.", (note,), True)
     closing = [panel.paragraph("Grading uses other inputs.", "aside")] if verdict.passed else []
     return feedback.verdict_panel(verdict, closing)
 

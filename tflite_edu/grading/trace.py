@@ -1,26 +1,112 @@
-"""Boil the ops that an answer made down to the few facts that judging needs."""
+"""Watch an answer run, and boil what it did down to the facts that judging needs."""
 
+import linecache
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from tflite_edu import Tensor, Variable
+from tflite_edu.core import inspection
+from tflite_edu.core.autodiff.backprop import as_source
+from tflite_edu.core.call_site import CallSite, find_call_site
 from tflite_edu.extend import Event
-from tflite_edu.grading import plain
+from tflite_edu.grading import gradient_paths, plain
 
 _READ_ONLY_THE_SHAPE = {"Shape", "Size", "Rank", "ZerosLike", "OnesLike"}
+_LONGEST_LINE = 160
 
 
 def static_shape(tensor: Tensor | Variable) -> plain.StaticShape:
     return None if tensor.shape.ndims is None else tensor.shape.as_list()
 
 
-def summarise(events: Sequence[Event], arguments: dict[str, object], result: object) -> dict[str, object]:
-    return {
-        "used": sorted({name for event in events for name in (event.type, event.called) if name}),
-        "sources": _sources(events, arguments, result),
-        "stretched": next(filter(None, map(_stretched, events)), None),
-    }
+def described(tensor: Tensor | Variable, variable: int | None = None) -> list[object]:
+    """As `conduct.tensors` reads it."""
+    return [tensor.dtype.base_dtype.name, static_shape(tensor), variable]
+
+
+class AnswerWatcher:
+    """A listener to the engine."""
+
+    def __init__(self) -> None:
+        self._events: list[Event] = []
+        self._sites: dict[Event, CallSite] = {}
+        self._variables: list[tuple[Variable, object]] = []  # Each with its first value.
+        self._traces = 0
+        self._broken_path: list[str] | None = None
+
+    def __call__(self, event: Event) -> None:
+        self._sites[event] = inspection.call_site(event.node) if event.node else find_call_site(2)
+        event.called = self._sites[event].called
+        self._events.append(event)
+
+    def variable_made(self, variable: Variable) -> None:
+        self._variables.append((variable, _value(variable)))
+
+    def function_traced(self) -> None:
+        self._traces += 1
+
+    def gradient_missing(self, targets: list[Tensor], source: Tensor, tape: Any = None) -> None:
+        if self._broken_path is None:
+            cause, event = gradient_paths.why_none(self._events, targets, source, tape)
+            self._broken_path = [cause, _line(self._sites[event] if event else find_call_site(2))]
+
+    def summary(self, arguments: dict[str, object], result: object, most_steps: int) -> dict[str, object]:
+        events = self._events
+        return {
+            "used": sorted({name for event in events for name in (event.type, event.called) if name}),
+            "sources": _sources(events, arguments, result),
+            "stretched": next(filter(None, map(_stretched, events)), None),
+            "broken_path": self._broken_path,
+            "conduct": self._conduct(result, most_steps),
+        }
+
+    def _conduct(self, result: object, most_steps: int) -> dict[str, object]:
+        numbers = {id(as_source(variable)): number for number, (variable, _) in enumerate(self._variables)}
+        writes: Counter[int | None] = Counter()
+        for event in self._events:
+            if (number := numbers.get(id(event.inputs[0])) if event.inputs else None) is None:
+                continue
+            if _is_write(event):
+                writes[number] += event.called != "__init__"
+            elif event.type == "ReadVariableOp":
+                numbers[id(event.outputs[0])] = number
+
+        def tensors(values: Sequence[object]) -> list[object]:
+            return [described(x, numbers.get(id(x))) for x in values if isinstance(x, Tensor)]
+
+        steps = [
+            [e.type, e.called, e.ran, _line(self._sites[e]), tensors(e.inputs), tensors(e.outputs)]
+            for e in self._events[:most_steps]
+        ]
+        returned = [as_source(leaf) if isinstance(leaf, Variable) else leaf for leaf in plain.leaves(result)]
+        return {
+            "steps": steps,
+            "variables": [
+                [first, _value(variable), writes[number]]
+                for number, (variable, first) in enumerate(self._variables[:most_steps])
+            ],
+            "returned": [numbers.get(id(leaf)) for leaf in returned],
+            "traces": self._traces,
+        }
+
+
+def _line(site: CallSite) -> str:
+    """Ops that the checker itself makes have none."""
+    is_ours = site.file.startswith(__file__.removesuffix("trace.py"))
+    return "" if is_ours else linecache.getline(site.file, site.line).strip()[:_LONGEST_LINE]
+
+
+def _value(variable: Variable) -> object:
+    handle: Any = as_source(variable)
+    contents = inspection.contents(handle) if inspection.is_eager(variable) else None
+    return None if contents is None else plain.encode(contents)
+
+
+def _is_write(event: Event) -> bool:
+    return any(word in event.type for word in ("Assign", "Scatter", "Apply"))
 
 
 def _sources(events: Sequence[Event], arguments: dict[str, object], result: object) -> list[str]:

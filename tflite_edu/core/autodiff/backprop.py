@@ -16,7 +16,7 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
-from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.primitives.events import Event, tell
 from tflite_edu.core.primitives.op import passed_through
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.composite import CompositeTensor
@@ -216,6 +216,9 @@ def gradients(
         steps = [node._event() for node in needed_nodes(targets)]
         barriers = [] if stop_gradients is None else map(as_source, nest.flatten(stop_gradients))
         found = backpropagate(steps, targets, seeds, [as_source(x) for x in xs], barriers)
+        for x, gradient in zip(xs, found):
+            if gradient is None:
+                tell("gradient_missing", targets, as_source(x))
         return fill_unconnected(found, xs, unconnected_gradients)
 
 

@@ -9,7 +9,7 @@ from tflite_edu.core.autodiff.backprop import UnconnectedGradients, as_source, b
 from tflite_edu.core.autodiff.indexed_slices import IndexedSlices
 from tflite_edu.core.context import state
 from tflite_edu.core.exports import export
-from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener
+from tflite_edu.core.primitives.events import Event, add_listener, listening, remove_listener, tell
 from tflite_edu.core.values import composite, dims, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Tensor
@@ -209,4 +209,7 @@ def _gradients(
     if untracked := [source for source in sources if id(source) not in watched]:
         # A target's gradient for itself needs no record.
         found.update(zip(map(id, untracked), backpropagate([], targets, seeds, untracked)))
+    for source in sources:
+        if found.get(id(source)) is None:
+            tell("gradient_missing", targets, source, (steps, watched))
     return [found.get(id(source)) for source in sources]

@@ -38,6 +38,13 @@ def announce(event: Event) -> None:
         listener(event)
 
 
+def tell(method: str, *details: Any) -> None:
+    """Something happened that is not an op. Only listeners that have this method hear of it."""
+    for listener in state.listeners:
+        if hear := getattr(listener, method, None):
+            hear(*details)
+
+
 def sees_traces(listener: Listener) -> bool:
     """Whether it is told of the ops inside a graph, as they are traced and as they run. A tape is not."""
     return getattr(listener, "sees_traces", True)

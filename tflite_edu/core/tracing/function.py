@@ -11,6 +11,7 @@ from typing import Any
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.core.primitives.events import tell
 from tflite_edu.core.tracing.arguments import Arguments, binding_error, converted, described
 from tflite_edu.core.tracing.concrete_function import ConcreteFunction
 from tflite_edu.core.tracing.traced_graph import TracedGraph
@@ -139,6 +140,7 @@ class Function:
             graph._autograph = autograph
             return ConcreteFunction(function, graph, arguments, shapes)
 
+        tell("function_traced")
         if self._autograph is None:
             return trace(self.python_function, None)
         calls = importlib.import_module("tflite_edu.library.autograph.calls")  # Slow, so not at start.

@@ -15,6 +15,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Graph, GraphKeys, Operation, get_default_graph
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
 from tflite_edu.core.graph.session import Session
+from tflite_edu.core.primitives.events import tell
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.tracing import traced_graph
 from tflite_edu.core.values import dims
@@ -97,6 +98,7 @@ class Variable(Operand, HasValue):
                 self._start_eagerly(value, state.eager_scope + (name or "Variable"))
             else:
                 self._start_in_graph(value, scope)
+        tell("variable_made", self)
 
     def _declared_shape(self, value: Tensor, shape: ShapeLike, validate_shape: bool) -> Dims:
         if shape is not None:
