@@ -13,7 +13,10 @@ _ABSENT = {
     "tensorflow": "In this course, write `import tflite_edu as tf`.",
     "keras": "In this course, write `from tflite_edu import keras`.",
     "ml_dtypes": f"bfloat16 is not available in the page. {_ONLY_IN_THE_LAB}",
-    "matplotlib": f"matplotlib is not available in the page. {_ONLY_IN_THE_LAB}",
+    "matplotlib": (
+        "matplotlib is not available in the page. Write `from tflite_edu import pictures`, and then "
+        "`pictures.plot(x, y)` for a plot or `pictures.show(x)` for a tensor or an image."
+    ),
 }
 
 

@@ -29,8 +29,17 @@ function appendText(area, kind, text) {
   write(block, text);
 }
 
+/** HTML with a `place` replaces the earlier HTML with that place, as a growing curve does. */
+function appendHtml(area, html, place) {
+  const fragment = DOMPurify.sanitize(html, { FORCE_BODY: true, RETURN_DOM_FRAGMENT: true });
+  const earlier = place && [...area.children].find((each) => each.dataset.place === place);
+  const block = earlier || area.appendChild(element("div", { className: "output text_html" }));
+  if (place) block.dataset.place = place;
+  block.replaceChildren(fragment);
+}
+
 /** `explorers` are earlier ones. One that began as the new one does is shown instead, as the reader left it. */
-export function append(area, { kind, text, html }, explorers = []) {
+export function append(area, { kind, text, html, place }, explorers = []) {
   if (kind === "notice") {
     area.append(element("p", { className: "live-note" }, text));
   } else if (kind === "explorer") {
@@ -38,8 +47,7 @@ export function append(area, { kind, text, html }, explorers = []) {
     const same = explorers.find((each) => each.dataset.firstState === fresh.dataset.firstState && !area.contains(each));
     area.append(element("div", { className: "output text_html" }, same ?? fresh));
   } else if (kind === "html") {
-    const fragment = DOMPurify.sanitize(html, { FORCE_BODY: true, RETURN_DOM_FRAGMENT: true });
-    area.append(element("div", { className: "output text_html" }, fragment));
+    appendHtml(area, html, place);
   } else {
     for (const part of text.split(DRAWN_TABLE).filter(Boolean)) appendText(area, kind, part);
   }

@@ -47,13 +47,15 @@ export class Result {
     };
     return {
       add: (output) => {
-        if (heard.push(output) === 1) clear();
+        if (!heard.length) clear();
+        const earlier = output.place ? heard.findIndex(({ place }) => place === output.place) : -1;
+        heard[earlier < 0 ? heard.length : earlier] = output;
         outputs.append(this.#area, output, explorers);
       },
       finish: ({ drew }) => {
         if (!heard.length) clear();
         this.#origin = origin;
-        this.said = JSON.stringify([heard, drew && ++draws]); // Random numbers are new even if they are not shown.
+        this.said = JSON.stringify([lasting(heard), drew && ++draws]); // Random numbers are new even if they are not shown.
       },
     };
   }
@@ -69,6 +71,14 @@ export class Result {
     if (this.#mark.textContent !== words) this.#mark.textContent = words;
     this.#mark.hidden = !words;
   }
+}
+
+/** Outputs without what depends on the clock: the names of places, and where a redraw cut a stream in two. */
+function lasting(heard) {
+  const streams = ["stdout", "stderr"];
+  const printed = streams.map((name) => heard.flatMap(({ kind, text }) => (kind === name ? [text] : [])).join(""));
+  const others = heard.filter(({ kind }) => !streams.includes(kind));
+  return [printed, others.map(({ kind, text, html }) => [kind, text, html])];
 }
 
 function difference(then, now) {

@@ -1,0 +1,238 @@
+"""Layers made of lines and points."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from tflite_edu.pictures import parts, pixels
+from tflite_edu.pictures.canvas import MOST_STYLES, PlotCanvas, PlotLayer, coordinates
+from tflite_edu.pictures.isolation import apart
+from tflite_edu.pictures.reading import array_of, labels_of, numbers_of, vector_of
+from tflite_edu.widgets.markup import Content, tag
+
+_MOST_POINTS, _PIECES = 3000, 500
+# One for each style. Each starts at the point itself.
+_SYMBOLS = (
+    "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+    "m0-4l3.8 6.6h-7.6z",
+    "m-2.8-2.8h5.6v5.6h-5.6z",
+    "m-3.5-3.5l7 7m0-7l-7 7",
+    "m0-4.2l3.4 4.2l-3.4 4.2l-3.4-4.2z",
+    "m-4.5 0h9m-4.5-4.5v9",
+    "m0 4l3.8-6.6h-7.6z",
+    "m4 0l-6.6 3.8v-7.6z",
+    "m-4 0l6.6 3.8v-7.6z",
+    "m-3.2-3.5h6.4l-6.4 7h6.4z",
+)
+_ORIGIN = np.zeros((1, 2))
+
+
+def line(x: Any, y: Any = None, *, label: str = "", dots: bool = False, guide: bool = False) -> PlotLayer:
+    """A line through `y`, or through `x` and `y`.
+
+    `y` may be a function of `x`. A dictionary gives one named line for each entry, and a matrix one for each
+    column. `dots` marks each point. A `guide` is grey and dashed, for something to compare with.
+    """
+    if y is None:
+        x, y = None, x
+    series = {}
+    for name, values in y.items() if isinstance(y, Mapping) else [(label, y)]:
+        if callable(values):
+            if x is None:
+                raise TypeError(
+                    "A function needs x values.\nWrite line(tf.linspace(-3.0, 3.0, 100), function)."
+                )
+            with apart():
+                values = values(array_of(x, "x") if isinstance(x, list | tuple | range) else x)
+        for column_name, ys in _columns(str(name), numbers_of(values, "y")).items():
+            xs = np.arange(len(ys), dtype=float) if x is None else vector_of(x, "x")
+            series[column_name] = _paired(xs, ys)
+    return lines_layer(series, dots=dots, guide=guide)
+
+
+def _columns(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
+    if sum(size != 1 for size in values.shape) <= 1:
+        return {name: values.reshape(-1)}
+    if values.ndim > 2 or values.shape[1] > MOST_STYLES:
+        raise ValueError(
+            f"y has shape {values.shape}.\n"
+            f"Give a vector, or a matrix with one column for each of at most {MOST_STYLES} lines."
+        )
+    return {f"{name} column {number}".strip(): column for number, column in enumerate(values.T)}
+
+
+def _paired(xs: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if len(xs) != len(ys):
+        raise ValueError(
+            f"x has {parts.counted(len(xs), 'value')}, but y has {len(ys):,}.\nEach x needs one y."
+        )
+    return xs, ys
+
+
+def _pairs(x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    if y is not None:
+        return _paired(vector_of(x, "x"), vector_of(y, "y"))
+    rows = numbers_of(x, "The list of points")
+    if rows.size and (rows.ndim not in (1, 2) or rows.shape[-1] != 2):
+        raise ValueError(
+            f"The points have shape {rows.shape}.\nGive shape (count, 2), or x and y separately."
+        )
+    xs, ys = rows.reshape(-1, 2).T
+    return xs, ys
+
+
+def lines_layer(
+    series: Mapping[str, tuple[np.ndarray, np.ndarray]],
+    *,
+    dots: bool = False,
+    guide: bool = False,
+    last_values: bool = False,
+) -> PlotLayer:
+    def paint(canvas: PlotCanvas) -> None:
+        for label, (xs, ys) in series.items():
+            key = f"{label}: {parts.written(ys[-1])}" if last_values else label
+            _paint_line(canvas, canvas.place(xs, ys), None if guide else canvas.style(), dots, key)
+            canvas.note_gaps(xs, ys, label)
+            canvas.words.append(_line_in_words("Line", label, xs, ys))
+
+    xs, ys = (np.concatenate([[], *(pair[axis] for pair in series.values())]) for axis in (0, 1))
+    return PlotLayer(paint, xs, ys)
+
+
+def _line_in_words(noun: str, label: str, xs: np.ndarray, ys: np.ndarray) -> str:
+    words = f"{f'{noun} {label}'.strip()}: {parts.counted(len(xs), 'point')}"
+    if len(xs):
+        first, last = (f"({parts.written(xs[at])}, {parts.written(ys[at])})" for at in (0, -1))
+        words += f", from {first} to {last}"
+    if np.isfinite(ys).any():
+        words += ", with y between {} and {}".format(*map(parts.written, pixels.finite_range(ys)))
+    return f"{words}."
+
+
+def _thinned(places: np.ndarray) -> np.ndarray:
+    """Each piece of a long line keeps its extremes and a gap, if it has one, so that no spike is lost."""
+    size = -(-len(places) // _PIECES)
+    padded = np.pad(places, [(0, -len(places) % size), (0, 0)], "edge").reshape(-1, size, 2)
+    gaps = np.isnan(padded)
+    chosen = [
+        np.where(gaps, np.inf, padded).argmin(1),
+        np.where(gaps, -np.inf, padded).argmax(1),
+        gaps.argmax(1),
+    ]
+    kept = np.concatenate(chosen, 1) + size * np.arange(len(padded))[:, None]
+    return places[np.unique(np.append(kept, len(places) - 1).clip(max=len(places) - 1))]
+
+
+def _symbols(places: np.ndarray, style: int | None, outlined: bool = False) -> Content:
+    shape = "".join(f"M{coordinates(each)}{_SYMBOLS[style or 0]}" for each in places if not np.isnan(each[0]))
+    outline = tag("path.pic-halo", d=shape) if outlined else None
+    return (outline, tag(f"path.pic-dots.{_class_of(style)}", d=shape)) if shape else None
+
+
+def _class_of(style: int | None) -> str:
+    return "pic-guide" if style is None else f"pic-s{style}"
+
+
+def _stroke(shape: str, style: int | None) -> Markup:
+    return tag(f"path.pic-line.{_class_of(style)}", d=shape)
+
+
+def _paint_line(canvas: PlotCanvas, places: np.ndarray, style: int | None, dots: bool, label: str) -> None:
+    if len(places) > 4 * _PIECES:
+        places = _thinned(places)
+        canvas.notes.append("A long line is abridged. Its highest and lowest points are kept.")
+    drawn = np.pad(~np.isnan(places[:, 0]), 1)
+    here, before, after = drawn[1:-1], drawn[:-2], drawn[2:]
+    shape = "".join(
+        f"{'L' if joins else 'M'}{coordinates(each)}" for each, joins in zip(places[here], before[here])
+    )
+    alone = here & ~before & ~after  # A line cannot show these.
+    halo = tag("path.pic-halo", d=shape) if canvas.has_field else None
+    canvas.marks += [halo, _stroke(shape, style), _symbols(places[here if dots else alone], style)]
+    has_dots = dots or (alone == here).all()
+    canvas.add_key((_stroke("M-14 0H14", style), _symbols(_ORIGIN, style) if has_dots else None), label)
+
+
+def path(x: Any, y: Any = None, *, label: str = "") -> PlotLayer:
+    """The steps of a journey, such as gradient descent: rows of two numbers, or `x` and `y` separately."""
+    xs, ys = _pairs(x, y)
+
+    def paint(canvas: PlotCanvas) -> None:
+        places = canvas.place(xs, ys)
+        _paint_line(canvas, places, canvas.style(), len(xs) <= 100, str(label))
+        start = places[:1] / [canvas.width, canvas.height]
+        if len(xs) and ((start >= 0) & (start <= 1)).all():
+            canvas.pins.append(parts.pin("start", start[0, 0], 1 - start[0, 1], "above"))
+        canvas.note_gaps(xs, ys, label)
+        canvas.words.append(_line_in_words("Path", label, xs, ys))
+
+    return PlotLayer(paint, xs, ys)
+
+
+def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> PlotLayer:
+    """Points: rows of two numbers, or `x` and `y` separately.
+
+    `classes` has a number or a word for each point. Each class gets its own colour and symbol.
+    """
+    xs, ys = _pairs(x, y)
+    groups: dict[Any, np.ndarray] = {None: np.ones(len(xs), bool)}
+    if classes is not None:
+        classes = labels_of(classes, "classes", len(xs))
+        if len(distinct := np.unique(classes).tolist()) > MOST_STYLES or any(
+            each != each for each in distinct
+        ):
+            raise ValueError(
+                f"classes must hold at most {MOST_STYLES} different values, and no nan.\n"
+                f"It has {len(distinct):,}. Give each point's class, and not its score or probability."
+            )
+        # Classes that have a style of their own take it first.
+        distinct.sort(key=lambda each: each not in range(MOST_STYLES))
+        groups = {each: classes == each for each in distinct}
+
+    def paint(canvas: PlotCanvas) -> None:
+        places, shown = canvas.place(xs, ys), np.ones(len(xs), bool)
+        if len(xs) > _MOST_POINTS:  # A generator of its own leaves the reader's random numbers alone.
+            shown = np.random.default_rng(0).permutation(len(xs)) < _MOST_POINTS
+            canvas.notes.append(f"Abridged: a sample of {_MOST_POINTS:,} of the {len(xs):,} points is drawn.")
+        for class_, members in groups.items():
+            style = canvas.style(class_)
+            name = str(label) if class_ is None else f"{label} {canvas.class_name(class_)}".strip()
+            canvas.marks.append(_symbols(places[members & shown], style, canvas.has_field))
+            canvas.add_key(_symbols(_ORIGIN, style), name)
+            x_ends, y_ends = (map(parts.written, pixels.finite_range(each[members])) for each in (xs, ys))
+            count = parts.counted(int(members.sum()), "point") + (f" of {name}" if name else "")
+            canvas.words.append(
+                count + ", with x from {} to {} and y from {} to {}.".format(*x_ends, *y_ends)
+            )
+        canvas.note_gaps(xs, ys, label)
+
+    return PlotLayer(paint, xs, ys, "marks" if classes is None else "classes")
+
+
+def rule(*, x: Any = None, y: Any = None, label: str = "") -> PlotLayer:
+    """Grey dashed lines across the whole plot: upright at each `x`, and level at each `y`."""
+    if x is None and y is None:
+        raise TypeError("rule needs a place, as in rule(y=0.5) or rule(x=[-1, 1]).")
+    xs, ys = vector_of(() if x is None else x, "x"), vector_of(() if y is None else y, "y")
+    if len(xs) + len(ys) > 100:
+        raise ValueError(f"rule draws at most 100 lines, but it was given {len(xs) + len(ys):,}.")
+
+    def paint(canvas: PlotCanvas) -> None:
+        upright = [
+            f"M{at * canvas.width:.1f} 0V{canvas.height}" for at in canvas.x.fractions(xs) if 0 <= at <= 1
+        ]
+        level = [
+            f"M0 {(1 - at) * canvas.height:.1f}H{canvas.width}"
+            for at in canvas.y.fractions(ys)
+            if 0 <= at <= 1
+        ]
+        canvas.marks.append(_stroke("".join(upright + level), None))
+        canvas.add_key(_stroke("M-14 0H14", None), str(label))
+        places = [
+            f"{axis} = {parts.written(each)}" for axis, values in [("x", xs), ("y", ys)] for each in values
+        ]
+        canvas.words.append(f"{f'Rule {label}'.strip()} at {', '.join(places)}.")
+
+    return PlotLayer(paint, xs, ys)
