@@ -56,7 +56,9 @@ def test_an_explorer_neither_sees_nor_touches_the_learners_state(name, release):
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_each_example_is_accepted_and_draws_something_new(name):
     state = opened(name).state
-    answers = [respond(name, state, changes)[1] for changes in EXPLORERS[name].examples.values()]
+    buttons = BeautifulSoup(respond(name, state, {})[1], "html.parser").select("[aria-label=Examples] button")
+    assert len(buttons) >= len(EXPLORERS[name].examples)
+    answers = [respond(name, state, json.loads(button["data-changes"]))[1] for button in buttons]
     assert len(set(answers)) == len(answers)
     assert not any(text(BeautifulSoup(html, "html.parser"), "problem") for html in answers)
 
@@ -107,6 +109,19 @@ def test_a_tensors_own_shape_is_accepted():
         ("matmul", {"equation": 3}, "it is text"),
         ("matmul", {"b": None}, "only an equation with one operand"),
         ("reshaping", {"new_shape": [None, 2]}, "whole numbers"),
+        ("convolution", {"size": 0}, "each 1 or more"),
+        ("convolution", {"size": [1, 5, 5, 1]}, "at most 2 numbers"),
+        ("convolution", {"kernel": 10**6}, "to 15"),
+        ("convolution", {"padding": "same"}, "choose one of 'VALID'"),
+        ("convolution", {"strides": 0}, "from 1 to 4"),
+        ("gradient_tape", {"function": "chain"}, "choose one of 'a chain'"),
+        ("gradient_tape", {"function": tflite_edu.constant(1.0)}, "choose one of 'a chain'"),
+        ("gradient_tape", {"watch": True}, "no other arguments"),
+        ("function_tracing", {"function": "loop"}, "choose one of 'print'"),
+        ("function_tracing", {"function": abs, "calls": [1]}, "needs a tf.function"),
+        ("function_tracing", {"calls": [1, 2]}, "a list of texts"),
+        ("function_tracing", {"calls": ["1"] * 13}, "at most 12 calls"),
+        ("function_tracing", {"options": "relaxed"}, "choose one of 'default'"),
     ],
 )
 def test_absurd_arguments_are_refused(name, arguments, reason):

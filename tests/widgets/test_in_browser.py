@@ -107,6 +107,18 @@ def test_the_stepper_works_by_keyboard_and_keeps_its_node_in_view(explore):
     expect(page.get_by_role("button", name="Next")).to_be_focused()
 
 
+def test_a_call_is_added_by_typing_its_arguments_and_pressing_enter(explore):
+    page = explore("function_tracing", calls=["1"])
+    field = page.get_by_role("textbox", name="Or write the arguments")
+    field.press_sequentially("tf.constant([7])")
+    field.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Call 2 traces again")
+    field.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Call 3 reuses trace 2")
+    page.get_by_role("button", name="Remove the last").press("Enter")
+    expect(page.locator("[aria-current]")).to_contain_text("makes trace 2")
+
+
 @pytest.mark.parametrize(
     "name, arguments",
     [
@@ -118,6 +130,9 @@ def test_the_stepper_works_by_keyboard_and_keeps_its_node_in_view(explore):
         ("matmul", {"a": [2, 2, 12], "b": [12, 2]}),
         ("reshaping", {"shape": [4, 6], "new_shape": [-1]}),
         ("graph_stepper", {}),
+        ("convolution", {"size": 10, "kernel": 5, "padding": "SAME", "dilations": 3}),
+        ("gradient_tape", {"function": "an integer"}),
+        ("function_tracing", {"function": "if", "options": "input_signature"}),
     ],
 )
 def test_nothing_spills_from_a_small_phone(explore, name, arguments):

@@ -9,9 +9,16 @@ from typing import Any
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.autodiff import backprop
+from tflite_edu.core.autodiff.tape import GradientTape, Recorder
 from tflite_edu.core.call_site import CallSite
 from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.graph.session import Session
+from tflite_edu.core.primitives.events import Event
+from tflite_edu.core.tracing.arguments import Arguments
+from tflite_edu.core.tracing.concrete_function import ConcreteFunction
+from tflite_edu.core.tracing.function import Function
+from tflite_edu.core.tracing.traced_graph import subgraphs_in
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.operators import Operand
@@ -47,6 +54,36 @@ def contents(tensor: EagerTensor) -> np.ndarray | None:
     """The array of an event's tensor, or of the variable behind a handle. None if there is none to show."""
     value = tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value
     return None if value is None or tensor.dtype in dtypes.OPAQUE else np.asarray(devices.moved(value, None))
+
+
+def tape_recorder(tape: GradientTape) -> Recorder:
+    """The listener that holds a tape's steps, and what it watches."""
+    return tape._recorder
+
+
+def input_gradients(step: Event, upstream: list[Any], wanted: Sequence[bool]) -> Sequence[Any]:
+    """What an op's gradient rule gives for each input, as in the backward walk."""
+    varying = {id(x) for x, is_wanted in zip(step.inputs, wanted) if is_wanted}
+    return backprop._input_gradients(step, upstream, varying)
+
+
+def subgraphs(node: Operation) -> list[Graph]:
+    """The branches of a `cond`, the condition and the body of a loop, or the function that a node calls."""
+    return list(subgraphs_in(node._attrs).values())
+
+
+def call_arguments(function: Function, args: Sequence[Any], kwargs: dict[str, Any]) -> Arguments:
+    """A call's arguments, as a `tf.function` compares them with those of its traces."""
+    return function._bind(args, kwargs)
+
+
+def traced_shapes(trace: ConcreteFunction) -> list[Dims]:
+    """The shapes that a trace takes, in the order of its arguments' `specs`."""
+    return trace._shapes
+
+
+def uses_autograph(function: Function) -> bool:
+    return function._autograph is not None
 
 
 def is_closed(session: Session) -> bool:

@@ -4,13 +4,26 @@ Call one as the last expression of a notebook cell. The functions named here are
 beside this one are internal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tflite_edu.widgets.display import Shown as _Shown, show as _show
 from tflite_edu.widgets.stepper.recorder import record as _record
+from tflite_edu.widgets.tape.view import opening as _tape_opening
+from tflite_edu.widgets.tracing.view import opening as _tracing_opening
 
-__all__ = ["broadcasting", "clipping", "graph_stepper", "matmul", "reductions", "reshaping", "segments"]
+__all__ = [
+    "broadcasting",
+    "clipping",
+    "convolution",
+    "function_tracing",
+    "gradient_tape",
+    "graph_stepper",
+    "matmul",
+    "reductions",
+    "reshaping",
+    "segments",
+]
 
 
 def broadcasting(a: Sequence[int] | str = (3, 1), b: Sequence[int] | str = (4,)) -> _Shown:
@@ -76,6 +89,46 @@ def reshaping(
 ) -> _Shown:
     """Explore where each element goes in `reshape(x, new_shape)` and in `transpose(x, perm)`."""
     return _show("reshaping", shape=shape, new_shape=new_shape, perm=perm)
+
+
+def convolution(
+    size: int | Sequence[int] | str = 5,
+    kernel: int | Sequence[int] | str = 3,
+    strides: int = 1,
+    padding: str = "VALID",
+    dilations: int = 1,
+) -> _Shown:
+    """Explore where the window of `tf.nn.conv2d` stands, and what size the output has.
+
+    `size` and `kernel` are [rows, columns], or one number for both. `padding` is "VALID" or "SAME".
+    """
+    return _show(
+        "convolution", size=size, kernel=kernel, strides=strides, padding=padding, dilations=dilations
+    )
+
+
+def gradient_tape(
+    function: Callable[..., Any] | str = "a chain", *arguments: Any, sources: Any = None, watch: bool = False
+) -> _Shown:
+    """Step through a tape's backward walk, in a named example or in `function(*arguments)`.
+
+    Your function runs once, under a tape, and returns the target. `sources` are by default the variables
+    among the arguments, or the tensors if there is no variable. With `watch=True` they are both, and the
+    tape watches them, as after `tape.watch`.
+    """
+    return _show("gradient_tape", **_tape_opening(function, arguments, sources, watch))
+
+
+def function_tracing(
+    function: Callable[..., Any] | str = "print", calls: list[Any] | None = None, *, options: str = "default"
+) -> _Shown:
+    """See what runs in each call of a `tf.function`, and why it traces again.
+
+    For a `tf.function` of your own, each of `calls` is a tuple of arguments, or one argument. The calls
+    really run, on a copy that has no traces yet. For a named example, each call is its arguments as text,
+    and `options` is "default", "reduce_retracing" or "input_signature".
+    """
+    return _show("function_tracing", **_tracing_opening(function, calls, options))
 
 
 def graph_stepper(

@@ -24,6 +24,11 @@ def code(text: object) -> Markup:
     return tag("span.code", str(text))
 
 
+def with_code(sentence: str) -> Content:
+    """A sentence in which code stands between backticks."""
+    return [code(part) if index % 2 else part for index, part in enumerate(sentence.split("`"))]
+
+
 def error_box(error: Exception) -> Markup:
     """The engine's error: TensorFlow's own phrase, then the explanation that follows it."""
     return message_box(type(error).__name__, message_of(error))

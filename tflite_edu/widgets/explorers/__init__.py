@@ -5,10 +5,31 @@ from typing import Any
 
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.explorer import Explorer, State
-from tflite_edu.widgets.explorers import broadcasting, clipping, matmul, reductions, reshaping, segments
+from tflite_edu.widgets.explorers import (
+    broadcasting,
+    clipping,
+    convolution,
+    matmul,
+    reductions,
+    reshaping,
+    segments,
+)
 from tflite_edu.widgets.stepper import view as stepper
+from tflite_edu.widgets.tape import view as tape
+from tflite_edu.widgets.tracing import view as tracing
 
-_MODULES = (broadcasting, clipping, matmul, reductions, reshaping, segments, stepper)
+_MODULES = (
+    broadcasting,
+    clipping,
+    convolution,
+    matmul,
+    reductions,
+    reshaping,
+    segments,
+    stepper,
+    tape,
+    tracing,
+)
 EXPLORERS: dict[str, Explorer] = {module.EXPLORER.name: module.EXPLORER for module in _MODULES}
 
 

@@ -3,18 +3,18 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
 from tflite_edu.common.words import counted
 from tflite_edu.widgets import parts
-from tflite_edu.widgets.controls import Control, InvalidValue, Slider, draw_examples
+from tflite_edu.widgets.controls import Control, Slider
 from tflite_edu.widgets.explorer import Explorer, State
-from tflite_edu.widgets.markup import Content, classes, join, tag
-from tflite_edu.widgets.stepper.rails import rails
+from tflite_edu.widgets.markup import Content, classes, tag
+from tflite_edu.widgets.rails import rails
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Node, Recording
+from tflite_edu.widgets.stepping import Recorded, StepSlider, never
 
 _GRADIENT_SCOPE = re.compile(r"(^|/)gradients(_\d+)?/")  # Where tf.gradients puts its nodes.
 
@@ -135,28 +135,7 @@ def picture(run: Recording, step: int) -> Content:
     )
 
 
-@dataclass(frozen=True)
-class Recorded(Control):
-    """Part of the state that no control changes."""
-
-    def read(self, value: object) -> dict[str, Any]:
-        if not isinstance(value, dict) or value.get("version") != VERSION:
-            raise InvalidValue("This run was recorded by another version of tflite_edu. Run its cell again.")
-        return value
-
-    def draw(self, value: object) -> Markup:
-        return join()
-
-
-@dataclass(frozen=True)
-class StepSlider(Slider):
-    def draw(self, value: int) -> Markup:
-        moves = {"Start": 0, "Back": max(value - 1, 0), "Next": min(value + 1, self.most), "End": self.most}
-        buttons = draw_examples({label: {self.name: to} for label, to in moves.items()}, "Go to", "Moves")
-        return join(super().draw(value), buttons)
-
-
-RUN = Recorded("run", "Run", when=lambda state: False)
+RUN = Recorded("run", "Run", VERSION, when=never)
 
 
 class Stepper(Explorer):
