@@ -34,6 +34,7 @@ def course():
     ("myst", "plain"),
     [
         ("```{admonition} Predict\n:class: tip\n\nA\n\nB\n```", "> **Predict**\n>\n> A\n>\n> B"),
+        ("```{dropdown} Why\nA\n```", "<details>\n<summary>Why</summary>\n\nA\n\n</details>"),
         (":::{note} A\n:::", "> **Note**\n>\n> A"),
         ("````{tip}\n```python\nx\n```\n````", "> **Tip**\n>\n> ```python\n> x\n> ```"),
         ("```{math}\nx^2\n```", "$$\nx^2\n$$"),
@@ -96,7 +97,7 @@ def test_each_chapter_begins_with_a_cell_that_does_nothing_where_the_package_is_
     monkeypatch.delattr(subprocess, "run")
     for cells in course.values():
         if any(cell.cell_type == "code" for cell in cells):
-            assert ast.parse(cells[0].source).body[-1].value.args[0].value == wheel.NAME
+            assert ast.parse(cells[0].source).body[1].value.args[0].value == wheel.NAME
             exec(cells[0].source, {})
     assert capsys.readouterr().out == ""
 

@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> None:
 
     solved = counted(sum(entry.solved for entry in work.exercises.values()), "solved exercise")
     print(f"Saved {solved} and {counted(len(work.edits), 'edit')} in {out.resolve()}")
+    if answers := work.practice.count():
+        print(f"It also holds {counted(answers, 'answer')} to drills and predictions.")
     for notice in notices:
         print(notice)
     if out.stat().st_size > _LARGEST_FOR_THE_PAGE:

@@ -28,4 +28,6 @@ def run(args: argparse.Namespace) -> None:
     print(
         f"Imported {counted(report.newly_solved, 'newly solved exercise')} and {counted(edits, 'new edit')}."
     )
+    if report.new_answers:
+        print(f"Imported {counted(report.new_answers, 'new answer')} to drills and predictions.")
     reporting.print_travel(report)

@@ -1,13 +1,15 @@
-"""`tflite-edu progress`: show which exercises are solved in a workspace."""
+"""`tflite-edu progress`: show the solved exercises and the mastered skills of a workspace."""
 
 import argparse
 import sys
 
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
-from tflite_edu.course import workspace
+from tflite_edu.course import mastery, workspace
+from tflite_edu.course.practice_log import PracticeLog
 from tflite_edu.course.progress import ProgressFile, ProgressStore
 from tflite_edu.grading import catalog, feedback
+from tflite_edu.practice.drills import DRILLS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +22,18 @@ def run(args: argparse.Namespace) -> None:
     if args.folder and not exists:
         raise UserError(f"{folder} is not a workspace; `tflite-edu lab DIR` makes one")
     store = ProgressFile(folder) if exists else ProgressStore()
-    entries = store.read()
+    entries, practice = store.read(), store.read_practice()
     for notice in store.notices:
         print(f"tflite-edu: {notice}", file=sys.stderr)
     print(feedback.progress_panel(catalog.course(), entries))
+    _print_mastery(practice)
     print(f"\nWorkspace: {folder}" if exists else "\nThere is no workspace yet: start with `tflite-edu lab`.")
+
+
+def _print_mastery(practice: PracticeLog) -> None:
+    print(f"\n{mastery.summary(practice)}")
+    due = mastery.due(practice)
+    for name, skill in DRILLS.items():
+        if (standing := mastery.standing(practice, name)).answered:
+            points = f"{standing.points} of {mastery.MASTERED} points"
+            print(f"  {skill.title}: {standing}, {points}{', due' if name in due else ''}")

@@ -5,6 +5,8 @@ notebooks        turns those pages into notebooks, with `plain_markdown`, `insta
 wheel            the package, as a file for such a notebook to install
 workspace        keeps a learner's copy of them up to date
 progress         remembers which exercises are solved
+practice_log     remembers the answers to drills and predictions, from which `mastery` is worked out
+predictions      finds a chapter's predictions, for its page and its notebook
 lab              opens a workspace in JupyterLab, whose kernel loads `kernel`
 travel           carries `work` out of a workspace and into one
 edited_notebook  finds and adds the edits in one notebook, by `cell_ids`, or by `first_edition` in an old one

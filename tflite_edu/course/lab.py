@@ -44,7 +44,7 @@ def _configure_jupyter(folder: Path) -> None:
     home = folder / PRIVATE_FOLDER / "jupyter"
     # -P, so that a learner's own random.py in the workspace cannot stop the kernel from starting.
     command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    command.append("--IPKernelApp.extra_extensions=tflite_edu.course.kernel")
+    command += [f"--IPKernelApp.extra_extensions=tflite_edu.{each}.kernel" for each in ("course", "practice")]
     spec = {**get_kernel_dict(), "argv": command, "display_name": KERNEL_TITLE}
     files.write_json(home / "kernels" / "python3" / "kernel.json", spec)
     for plugin, settings in _FIRST_SETTINGS.items():

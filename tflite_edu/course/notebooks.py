@@ -7,7 +7,7 @@ import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tflite_edu.course import cell_ids, install_cell, ipynb, plain_markdown
+from tflite_edu.course import cell_ids, install_cell, ipynb, plain_markdown, predictions
 from tflite_edu.course.edited_notebook import SET_UP
 from tflite_edu.course.lab import KERNEL_TITLE
 from tflite_edu.course.toc import Page
@@ -26,6 +26,7 @@ def from_pages(pages: list[Page], wheel_url: str = "") -> dict[str, bytes]:
 
 def _notebook(page: Page, pages: list[Page], wheel_url: str) -> bytes:
     cells = jupytext.reads(page.text, fmt="md:myst").cells
+    asked = predictions.describe(page, cells)
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = plain_markdown.convert(_with_notebook_links(cell.source, page, pages))
@@ -44,6 +45,8 @@ def _notebook(page: Page, pages: list[Page], wheel_url: str) -> bytes:
     if any(cell.cell_type == "code" for cell in cells):
         cells.insert(0, install_cell.make(wheel_url, _WHEEL_SOURCE, also=["matplotlib"]))
         cells[0].metadata.id = SET_UP
+        if asked:
+            cells[0].source += f"\n\n{predictions.set_up_code(asked)}"
     _mark(page, cells)
     return ipynb.dumps(cells, KERNEL_TITLE)
 

@@ -1,5 +1,6 @@
 """Turn MyST into the Markdown that every notebook shows: Colab, VS Code and a stock Jupyter have no MyST."""
 
+import html
 import re
 
 _OPENING = re.compile(
@@ -46,6 +47,8 @@ def _directive(name: str, argument: str, lines: list[str]) -> str:
         return f"$$\n{argument}{body}\n$$"
     if name in ("image", "figure"):
         return f"![{options.get('alt', '')}]({argument})\n\n{convert(body)}".strip()
+    if name == "dropdown":
+        return f"<details>\n<summary>{html.escape(argument)}</summary>\n\n{convert(body)}\n\n</details>"
     if name in _BOXES:
         argument, body = name.title(), f"{argument}\n{body}".strip()
     title = f"[{argument}]({options['link']})" if "link" in options else argument

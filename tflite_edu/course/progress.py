@@ -9,6 +9,7 @@ from typing import Any
 
 from tflite_edu.common import files
 from tflite_edu.course import workspace
+from tflite_edu.course.practice_log import PracticeLog
 
 VERSION = 1
 _LOCK_SECONDS = 10  # How long to wait for another kernel. After that, the learner is told.
@@ -32,9 +33,10 @@ Entries = dict[str, ExerciseProgress]  # By exercise id.
 class ProgressStore:
     """Progress that lasts as long as this object. `notices` are for the learner."""
 
-    def __init__(self, entries: Entries | None = None) -> None:
+    def __init__(self, entries: Entries | None = None, practice: PracticeLog | None = None) -> None:
         self.notices: list[str] = []
         self._entries = entries or {}
+        self._practice = PracticeLog() if practice is None else practice
 
     def read(self) -> Entries:
         return self._entries
@@ -42,6 +44,13 @@ class ProgressStore:
     @contextlib.contextmanager
     def editing(self, exercise_id: str) -> Iterator[ExerciseProgress]:
         yield self._entries.setdefault(exercise_id, ExerciseProgress())
+
+    def read_practice(self) -> PracticeLog:
+        return self._practice
+
+    @contextlib.contextmanager
+    def editing_practice(self) -> Iterator[PracticeLog]:
+        yield self._practice
 
 
 class ProgressFile(ProgressStore):
@@ -60,6 +69,7 @@ class ProgressFile(ProgressStore):
         try:
             document = files.read_versioned(self.path, VERSION)
             from_json(document)
+            PracticeLog.from_json(document)
         except FileNotFoundError:
             return to_json({})
         except ValueError as error:
@@ -74,6 +84,16 @@ class ProgressFile(ProgressStore):
     def editing(self, exercise_id: str) -> Iterator[ExerciseProgress]:
         with self.editing_all() as (entries, _):
             yield entries.setdefault(exercise_id, ExerciseProgress())
+
+    def read_practice(self) -> PracticeLog:
+        return PracticeLog.from_json(self.document())
+
+    @contextlib.contextmanager
+    def editing_practice(self) -> Iterator[PracticeLog]:
+        with self.editing_all() as (_, document):
+            practice = PracticeLog.from_json(document)
+            yield practice
+            document.update(practice.to_json())
 
     @contextlib.contextmanager
     def editing_all(self) -> Iterator[tuple[Entries, dict[str, Any]]]:

@@ -10,6 +10,7 @@ from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
 from tflite_edu.course import progress, work, workspace
 from tflite_edu.course.edited_notebook import EditedNotebook, Placement
+from tflite_edu.course.practice_log import PracticeLog
 from tflite_edu.course.work import EditKey, Work
 
 LARGEST_FILE = 20_000_000  # Bytes. A notebook may hold pictures.
@@ -19,6 +20,7 @@ _IMPORT_IT = "To bring this file's edits into it, use `tflite-edu import`"
 @dataclass
 class TravelReport:
     newly_solved: int = 0
+    new_answers: int = 0  # To drills and predictions.
     placed: dict[str, list[tuple[EditKey, Placement]]] = field(default_factory=dict)  # By notebook.
     backups: dict[str, Path] = field(default_factory=dict)  # By notebook.
     notices: list[str] = field(default_factory=list)
@@ -52,7 +54,7 @@ def export(folder: Path) -> tuple[Work, list[str]]:
     """The workspace's work, and notices about what was left out."""
     store = progress.ProgressFile(folder)
     document = store.document()
-    found = Work(progress.from_json(document))
+    found = Work(progress.from_json(document), practice=PracticeLog.from_json(document))
     notebooks, unread = _notebooks(folder)
     for notebook in notebooks.values():
         found.edits |= notebook.edits()
@@ -73,6 +75,11 @@ def merge(folder: Path, theirs: Work) -> TravelReport:
             ours = entries.get(name, progress.ExerciseProgress())
             report.newly_solved += entry.solved and not ours.solved
             entries[name] = ours.furthest(entry)
+        practice = PracticeLog.from_json(document)
+        known = practice.count()
+        practice.merge(theirs.practice)
+        report.new_answers = practice.count() - known
+        document.update(practice.to_json())
         for page in sorted(by_page.keys() - notebooks.keys()):
             document["edits"] = waiting = _waiting_edits(document)
             work.merge(waiting, by_page.pop(page))

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tflite_edu.course import progress
+from tflite_edu.course.practice_log import PracticeLog
 
 Edits = dict[str, str]
 ADDITIONS = ("code", "text")
@@ -36,14 +37,15 @@ class EditKey(NamedTuple):
 class Work:
     exercises: progress.Entries = field(default_factory=dict)
     edits: Edits = field(default_factory=dict)
+    practice: PracticeLog = field(default_factory=PracticeLog)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Work":
         """Raises ValueError if the data is damaged."""
-        return cls(progress.from_json(data), edits_in(data))
+        return cls(progress.from_json(data), edits_in(data), PracticeLog.from_json(data))
 
     def to_json(self) -> dict[str, object]:
-        return progress.to_json(self.exercises) | {"edits": self.edits}
+        return progress.to_json(self.exercises) | {"edits": self.edits} | self.practice.to_json()
 
 
 def edits_in(data: dict[str, Any]) -> Edits:

@@ -9,6 +9,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from tflite_edu.course import predictions
 from tflite_edu.site.errors import LOCAL_PATH
 
 _log = logging.getLogger(__name__)
@@ -37,6 +38,18 @@ def check_cell_ids(app: Sphinx, doctree: nodes.document) -> None:
         elif name in seen:
             _log.warning(f"two cells have the id {name}", location=cell)
         seen.add(str(name))
+
+
+def check_predictions(app: Sphinx, doctree: nodes.document) -> None:
+    """Only printed text is held back. Any other output would show before the reader has answered."""
+    for cell in doctree.findall(nodes.container):
+        if predictions.KEY not in cell.get("cell_metadata", {}):
+            continue
+        areas = (
+            part for part in cell.findall(nodes.container) if part.get("nb_element") == "cell_code_output"
+        )
+        if ['data-practice="prediction"' in output.astext() for area in areas for output in area] != [True]:
+            _log.warning("this cell has a prediction, but it fails or does more than print", location=cell)
 
 
 class _Requests(HTMLParser):

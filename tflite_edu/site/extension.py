@@ -2,17 +2,21 @@
 so `jupyter-book build book` and `tflite-edu book build` make the same site."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
+import jupytext
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from tflite_edu.course import predictions, toc
 from tflite_edu.grading import chapters
 from tflite_edu.grading.format import ExerciseError
+from tflite_edu.practice.boxes import STYLE as PRACTICE_STYLE
 from tflite_edu.site import checks, kernel, manifest, mathml
 from tflite_edu.site.live import READ_ONLY_VARIABLE
 from tflite_edu.widgets.still import SCRIPT
@@ -28,6 +32,21 @@ def _expand_exercises(app: Sphinx, docname: str, source: list[str]) -> None:
         logging.getLogger(__name__).warning(str(error), location=docname)
 
 
+def _set_up_predictions(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Tell the kernel of them, as a notebook's set-up cell does, in a cell that the page leaves out."""
+    text = source[0]
+    first_cell = re.search(r"^```+\{code-cell\}", text, re.MULTILINE)
+    if not (first_cell and re.search(rf"^:?{predictions.KEY}:", text, re.MULTILINE)):
+        return
+    try:
+        found = predictions.describe(toc.Page(docname, text), jupytext.reads(text, fmt="md:myst").cells)
+    except predictions.PredictionError as error:
+        logging.getLogger(__name__).warning(str(error), location=docname)
+        return
+    cell = f"```{{code-cell}}\n:tags: [remove-cell]\n{predictions.set_up_code(found)}\n```\n\n"
+    source[0] = text[: first_cell.start()] + cell + text[first_cell.start() :]
+
+
 def _drop_starters_verdicts(app: Sphinx, doctree: nodes.document) -> None:
     """A check has run on its starter, but "edit this and check again" is no use on a printed page."""
     for output in list(doctree.findall(nodes.container)):
@@ -41,7 +60,7 @@ def _read_every_page(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str
 
 
 def _add_static_files(app: Sphinx, config: Config) -> None:
-    config.html_static_path += [str(_STATIC), str(SCRIPT)]
+    config.html_static_path += [str(_STATIC), str(SCRIPT), str(PRACTICE_STYLE)]
 
 
 def _survive_blocked_storage(
@@ -72,6 +91,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     else:
         app.setup_extension("tflite_edu.site.live.extension")
     app.add_html_math_renderer("mathml", (mathml.visit_inline, None), (mathml.visit_block, None))
+    app.add_css_file(PRACTICE_STYLE.name)
     app.add_js_file("theme.js")
     app.add_js_file("book.js", type="module")
     app.connect("config-inited", _add_static_files)
@@ -79,9 +99,11 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", lambda app: kernel.install(Path(app.doctreedir).parent / "kernel"))
     app.connect("env-get-outdated", _read_every_page)
     app.connect("source-read", _expand_exercises)
+    app.connect("source-read", _set_up_predictions)
     app.connect("doctree-read", _drop_starters_verdicts)
     app.connect("doctree-read", checks.check_cells)
     app.connect("doctree-read", checks.check_cell_ids)
+    app.connect("doctree-read", checks.check_predictions)
     app.connect("html-page-context", _survive_blocked_storage)
     app.connect("build-finished", checks.check_hosts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

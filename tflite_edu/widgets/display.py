@@ -16,9 +16,13 @@ Shown: TypeAlias = "ExplorerWidget | Still"
 STILL_VARIABLE = "TFLITE_EDU_STILL"
 
 
+def has_widgets() -> bool:
+    return not os.environ.get(STILL_VARIABLE) and importlib.util.find_spec("anywidget") is not None
+
+
 def show(name: str, /, **values: object) -> Shown:
     state = EXPLORERS[name].read(values)
-    if os.environ.get(STILL_VARIABLE) or importlib.util.find_spec("anywidget") is None:
+    if not has_widgets():
         return Still(name, state)
     from tflite_edu.widgets.notebook import ExplorerWidget  # Loads ipywidgets, which is slow.
 

@@ -23,7 +23,7 @@ def test_a_chapter_prints_what_it_did_in_the_build_and_its_explorers_respond(vis
     page = visit(name)
     for explorer in page.locator("[data-explorer]").all():
         move(explorer)
-    printed = page.locator(".live-cell:not(.tag_machine-dependent) .output.stream pre")
+    printed = page.locator(".live-cell:not(.tag_machine-dependent) :is(.output.stream pre, .tfx-printed)")
     built = printed.all_text_contents()
     run(cells(page).last)
     assert "".join(printed.all_text_contents()).split() == "".join(built).split()

@@ -21,6 +21,7 @@ _LEFT_OUT = (
     "course/kernel.py",
     "course/lab.py",
     "course/notebooks.py",
+    "course/predictions.py",
     "course/travel.py",
     "course/wheel.py",
     "grading/standalone",
@@ -28,6 +29,7 @@ _LEFT_OUT = (
     "site/",
     "widgets/notebook.py",
 )
+_WIDGET_MODULE = re.compile(r"(practice|playground)/(.*/)?notebook\.py")  # These import anywidget.
 _SITE_MODULES = [
     "__init__.py",
     "live/__init__.py",
@@ -60,9 +62,8 @@ def course_archive(sets: Iterable[str]) -> bytes:
         for path in _PACKAGE.rglob("*")
         if path.suffix in (".py", ".css", ".json")
     ]
-    names = [name for name in found if not name.startswith(_LEFT_OUT)] + [
-        f"site/{name}" for name in _SITE_MODULES
-    ]
+    names = [name for name in found if not (name.startswith(_LEFT_OUT) or _WIDGET_MODULE.fullmatch(name))]
+    names += [f"site/{name}" for name in _SITE_MODULES]
     files = {f"tflite_edu/{name}": _PACKAGE / name for name in names}
     files |= {f"tflite_edu/_course/exercises/{name}.py": _paths.EXERCISES / f"{name}.py" for name in sets}
     # MarkupSafe has no wheel for a browser, but it works without its C extension.

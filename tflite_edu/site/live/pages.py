@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from docutils import nodes
 
 from tflite_edu.course import cell_ids
+from tflite_edu.practice import boxes
 from tflite_edu.widgets.explorers import respond
 
 CANNOT_RUN = {"needs-matplotlib": "matplotlib", "needs-bfloat16": "bfloat16"}
@@ -48,10 +49,12 @@ class _Explorers(HTMLParser):
         found = dict(attrs)
         if (name := found.get("data-explorer")) and (state := found.get("data-state")):
             self.live.append(respond(name, json.loads(state), {})[1])
+        elif (name := found.get("data-practice")) and (state := found.get("data-state")):
+            self.live.append(boxes.respond(name, json.loads(state), {})[1])
 
 
 def live_explorers(body: str) -> list[str]:
-    """Each still picture again with its controls, which a reader then sees before Python has loaded."""
+    """Each still picture or question again with its controls, which a reader sees before Python loads."""
     parser = _Explorers()
     parser.feed(body)
     return parser.live

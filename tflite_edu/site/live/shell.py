@@ -20,8 +20,11 @@ from pyodide.code import eval_code
 from tflite_edu.common.sources import remember_source
 from tflite_edu.course import progress as saved
 from tflite_edu.course.edited_notebook import EditedNotebook
+from tflite_edu.course.practice_log import KEY as PRACTICE, PracticeLog
 from tflite_edu.grading import catalog, outcome_cache, panel
 from tflite_edu.grading.judge import Judge
+from tflite_edu.practice import boxes
+from tflite_edu.practice.predictions import HeldOutput
 from tflite_edu.site.live import integers, rewinding, tracebacks
 from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.explorers import respond
@@ -126,6 +129,12 @@ def _entries(progress: str) -> saved.Entries:
     }
 
 
+def _use_progress(progress: str) -> saved.ProgressStore:
+    store = saved.ProgressStore(_entries(progress), PracticeLog.from_json(json.loads(progress)))
+    saved.use(store)
+    return store
+
+
 class Shell:
     def __init__(self, send: Send) -> None:
         self._outputs = _CellOutputs(send)
@@ -146,25 +155,28 @@ class Shell:
             "preload": self.preload,
             "prepare": self.prepare,
             "explore": self.explore,
+            "practise": self.practise,
             "read_notebook": self.read_notebook,
         }
         action = actions[arguments.pop("action")]
         return json.dumps(action(**arguments))
 
-    def run(self, source: str, progress: str) -> dict[str, object]:
+    def run(self, source: str, progress: str, prediction: State | None = None) -> dict[str, object]:
         """Run a cell, given the text of the progress file. The reply has that text if the cell changed it."""
         self._count += 1
         name = tracebacks.cell_name(self._count)
         remember_source(name, source)
-        store = saved.ProgressStore(_entries(progress))
-        saved.use(store)
+        store = _use_progress(progress)
         self._outputs.begin()
         failure, states = "", self._rewinder.unseeded_states()
+        held = prediction and HeldOutput(prediction, vars(self._main))
         try:
             if (value := eval_code(source, vars(self._main), filename=name)) is not None:
                 self.display(value)
         except BaseException as error:  # Even SystemExit ends only the cell.
             failure = tracebacks.render(error)
+        if held and (state := held.finish(failed=bool(failure))):
+            self.display(boxes.StillBox("prediction", state))
         self._flush()
         self._rewinder.note_files()
         if failure:
@@ -191,6 +203,16 @@ class Shell:
         except Exception as error:
             return {"error": tracebacks.render(error)}
 
+    def practise(self, name: str, state: State, changes: State, progress: str) -> dict[str, object]:
+        """Answer a press in a prediction or a drill. The reply has the log of practice if that changed."""
+        log = _use_progress(progress).read_practice()
+        before = log.to_json()
+        try:
+            html = boxes.respond(name, state, changes)[1]
+        except Exception as error:
+            return {"error": tracebacks.render(error)}
+        return {"html": html, "practice": None if log.to_json() == before else log.to_json()[PRACTICE]}
+
     def read_notebook(self, text: str) -> dict[str, object]:
         """The reader's edits in a notebook that is being imported. None of its code runs."""
         try:
@@ -204,6 +226,8 @@ class Shell:
         for value in values:
             if isinstance(value, Still):
                 self._outputs.add("explorer", html=respond(value.name, value.state, {})[1])
+            elif isinstance(value, boxes.StillBox):
+                self._outputs.add("explorer", html=boxes.respond(value.name, value.state, {})[1])
             elif (html := _rich(value)) is not None:
                 self._outputs.add("html", html=html, place=display_id)
             else:

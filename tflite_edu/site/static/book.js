@@ -1,10 +1,11 @@
 // Runs on every page of the built book. The pages are complete without it.
 
-import { linkCells } from "./explorer.js";
+import { linkCells, linkExplanation } from "./explorer.js";
 
 // A live book replaces the still pictures with explorers that link their own cells.
 if (!document.getElementById("live-book")) {
-  for (const explorer of document.querySelectorAll("[data-explorer]")) linkCells(explorer);
+  for (const explorer of document.querySelectorAll("[data-explorer], .tfx-worked")) linkCells(explorer);
+  for (const prediction of document.querySelectorAll('[data-practice="prediction"]')) linkExplanation(prediction);
 }
 
 // The theme names these controls with words other than those on show, so voice control cannot find them.

@@ -1,5 +1,5 @@
-// Brings any explorer to life. Python draws all the markup; this module only lights linked cells,
-// reports what the controls say, and patches the answer into the page.
+// Brings any explorer, prediction or drill to life. Python draws all the markup; this module only lights
+// linked cells, reports what the controls say, and patches the answer into the page.
 
 const PICKABLE = "[data-says]";
 
@@ -67,6 +67,38 @@ export function linkCells(root) {
   return refresh;
 }
 
+/** Open the explanation below a prediction's cell when the result is shown. practice.css hides it until then. */
+export function linkExplanation(root) {
+  function follow() {
+    const cell = root.closest(".cell, .jp-Cell");
+    if (!cell?.querySelector('[data-practice="prediction"]') || cell.querySelector(".tfx-reveal:not([open])")) return;
+    const below = cell.nextElementSibling;
+    (below?.matches("details") ? below : below?.querySelector("details"))?.setAttribute("open", "");
+  }
+  root.addEventListener("toggle", follow, true);
+  return follow;
+}
+
+/** A question's fields go to Python together, when the reader commits to them. */
+function connectAnswers(root, change) {
+  root.addEventListener("submit", ({ target: form }) => {
+    if (!form.matches("[data-answers]")) return;
+    const asks = [...form.querySelectorAll(".tfx-ask")];
+    const typed = asks.map((ask) => ask.querySelector('input:is([type="text"], :checked)')?.value ?? "");
+    // Enter goes on to the next empty field, if there is one.
+    const at = asks.findIndex((ask) => ask.contains(document.activeElement));
+    const next = typed[at] ? asks.find((_, position) => position > at && !typed[position]) : null;
+    if (next) next.querySelector("input").focus();
+    else change({ do: "check", typed });
+  });
+  root.addEventListener("click", ({ target }) => {
+    const field = target.matches("[data-fills]") && target.parentElement.querySelector("input");
+    if (field) field.value = target.dataset.fills;
+  });
+  // A press that is already waiting opens the box itself, and must not be replaced.
+  root.addEventListener("practice-open", () => "tfxWaiting" in root.dataset || change({ do: "open" }));
+}
+
 /** Make `old`'s children match `fresh`'s in place, so that focus, a caret and a drag all survive. */
 function patch(old, fresh, keepInput) {
   const wanted = [...fresh.childNodes];
@@ -105,6 +137,7 @@ function patchAttributes(present, node) {
  * Returns a function that shows live HTML. */
 export function connect(root, ask) {
   const refresh = linkCells(root);
+  const followExplanation = linkExplanation(root);
   let waiting = null; // Changes made while Python was busy: a drag sends only its latest value.
   let busy = false;
 
@@ -112,8 +145,11 @@ export function connect(root, ask) {
     const template = document.createElement("template");
     template.innerHTML = html;
     const typing = (input) => input.type === "text" && input === document.activeElement;
+    const hadFocus = root.contains(document.activeElement);
     patch(root, template.content, (input) => typing(input) || input.name in (waiting ?? {}));
     refresh();
+    followExplanation();
+    if (hadFocus) root.querySelector("[data-focus]")?.focus(); // What was pressed may have gone.
   }
 
   async function change(changes) {
@@ -134,6 +170,7 @@ export function connect(root, ask) {
   }
 
   root.addEventListener("input", ({ target }) => {
+    if (target.closest("[data-answers]")) return;
     const value = { range: target.valueAsNumber, checkbox: target.checked }[target.type] ?? target.value;
     change({ [target.name]: value });
   });
@@ -144,6 +181,7 @@ export function connect(root, ask) {
     change(JSON.parse(button.dataset.changes));
   });
   root.addEventListener("submit", (event) => event.preventDefault());
+  connectAnswers(root, change);
   return show;
 }
 
@@ -165,6 +203,7 @@ export default {
     }
     model.on("change:answer", answered);
     answered();
+    requestAnimationFrame(() => el.dispatchEvent(new Event("toggle"))); // Only now is `el` in its cell.
     return () => model.off("change:answer", answered);
   },
 };

@@ -3,7 +3,7 @@
 import { book, button, element } from "./book.js";
 import { Editor } from "./editor.js";
 import * as outputs from "./outputs.js";
-import { parse, write } from "./progress-file.js";
+import { parse } from "./progress-file.js";
 import * as python from "./python.js";
 import { Result } from "./result.js";
 import * as storage from "./storage.js";
@@ -22,12 +22,15 @@ export class Cell {
   #status = element("span", { className: "live-status", role: "status" });
   #beforeReset = null;
   #saved;
+  #prediction; // What the chapter asks before it shows this cell's output, if anything.
   #onChange;
 
   constructor(description, { number, origin, onRun, onStop, onChange }) {
     Object.assign(this, description);
     this.element = document.getElementById(this.id);
     this.element.classList.add("live-cell");
+    const box = this.element.querySelector('[data-practice="prediction"]');
+    this.#prediction = box && JSON.parse(box.dataset.state).prediction;
     this.#result = new Result(this.element, origin, this.role === "check" ? "Run the check again." : "Run the cell to update it.");
     this.element.append(this.#aid);
     this.#onChange = onChange;
@@ -119,6 +122,7 @@ export class Cell {
   /** Run `origin.text` after the cells of `origin.above`. Resolves to the worker's reply, and what was shown. */
   async execute(origin, { onTheWay, keep }) {
     const request = { source: origin.text, after: origin.above.length, keep };
+    if (origin.text === this.source) request.prediction = this.#prediction; // It is about that code alone.
     if (onTheWay && this.role === "check" && origin.text === withoutCheck(this.source)) return this.#ask(request);
 
     // On the way to a later cell, an explorer is left where the reader has put it.
@@ -147,8 +151,7 @@ export class Cell {
   }
 
   async #ask(request, onOutput, { onlyIfSolved = false } = {}) {
-    const progress = write({ exercises: storage.read().exercises });
-    const reply = await python.ask({ action: "run", progress, ...request }, onOutput);
+    const reply = await python.ask({ action: "run", progress: storage.forPython(), ...request }, onOutput);
     if (reply.progress) {
       const entries = [...parse(reply.progress).exercises];
       storage.update({ exercises: entries.filter(([, { solved }]) => solved || !onlyIfSolved) });

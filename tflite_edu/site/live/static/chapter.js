@@ -59,7 +59,7 @@ function addEdits({ detail: notebook }) {
   notify("download", words, { extras: [button("Export", storage.exportFile)] });
 }
 
-document.querySelectorAll("[data-explorer]").forEach((still, position) => {
+document.querySelectorAll("[data-explorer], [data-practice]").forEach((still, position) => {
   still.replaceWith(explorer(book.explorers[position]));
 });
 book.cells.filter(({ id }) => document.querySelector(`#${id} .cell_input`)).forEach(addCell);

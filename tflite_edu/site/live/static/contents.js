@@ -3,7 +3,21 @@
 import { book, button, count, element, root } from "./book.js";
 import { followMovedExercises, importFile } from "./importing.js";
 import { showKeptEdits } from "./kept-edits.js";
+import { due } from "./practice-log.js";
 import * as storage from "./storage.js";
+
+/** A link to the review, while something is due. A book without the Practice page has none. */
+function reviewLink() {
+  const link = element("a", { className: "live-due", href: new URL("practice.html", root) });
+  const show = ({ practice }) => {
+    const number = due(practice).length;
+    link.textContent = `${number} due for review`;
+    link.hidden = !number || !Object.hasOwn(book.chapters, "practice");
+  };
+  storage.watch(show);
+  document.addEventListener("visibilitychange", () => show(storage.read())); // A tab may be open for days.
+  return link;
+}
 
 function addSummary(nav) {
   const picker = element("input", { type: "file", accept: ".json,.ipynb,application/json", hidden: true });
@@ -17,7 +31,7 @@ function addSummary(nav) {
   const words = element("span");
   const bar = element("progress", { max: all.length || 1, ariaHidden: "true" });
   const actions = element("div", {}, button("Export", storage.exportFile), button("Import", () => picker.click()));
-  nav.before(element("div", { className: "live-summary", role: "group", ariaLabel: "Your progress" }, words, bar, actions, picker));
+  nav.before(element("div", { className: "live-summary", role: "group", ariaLabel: "Your progress" }, words, bar, reviewLink(), actions, picker));
   storage.watch(({ exercises }) => {
     bar.value = all.filter((id) => exercises.get(id)?.solved).length;
     words.textContent = `${bar.value} of ${count(all.length, "exercise")} solved`;

@@ -3,6 +3,7 @@
 import { book, count } from "./book.js";
 import { linkTo, pageThatShows } from "./kept-edits.js";
 import { notify } from "./notices.js";
+import { countAnswers } from "./practice-log.js";
 import { decode, mergeEdits, parse, parseKey } from "./progress-file.js";
 import * as python from "./python.js";
 import * as storage from "./storage.js";
@@ -47,7 +48,9 @@ export async function importFile(file) {
     return notify("import", `${file.name} was not imported: ${reason}. Nothing has changed.`, { problem: true });
   }
   const edits = merge(storage.read().edits, theirs.edits);
-  storage.update({ exercises: theirs.exercises, edits });
+  const known = countAnswers(storage.read().practice);
+  storage.update({ exercises: theirs.exercises, edits, practice: theirs.practice });
+  const answers = countAnswers(storage.read().practice) - known;
 
   const keys = edits.map(([key]) => parseKey(key));
   const solved = [...theirs.exercises.values()].filter((entry) => entry.solved).length;
@@ -55,6 +58,7 @@ export async function importFile(file) {
   const said = theirs.isNotebook
     ? [`Imported ${count(keys.length, "new edit")}. A notebook holds no progress, so run its checks here.`]
     : [`Imported ${count(solved, "solved exercise")} and ${count(keys.length, "new edit")}.`];
+  if (answers) said.push(`Imported ${count(answers, "new answer")} to drills and predictions.`);
   if (conflicts) said.push(`Your own version of ${count(conflicts, "cell")} was kept, and the imported one is shown below it.`);
   if (keys.some(({ kind }) => kind === "code")) {
     said.push("The page shows the cells that you added, but does not run them. If an answer needs one, copy it into the answer.");

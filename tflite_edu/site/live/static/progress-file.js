@@ -1,11 +1,11 @@
 // The file that carries progress and edits: a workspace's progress.json, with "edits". See course/work.py.
 
+import { VERSION as LOG_VERSION, isObject, readLog, writeLog } from "./practice-log.js";
+
 const VERSION = 1;
 const BLANK = { solved: false, attempts: 0, hints: 0, solution_seen: false };
 
 export class NewerFormat extends Error {}
-
-const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Text from bytes in any encoding that Notepad or PowerShell saves. */
 export function decode(bytes) {
@@ -24,7 +24,12 @@ function readEntry(id, fields) {
   return Object.fromEntries(entry);
 }
 
-/** Maps of exercises and of edits. Throws an error that says what is wrong with the text. */
+function refuseNewer(version, known, what) {
+  if (typeof version !== "number" || version <= known) return;
+  throw new NewerFormat(`${what} was written by a newer tflite-edu (format ${version}; this book reads ${known})`);
+}
+
+/** Maps of exercises and of edits, and the log of practice. Throws an error that says what is wrong with the text. */
 export function parse(text) {
   let data;
   try {
@@ -32,9 +37,8 @@ export function parse(text) {
   } catch {
     throw new Error("it is not JSON");
   }
-  if (typeof data?.version === "number" && data.version > VERSION) {
-    throw new NewerFormat(`it was written by a newer tflite-edu (format ${data.version}; this book reads ${VERSION})`);
-  }
+  refuseNewer(data?.version, VERSION, "it");
+  refuseNewer(data?.practice?.version, LOG_VERSION, "its practice");
   if (data?.version !== VERSION) throw new Error("it has no version");
   if (!isObject(data.exercises)) throw new Error("it lists no exercises");
   const edits = data.edits ?? {};
@@ -44,12 +48,14 @@ export function parse(text) {
   return {
     exercises: new Map(Object.entries(data.exercises).map(([id, fields]) => [id, readEntry(id, fields)])),
     edits: new Map(Object.entries(edits)),
+    practice: readLog(data.practice),
   };
 }
 
-export function write({ exercises, edits }, indent = 0) {
+export function write({ exercises, edits, practice }, indent = 0) {
   const data = { version: VERSION, exercises: Object.fromEntries(exercises) };
   if (edits?.size) data.edits = Object.fromEntries(edits);
+  if (practice) data.practice = writeLog(practice);
   return JSON.stringify(data, null, indent);
 }
 

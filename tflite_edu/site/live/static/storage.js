@@ -4,10 +4,12 @@
 import { saveFile } from "../save-file.js";
 import { button, root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
+import { emptyLog, mergeLog } from "./practice-log.js";
 import { NewerFormat, furthest, parse, write } from "./progress-file.js";
 
 const KEY = `tflite-edu:${root.pathname}`; // Two books on one host keep apart.
-const unsaved = { exercises: new Map(), edits: new Map() }; // An edit of null is one that was removed.
+const nothing = () => ({ exercises: new Map(), edits: new Map(), practice: emptyLog() });
+let unsaved = nothing(); // An edit of null is one that was removed.
 const listeners = [];
 let trouble = "";
 
@@ -32,7 +34,7 @@ function stored() {
     localStorage.removeItem(KEY);
     notify("damage", `Your saved work was damaged (${error.message}), and has been set aside.`, { problem: true });
   }
-  return { exercises: new Map(), edits: new Map() };
+  return nothing();
 }
 
 function explain(error) {
@@ -40,13 +42,14 @@ function explain(error) {
   return `this browser's storage is ${error.name === "QuotaExceededError" ? "full" : "blocked"}`;
 }
 
-function withUnsaved({ exercises, edits }) {
+function withUnsaved({ exercises, edits, practice }) {
   for (const [id, entry] of unsaved.exercises) exercises.set(id, furthest(exercises.get(id), entry));
   for (const [key, source] of unsaved.edits) {
     if (source === null) edits.delete(key);
     else edits.set(key, source);
   }
-  return { exercises, edits };
+  mergeLog(practice, unsaved.practice);
+  return { exercises, edits, practice };
 }
 
 /** Read afresh each time, because another tab may have written. */
@@ -55,18 +58,18 @@ export function read() {
     return withUnsaved(stored());
   } catch (error) {
     report(explain(error));
-    return withUnsaved({ exercises: new Map(), edits: new Map() });
+    return withUnsaved(nothing());
   }
 }
 
 /** Add progress, which never goes backwards, and set or remove edits. */
-export function update({ exercises = [], edits = [] }) {
+export function update({ exercises = [], edits = [], practice = emptyLog() }) {
+  mergeLog(unsaved.practice, practice);
   for (const [id, entry] of exercises) unsaved.exercises.set(id, furthest(unsaved.exercises.get(id), entry));
   for (const [key, source] of edits) unsaved.edits.set(key, source);
   try {
     localStorage.setItem(KEY, write(withUnsaved(stored())));
-    unsaved.exercises.clear();
-    unsaved.edits.clear();
+    unsaved = nothing();
     report("");
   } catch (error) {
     report(explain(error));
@@ -84,6 +87,9 @@ export function watch(listener) {
   listeners.push(listener);
   listener(read());
 }
+
+/** What Python is told of the reader's work, as the text of a progress file. */
+export const forPython = () => write({ ...read(), edits: null });
 
 export function exportFile() {
   saveFile("tflite-edu-work.json", `${write(read(), 1)}\n`);

@@ -1,0 +1,75 @@
+"""How well a skill is known, and when it is due. static/practice-log.js has the same schedule."""
+
+from dataclasses import dataclass
+
+from tflite_edu.common.words import counted
+from tflite_edu.course import practice_log
+from tflite_edu.course.practice_log import PracticeLog
+
+LEVELS = 3
+_POINTS_A_LEVEL = 3
+MASTERED = LEVELS * _POINTS_A_LEVEL
+_COST_OF_A_MISS = 2
+HOUR = 3_600_000
+# After the first, second, ... right answer that was due. Four hours short, so that "tomorrow" starts early.
+_WAITS = [(days * 24 - 4) * HOUR for days in (1, 3, 7, 21, 60)]
+_REVIEWS_OF_A_PREDICTION = 2  # After these, the learner would remember the answer, not the rule.
+
+
+@dataclass(frozen=True)
+class Standing:
+    points: int = 0
+    answered: int = 0
+    due: int | None = None  # The time, or None if it never will be.
+
+    @property
+    def level(self) -> int:
+        """That of the next question."""
+        return min(self.points // _POINTS_A_LEVEL + 1, LEVELS)
+
+    def __str__(self) -> str:
+        if not self.answered:
+            return "not started"
+        return "mastered" if self.points == MASTERED else f"level {self.level} of {LEVELS}"
+
+
+def standing(log: PracticeLog, name: str) -> Standing:
+    answers = log.answers.get(name, {})
+    points, reviews, due = 0, 0, None
+    for moment, right in sorted(answers.items()):
+        points = min(points + 1, MASTERED) if right else max(points - _COST_OF_A_MISS, 0)
+        if not right:
+            reviews, due = 0, moment
+        elif due is None or moment >= due:  # An early answer does not show that it is remembered.
+            reviews, due = reviews + 1, moment + _WAITS[min(reviews, len(_WAITS) - 1)]
+    if practice_log.is_prediction(name) and (all(answers.values()) or reviews >= _REVIEWS_OF_A_PREDICTION):
+        due = None
+    return Standing(points, len(answers), due)
+
+
+def schedule(log: PracticeLog) -> dict[str, int]:
+    """When each skill and missed prediction is due, the earliest first."""
+    times = ((standing(log, name).due, name) for name in log.answers)
+    return {name: time for time, name in sorted(each for each in times if each[0] is not None)}
+
+
+def due(log: PracticeLog) -> list[str]:
+    # An answer's time may be a little ahead of the clock: see `PracticeLog.add`.
+    now = practice_log.now() + 1000
+    return [name for name, time in schedule(log).items() if time <= now]
+
+
+def described(names: list[str]) -> str:
+    """Such as "2 skills and 1 missed prediction"."""
+    predictions = sum(map(practice_log.is_prediction, names))
+    counts = {"skill": len(names) - predictions, "missed prediction": predictions}
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def summary(log: PracticeLog) -> str:
+    """One paragraph, for a list of the learner's progress."""
+    skills = [standing(log, name) for name in log.answers if not practice_log.is_prediction(name)]
+    mastered = sum(each.points == MASTERED for each in skills)
+    drills = f"{counted(len(skills), 'skill')} started, {mastered} mastered" if skills else "none started"
+    review = f"Due for review: {described(names)}." if (names := due(log)) else "Nothing is due for review."
+    return f"Drills: {drills}. {review} The Practice page has the drills and the review."

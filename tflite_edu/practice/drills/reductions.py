@@ -1,0 +1,80 @@
+"""What a reduction or a scan does to a shape, and to the values."""
+
+from random import Random
+from typing import Any
+
+from tflite_edu.practice.drills import working
+from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
+from tflite_edu.widgets.explorers import reductions
+from tflite_edu.widgets.markup import Content
+
+_OPS = ("reduce_sum", "reduce_max", "reduce_min", "reduce_mean")
+
+
+def write(rng: Random, level: int) -> Draft:
+    return _values(rng, level) if rng.random() < 0.45 else _shapes(rng, level)
+
+
+def _call(op: str, axis: Any, flags: list[str]) -> str:
+    arguments = ["x", *([] if axis is None else [f"axis={axis}"]), *(f"{flag}=True" for flag in flags)]
+    return f"tf.{op}({', '.join(arguments)})"
+
+
+def _shapes(rng: Random, level: int) -> Draft:
+    shape = sizes(rng, level + 1, 7)
+    rank, op = len(shape), rng.choice(_OPS)
+    axis: Any = rng.randrange(-rank if level > 1 else 0, rank)
+    chance = rng.random()
+    if chance < 0.15:
+        axis = rng.choice([rank, -rank - 1]) if level > 1 else rank
+    elif chance < 0.25:
+        axis = None
+    elif chance < 0.6 and level > 1:
+        axis = sorted(rng.sample(range(rank), 2))
+        axis[1] -= rank * (level == 3 and rng.random() < 0.5)
+    if level == 3 and not isinstance(axis, list):
+        op = rng.choice([op, "argmax", "cumsum"])
+    keepdims = op in _OPS and rng.random() < 0.4
+    code = lines(f"x = tf.ones({shape})", f"result = {_call(op, axis, ['keepdims'] * keepdims)}")
+
+    def work(run: Execution) -> Content:
+        picture = reductions.picture(op, shape, axis, keepdims=keepdims, exclusive=False, reverse=False)
+        return picture, _axis_note(rank) if run.error else None, working.SAMPLE_NUMBERS
+
+    return Draft(code, "shape", work)
+
+
+def _axis_note(rank: int) -> Content:
+    return working.notes(f"`x` has rank {rank}, so an axis is a number from {-rank} to {rank - 1}.")
+
+
+def _values(rng: Random, level: int) -> Draft:
+    shape = rng.choice([[2, 3], [3, 2], [2, 4]])
+    op = rng.choice([_OPS[:3], (*_OPS, "argmax"), ("reduce_mean", "argmax", "cumsum", "cumsum")][level - 1])
+    axis = rng.choice([0, 1, 1, 0, None, 2] if level == 1 else [0, 1, -1, -1, -2, 1, None, 2])
+    offered = {"argmax": [], "cumsum": ["exclusive", "reverse"]}.get(op, ["keepdims"] * (level > 1))
+    flags = [flag for flag in offered if rng.random() < 0.4]
+    code = lines(constant("x", numbers(rng, shape)), f"result = {_call(op, axis, flags)}")
+    along = axis if axis is not None or op in _OPS else 0
+    summing = _call("cumsum" if op == "cumsum" else "reduce_sum", along, flags)
+
+    def work(run: Execution) -> Content:
+        picture = working.combined(run, "x", op.removeprefix("reduce_").removeprefix("cum"), summing)
+        if run.error:
+            return picture, _axis_note(2)
+        direction = "every element" if along is None else ("each column", "each row")[along % 2]
+        return picture, working.notes(
+            f"{'With no axis' if axis is None else f'With `axis={axis}`'}, `{op}` works on {direction}.",
+            "The mean of integers is an integer: the fraction is dropped." if op == "reduce_mean" else None,
+            "`argmax` gives the position of the largest value, from 0." if op == "argmax" else None,
+            "`keepdims` leaves an axis of size 1 in place of each that goes."
+            if "keepdims" in flags
+            else None,
+            "`exclusive` leaves each element out of its own total." if "exclusive" in flags else None,
+            "`reverse` starts the totals from the far end." if "reverse" in flags else None,
+        )
+
+    return Draft(code, "value", work)
+
+
+SKILL = Skill("reductions", "Reductions", "Sum, average or scan along an axis.", write)

@@ -1,0 +1,106 @@
+"""What a graph knows of a shape before it runs."""
+
+from collections.abc import Callable
+from random import Random
+
+from tflite_edu.practice.drills import working
+from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, lines, sizes
+from tflite_edu.widgets.markup import Content
+
+Step = tuple[str, str]  # An expression of `x`, and the rule for its static shape.
+
+
+def write(rng: Random, level: int) -> Draft:
+    known = sizes(rng, 2 if level == 1 else rng.choice([2, 3]), 8)
+    shape: list[int | None] = list(known)
+    shape[0 if level == 1 else rng.choice([0, 0, 1])] = None
+    families: list[Callable[[Random, list[int]], list[Step]]] = [_moving, _fitting, _counting][: level + 1]
+    expression, rule = rng.choice(rng.choice(families)(rng, known))
+    steps = {"result": (expression, rule)}
+    if level == 3 and rng.random() < 0.6:
+        steps = {"y": (expression, rule), "result": rng.choice(_SECOND_STEPS)}
+    body = [
+        f"x = tf1.placeholder(tf.float32, {shape})",
+        *(f"{name} = {code}" for name, (code, _) in steps.items()),
+    ]
+    code = lines("tf1 = tf.compat.v1", "with tf.Graph().as_default():", *(f"    {line}" for line in body))
+
+    def work(run: Execution) -> Content:
+        made = [name for name in steps if name in run.names]
+        rules = [rule for _, rule in steps.values()][: len(made) + 1]
+        scalars = [f"`{name}` is a scalar, so it has no axes." for name in made if not run.shape(name)]
+        unknown = "`None` is a size that is not known until the graph runs."
+        return working.shapes_in(run, "x", "y"), working.notes(*rules, *scalars, unknown)
+
+    return Draft(code, "shape", work)
+
+
+def _moving(rng: Random, known: list[int]) -> list[Step]:
+    axis = rng.randrange(len(known))
+    return [
+        ("tf.transpose(x)", "`transpose` reverses the axes. An unknown size moves like any other."),
+        (f"tf.reduce_sum(x, axis={axis})", "The reduced axis goes, whether or not its size is known."),
+        (f"tf.reduce_max(x, {axis}, keepdims=True)", "The reduced axis has size 1, whatever it had before."),
+        (
+            f"tf.concat([x, x], axis={axis})",
+            "The sizes on that axis add up. Unknown plus unknown is unknown.",
+        ),
+        (
+            f"tf.stack([x, x], axis={axis})",
+            "The new axis has one place for each tensor, so its size is known.",
+        ),
+        (f"tf.expand_dims(x, {axis})", "The new axis has size 1."),
+        (rng.choice(["x[0]", "x[:, 0]"]), "An index removes its axis, whether or not its size is known."),
+    ]
+
+
+def _fitting(rng: Random, known: list[int]) -> list[Step]:
+    last = known[-1] + rng.choice([0, 0, 1])
+    other = [*known[:-1], last][rng.randrange(len(known)) :]
+    return [
+        (
+            f"x + tf.ones({other})",
+            "Known sizes are checked while building: they must be equal, or 1. An unknown size that meets a "
+            "known one above 1 can only give that size.",
+        ),
+        (
+            f"x @ tf.ones({[last, rng.randint(2, 9)]})",
+            "The inner sizes go. If both are known they are checked while building, and must be equal.",
+        ),
+        (
+            f"tf.ensure_shape(x, {[*known[:-1], rng.choice([None, last])]})",
+            "`ensure_shape` keeps each size that either side knows. Two known sizes must be equal.",
+        ),
+    ]
+
+
+def _counting(rng: Random, known: list[int]) -> list[Step]:
+    left_over = "The −1 is worked out from the number of elements, which is not known."
+    return [
+        ("tf.reshape(x, [-1])", left_over),
+        (f"tf.reshape(x, {rng.sample([-1, known[-1]], 2)})", left_over),
+        (
+            f"tf.reshape(x, {known[::-1]})",
+            "The sizes are given, so they are known. The run checks the count.",
+        ),
+        ("tf.shape(x)", "`tf.shape` gives a vector with one element for each axis, and the rank is known."),
+        ("x[:2]", "A slice stops at the end of its axis, so its length is known only if that size is."),
+        ("x[x > 0]", "A mask gives a vector, whose length depends on the values."),
+        (f"tf.gather(x, {[0] * rng.randint(2, 4)})", "Axis 0 gets one place for each index."),
+        (
+            f"tf.tile(x, {[rng.randint(2, 3) for _ in known]})",
+            "Each size is multiplied. Unknown stays unknown.",
+        ),
+    ]
+
+
+_SECOND_STEPS = [
+    ("tf.transpose(y)", "Then `transpose` reverses the axes."),
+    ("tf.reshape(y, [-1])", "Then the length of the flat vector is known only if every size is."),
+    ("tf.concat([y, y], axis=-1)", "Then the last size doubles, if it is known."),
+    ("tf.reduce_sum(y, axis=0)", "Then axis 0 goes."),
+    ("tf.stack([y, y], axis=-1)", "Then a last axis of size 2 is added."),
+]
+SKILL = Skill(
+    "static-shapes", "Static shapes", "Say what a graph knows of a shape. `None` is unknown.", write
+)

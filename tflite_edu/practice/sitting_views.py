@@ -1,0 +1,143 @@
+"""Draw a sitting: the skills with their mastery, a question, or the end of a review."""
+
+import os
+
+from markupsafe import Markup
+
+from tflite_edu.common.words import counted
+from tflite_edu.course import mastery, practice_log
+from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.practice import forms, questions, saving, sittings
+from tflite_edu.practice.drills import DRILLS
+from tflite_edu.practice.predictions import PredictionCard
+from tflite_edu.widgets import display
+from tflite_edu.widgets.explorer import State
+from tflite_edu.widgets.markup import Content, tag
+
+_ALL_SKILLS = forms.button("All skills", {"do": "skills"})
+
+
+def title(state: State) -> str:
+    if state["view"] == "drill":
+        return f"Drill: {DRILLS[state['items'][0]].title}"
+    return "Review" if state["view"] == "review" else "Your skills"
+
+
+def live(state: State) -> Content:
+    if state["view"] == "skills":
+        return _skills(saving.log() if state["opened"] else None)
+    if not state["opened"]:
+        about = DRILLS[state["items"][0]].about if state["items"] else "A few questions on what is due."
+        start = forms.button("Start", {"do": "open"}, main=True)
+        return tag("p", forms.inline(about)), tag("div.buttons", start)
+    if sittings.item(state):
+        return _question(state)
+    score = f"You got {state['right']} of {state['done']} right." if state["done"] else None
+    return score and tag("p.outcome", score, role="status"), _whats_due(saving.log(), _ALL_SKILLS)
+
+
+def _meter(standing: mastery.Standing) -> Markup:
+    points = (
+        tag("span.point.won" if point < standing.points else "span.point")
+        for point in range(mastery.MASTERED)
+    )
+    return tag("span.meter", points, role="img", aria_label=f"{standing.points} of {mastery.MASTERED} points")
+
+
+def _whats_due(log: PracticeLog, *more: Content) -> Content:
+    if due := sittings.due(log):
+        words = f"Due for review: {mastery.described(due)}."
+        start = forms.button("Review now", {"do": "review"}, main=True, focus=True)
+    else:
+        words = "Nothing is due for review."
+        waits = [time - practice_log.now() for time in mastery.schedule(log).values()]
+        if hours := min((wait / mastery.HOUR for wait in waits if wait > 0), default=0):
+            wait = counted(max(round(hours), 1), "hour") if hours < 36 else counted(round(hours / 24), "day")
+            words += f" The next review is in {wait}."
+        start = forms.button("Ask me a mix of skills", {"do": "mix"}, focus=True)
+    return tag("p", words), tag("div.buttons", start, more)
+
+
+def _skills(log: PracticeLog | None) -> Content:
+    """Without a log, the page is waiting for Python."""
+    due = sittings.due(log) if log else []
+
+    def row(name: str) -> Markup:
+        standing = mastery.standing(log or PracticeLog(), name)
+        words = "" if log is None else str(standing)
+        return tag(
+            "div.skill",
+            forms.button(DRILLS[name].title, {"do": "drill", "skill": name}),
+            tag("p.standing", _meter(standing), " ", words, tag("b.due", "due") if name in due else None),
+        )
+
+    if log is None:
+        show = forms.button("Show my progress", {"do": "open"})
+        top: Content = tag("p", "Choose a skill to drill."), tag("div.buttons", show)
+    else:
+        top = _whats_due(log)
+    return top, tag("div.skills", map(row, DRILLS))
+
+
+def _question(state: State) -> Content:
+    name, asks, typed = str(sittings.item(state)), sittings.asks(state), state["typed"]
+    place = f"{state['done'] + 1} of {len(state['items'])} · " if state["view"] == "review" else ""
+    if state["card"]:
+        card = PredictionCard.from_json(state["card"])
+        heading: Content = f"{place}A prediction from “{card.chapter}”"
+        given = (tag("p.label", "From the cells above it"), forms.listing(card.given)) if card.given else None
+        problem: Content = forms.paragraphs(card.question), given, forms.listing(card.code)
+    else:
+        asked, standing = questions.question(name, state["seed"]), mastery.standing(saving.log(), name)
+        skill = f"{DRILLS[name].title} · " if place else ""
+        mastered = " · mastered" if standing.points == mastery.MASTERED else ""
+        heading = f"{place}{skill}Level {asked.level} · Question {asked.seed}{mastered} ", _meter(standing)
+        problem = forms.listing(asked.code)
+    top = tag("p.standing", heading), problem
+    if not state["answered"]:
+        return top, forms.form(asks, typed, forms.button("I do not know", {"do": "give up"}), _ALL_SKILLS)
+
+    right = forms.all_right(asks, typed)
+    if state["card"]:
+        working: Content = card.result(), forms.paragraphs(card.explanation)
+    else:
+        working = forms.fold("Show the working", _worked(asked)) if right else _worked(asked)
+    is_last = state["view"] == "review" and state["done"] + 1 == len(state["items"])
+    onward = forms.button("Finish" if is_last else "Next question", {"do": "next"}, main=True, focus=right)
+    verdict = "Right." if right else "Not this time." if typed else "Here is the answer."
+    return (
+        top,
+        tag("p.outcome", verdict, role="status", tabindex=-1, data_focus=not right),
+        forms.marks(asks, typed),
+        working,
+        tag("p.advice", state["notice"]) if state["notice"] else None,
+        tag("div.buttons", onward, _ALL_SKILLS),
+    )
+
+
+def _worked(asked: questions.DrillQuestion) -> Markup:
+    return tag("div.worked.stack", questions.worked_picture(asked))
+
+
+def still(state: State) -> Content:
+    """Sample questions: one of each level for a drill, or else one of each skill."""
+    if state["view"] == "drill":
+        [skill] = state["items"]
+        seeds = [state["seed"]] if state["seed"] is not None else map(_sample_seed, (1, 2, 3))
+        samples: Content = [_sample(skill, seed) for seed in seeds]
+    else:
+        samples = [forms.fold(each.title, _sample(name, _sample_seed(1))) for name, each in DRILLS.items()]
+    advice = "These are samples. To type answers, get fresh questions and keep a score, run `tflite-edu lab`."
+    return samples, tag("p.advice", forms.inline(advice))
+
+
+def _sample_seed(level: int) -> int:
+    """A book is the same at every build. A notebook without widgets gets new questions at every run."""
+    return level - 1 if os.environ.get(display.STILL_VARIABLE) else questions.fresh_seed(level)
+
+
+def _sample(skill: str, seed: int) -> Markup:
+    asked = questions.question(skill, seed)
+    answer = forms.fold("Show the answer", forms.marks([questions.as_ask(asked)], []), _worked(asked))
+    prompt = tag("p", forms.inline(f"What is the {asked.kind} of `result`, or is there an error?"))
+    return tag("div.stack", forms.listing(asked.code), prompt, answer)
