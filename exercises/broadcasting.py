@@ -61,6 +61,7 @@ class WallClock(Write):
         yield {"minutes": np.int32([135, 60, 0])}
         yield {"minutes": np.int32([-10, -60, 1500])}
         yield {"minutes": rng.integers(-5000, 5000, (2, 3)).astype(np.int32)}
+        yield {"minutes": np.int32([1439, 1440, -1, -1440, 2880])}
 
     def starter(minutes):
         return ...
@@ -72,11 +73,14 @@ class WallClock(Write):
     def hours_run_on(minutes):
         return minutes // 60, minutes % 60
 
-    @mistake("This goes towards zero, so ten minutes before midnight falls in hour 0. `//` goes down.")
+    @mistake(
+        "The hours are rounded towards zero, so ten minutes before midnight falls in hour 0. `//` rounds "
+        "down."
+    )
     def truncates(minutes):
         return tf.truncatediv(minutes, 60) % 24, minutes % 60
 
-    @mistake("`/` keeps the fraction and gives float64. Whole hours come from `//`.")
+    @mistake("The hours keep their fractions and are float64, as `/` gives them. Whole hours come from `//`.")
     def true_division(minutes):
         return minutes / 60 % 24, minutes % 60
 
@@ -152,17 +156,20 @@ class WeightedError(Repair):
         squared = (predicted - actual) ** 2
         return tf.reduce_mean(weights[:, tf.newaxis] * squared)
 
-    @mistake("Squeezing only one of `predicted` and `actual` makes their difference `[n, n]`.")
+    @mistake(
+        "This compares every prediction with every actual value. That happens when only one of the two loses "
+        "its last axis: their difference is then `[n, n]`."
+    )
     def squeezes_one_side(predicted, actual, weights):
         squared = (tf.squeeze(predicted, axis=1) - actual) ** 2
         return tf.reduce_mean(weights * squared)
 
-    @mistake("The products are right. Return their mean, not their sum.")
+    @mistake("This is the sum of the `n` products. Return their mean.")
     def sums(predicted, actual, weights):
         squared = (predicted - actual) ** 2
         return tf.reduce_sum(weights[:, tf.newaxis] * squared)
 
-    @mistake("The products are right, but this divides by the total weight. Their mean divides by `n`.")
+    @mistake("This is the sum of the products divided by the total weight. Their mean divides by `n`.")
     def divides_by_the_weights(predicted, actual, weights):
         squared = (predicted - actual) ** 2
         return tf.reduce_sum(weights[:, tf.newaxis] * squared) / tf.reduce_sum(weights)
@@ -189,6 +196,7 @@ class VoteShares(Write):
         votes = rng.integers(1, 20, (4, 2)).astype(np.int32)
         votes[rng.integers(4)] = 0
         yield {"votes": votes}
+        yield {"votes": np.int32([[0, 1, 0]])}
 
     def starter(votes):
         return ...
@@ -197,12 +205,15 @@ class VoteShares(Write):
         votes = tf.cast(votes, tf.float32)
         return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1, keepdims=True))
 
-    @mistake("Without `keepdims=True` the totals are a vector, which lines up with the candidates.")
+    @mistake(
+        "The towns' totals line up with the candidates here, as a vector does. They need the shape `[towns, "
+        "1]`, which `keepdims=True` gives."
+    )
     def no_keepdims(votes):
         votes = tf.cast(votes, tf.float32)
         return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1))
 
-    @mistake("Summing along axis 0 collapses the towns, and gives each candidate's total.")
+    @mistake("Each count is divided by its candidate's total. A town's total is the sum along axis 1.")
     def wrong_axis(votes):
         votes = tf.cast(votes, tf.float32)
         return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=0, keepdims=True))
@@ -212,11 +223,17 @@ class VoteShares(Write):
         votes = tf.cast(votes, tf.float32)
         return votes / tf.reduce_sum(votes, axis=1, keepdims=True)
 
-    @mistake("`/` on int32 tensors gives float64. Cast the votes to float32 first.")
+    @mistake(
+        "The result is float64, which is what `/` gives for int32 tensors. And a town with no votes gives "
+        "`nan`, from 0 / 0."
+    )
     def left_as_float64(votes):
         return votes / tf.reduce_sum(votes, axis=1, keepdims=True)
 
-    @mistake("The shares are right, but dividing int32 tensors gives float64. Cast to float32 first.")
+    @mistake(
+        "The shares are right, but they are float64 and should be float32. Dividing int32 tensors gives "
+        "float64."
+    )
     def safe_but_float64(votes):
         return tf.math.divide_no_nan(votes, tf.reduce_sum(votes, axis=1, keepdims=True))
 
@@ -240,6 +257,7 @@ class TruncateByHand(Rebuild):
         yield {"a": np.int32([7, -7, -6, 0]), "b": np.int32(2)}
         yield {"a": rng.integers(-30, 31, (3, 1)).astype(np.int32), "b": np.int32([4, -4, -1])}
         yield {"a": np.int32([999_999_999, -123_456_789]), "b": np.int32([3, -5])}
+        yield {"a": np.int32([1, -1, 0, 8, -8]), "b": np.int32([-4, 4, -3, -4, -4])}
 
     def starter(a, b):
         return ...
@@ -247,19 +265,23 @@ class TruncateByHand(Rebuild):
     def solution(a, b):
         return tf.sign(a) * tf.sign(b) * (tf.abs(a) // tf.abs(b))
 
-    @mistake("`//` goes down, so -7 and 2 give -4. Truncation gives -3.")
+    @mistake("This rounds down, as `//` does, so -7 and 2 give -4. Truncation gives -3.")
     def floors(a, b):
         return a // b
 
-    @mistake("The sign of `a` is put back, but a negative `b` changes the sign of the result too.")
+    @mistake("The result has the sign of `a`, but a negative `b` changes the sign of the result too.")
     def forgets_a_sign(a, b):
         return tf.sign(a) * (tf.abs(a) // tf.abs(b))
 
-    @mistake("A cast does truncate, but float32 keeps only about seven digits on the way.")
+    @mistake(
+        "This is right for small numbers only. The likely cause is float32, which keeps about seven digits."
+    )
     def through_float32(a, b):
         return tf.cast(tf.cast(a, tf.float32) / tf.cast(b, tf.float32), tf.int32)
 
-    @mistake("`a * b` can overflow an int32, and come out with the wrong sign. Multiply the two signs.")
+    @mistake(
+        "The sign is wrong for large numbers only. The likely cause is `a * b`, which can overflow an int32."
+    )
     def overflows(a, b):
         return tf.sign(a * b) * (tf.abs(a) // tf.abs(b))
 
@@ -286,7 +308,7 @@ class AllDistances(Write):
     def inputs(rng):
         yield {"homes": np.float32([[0, 0], [3, 0]]), "shops": np.float32([[3, 4], [0, 0]])}
         for n, m, d in [(2, 4, 3), (3, 1, 2), (1, 3, 1)]:
-            homes, shops = np.split(rng.integers(-9, 10, (n + m, d)).astype(np.float32), [n])
+            homes, shops = np.split(np.float32(rng.integers(-36, 37, (n + m, d)) / 4), [n])
             yield {"homes": homes, "shops": shops}
 
     def starter(homes, shops):
@@ -296,16 +318,21 @@ class AllDistances(Write):
         differences = homes[:, tf.newaxis, :] - shops
         return tf.sqrt(tf.reduce_sum(differences**2, axis=2))
 
-    @mistake("`homes - shops` pairs each home with one shop at most. A new axis gives you every pair.")
+    @mistake(
+        "This pairs each home with one shop at most, as `homes - shops` does. Every pair needs the shape "
+        "`[n, m, d]`."
+    )
     def no_new_axis(homes, shops):
         return tf.sqrt(tf.reduce_sum((homes - shops) ** 2, axis=1))
 
-    @mistake("This has a row for each shop. The new axis belongs in `homes`.")
+    @mistake(
+        "The distances are right, but there is a row for each shop. There should be a row for each home."
+    )
     def row_for_each_shop(homes, shops):
         differences = shops[:, tf.newaxis, :] - homes
         return tf.sqrt(tf.reduce_sum(differences**2, axis=2))
 
-    @mistake("The differences have shape `[n, m, d]`, so axis 1 is the shops. The coordinates are axis 2.")
+    @mistake("This adds up over the shops. In differences of shape `[n, m, d]`, the coordinates are axis 2.")
     def sums_the_shops(homes, shops):
         differences = homes[:, tf.newaxis, :] - shops
         return tf.sqrt(tf.reduce_sum(differences**2, axis=1))
@@ -314,6 +341,9 @@ class AllDistances(Write):
     def no_root(homes, shops):
         return tf.reduce_sum((homes[:, tf.newaxis, :] - shops) ** 2, axis=2)
 
-    @mistake("This adds the differences, as if walking along streets. Square them, add, and take the root.")
+    @mistake(
+        "This is the sum of the sizes of the differences. Square the differences, add them, and then take "
+        "the root."
+    )
     def along_the_streets(homes, shops):
         return tf.reduce_sum(tf.abs(homes[:, tf.newaxis, :] - shops), axis=2)

@@ -41,7 +41,9 @@ class Relu6(Write):
     def no_upper_bound(x):
         return tf.maximum(x, 0)
 
-    @mistake("The bounds are the wrong way round: the lower one comes first.")
+    @mistake(
+        "Every value becomes 6. The likely cause is that the bounds are swapped: the lower one comes first."
+    )
     def swapped_bounds(x):
         return tf.clip_by_value(x, 6, 0)
 
@@ -51,7 +53,7 @@ class Relu6(Write):
     def float_bounds(x):
         return tf.clip_by_value(x, 0.0, 6.0)
 
-    @mistake("Casting makes every result float32. Leave `x` alone, and let the bounds take its dtype.")
+    @mistake("The values are right, but every result is float32. It should keep the dtype of `x`.")
     def casts_the_input(x):
         return tf.clip_by_value(tf.cast(x, tf.float32), 0, 6)
 
@@ -79,7 +81,10 @@ class SafeLog(Repair):
     def solution(p, floor):
         return tf.math.log(tf.clip_by_value(p, floor, 1.0))
 
-    @mistake("Adding `floor` moves every probability. Clipping moves only those that are out of range.")
+    @mistake(
+        "This is the logarithm of `p + floor`, which moves every probability. Clipping moves only those that "
+        "are out of range."
+    )
     def adds_the_floor(p, floor):
         return tf.math.log(p + floor)
 
@@ -152,7 +157,11 @@ class ClipRows(Write):
     def inputs(rng):
         for rows, columns in [(3, 3), (2, 5), (4, 1), (1, 4)]:
             low = rng.permutation(np.arange(-3, 2, dtype=np.float32))[:rows]
-            yield {"x": spread(rng, [rows, columns]), "low": low, "high": low + 2}
+            yield {
+                "x": spread(rng, [rows, columns]),
+                "low": low,
+                "high": low + np.float32([2, 3, 1, 4])[:rows],
+            }
 
     def starter(x, low, high):
         return ...
@@ -167,7 +176,7 @@ class ClipRows(Write):
     def bounds_per_column(x, low, high):
         return tf.clip_by_value(x, low, high)
 
-    @mistake("Transposing lines the bounds up, but the result has to be transposed back.")
+    @mistake("The values are right, but the result is transposed. It should have the shape of `x`.")
     def left_transposed(x, low, high):
         return tf.clip_by_value(tf.transpose(x), low, high)
 
@@ -178,11 +187,12 @@ class ClipByHand(Rebuild):
     The chapter built `tf.clip_by_value(x, low, high)` from a minimum and a maximum. Build it again from
     comparisons and `tf.where(condition, a, b)`, which broadcasts all three of its arguments. The bounds are
     tensors that broadcast to the shape of `x`. Match the real function in its odd cases too: bounds that
-    cross, infinities and `nan`.
+    cross, and infinities and `nan` in `x`.
     """
 
     difficulty = "medium"
     forbid = ["clip_by_value", "minimum", "maximum", "ClipByValue", "Minimum", "Maximum"]
+    require = ["where"]
     hints = [
         "Take two steps, each of which replaces the values that are beyond one bound.",
         "Where the bounds cross, the last step wins. It has to look at the result of the first, not at `x`.",
@@ -203,19 +213,25 @@ class ClipByHand(Rebuild):
         lowered = tf.where(x > high, high, x)
         return tf.where(lowered < low, low, lowered)
 
-    @mistake("This is right until the bounds cross. Then the step that runs last wins, and `low` should win.")
+    @mistake(
+        "This is right until the bounds cross. Then it gives `high`, and it should give `low`: the step that "
+        "runs last wins."
+    )
     def upper_bound_last(x, low, high):
         raised = tf.where(x < low, low, x)
         return tf.where(raised > high, high, raised)
 
     @mistake(
         "This is right until the bounds cross. Then a value that was lowered to `high` is below `low`, and "
-        "has to be raised. Compare the result of the first step, not `x`."
+        "has to be raised. Does the second step compare the result of the first, or `x`?"
     )
     def compares_x_twice(x, low, high):
         return tf.where(x < low, low, tf.where(x > high, high, x))
 
-    @mistake("`nan` is neither above nor below anything, so it gets what a false condition chooses: a bound.")
+    @mistake(
+        "`nan` is replaced by a bound here. Every comparison with `nan` by `<` or `>` is false, so `x` "
+        "belongs on the side that a false condition chooses."
+    )
     def loses_nan(x, low, high):
         lowered = tf.where(x < high, x, high)
         return tf.where(lowered > low, lowered, low)
@@ -224,15 +240,14 @@ class ClipByHand(Rebuild):
 class ShareClipped(BuildGraph):
     """How much was clipped?
 
-    Bounds that are too tight destroy data quietly, so it pays to measure them. `x` is a placeholder for a
-    batch of shape `[None, 4]`, and `limit` is a Python float. Return a float32 scalar: the fraction of the
-    elements of `x` that clipping to the range from `-limit` to `limit` would change.
-
-    To compare two tensors element by element, use `tf.not_equal(a, b)`. In 1.x, `a != b` asks only whether
-    they are different Python objects.
+    Bounds that are too tight destroy data with no error, so it is useful to measure them. `x` is a symbolic
+    float32 batch of shape `[None, 4]`, and `limit` is a Python float. Return a float32 scalar: the fraction
+    of the elements of `x` that clipping to the range from `-limit` to `limit` would change.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"x": [None, 4]}
     hints = [
         "Compare `x` with its clipped self. An element that sits exactly on a bound is not changed.",
@@ -244,16 +259,18 @@ class ShareClipped(BuildGraph):
             x = spread(rng, [batch, 4])
             x.flat[np.abs(x).argmin()] = limit = float(rng.integers(2, 6))
             yield {"x": x, "limit": limit}
+        yield {"x": np.float32([[-1.5, -1.75, 1.25, 1.625]]), "limit": 1.5}
 
     def starter(x, limit):
         return ...
 
     def solution(x, limit):
-        changed = tf.not_equal(x, tf.clip_by_value(x, -limit, limit))
+        changed = x != tf.clip_by_value(x, -limit, limit)
         return tf.reduce_mean(tf.cast(changed, tf.float32))
 
     @mistake(
-        "The mean of integers is an integer, so the fraction is rounded down to 0. Cast before the mean."
+        "The result is 0 for every input. One way to get that is a mean of integers, which drops the "
+        "fraction."
     )
     def integer_mean(x, limit):
         changed = tf.not_equal(x, tf.clip_by_value(x, -limit, limit))
@@ -263,13 +280,12 @@ class ShareClipped(BuildGraph):
     def counts_the_bound(x, limit):
         return tf.reduce_mean(tf.cast(tf.abs(x) >= limit, tf.float32))
 
-    @mistake("This counts the changed elements. Divide by the number of elements, which only a run knows.")
+    @mistake(
+        "This is the number of changed elements. The fraction is that number divided by the number of all "
+        "elements."
+    )
     def counts_only(x, limit):
         return tf.reduce_sum(tf.cast(tf.abs(x) > limit, tf.float32))
-
-    @mistake("In 1.x, `!=` between two tensors gives a single Python `True`. Use `tf.not_equal`.")
-    def compares_the_objects(x, limit):
-        return tf.reduce_mean(tf.cast(x != tf.clip_by_value(x, -limit, limit), tf.float32))
 
 
 class ClipPoints(Repair):
@@ -295,7 +311,7 @@ class ClipPoints(Repair):
     def inputs(rng):
         for batch in [2, 1, 6]:
             low = rng.permutation(np.float32([-4, -3, -1]))
-            yield {"points": spread(rng, [batch, 3]), "low": low, "high": low + 5}
+            yield {"points": spread(rng, [batch, 3]), "low": low, "high": low + np.float32([5, 7, 6])}
 
     def starter(points, low, high):
         return tf.clip_by_value(points, low, high)
@@ -304,7 +320,14 @@ class ClipPoints(Repair):
         zeros = tf.zeros_like(points)
         return tf.clip_by_value(points, zeros + low, zeros + high)
 
-    @mistake("Scalar bounds are accepted, but then x, y and z share one range, and the box becomes a cube.")
+    def method(did, points, low, high):
+        if not any(step.called == "clip_by_value" and step.ran for step in did.steps):
+            return "The values are right, but they do not come from your call of `tf.clip_by_value`."
+        return None
+
+    @mistake(
+        "All three coordinates share one range here, so the box becomes a cube. Each needs its own range."
+    )
     def one_range_for_all(points, low, high):
         return tf.clip_by_value(points, tf.reduce_min(low), tf.reduce_max(high))
 

@@ -57,6 +57,7 @@ class FencePosts(Write):
         yield {"length": 6.0, "panels": 2}
         yield {"length": float(rng.integers(5, 30)), "panels": int(rng.integers(3, 9))}
         yield {"length": 2.5, "panels": 1}
+        yield {"length": 1.0, "panels": 8}
 
     def starter(length, panels):
         return ...
@@ -64,15 +65,18 @@ class FencePosts(Write):
     def solution(length, panels):
         return tf.linspace(0.0, length, panels + 1)
 
-    @mistake("`tf.linspace` counts the posts, and there is one more post than there are panels.")
+    @mistake(
+        "This has as many posts as panels, and there should be one more. The last argument of `tf.linspace` "
+        "counts the posts."
+    )
     def a_post_short(length, panels):
         return tf.linspace(0.0, length, panels)
 
-    @mistake("The `0` makes this an int32 op, and `length` is a float. Start from `0.0`.")
+    @mistake("A float meets an int32 here. If `tf.linspace` starts from the integer `0`, start from `0.0`.")
     def integer_start(length, panels):
         return tf.linspace(0, length, panels + 1)
 
-    @mistake("`tf.range` stops before its end, so the last post is missing.")
+    @mistake("The last post is missing. One op that does this is `tf.range`, which stops before its end.")
     def stops_early(length, panels):
         return tf.range(0.0, length, length / panels)
 
@@ -80,11 +84,13 @@ class FencePosts(Write):
 class AllSevens(BuildGraph):
     """Sevens to match
 
-    `x` is a placeholder of shape `[None, None]`, which may hold integers or floats. Return a tensor with the
-    shape and the dtype of `x` in which every value is 7.
+    `x` is a symbolic tensor of shape `[None, None]`, which may hold integers or floats. Return a tensor with
+    the shape and the dtype of `x` in which every value is 7.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"x": [None, None]}
     hints = [
         "One family of functions copies both the shape and the dtype, even in a graph.",
@@ -93,7 +99,7 @@ class AllSevens(BuildGraph):
 
     def inputs(rng):
         for shape, dtype in [((2, 3), np.float32), ((1, 4), np.int32), ((3, 3), np.float64)]:
-            yield {"x": rng.integers(0, 6, shape).astype(dtype)}
+            yield {"x": (rng.permutation(np.prod(shape)) * 5 - 5).reshape(shape).astype(dtype)}
 
     def starter(x):
         return ...
@@ -101,11 +107,17 @@ class AllSevens(BuildGraph):
     def solution(x):
         return tf.ones_like(x) * 7
 
-    @mistake("`x.shape` is the static shape, and its sizes are unknown.")
+    @mistake(
+        "This needs sizes that are not known. `x.shape` is the static shape, `[None, None]`; `tf.shape(x)` "
+        "has the real sizes."
+    )
     def static_sizes(x):
         return tf.ones(x.shape) * 7
 
-    @mistake("The shape is right, but `tf.fill` takes its dtype from the 7, which gives int32.")
+    @mistake(
+        "The shape is right, but this is int32 whatever the dtype of `x`. A Python 7 on its own becomes "
+        "int32."
+    )
     def always_integers(x):
         return tf.fill(tf.shape(x), 7)
 
@@ -140,11 +152,20 @@ class RollDice(Write):
     def accept(result, count, sides):
         faces, times = np.unique(result, return_counts=True)
         if faces.tolist() != list(range(1, sides + 1)):
-            return f"The faces rolled run from {faces[0]} to {faces[-1]}. Each of 1 to {sides} should appear."
+            return (
+                f"The rolls show {len(faces)} of the numbers from {faces[0]} to {faces[-1]}. They should "
+                f"show each number from 1 to {sides}, and no other."
+            )
         # A fair die is out by a quarter less than once in a hundred million tries.
         if np.abs(times * sides / count - 1).max() > 0.25:
-            return "Some faces come up more often than others. Rounding floats cheats the two end faces."
-        if not 0.5 < np.mean(np.diff(result) == 0) * sides < 1.5:
+            return (
+                "Some faces come up more often than others. One possible cause is rounding floats, which "
+                "gives each end face half the chance of the others."
+            )
+        if sides >= 6 and np.ptp(times) <= 1:
+            return "Every face comes up equally often, which independent rolls almost never do."
+        repeats = any(np.array_equal(result[:60], result[at : at + 60]) for at in range(1, count - 60))
+        if repeats or not 0.5 < np.mean(np.diff(result) == 0) * sides < 1.5:
             return "The faces come in a pattern. Each roll should be random, whatever the one before it was."
         return None
 
@@ -195,7 +216,8 @@ class MatchingPair(Repair):
     """Noise that does not match
 
     To teach a model to remove noise, you need a noisy signal and the very noise that was added to it. This
-    function returns such a pair as NumPy arrays, but `noisy - noise` does not give `signal` back. Repair it.
+    function, for release 1.15, returns such a pair as NumPy arrays, but `noisy - noise` does not give
+    `signal` back. Repair it.
     """
 
     difficulty = "hard"
@@ -204,7 +226,7 @@ class MatchingPair(Repair):
 
     def inputs(rng):
         for size in [6, 10]:
-            yield {"signal": rng.integers(0, 10, size).astype(np.float32)}
+            yield {"signal": rng.integers(0, 4, size).astype(np.float32)}
 
     def starter(signal):
         noise = tf.random_normal(tf.shape(signal))
@@ -220,10 +242,10 @@ class MatchingPair(Repair):
 
     def accept(result, signal):
         noisy, noise = result
-        if np.ptp(noise) == 0:
+        if len(np.unique(noise)) < len(signal) - 1:
             return "The noise should still be random."
         if np.allclose(np.subtract(noise, noisy), signal, atol=1e-4):
             return "The two match now, but they have changed places. Return the noisy signal first."
         if not np.allclose(np.subtract(noisy, noise), signal, atol=1e-4):
-            return "`noisy - noise` is not `signal`, so the two come from different draws."
+            return "`noisy - noise` is not `signal`. The likely cause is that the noise is drawn twice."
         return None

@@ -95,6 +95,7 @@ class TotalBytes(Write):
         yield {"tensors": [np.zeros([2, 5], np.float32)]}
         dtypes = [np.uint8, np.float16, np.float64, np.int32]
         yield {"tensors": [np.zeros(rng.integers(2, 5, rank), dtype) for rank, dtype in enumerate(dtypes)]}
+        yield {"tensors": [np.zeros([0, 3], np.int64), np.zeros([3], np.complex128)]}
 
     def starter(tensors):
         return ...
@@ -106,7 +107,7 @@ class TotalBytes(Write):
     def counts_values(tensors):
         return sum(int(tf.size(t)) for t in tensors)
 
-    @mistake("Four bytes is right for float32 and int32 only. Ask each tensor's dtype.")
+    @mistake("This counts four bytes for every value. Each dtype has its own size: `t.dtype.size`.")
     def assumes_four(tensors):
         return sum(int(tf.size(t)) * 4 for t in tensors)
 
@@ -123,7 +124,8 @@ class StayOnTheDevice(Repair):
     """
 
     difficulty = "medium"
-    release = "1.15"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"x": None}
     hints = [
         "`.numpy()` is the copy. Each NumPy function after it has a TensorFlow twin.",
@@ -133,6 +135,7 @@ class StayOnTheDevice(Repair):
     def inputs(rng):
         yield {"x": np.float32([2, -10, 5])}
         yield {"x": rng.permutation(6).reshape(2, 3).astype(np.float32) - 2}
+        yield {"x": np.float32([[[0.125, -0.25]], [[0, 0.0625]]])}
 
     def starter(x):
         loudest = np.max(np.abs(x.numpy()))
@@ -142,15 +145,18 @@ class StayOnTheDevice(Repair):
         loudest = tf.reduce_max(tf.abs(x))
         return x / loudest
 
-    @mistake("The loudest value may be a negative one. Drop the signs before you take the largest.")
+    @mistake(
+        "This divides by the highest value, but the loudest may be a negative one. Drop the signs before you "
+        "take the largest."
+    )
     def keeps_the_signs(x):
         return x / tf.reduce_max(x)
 
-    @mistake("`float` is a trip to the CPU too, if a short one. Divide by the tensor itself.")
+    @mistake("Turning a tensor into a Python number is a trip to the CPU too. Divide by the tensor itself.")
     def fetches_the_maximum(x):
         return x / float(tf.reduce_max(tf.abs(x)))
 
-    @mistake("`.numpy()` is the copy. TensorFlow's ops take `x` just as it is.")
+    @mistake("`.numpy()` is a copy to the CPU. TensorFlow's ops take a tensor just as it is.")
     def still_copies(x):
         return x / tf.reduce_max(tf.abs(x.numpy()))
 
@@ -172,6 +178,8 @@ class LargestBatch(Write):
     def inputs(rng):
         yield {"image": np.zeros([2, 5], np.uint8), "free": 1040}
         yield {"image": np.zeros([4, 4, 3], np.uint16), "free": int(rng.integers(10_000, 90_000))}
+        for free in [600, 59]:  # Exactly ten fit, and then none.
+            yield {"image": np.zeros([3, 4], np.uint8), "free": free}
 
     def starter(image, free):
         return ...
@@ -184,14 +192,17 @@ class LargestBatch(Write):
     def originals_only(image, free):
         return free // (int(tf.size(image)) * image.dtype.size)
 
-    @mistake("A cast does not replace its input. The originals need room as well.")
+    @mistake("That leaves no room for the originals. A cast does not replace its input.")
     def copies_only(image, free):
         return free // (int(tf.size(image)) * 4)
 
-    @mistake("A uint16 takes two bytes. Ask `image.dtype` for the size of the originals.")
+    @mistake("This is right for uint8 only. A uint16 takes two bytes: ask `image.dtype` for the size.")
     def assumes_uint8(image, free):
         return free // (int(tf.size(image)) * 5)
 
-    @mistake("Rounding up counts an image that does not quite fit. `//` always goes down.")
+    @mistake(
+        "This rounds to the nearest number, so it can count an image that does not quite fit. `//` rounds "
+        "down."
+    )
     def rounds(image, free):
         return round(free / (int(tf.size(image)) * (image.dtype.size + 4)))

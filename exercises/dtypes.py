@@ -68,6 +68,7 @@ class ShippingCost(Repair):
         for parcels, price in [(3, 0.25), (5, 0.02), (1, 1.5)]:
             grams = rng.integers(1, 50, parcels).astype(np.int32) * 10 + 1
             yield {"grams": grams, "price_per_gram": np.float32(price)}
+        yield {"grams": np.int32([0, 70_001]), "price_per_gram": np.float32(0.003)}
 
     def starter(grams, price_per_gram):
         return tf.cast(grams * tf.cast(price_per_gram, tf.int32), tf.float32)
@@ -75,7 +76,10 @@ class ShippingCost(Repair):
     def solution(grams, price_per_gram):
         return tf.cast(grams, tf.float32) * price_per_gram
 
-    @mistake("That is the original error: int32 and float32 tensors do not mix. One side needs a cast.")
+    @mistake(
+        "An int32 tensor meets a float32 tensor here, and they do not mix. Both sides of the product must be "
+        "float32."
+    )
     def no_cast(grams, price_per_gram):
         return grams * price_per_gram
 
@@ -141,8 +145,9 @@ class Accuracy(Write):
 
     def inputs(rng):
         for size, wrong in [(4, 1), (10, 6), (3, 0), (5, 5)]:
-            labels = rng.integers(0, 9, size).astype(np.int32)
-            yield {"guesses": labels + (rng.permutation(size) < wrong), "labels": labels}
+            labels = rng.integers(3, 9, size).astype(np.int32)
+            errors = np.resize([2, -1, -3], size) * (np.arange(size) < wrong)
+            yield {"guesses": np.int32(labels + rng.permutation(errors)), "labels": labels}
 
     def starter(guesses, labels):
         return ...
@@ -150,11 +155,14 @@ class Accuracy(Write):
     def solution(guesses, labels):
         return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
 
-    @mistake("The mean of integers is an integer, so the fraction is lost. Cast to float32 before the mean.")
+    @mistake(
+        "The result is 1 if every guess is right, and otherwise 0. The likely cause is a mean of integers, "
+        "which drops the fraction."
+    )
     def integer_mean(guesses, labels):
         return tf.cast(tf.reduce_mean(tf.cast(guesses == labels, tf.int32)), tf.float32)
 
-    @mistake("Booleans cannot be averaged. Cast them to numbers first.")
+    @mistake("Booleans cannot be averaged. The mean has to get numbers, so the cast belongs inside it.")
     def mean_of_booleans(guesses, labels):
         return tf.reduce_mean(guesses == labels)
 
@@ -162,7 +170,9 @@ class Accuracy(Write):
     def count(guesses, labels):
         return tf.reduce_sum(tf.cast(guesses == labels, tf.float32))
 
-    @mistake("The value is right, but dividing int32 tensors gives float64. Cast to float32 first.")
+    @mistake(
+        "The value is right, but it is float64 and should be float32. Dividing int32 tensors gives float64."
+    )
     def left_as_float64(guesses, labels):
         return tf.reduce_sum(tf.cast(guesses == labels, tf.int32)) / len(labels)
 
@@ -185,6 +195,7 @@ class MinutesBetween(Repair):
         for size in [2, 5]:
             start = 1_800_000_000 + rng.integers(0, 10_000, size, dtype=np.int64)
             yield {"start": start, "end": start + 30 + 60 * rng.integers(0, 5, size)}
+        yield {"start": start[:3], "end": start[:3] + [0, 7, 100_000]}
 
     def starter(start, end):
         return (tf.cast(end, tf.float32) - tf.cast(start, tf.float32)) / 60
@@ -192,11 +203,14 @@ class MinutesBetween(Repair):
     def solution(start, end):
         return tf.cast(end - start, tf.float32) / 60
 
-    @mistake("The values are right, but dividing int64 tensors gives float64. One more cast will do it.")
+    @mistake(
+        "The values are right, but they are float64 and should be float32. Dividing int64 tensors gives "
+        "float64."
+    )
     def left_as_float64(start, end):
         return (end - start) / 60
 
-    @mistake("`//` drops the part of a minute that is left over: 90 seconds should give 1.5.")
+    @mistake("These are whole minutes, as `//` would give. 90 seconds should give 1.5.")
     def whole_minutes(start, end):
         return tf.cast((end - start) // 60, tf.float32)
 
@@ -227,19 +241,22 @@ class BlendImages(Write):
         total = tf.cast(a, tf.float32) + tf.cast(b, tf.float32)
         return tf.cast(total / 2, tf.uint8)
 
-    @mistake("`a + b` is worked out in uint8, where a sum above 255 wraps round. Cast before you add.")
+    @mistake("The sum is worked out in uint8, where a sum above 255 wraps round. It needs a wider dtype.")
     def overflows(a, b):
         return tf.cast((a + b) / 2, tf.uint8)
 
-    @mistake("Halving each image first drops two halves when both pixels are odd: 255 and 255 give 254.")
+    @mistake(
+        "This is 1 too low when both pixels are odd: 255 and 255 give 254. That happens if each image is "
+        "halved before the sum."
+    )
     def halves_first(a, b):
         return a // 2 + b // 2
 
-    @mistake("That is the exact average, but it is not an image yet. Cast it back to uint8.")
+    @mistake("That is the exact average, as float32. An image has to be uint8, with the halves dropped.")
     def left_as_float(a, b):
         return (tf.cast(a, tf.float32) + tf.cast(b, tf.float32)) / 2
 
-    @mistake("`tf.round` sends some halves up. A cast to an integer dtype drops them all.")
+    @mistake("Some halves go up here, as they do with `tf.round`. A cast to an integer dtype drops them all.")
     def rounds(a, b):
         return tf.cast(tf.round((tf.cast(a, tf.float32) + tf.cast(b, tf.float32)) / 2), tf.uint8)
 
@@ -263,6 +280,7 @@ class RoundLikeSchool(Write):
         yield {"x": np.float32([-2.75, -2.5, -1.5, -0.5, -0.25, 0, -3])}
         yield {"x": (rng.integers(-80, 81, (3, 4)) / 8).astype(np.float32)}
         yield {"x": np.float32([2.4999, -2.4999, 4000.25, -4000.5])}
+        yield {"x": np.float32([2.499999, -1.499999, 1_000_000.25])}
 
     def starter(x):
         return ...
@@ -271,7 +289,7 @@ class RoundLikeSchool(Write):
         nudge = tf.cast(x >= 0, tf.float32) - 0.5
         return tf.cast(x + nudge, tf.int32)
 
-    @mistake("`tf.round` sends halves to the even number, so 2.5 gives 2.")
+    @mistake("Halves go to the even number here, as they do with `tf.round`, so 2.5 gives 2.")
     def rounds_to_even(x):
         return tf.cast(tf.round(x), tf.int32)
 

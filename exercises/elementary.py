@@ -72,11 +72,14 @@ class Heading(Write):
     def solution(x, y):
         return tf.atan2(y, x) * (180 / np.pi) % 360
 
-    @mistake("`y / x` is the same for opposite points. `tf.atan2(y, x)` can tell them apart.")
+    @mistake(
+        "Opposite points get the same direction here, as they do from `y / x`. `tf.atan2(y, x)` can tell "
+        "them apart."
+    )
     def divides_first(x, y):
         return tf.atan(y / x) * (180 / np.pi) % 360
 
-    @mistake("`tf.atan2` takes `y` first and `x` second.")
+    @mistake("These are the directions with `x` and `y` swapped. `tf.atan2` takes `y` first.")
     def swapped(x, y):
         return tf.atan2(x, y) * (180 / np.pi) % 360
 
@@ -88,7 +91,7 @@ class Heading(Write):
     def radians(x, y):
         return tf.atan2(y, x)
 
-    @mistake("Adding 180 turns every point round. Only the negative angles need to move, and by 360.")
+    @mistake("Every direction is out by 180 degrees. Only the negative angles need to move, and by 360.")
     def half_a_turn_on(x, y):
         return tf.atan2(y, x) * (180 / np.pi) + 180
 
@@ -114,6 +117,7 @@ class InterestEarned(Repair):
         yield {"rate": np.float32([1e-9, 2e-8]), "periods": np.float32([3e7, 1e7])}
         yield {"rate": np.float32([1e-9, 1e-12]), "periods": np.float32([1, 60])}
         yield {"rate": np.float32(rng.uniform(1e-8, 1e-7, 3)), "periods": np.float32([1e6, 5e6, 1e7])}
+        yield {"rate": np.float32([2e-6, 1e-5, 0]), "periods": np.float32([1e4, 12, 5])}
 
     def accept(result, rate, periods):
         # The usual comparison has an absolute tolerance, which would let a tiny gain be 0.
@@ -132,7 +136,7 @@ class InterestEarned(Repair):
     def simple_interest(rate, periods):
         return rate * periods
 
-    @mistake("`log1p` adds the 1 itself. Pass it `rate` alone.")
+    @mistake("This grows by `2 + rate` in each period. `log1p` adds the 1 itself, so it needs `rate` alone.")
     def adds_one_twice(rate, periods):
         return tf.math.expm1(periods * tf.math.log1p(1 + rate))
 
@@ -140,11 +144,17 @@ class InterestEarned(Repair):
     def whole_balance(rate, periods):
         return tf.exp(periods * tf.math.log1p(rate))
 
-    @mistake("`1 + rate` has lost a tiny rate before `log` sees it. `log1p` never forms that sum.")
+    @mistake(
+        "A tiny rate is lost here. The likely cause is the sum `1 + rate` in float32, which `log1p` never "
+        "forms."
+    )
     def adds_one_first(rate, periods):
         return tf.math.expm1(periods * tf.math.log(1 + rate))
 
-    @mistake("The way in is mended, but `exp` puts a tiny gain next to 1 again. Use `expm1`.")
+    @mistake(
+        "A tiny gain is lost here. The likely cause is a float32 near 1 from which 1 is then subtracted. "
+        "`expm1` avoids that."
+    )
     def subtracts_one_last(rate, periods):
         return tf.exp(periods * tf.math.log1p(rate)) - 1
 
@@ -166,7 +176,7 @@ class Surprise(Write):
 
     def inputs(rng):
         yield {"z": np.float32([0, 1, 2])}
-        yield {"z": np.float32([-2, 8, -9.5])}
+        yield {"z": np.float32([-2, 8, -9.5, 10])}
         yield {"z": np.float32(rng.uniform(-10, 10, 5))}
 
     def starter(z):
@@ -175,15 +185,24 @@ class Surprise(Write):
     def solution(z):
         return -tf.math.log(tf.math.erfc(tf.abs(z) / 2**0.5))
 
-    @mistake("Far out, `erf` rounds to 1, so `1 - erf` is 0. `tf.math.erfc` keeps the small chance.")
+    @mistake(
+        "Far from the mean, the chance becomes 0 here. The likely cause is `1 - erf`, since `erf` rounds to "
+        "1. `tf.math.erfc` keeps the small chance."
+    )
     def subtracts_from_one(z):
         return -tf.math.log(1 - tf.math.erf(tf.abs(z) / 2**0.5))
 
-    @mistake("A negative `z` gives a chance above 1 here. Use its distance from the mean, `tf.abs(z)`.")
+    @mistake(
+        "A negative `z` gives a chance above 1 here. The chance depends on the distance from the mean, "
+        "`tf.abs(z)`."
+    )
     def keeps_the_sign(z):
         return -tf.math.log(tf.math.erfc(z / 2**0.5))
 
-    @mistake("`erfc` does not count in standard deviations. Divide by the square root of 2 first.")
+    @mistake(
+        "This is the result for distances that are √2 times too large. `erfc` needs the distance divided by "
+        "√2."
+    )
     def unscaled(z):
         return -tf.math.log(tf.math.erfc(tf.abs(z)))
 
@@ -208,6 +227,7 @@ class ExactlyKHeads(Write):
         yield {"n": np.float64(4), "k": np.float64([0, 1, 2])}
         yield {"n": np.float64(300), "k": np.float64(rng.integers(140, 160, 2))}
         yield {"n": np.float64(5000), "k": np.float64(rng.integers(2470, 2530, 4))}
+        yield {"n": np.float64(7), "k": np.float64([7, 0, 4])}
 
     def starter(n, k):
         return ...
@@ -216,12 +236,15 @@ class ExactlyKHeads(Write):
         log_ways = tf.math.lgamma(n + 1) - tf.math.lgamma(k + 1) - tf.math.lgamma(n - k + 1)
         return tf.exp(log_ways + n * np.log(0.5))
 
-    @mistake("The gamma function is shifted by one: the logarithm of `n!` is `lgamma(n + 1)`.")
+    @mistake("Each factorial here is that of a number 1 too small. The logarithm of `n!` is `lgamma(n + 1)`.")
     def no_shift(n, k):
         log_ways = tf.math.lgamma(n) - tf.math.lgamma(k) - tf.math.lgamma(n - k)
         return tf.exp(log_ways + n * np.log(0.5))
 
-    @mistake("For a large `n` this is `inf` times 0. Bring `0.5 ** n` inside the logarithm too.")
+    @mistake(
+        "This is `nan` for a large `n`. The likely cause is a step that overflows. Keep every factor, `0.5 "
+        "** n` too, as a logarithm until the end."
+    )
     def leaves_too_early(n, k):
         log_ways = tf.math.lgamma(n + 1) - tf.math.lgamma(k + 1) - tf.math.lgamma(n - k + 1)
         return tf.exp(log_ways) * 0.5**n
@@ -235,7 +258,7 @@ class SoftplusByHand(Rebuild):
     """
 
     difficulty = "hard"
-    forbid = ["softplus", "Softplus", "reduce_logsumexp"]
+    forbid = ["softplus", "reduce_logsumexp"]
     hints = [
         "`tf.exp(100.0)` is already `inf`. Arrange never to take the exponential of a positive number.",
         "For a positive `x`, `log(1 + exp(x))` equals `x + log(1 + exp(-x))`.",
@@ -246,6 +269,8 @@ class SoftplusByHand(Rebuild):
         yield {"x": np.float32([-1, 0, 2])}
         yield {"x": np.float32([-10_000, -100, 100, 10_000])}
         yield {"x": np.float32(rng.uniform(-6, 6, (2, 3)))}
+        # Where an answer might switch from one formula to another.
+        yield {"x": np.float32([-90, -6.1, 4.1, 5.1, 6.1, 15, 89, 99])}
 
     def starter(x):
         return ...
@@ -253,11 +278,22 @@ class SoftplusByHand(Rebuild):
     def solution(x):
         return tf.maximum(x, 0.0) + tf.math.log1p(tf.exp(-tf.abs(x)))
 
-    @mistake("`exp(x)` overflows before the logarithm can bring it back. Keep its argument negative.")
+    def method(did, x):
+        # `forbid` cannot name the op, because `log_sigmoid` is allowed and is built on it.
+        if any(step.type == "Softplus" and step.called != "log_sigmoid" for step in did.steps):
+            return (
+                "The values are right, but they come from a ready-made `softplus`. Build it from other ops."
+            )
+        return None
+
+    @mistake(
+        "This is `inf` for a large `x`, where `exp(x)` overflows. Never take the exponential of a large "
+        "positive number."
+    )
     def overflows(x):
         return tf.math.log1p(tf.exp(x))
 
-    @mistake("This is safe for a large `x`, but now `exp(-x)` overflows for a very negative one.")
+    @mistake("This is right for a large `x`, but `inf` for a very negative one, where `exp(-x)` overflows.")
     def overflows_on_the_left(x):
         return x + tf.math.log1p(tf.exp(-x))
 

@@ -1,9 +1,23 @@
 """Inside the engine"""
 
+import re
+from itertools import pairwise
+
 import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+
+
+def passes(did):
+    """An answer's ops before `tape.gradient` was called, and its own ops from then on, such as a rule's."""
+    start = next((i for i, step in enumerate(did.steps) if step.called == "gradient"), 0)
+    return did.steps[:start], [step for step in did.steps[start:] if step.called != "gradient"]
+
+
+def mentions(steps, name):
+    """Whether the line of one of these steps uses the name, other than as a parameter of a lambda."""
+    return any(name in re.findall(r"\w+", re.sub(r"lambda[^:]*:", "", step.line)) for step in steps)
 
 
 class HalfAnOp(Predict):
@@ -93,7 +107,14 @@ class MendTheRule(Repair):
             result = weights * extend.apply(op, x)
         return tape.gradient(result, x)
 
-    @mistake("`y` is the op's result. The slope is `cosh` of its input, `x`.")
+    def method(did, x, weights):
+        forward, backward = passes(did)
+        avoids_the_rule = mentions(backward, "weights") or any(step.type == "Sinh" for step in forward)
+        if avoids_the_rule and not mentions(backward, "g"):
+            return "The numbers are right, but the rule still does not use the upstream gradient `g`."
+        return None
+
+    @mistake("This takes `cosh` of the op's result, `y`. The slope is `cosh` of its input, `x`.")
     def slope_at_the_result(x, weights):
         from tflite_edu import extend
 
@@ -151,7 +172,18 @@ class PowerOfTwo(Write):
             target = tf.sin(y)
         return y, tape.gradient(target, x)
 
-    @mistake("The rule leaves out the upstream gradient `g`, so the sine is forgotten.")
+    def method(did, x):
+        forward, backward = passes(did)
+        if any(step.called == "cos" for step in backward) and not mentions(backward, "g"):
+            return "The slope of the sine is written out by hand. The tape gives it to your rule, as `g`."
+        if any(a.type in ("Pow", "Exp") and b.type == "Sin" for a, b in pairwise(forward)):
+            return "The values are right, but `y` has to come from your own op."
+        return None
+
+    @mistake(
+        "This is the slope of the power alone, without that of the sine. The likely cause is a rule that "
+        "leaves out the upstream gradient `g`."
+    )
     def no_upstream(x):
         from tflite_edu import extend
 
@@ -162,7 +194,7 @@ class PowerOfTwo(Write):
             target = tf.sin(y)
         return y, tape.gradient(target, x)
 
-    @mistake("Only `exp` is its own slope. With a base of 2, there is a factor of `np.log(2)`.")
+    @mistake("The gradient lacks a factor of `np.log(2)`. Only `exp` is its own slope.")
     def no_logarithm(x):
         from tflite_edu import extend
 
@@ -184,7 +216,10 @@ class PowerOfTwo(Write):
             target = tf.sin(y)
         return y, tape.gradient(target, x)
 
-    @mistake("`tf.math.log(2.0)` is always float32. `np.log(2)` takes the dtype of what it meets.")
+    @mistake(
+        "A float32 tensor meets a float64 one here. The likely cause is a constant such as "
+        "`tf.math.log(2.0)`, which is always float32. `np.log(2)` takes the dtype of what it meets."
+    )
     def float32_constant(x):
         from tflite_edu import extend
 
@@ -214,6 +249,7 @@ class RoundThrough(Repair):
         for shape in [(3,), (2, 2)]:
             w = rng.integers(-4, 5, shape) + rng.choice([-0.25, 0.25], shape)
             yield {"w": w.astype(np.float32), "target": rng.integers(5, 9, shape).astype(np.float32)}
+        yield {"w": np.float32([0.5, 1.5, 2.5, -1.5]), "target": np.float32([-2, 4, 0, -5])}
 
     def starter(w, target):
         def rounded(w):
@@ -234,7 +270,15 @@ class RoundThrough(Repair):
             loss = tf.reduce_sum(tf.square(rounded(w) - target))
         return loss, tape.gradient(loss, w)
 
-    @mistake("A slope of 1 means that the rule returns `g` times 1. Returning ones forgets the loss.")
+    def method(did, w, target):
+        if not any(step.called == "gradient" for step in did.steps):
+            return "The numbers are right, but the gradient has to come from the tape."
+        return None
+
+    @mistake(
+        "The gradient is all ones, so it says nothing about the loss. A slope of 1 means that the rule "
+        "returns `g` times 1."
+    )
     def returns_ones(w, target):
         rounded = tf.custom_gradient(lambda w: (tf.round(w), tf.ones_like))
         with tf.GradientTape() as tape:
@@ -247,23 +291,25 @@ class EveryOther(BuildGraph):
     """A shape rule
 
     The op below keeps rows 0, 2, 4 and so on of a matrix. Its kernel is right, but its shape rule is not.
-    Write the rule, so that each result's static shape says all that can be known. The three placeholders are
-    matrices, of shapes `[5, None]`, `[4, 3]` and `[None, 2]`.
+    Write the rule, so that each result's static shape says all that can be known. The three inputs are
+    symbolic matrices, of shapes `[7, None]`, `[4, 3]` and `[None, 2]`.
     """
 
     difficulty = "medium"
     engine_only = True
     static_shape = True
     require = ["EveryOther"]
-    placeholders = {"a": [5, None], "b": [4, 3], "c": [None, 2]}
+    release = "2.21"
+    earlier_release = "1.15"
+    placeholders = {"a": [7, None], "b": [4, 3], "c": [None, 2]}
     hints = [
-        "`shape` is a tuple of two sizes, and so is your result. Five rows leave three, and four leave two.",
+        "`shape` is a tuple of two sizes, and so is your result. Seven rows leave four, and four leave two.",
         "If the number of rows is `None`, so is the result's. The columns never change.",
     ]
 
     def inputs(rng):
         for size in [3, 2]:
-            shapes = {"a": (5, size), "b": (4, 3), "c": (size, 2)}
+            shapes = {"a": (7, size), "b": (4, 3), "c": (size, 2)}
             yield {name: rng.integers(0, 9, shape).astype(np.float32) for name, shape in shapes.items()}
 
     def starter(a, b, c):
@@ -285,7 +331,15 @@ class EveryOther(BuildGraph):
         op = extend.Op("EveryOther", lambda xp, x: x[::2], shape=rule)
         return [extend.apply(op, x) for x in (a, b, c)]
 
-    @mistake("Rows 0, 2 and 4 of five are three rows. Round up, not down.")
+    def method(did, a, b, c):
+        shapes = {step.outputs[0].shape for step in did.steps if step.type == "EveryOther" and not step.ran}
+        if not shapes >= {(4, None), (2, 3), (None, 2)}:
+            return "The results are right, but their static shapes have to come from the op's shape rule."
+        return None
+
+    @mistake(
+        "The static shape has one row too few for an odd number. Rows 0, 2, 4 and 6 of seven are four rows."
+    )
     def rounds_down(a, b, c):
         from tflite_edu import extend
 
@@ -326,8 +380,8 @@ class Unbroadcast(Write):
 
     def inputs(rng):
         pairs = [([2, 3], [3]), ([3, 3], [3, 1]), ([2, 3, 4], [3, 1]), ([2, 2], [2, 2]), ([2, 3], [])]
-        for full, shape in [*pairs, ([2, 3, 2], [1, 3, 1])]:
-            yield {"g": rng.integers(1, 9, full).astype(np.float32), "shape": shape}
+        for full, shape in [*pairs, ([2, 3, 2], [1, 3, 1]), ([3, 3, 3], [3]), ([1, 2, 1], [1])]:
+            yield {"g": rng.integers(-4, 9, full).astype(np.float32), "shape": shape}
 
     def starter(g, shape):
         return ...

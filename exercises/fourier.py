@@ -74,7 +74,9 @@ class TurnPoints(Write):
     def solution(points, centre, angle):
         return centre + (points - centre) * tf.complex(tf.cos(angle), tf.sin(angle))
 
-    @mistake("This turns the points around 0. Move the centre to 0 first, and back afterwards.")
+    @mistake(
+        "This turns the points around 0, not around `centre`. The centre has to be at 0 during the turn only."
+    )
     def around_zero(points, centre, angle):
         return points * tf.complex(tf.cos(angle), tf.sin(angle))
 
@@ -110,6 +112,9 @@ class LoudestNote(Write):
             sound = 9 + 3 * tone(rng, count, loud) + tone(rng, count, quiet)
             yield {"sound": np.float32(sound), "rate": rate}
         yield {"sound": np.float32(3 * tone(rng, 9, 4) + tone(rng, 9, 1)), "rate": 18.0}
+        # The loud note is a sine, so its bin has no real part.
+        turns = 2 * np.pi * np.arange(16) / 16
+        yield {"sound": np.float32(2 * np.sin(3 * turns) + np.cos(5 * turns) - 4), "rate": 100.0}
 
     def starter(sound, rate):
         return ...
@@ -120,13 +125,18 @@ class LoudestNote(Write):
         cycles = tf.argmax(strength[1 : n // 2 + 1]) + 1
         return tf.cast(cycles, tf.float32) * rate / n
 
-    @mistake("Bin 0 holds the offset, which is larger than any note here. Leave it out.")
+    @mistake(
+        "This gives 0 when the sound has a large offset. The offset is in bin 0, which has to be left out."
+    )
     def finds_the_offset(sound, rate):
         n = sound.shape[0]
         strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
         return tf.cast(tf.argmax(strength[: n // 2 + 1]), tf.float32) * rate / n
 
-    @mistake("The slice starts at bin 1, so add 1 to the position that `argmax` finds.")
+    @mistake(
+        "The frequency is one bin too low. The likely cause is a slice that starts at bin 1: a position in "
+        "it is 1 less than the bin's number."
+    )
     def one_too_low(sound, rate):
         n = sound.shape[0]
         strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
@@ -137,7 +147,7 @@ class LoudestNote(Write):
         strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
         return tf.cast(tf.argmax(strength[1 : sound.shape[0] // 2 + 1]) + 1, tf.float32)
 
-    @mistake("For an odd `n`, bin `n // 2` is still a note. The slice stops one bin too soon.")
+    @mistake("This misses a note in bin `n // 2`. For an odd `n`, that bin is still below `rate / 2`.")
     def misses_the_top_bin(sound, rate):
         n = sound.shape[0]
         strength = tf.abs(tf.signal.fft(tf.cast(sound, tf.complex64)))
@@ -162,7 +172,7 @@ class RemoveHum(Repair):
 
     def inputs(rng):
         yield {"sound": np.float32([0, -1, -2, -1]), "k": 1}
-        for count, k in [(8, 3), (15, 2)]:
+        for count, k in [(8, 3), (15, 2), (7, 3)]:
             yield {"sound": samples(rng, count), "k": k}
 
     def starter(sound, k):
@@ -178,12 +188,17 @@ class RemoveHum(Repair):
         spectrum = tf.signal.fft(tf.cast(sound, tf.complex64))
         return tf.math.real(tf.signal.ifft(spectrum * keep))
 
-    @mistake("Half of the hum is still there, in the mirror bin `n - k`.")
+    @mistake(
+        "Half of the hum is still there. A real wave is in two bins, `k` and `n - k`, and both have to go."
+    )
     def one_bin(sound, k):
         keep = tf.cast(tf.range(sound.shape[0]) != k, tf.complex64)
         return tf.math.real(tf.signal.ifft(tf.signal.fft(tf.cast(sound, tf.complex64)) * keep))
 
-    @mistake("The hum is gone, but `tf.abs` flips the negative samples. Take the real part.")
+    @mistake(
+        "The hum is gone, but the negative samples have become positive, as with `tf.abs`. Take the real "
+        "part."
+    )
     def magnitude(sound, k):
         bins = tf.range(sound.shape[0])
         keep = tf.cast(tf.minimum(bins, sound.shape[0] - bins) != k, tf.complex64)
@@ -217,7 +232,7 @@ class TwoAxesByHand(Rebuild):
         down = tf.signal.fft(tf.linalg.matrix_transpose(across))
         return tf.linalg.matrix_transpose(down)
 
-    @mistake("Both transforms ran along the last axis. Transpose in between.")
+    @mistake("This is two transforms along the last axis. One of them has to run along the height.")
     def same_axis_twice(images):
         return tf.signal.fft(tf.signal.fft(images))
 
@@ -225,7 +240,10 @@ class TwoAxesByHand(Rebuild):
     def left_swapped(images):
         return tf.signal.fft(tf.linalg.matrix_transpose(tf.signal.fft(images)))
 
-    @mistake("`tf.transpose` reverses all three axes, so the second transform ran along the batch.")
+    @mistake(
+        "One transform runs along the batch here. A likely cause is `tf.transpose` with no `perm`, which "
+        "reverses all three axes."
+    )
     def along_the_batch(images):
         return tf.transpose(tf.signal.fft(tf.transpose(tf.signal.fft(images))))
 
@@ -238,7 +256,7 @@ class MultiplyPolynomials(Write):
     that whatever runs off the end comes round and is added to the start.
 
     `a` and `b` are float64 vectors, of lengths `n` and `m`. Use `tf.signal.fft` to return their product, a
-    float64 vector of length `n + m - 1`.
+    float64 vector of length `n + m - 1`. Keep the precision of float64 in every step.
     """
 
     difficulty = "hard"
@@ -253,6 +271,7 @@ class MultiplyPolynomials(Write):
         yield {"a": np.float64([1, 2]), "b": np.float64([3, -1])}
         for n, m in [(2, 3), (6, 4), (1, 5)]:
             yield {"a": samples(rng, n).astype(np.float64), "b": samples(rng, m).astype(np.float64)}
+        yield {"a": np.float64([0.5, -0.1, 0]), "b": np.float64([1.25, 0.3])}
 
     def starter(a, b):
         return ...
@@ -266,19 +285,30 @@ class MultiplyPolynomials(Write):
 
         return tf.math.real(tf.signal.ifft(spectrum(a) * spectrum(b)))
 
-    @mistake("Without zeros at the end, the high powers come round and land on the low ones.")
+    def method(did, a, b):
+        if sum("FFT" in step.type for step in did.steps) < 2:
+            return "The product is right, but it has to come from the two spectra, transformed back."
+        return None
+
+    @mistake(
+        "The high powers come round and are added to the low ones. Both vectors need zeros at the end, up to "
+        "the length of the result, before the transform."
+    )
     def wraps_round(a, b):
         product = tf.signal.fft(tf.cast(a, tf.complex128)) * tf.signal.fft(tf.cast(b, tf.complex128))
         return tf.math.real(tf.signal.ifft(product))
 
-    @mistake("`tf.abs` flips the negative coefficients. Take the real part.")
+    @mistake("The negative coefficients have become positive, as with `tf.abs`. Take the real part.")
     def magnitude(a, b):
         def spectrum(x, other):
             return tf.signal.fft(tf.cast(tf.pad(x, [[0, len(other) - 1]]), tf.complex128))
 
         return tf.abs(tf.signal.ifft(spectrum(a, b) * spectrum(b, a)))
 
-    @mistake("complex64 keeps only the digits of a float32. The partner of float64 is complex128.")
+    @mistake(
+        "Only about seven digits are right. The likely cause is complex64; the partner of float64 is "
+        "complex128."
+    )
     def too_few_digits(a, b):
         def spectrum(x, other):
             return tf.signal.fft(tf.cast(tf.pad(x, [[0, len(other) - 1]]), tf.complex64))

@@ -112,6 +112,7 @@ class RunningTotals(Repair):
     def inputs(rng):
         for count in [3, 1, 5]:
             yield {"amounts": rng.integers(1, 9, count).astype(np.float32)}
+        yield {"amounts": np.float32([2.5, -4, 0.25, 7, -1])}
 
     def starter(amounts):
         state = {"total": 0.0}
@@ -136,7 +137,17 @@ class RunningTotals(Repair):
 
         return [add(amount) for amount in amounts], len(runs)
 
-    @mistake("Each call still starts from 0. `total + amount` makes a new tensor; `assign_add` stores it.")
+    def method(did, amounts):
+        if did.traces == 0:
+            return "The totals are right, but no function was traced. Keep `@tf.function` on `add`."
+        if did.traces >= len(amounts) > 3:
+            return f"The count says 1, but Python ran the body of a `tf.function` {did.traces} times."
+        return None
+
+    @mistake(
+        "Each call still starts from 0, so the total is not kept. Between calls, a trace keeps only what "
+        "`assign` or `assign_add` has stored in a variable."
+    )
     def never_assigned(amounts):
         total = tf.Variable(0.0)
         add = tf.function(lambda amount: total + amount)
@@ -150,7 +161,10 @@ class RunningTotals(Repair):
 
         return [add(amount) for amount in amounts], 1
 
-    @mistake("The totals are right, but Python runs the body on every call. Keep `@tf.function`.")
+    @mistake(
+        "The totals are right, but the count says that Python ran the body for every amount. Either `add` is "
+        "not a `tf.function`, or each call traces it again."
+    )
     def undecorated(amounts):
         return tf.unstack(tf.cumsum(amounts)), len(amounts)
 
@@ -193,7 +207,18 @@ class TraceOnce(Repair):
 
         return [mean_row(batch) for batch in batches], len(traces)
 
-    @mistake("The signature is right, but now `batch.shape[0]` is `None`. Use `tf.shape`, or `reduce_mean`.")
+    def method(did, batches):
+        if did.traces == 0:
+            return "The count says 1, but no function was traced. Keep `@tf.function` on `mean_row`."
+        traced_shapes = {tensor.shape for step in did.steps if not step.ran for tensor in step.inputs}
+        if did.traces > 1 and batches[0].shape in traced_shapes:
+            return f"The count says 1, but there were {did.traces} traces. Keep the lines that use `traces`."
+        return None
+
+    @mistake(
+        "This computes with `None`. The likely cause is `batch.shape[0]`, which is `None` when the signature "
+        "leaves it open. `tf.shape` has the real size."
+    )
     def static_count(batches):
         @tf.function(input_signature=[tf.TensorSpec([None, 3], tf.float32)])
         def mean_row(batch):
@@ -202,7 +227,8 @@ class TraceOnce(Repair):
         return [mean_row(batch) for batch in batches], 1
 
     @mistake(
-        "`reduce_retracing` relaxes a shape only after it has seen it change, which takes a second trace."
+        "There are two traces. The likely cause is `reduce_retracing`, which relaxes a shape only after it "
+        "has seen it change."
     )
     def relaxes_late(batches):
         traces = []
@@ -218,12 +244,14 @@ class TraceOnce(Repair):
 class LastOrDefault(BuildGraph):
     """A branch that must not run
 
-    `readings` is a float32 placeholder of shape `[None]`, and `default` is a float32 scalar tensor. Return
-    the last reading, or `default` if the vector that is fed is empty. This is a graph, as the body of a
-    `tf.function` would be, so Python cannot see the length.
+    `readings` is a symbolic float32 vector of shape `[None]`, and `default` is a float32 scalar tensor.
+    Return the last reading, or `default` if the vector is empty. Your function is traced with AutoGraph off,
+    so Python cannot see the length, and a Python `if` is not converted.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"readings": [None]}
     hints = [
         "`tf.size(readings) > 0` is a tensor, so the choice has to be an op.",
@@ -237,6 +265,8 @@ class LastOrDefault(BuildGraph):
                 "readings": rng.integers(1, 9, count).astype(np.float32),
                 "default": np.float32(-count - 1),
             }
+        for readings in [[4, -9], [5, 0], []]:
+            yield {"readings": np.float32(readings), "default": np.float32(2.5)}
 
     def starter(readings, default):
         return ...
@@ -249,19 +279,18 @@ class LastOrDefault(BuildGraph):
         )
 
     @mistake(
-        "`readings[-1]` runs even when the vector is empty. `tf.where` computes both sides, and `tf.cond` "
-        "skips only the ops that are made inside its functions."
+        "The last reading is taken even when the vector is empty. `tf.where` computes both sides, and "
+        "`tf.cond` skips only the ops that are made inside its functions."
     )
     def computes_both(readings, default):
         return tf.where(tf.size(readings) > 0, readings[-1], default)
 
-    @mistake("Python's `if` runs while the graph is built, when the size is not known. Use `tf.cond`.")
+    @mistake(
+        "Python needs a tensor's truth here, as for `if` or `and`. That is while the graph is built, when "
+        "there is no value. The choice has to be an op, such as `tf.cond`."
+    )
     def python_if(readings, default):
         return readings[-1] if tf.size(readings) > 0 else default
-
-    @mistake("In 1.x, `==` asks whether two things are the same object. Use `tf.equal`, or `> 0`.")
-    def python_equality(readings, default):
-        return tf.cond(tf.size(readings) == 0, lambda: default, lambda: readings[-1])
 
 
 class CollatzSteps(Write):
@@ -269,11 +298,11 @@ class CollatzSteps(Write):
 
     Halve a number if it is even; otherwise triple it and add 1. From 6 this goes 3, 10, 5, 16, 8, 4, 2, 1,
     which is 8 steps. Fill in `count_steps`, so that it gives the number of steps from `n` to 1 as an int32
-    scalar: 0 if `n` is 1 already. `n` is a positive int32 scalar. Keep the decorator.
+    scalar: 0 if `n` is 1 already. `n` is a positive int32 scalar. Keep the decorator, and use
+    `tf.while_loop`.
     """
 
     difficulty = "hard"
-    require = ["while_loop"]
     hints = [
         "Two values change in the loop: the number, and the count of steps.",
         "`tf.while_loop(test, body, (n, tf.constant(0)))` returns both of them at the end.",
@@ -281,7 +310,7 @@ class CollatzSteps(Write):
     ]
 
     def inputs(rng):
-        for start in [6, 1, rng.integers(7, 27)]:
+        for start in [6, 1, rng.integers(7, 27), 27]:
             yield {"start": np.int32(start)}
 
     def starter(start):
@@ -302,7 +331,17 @@ class CollatzSteps(Write):
 
         return count_steps(start)
 
-    @mistake("With AutoGraph off, Python's `while` needs a value that it cannot get. Use `tf.while_loop`.")
+    def method(did, start):
+        if not any(step.called == "while_loop" and not step.ran for step in did.steps):
+            return "The count is right, but it has to come from `tf.while_loop` inside the `tf.function`."
+        if start == 27 and sum(step.ran for step in did.steps) < 111:  # From 27 it takes 111 steps.
+            return "The count is right, but the steps have to be taken by the loop inside the graph."
+        return None
+
+    @mistake(
+        "With AutoGraph off, Python's `while` and `if` need a value that they cannot get. A loop has to be "
+        "`tf.while_loop`, and a choice `tf.where` or `tf.cond`."
+    )
     def python_while(start):
         @tf.function(autograph=False)
         def count_steps(n):
@@ -312,7 +351,9 @@ class CollatzSteps(Write):
 
         return count_steps(start)
 
-    @mistake("`tf.while_loop` returns all the loop's values. Return only the count.")
+    @mistake(
+        "This returns the last number as well as the count, as `tf.while_loop` does. Return only the count."
+    )
     def returns_both(start):
         @tf.function(autograph=False)
         def count_steps(n):
@@ -323,7 +364,10 @@ class CollatzSteps(Write):
 
         return count_steps(start)
 
-    @mistake("`n / 2` is a float, even for an integer `n`. Halve with `//`.")
+    @mistake(
+        "A float64 meets an int32 here. The likely cause is `n / 2`, which is a float even for an integer "
+        "`n`. `n // 2` stays an integer."
+    )
     def true_division(start):
         @tf.function(autograph=False)
         def count_steps(n):

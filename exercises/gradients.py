@@ -93,13 +93,20 @@ class WaveAndSlope(Write):
             y = x * tf.sin(x)
         return y, tape.gradient(y, x)
 
-    @mistake("The gradient is `None`. Call `tape.watch(x)` inside the `with` block, before `x` is used.")
+    @mistake(
+        "The gradient is `None`, so the tape holds no path from the source to the target. It needs "
+        "`tape.watch(x)` before `x` is used, every step inside the `with` block, and the order "
+        "`tape.gradient(y, x)`."
+    )
     def not_watched(x):
         with tf.GradientTape() as tape:
             y = x * tf.sin(x)
         return y, tape.gradient(y, x)
 
-    @mistake("The sine was computed where the tape could not see it, so it counts as a constant.")
+    @mistake(
+        "The slope is `sin(x)` alone, so the sine counts as a constant. Probably it was computed where the "
+        "tape could not see it."
+    )
     def sine_off_the_tape(x):
         sine = tf.sin(x)
         with tf.GradientTape() as tape:
@@ -141,8 +148,8 @@ class LineGradients(Repair):
         return tape.gradient(loss, [w, b])
 
     @mistake(
-        "The path is still cut. Every step from the variables to the loss has to be a TensorFlow op, and "
-        "has to run inside the `with` block."
+        "The gradients are still `None`, so the tape holds no path from the variables to the loss. Every "
+        "step has to be a TensorFlow op, inside the `with` block."
     )
     def still_through_numpy(x, y, start):
         w, b = tf.Variable(start[0]), tf.Variable(start[1])
@@ -150,7 +157,10 @@ class LineGradients(Repair):
             loss = tf.reduce_mean(np.square(w * x + b - y))
         return tape.gradient(loss, [w, b])
 
-    @mistake("Without the mean, the tape differentiates the sum, which grows with the number of examples.")
+    @mistake(
+        "These are the gradients of the sum of the squared errors, not of their mean. A tape differentiates "
+        "the sum when its target is not a scalar."
+    )
     def summed(x, y, start):
         w, b = tf.Variable(start[0]), tf.Variable(start[1])
         with tf.GradientTape() as tape:
@@ -175,6 +185,7 @@ class EntropyTerms(Repair):
     def inputs(rng):
         yield {"p": rng.permutation(np.float32([0, 0.25, 0.75]))}
         yield {"p": rng.permutation(np.float32([0, 0, 1e-30, *rng.dirichlet([2, 2, 2])]))}
+        yield {"p": np.float32([1, 0, 1e-35])}
 
     def starter(p):
         with tf.GradientTape() as tape:
@@ -189,21 +200,30 @@ class EntropyTerms(Repair):
             terms = tf.where(p > 0, -p * tf.math.log(harmless), 0.0)
         return terms, tape.gradient(terms, p)
 
-    @mistake("The `nan` has gone, but a probability below your small number now gets the wrong gradient.")
+    @mistake(
+        "The `nan` has gone, but a tiny probability now gets the wrong gradient, as if it had been raised to "
+        "a floor. Only an exact 0 may be replaced."
+    )
     def small_floor(p):
         with tf.GradientTape() as tape:
             tape.watch(p)
             terms = tf.where(p > 0, -p * tf.math.log(tf.maximum(p, 1e-7)), 0.0)
         return terms, tape.gradient(terms, p)
 
-    @mistake("The bad value is still computed and then discarded. It is the input of `log` that must change.")
+    @mistake(
+        "The gradient still holds `nan`. The likely cause is that `log(0)` is computed and then discarded. "
+        "It is the input of `log` that must change."
+    )
     def discards_twice(p):
         with tf.GradientTape() as tape:
             tape.watch(p)
             terms = -p * tf.where(p > 0, tf.math.log(p), 0.0)
         return terms, tape.gradient(terms, p)
 
-    @mistake("The `nan` has gone, but what you add swamps a tiny `p`, which gets the wrong gradient.")
+    @mistake(
+        "The `nan` has gone, but a tiny `p` gets the wrong gradient, as if a small number had been added to "
+        "it."
+    )
     def adds_a_little(p):
         with tf.GradientTape() as tape:
             tape.watch(p)
@@ -214,13 +234,16 @@ class EntropyTerms(Repair):
 class InputSensitivity(BuildGraph):
     """Which feature matters?
 
-    `x` is a placeholder of shape `[None, 3]`, and `w` is a vector of 3 weights. The score of each row is
-    `tf.tanh(tf.reduce_sum(row * w))`, where `tanh` bends each number smoothly into the range -1 to 1.
-    Return a vector of 3: for each feature (column), the slope of a row's
-    score with respect to that feature of the row, averaged over all the rows.
+    `x` is a symbolic float32 tensor of shape `[None, 3]`, and `w` is a vector of 3 weights. The score of
+    each row is `tf.tanh(tf.reduce_sum(row * w))`, where `tanh` bends each number smoothly into the range -1
+    to 1. Return a vector of 3: for each feature (column), the slope of a row's score with respect to that
+    feature of the row, averaged over all the rows. This is a graph, so `tf.gradients` works here as well as
+    a tape.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"x": [None, 3]}
     hints = [
         "The source can be any tensor, such as `x`. `tf.gradients` returns a list with an entry for each.",
@@ -245,12 +268,18 @@ class InputSensitivity(BuildGraph):
         scores = tf.tanh(tf.reduce_sum(x * w, axis=1))
         return tf.gradients(tf.reduce_mean(scores), [w])[0]
 
-    @mistake("`tf.gradients` returns a list, so axis 0 is the list's, not the batch's. Take its one entry.")
+    @mistake(
+        "These are the slopes of each row, not their average. One cause is that `tf.gradients` returns a "
+        "list: axis 0 is then the list's, not the batch's."
+    )
     def averages_the_list(x, w):
         scores = tf.tanh(tf.reduce_sum(x * w, axis=1))
         return tf.reduce_mean(tf.gradients(scores, [x]), axis=0)
 
-    @mistake("This averages twice: once over the scores, and again over their gradients.")
+    @mistake(
+        "This is the right result divided by the number of rows. Perhaps it averages twice: over the scores, "
+        "and again over their gradients."
+    )
     def averages_twice(x, w):
         scores = tf.tanh(tf.reduce_sum(x * w, axis=1))
         return tf.reduce_mean(tf.gradients(tf.reduce_mean(scores), [x])[0], axis=0)
@@ -278,6 +307,9 @@ class ClipTogether(Rebuild):
         yield {"gradients": [small(rng, 2, 3), small(rng, 3), np.float32(2)], "limit": 2.0}
         yield {"gradients": [small(rng, 2), small(rng, 2, 1)], "limit": 20.0}
         yield {"gradients": [np.zeros(2, np.float32)], "limit": 1.0}
+        # Too long together, but not one at a time. Then long enough to clip, but with a small square.
+        yield {"gradients": [np.float32([3]), np.float32([-4])], "limit": 4.5}
+        yield {"gradients": [np.float32([0.3, -0.4])], "limit": 0.4}
 
     def starter(gradients, limit):
         return ...
@@ -297,7 +329,10 @@ class ClipTogether(Rebuild):
         length = tf.sqrt(tf.add_n([tf.reduce_sum(g * g) for g in gradients]))
         return [g * limit / length for g in gradients]
 
-    @mistake("Lengths do not add up like that. Add the squares, and take one root at the end.")
+    @mistake(
+        "This takes the sum of the tensors' lengths for their joint length. Add the squares, and take one "
+        "root at the end."
+    )
     def adds_the_lengths(gradients, limit):
         length = tf.add_n([tf.sqrt(tf.reduce_sum(g * g)) for g in gradients])
         return [g * limit / tf.maximum(length, limit) for g in gradients]

@@ -11,8 +11,8 @@ OP_NOT_TENSOR = "That is the name of the op. A tensor's name also says which out
 class NameTheTensor(Predict):
     """Name the tensor
 
-    Give each name as a string, such as `"add:0"`. In these exercises `tf` is release 1.15, so each
-    piece of code starts with an empty default graph and needs no `as_default()` block.
+    Give each name as a string, such as `"add:0"`. Here `tf` is release 1.15, so each piece of code starts
+    with an empty default graph and needs no `as_default()` block.
     """
 
     release = "1.15"
@@ -96,9 +96,9 @@ class CountTheOps(Predict):
 class FindByName(Repair):
     """Lost, but named
 
-    The loop adds three ops to the graph and keeps none of their outputs: leave it as it is. `op_name` is the
-    name of one of them, such as `"distinct_1"`. The last line should look up the output of that op which
-    gives each value's *position* among the distinct values. Repair it.
+    This is code for release 1.15. The loop adds three ops to the graph and keeps none of their outputs:
+    leave it as it is. `op_name` is the name of one of them, such as `"distinct_1"`. The last line should
+    look up the output of that op which gives each value's *position* among the distinct values. Repair it.
     """
 
     release = "1.15"
@@ -121,7 +121,12 @@ class FindByName(Repair):
             tf.unique(x // unit, name="distinct")
         return tf.get_default_graph().get_tensor_by_name(op_name + ":1")
 
-    @mistake("Output 0 holds the distinct values. The positions are the next output.")
+    def method(did, x, op_name):
+        if sum(step.type == "Unique" and not step.ran for step in did.steps) != 3:
+            return "The positions are right. But leave the loop as it is, and look up one of its three ops."
+        return None
+
+    @mistake("These are the distinct values, which are output 0. The positions are the next output.")
     def first_output(x, op_name):
         for unit in [1, 10, 100]:
             tf.unique(x // unit, name="distinct")
@@ -135,8 +140,8 @@ class FindByName(Repair):
 class OneGraph(Repair):
     """Strangers from two graphs
 
-    `price` is a symbolic float32 tensor in the default graph. This function should return it with 20 per
-    cent added, but TensorFlow refuses the multiplication. Repair it.
+    `price` is a symbolic float32 tensor in the default graph of release 1.15. This function should return it
+    with 20 per cent added, but TensorFlow refuses the multiplication. Repair it.
     """
 
     difficulty = "medium"
@@ -150,6 +155,7 @@ class OneGraph(Repair):
     def inputs(rng):
         for size in [2, 4]:
             yield {"price": rng.integers(1, 10, size).astype(np.float32) * 5}
+        yield {"price": np.float32([0.99, 12.5, 0])}
 
     def starter(price):
         with tf.Graph().as_default():
@@ -173,6 +179,8 @@ class FreePostage(BuildGraph):
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"order": []}
     hints = [
         "Python's `if` would have to decide while the graph is built, before `order` has a value.",
@@ -180,7 +188,7 @@ class FreePostage(BuildGraph):
     ]
 
     def inputs(rng):
-        for order in [rng.integers(1, 46), rng.integers(51, 99), 50, 48]:
+        for order in [rng.integers(1, 46), rng.integers(51, 99), 50, 48, 49.99]:
             yield {"order": np.float32(order)}
 
     def starter(order):
@@ -189,7 +197,10 @@ class FreePostage(BuildGraph):
     def solution(order):
         return tf.where(order >= 50, order, order + 4)
 
-    @mistake("A Python `if` needs a value now, and `order` has none yet. Make the choice an op.")
+    @mistake(
+        "Python needs a tensor's truth here, as for `if` or `and`, and `order` has no value yet. Make the "
+        "choice an op."
+    )
     def python_if(order):
         return order if order >= 50 else order + 4
 
@@ -197,7 +208,10 @@ class FreePostage(BuildGraph):
     def strictly_more(order):
         return tf.where(order > 50, order, order + 4)
 
-    @mistake("`tf.where` gives its second argument where the condition holds. The two are swapped.")
+    @mistake(
+        "This charges postage on the large orders, and not on the small ones. `tf.where` gives its second "
+        "argument where the condition holds."
+    )
     def swapped(order):
         return tf.where(order >= 50, order + 4, order)
 
@@ -205,9 +219,10 @@ class FreePostage(BuildGraph):
 class WhatItNeeds(Repair):
     """Everything that it depends on
 
-    The first lines of this function build a graph of sums, some of which lead nowhere: leave those lines as
-    they are. The last should return the names of the ops that `result` depends on, its own op included, as a
-    sorted list with each name once. For now it lists every op in the graph. Walk back from `result` instead.
+    This is code for release 1.15. Its first lines build a graph of sums, some of which lead nowhere: leave
+    those lines as they are. The last should return the names of the ops that `result` depends on, its own op
+    included, as a list in the order of Python's `sorted`, with each name once. For now it lists every op in
+    the graph. Walk back from `result` instead.
     """
 
     difficulty = "hard"
@@ -221,6 +236,7 @@ class WhatItNeeds(Repair):
         yield {"pairs": [[0, 0], [0, 0], [1, 1]]}
         yield {"pairs": [[0, 0], [0, 0], [1, 2], [0, 1], [2, 3], [0, 5]]}
         yield {"pairs": [rng.integers(0, made, 2).tolist() for made in range(1, 9)]}
+        yield {"pairs": [[last // 2, last] for last in range(12)]}
 
     def starter(pairs):
         tensors = [tf.constant(1.0, name="start")]

@@ -57,6 +57,8 @@ class BlankRows(Repair):
         valid = rng.permutation([True, True, False, False])
         x[~valid, 1] = np.nan
         yield {"x": x, "valid": valid}
+        for is_valid in [True, False]:
+            yield {"x": np.float32([[-1.5, 0, 2]]), "valid": np.array([is_valid])}
 
     def starter(x, valid):
         return tf.where(valid, x, tf.zeros_like(x))
@@ -64,7 +66,10 @@ class BlankRows(Repair):
     def solution(x, valid):
         return tf.where(valid[:, tf.newaxis], x, tf.zeros_like(x))
 
-    @mistake("Zero times `nan` is still `nan`. `tf.where` discards the value altogether.")
+    @mistake(
+        "The `nan` in the invalid rows is still there. Zero times `nan` is `nan`, but `tf.where` can discard "
+        "it."
+    )
     def multiplies(x, valid):
         return x * tf.cast(valid[:, tf.newaxis], tf.float32)
 
@@ -76,12 +81,14 @@ class BlankRows(Repair):
 class FindPeaks(BuildGraph):
     """Find the peaks
 
-    `heights` is a float32 placeholder of shape `[None]`, with at least three entries. A peak is an entry that
-    is strictly higher than both its neighbours, so the first and the last never count. Return the positions
-    of the peaks, in rising order, as an int64 vector.
+    `heights` is a symbolic float32 vector of shape `[None]`, with at least three entries. A peak is an entry
+    that is strictly higher than both its neighbours, so the first and the last never count. Return the
+    positions of the peaks, in rising order, as an int64 vector.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"heights": [None]}
     hints = [
         "`heights[1:-1]` are the candidates. Which two slices hold their left and right neighbours?",
@@ -94,6 +101,7 @@ class FindPeaks(BuildGraph):
         yield {"heights": np.float32([9, 1, 4, 4, 2, 6, 3, 8])}
         yield {"heights": np.float32([1, 2, 3])}
         yield {"heights": np.float32(rng.permutation(10))}
+        yield {"heights": np.float32([-3, -1.25, -1.5, 0, -2])}
 
     def starter(heights):
         return ...
@@ -103,11 +111,15 @@ class FindPeaks(BuildGraph):
         is_peak = (middle > heights[:-2]) & (middle > heights[2:])
         return tf.where(is_peak)[:, 0] + 1
 
-    @mistake("These are positions in the slice, which starts at 1. Add that back.")
+    @mistake(
+        "Every position is 1 too low. Positions in the slice `heights[1:-1]` count from the second entry."
+    )
     def counts_from_the_slice(heights):
         return tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:]))[:, 0]
 
-    @mistake("`tf.where` gives a row of coordinates for each hit. Take its only column with `[:, 0]`.")
+    @mistake(
+        "The positions are right, but they are a column, as `tf.where` gives them. `[:, 0]` makes a vector."
+    )
     def still_a_column(heights):
         return tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:])) + 1
 
@@ -115,7 +127,10 @@ class FindPeaks(BuildGraph):
     def counts_plateaus(heights):
         return tf.where((heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:]))[:, 0] + 1
 
-    @mistake("`tf.squeeze` with no axis turns a single peak into a scalar. Take `[:, 0]` instead.")
+    @mistake(
+        "A single peak gives a scalar here, as `tf.squeeze` with no axis would. `[:, 0]` always gives a "
+        "vector."
+    )
     def squeezes_everything(heights):
         return tf.squeeze(tf.where((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:]))) + 1
 
@@ -140,6 +155,7 @@ class WordErrorRate(Write):
         heard, said = np.int32(rng.integers(1, 4, (3, 5))), np.int32(rng.integers(1, 4, (3, 4)))
         heard[0, 2:] = said[1, 1:] = 0
         yield {"heard": heard, "said": said}
+        yield {"heard": np.int32([[4, 4, 2, 1]]), "said": np.int32([[3]])}
 
     def starter(heard, said):
         return ...
@@ -152,12 +168,15 @@ class WordErrorRate(Write):
     def mean_of_rates(heard, said):
         return tf.reduce_mean(tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said)))
 
-    @mistake("By default each distance is already divided by a length. Pass `normalize=False`.")
+    @mistake(
+        "Each sentence's count is divided by its length before the sum. `tf.edit_distance` does that unless "
+        "it gets `normalize=False`."
+    )
     def divides_twice(heard, said):
         rates = tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said))
         return tf.reduce_sum(rates) / tf.math.count_nonzero(said, dtype=tf.float32)
 
-    @mistake("The zeros at the ends of the rows are not words. Count only the others.")
+    @mistake("This divides by the size of `said`, but the zeros at the ends of its rows are not words.")
     def counts_the_padding(heard, said):
         edits = tf.edit_distance(tf.sparse.from_dense(heard), tf.sparse.from_dense(said), normalize=False)
         return tf.reduce_sum(edits) / tf.cast(tf.size(said), tf.float32)
@@ -188,7 +207,10 @@ class InvertByHand(Rebuild):
         size = tf.size(order)
         return tf.math.unsorted_segment_sum(tf.range(size), order, size)
 
-    @mistake("Gathering by `order` applies the permutation again. The inverse sends values the other way.")
+    @mistake(
+        "This applies the permutation to itself, as a gather by `order` does. The inverse sends values the "
+        "other way."
+    )
     def applies_it_twice(order):
         return tf.gather(order, order)
 
@@ -229,7 +251,10 @@ class QueueTimes(Write):
     def left_sorted(minutes):
         return tf.cumsum(tf.sort(minutes), exclusive=True)
 
-    @mistake("Gathering by `order` again does not undo the sort. Gather by its inverse.")
+    @mistake(
+        "The times are right, but they have been moved by the sorting order again. Undoing the sort takes "
+        "its inverse."
+    )
     def same_permutation(minutes):
         return tf.gather(tf.cumsum(tf.sort(minutes), exclusive=True), tf.argsort(minutes))
 

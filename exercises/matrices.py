@@ -64,6 +64,7 @@ class Recall(Write):
         yield {"confusion": np.float32([[3, 1], [5, 5]])}
         for classes in [3, 5]:
             yield {"confusion": small_numbers(rng, classes, classes)}
+        yield {"confusion": np.float32([[0, 2, 1], [0, 4, 0], [1, 0, 1]])}
 
     def starter(confusion):
         return ...
@@ -75,7 +76,10 @@ class Recall(Write):
     def by_column(confusion):
         return tf.linalg.diag_part(confusion) / tf.reduce_sum(confusion, axis=0)
 
-    @mistake("The trace adds all the classes together. `diag_part` keeps them apart.")
+    @mistake(
+        "This is one share for all the classes together. `diag_part` and a total for each row keep them "
+        "apart."
+    )
     def overall(confusion):
         return tf.linalg.trace(confusion) / tf.reduce_sum(confusion)
 
@@ -98,6 +102,7 @@ class CosineSimilarity(Repair):
         yield {"queries": np.float32([[3, 4], [0, 2]]), "documents": np.float32([[3, 4], [1, 0]])}
         for n, m, d in [(2, 4, 3), (3, 1, 5)]:
             yield {"queries": small_numbers(rng, n, d), "documents": small_numbers(rng, m, d) - 4.5}
+        yield {"queries": np.float32([[0.03, -0.04]]), "documents": np.float32([[-0.3, 0.4], [0, 0.5]])}
 
     def starter(queries, documents):
         queries = queries / tf.norm(queries)
@@ -109,19 +114,25 @@ class CosineSimilarity(Repair):
         documents = documents / tf.norm(documents, axis=1, keepdims=True)
         return tf.matmul(queries, documents, transpose_b=True)
 
-    @mistake("The lengths are right, but without `keepdims=True` they line up with the columns.")
+    @mistake(
+        "The rows' lengths line up with the columns here, as a vector does. They need to be a column, which "
+        "`keepdims=True` gives."
+    )
     def no_keepdims(queries, documents):
         queries = queries / tf.norm(queries, axis=1)
         documents = documents / tf.norm(documents, axis=1)
         return tf.matmul(queries, documents, transpose_b=True)
 
-    @mistake("Axis 0 gives the length of each column. The vectors are the rows.")
+    @mistake("This divides by the length of each column. The vectors are the rows, along axis 1.")
     def column_lengths(queries, documents):
         queries = queries / tf.norm(queries, axis=0)
         documents = documents / tf.norm(documents, axis=0)
         return tf.matmul(queries, documents, transpose_b=True)
 
-    @mistake("The second argument of `tf.norm` is `ord`, not the axis. Write `axis=1`.")
+    @mistake(
+        "This divides by the sum of the sizes of all the elements. The likely cause is `tf.norm(x, 1)`: the "
+        "second argument is `ord`, so write `axis=1`."
+    )
     def ord_for_axis(queries, documents):
         queries = queries / tf.norm(queries, 1, keepdims=True)
         documents = documents / tf.norm(documents, 1, keepdims=True)
@@ -132,7 +143,7 @@ class MatmulByHand(Rebuild):
     """A batch of products, by hand
 
     `a` has shape `[batch, n, k]` and `b` has shape `[batch, k, m]`. Rebuild `a @ b` from elementwise ops and
-    a reduction. The operator `@` counts as `matmul`.
+    a reduction. The operator `@` counts as `matmul`, and so does any other matrix product, such as `matvec`.
     """
 
     difficulty = "medium"
@@ -145,7 +156,7 @@ class MatmulByHand(Rebuild):
     def inputs(rng):
         yield {"a": np.float32([[[1, 2], [3, 4]]]), "b": np.float32([[[0, 1], [10, 0]]])}
         for batch, n, k, m in [(2, 2, 2, 2), (2, 3, 4, 5)]:
-            yield {"a": small_numbers(rng, batch, n, k), "b": small_numbers(rng, batch, k, m)}
+            yield {"a": small_numbers(rng, batch, n, k), "b": small_numbers(rng, batch, k, m) - 4.5}
 
     def starter(a, b):
         return ...
@@ -153,11 +164,16 @@ class MatmulByHand(Rebuild):
     def solution(a, b):
         return tf.reduce_sum(a[:, :, :, tf.newaxis] * b[:, tf.newaxis, :, :], axis=2)
 
-    @mistake("`*` pairs equal positions. A matrix product pairs each row with each column, and sums.")
+    @mistake(
+        "This multiplies equal positions, as `a * b` does. A matrix product pairs each row with each column, "
+        "and sums."
+    )
     def elementwise(a, b):
         return a * b
 
-    @mistake("`b` needs a new axis too. Without one, its batch axis lines up with the rows of `a`.")
+    @mistake(
+        "The batch axis of `b` lines up with the rows of `a` here. `b` needs the shape `[batch, 1, k, m]`."
+    )
     def batch_meets_rows(a, b):
         return tf.reduce_sum(a[:, :, :, tf.newaxis] * b, axis=2)
 
@@ -181,7 +197,7 @@ class WeightedScores(Write):
         for batch, n, m, heads, d in [(1, 2, 2, 2, 2), (2, 3, 4, 5, 6)]:
             yield {
                 "queries": small_numbers(rng, batch, n, heads, d),
-                "keys": small_numbers(rng, batch, m, heads, d),
+                "keys": small_numbers(rng, batch, m, heads, d) - 4.5,
                 "weights": np.float32(rng.permutation(heads) + 1),
             }
 
@@ -195,7 +211,10 @@ class WeightedScores(Write):
     def keys_first(queries, keys, weights):
         return tf.einsum("bihd,bjhd,h->bhji", queries, keys, weights)
 
-    @mistake("`* weights` lines up with the last axis, the keys. Put the weights in the equation.")
+    @mistake(
+        "The weights line up with the last axis here, which is the keys. They belong to the heads: in "
+        "`tf.einsum`, give them that letter."
+    )
     def weights_on_the_keys(queries, keys, weights):
         return tf.einsum("bihd,bjhd->bhij", queries, keys) * weights
 
@@ -203,12 +222,14 @@ class WeightedScores(Write):
 class MovingAverage(BuildGraph):
     """A moving average for any length
 
-    `series` is a float32 placeholder of shape `[None, 2]`, with a row for each day. Return a tensor of the
-    same shape in which each row is the mean of that day's row and the two before it. The first day has only
-    itself to average, and the second has two days. There are at least three days.
+    `series` is a symbolic float32 matrix of shape `[None, 2]`, with a row for each day. Return a tensor of
+    the same shape in which each row is the mean of that day's row and the two before it. The first day has
+    only itself to average, and the second has two days. There are at least three days.
     """
 
     difficulty = "hard"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"series": [None, 2]}
     hints = [
         "A matrix with 1s for the days that count, times `series`, gives the sums.",
@@ -219,7 +240,7 @@ class MovingAverage(BuildGraph):
     def inputs(rng):
         yield {"series": np.float32([[3, 0], [9, 6], [6, 0], [0, 3]])}
         for days in [3, 7]:
-            yield {"series": small_numbers(rng, days, 2)}
+            yield {"series": small_numbers(rng, days, 2) - 4.5}
 
     def starter(series):
         return ...
@@ -229,18 +250,23 @@ class MovingAverage(BuildGraph):
         window = tf.linalg.band_part(tf.ones([days, days]), 2, 0)
         return window @ series / tf.reduce_sum(window, axis=1, keepdims=True)
 
-    @mistake("This looks at the days ahead. Earlier days are below the diagonal.")
+    @mistake(
+        "This averages each day with the two after it. In a band matrix, earlier days are below the diagonal."
+    )
     def looks_ahead(series):
         days = tf.shape(series)[0]
         window = tf.linalg.band_part(tf.ones([days, days]), 0, 2)
         return window @ series / tf.reduce_sum(window, axis=1, keepdims=True)
 
-    @mistake("The first two days have fewer than three rows to average.")
+    @mistake("This divides by 3 on every day, but the first two days have fewer than three rows to average.")
     def always_three(series):
         days = tf.shape(series)[0]
         return tf.linalg.band_part(tf.ones([days, days]), 2, 0) @ series / 3
 
-    @mistake("This averages four days. The diagonal is the day itself, so keep only two below it.")
+    @mistake(
+        "This averages four days. The day itself is one of the three, so a band needs only two below the "
+        "diagonal."
+    )
     def four_days(series):
         days = tf.shape(series)[0]
         window = tf.linalg.band_part(tf.ones([days, days]), 3, 0)

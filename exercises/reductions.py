@@ -63,6 +63,8 @@ class Accuracy(Repair):
             labels = scores.argmax(axis=1)
             labels[0] = (labels[0] + 1) % classes
             yield {"scores": np.float32(scores), "labels": np.int32(labels)}
+        scores = np.float32([[-9, 1], [-2, -7], [0.25, 0.5], [3, -4], [-1, -5]])
+        yield {"scores": scores, "labels": np.int32([1, 0, 0, 1, 0])}
 
     def starter(scores, labels):
         guesses = tf.argmax(scores, output_type=tf.int32)
@@ -72,17 +74,23 @@ class Accuracy(Repair):
         guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
         return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
 
-    @mistake("The guesses are right now, but the mean of int32 values loses its fraction.")
+    @mistake("The result is an int32 0. The mean of int32 values is an int32 too, and loses its fraction.")
     def integer_mean(scores, labels):
         guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
         return tf.reduce_mean(tf.cast(guesses == labels, tf.int32))
 
-    @mistake("`tf.argmax` uses axis 0 by default, which finds the best example for each class.")
+    @mistake(
+        "This finds the best example for each class, along axis 0, which is the default of `tf.argmax`. The "
+        "classes are axis 1."
+    )
     def default_axis(scores, labels):
         guesses = tf.argmax(scores, output_type=tf.int32)
         return tf.reduce_mean(tf.cast(guesses == labels, tf.float32))
 
-    @mistake("The mean of int32 values has already lost its fraction. Cast before it, not after.")
+    @mistake(
+        "The result is 0 for every input. One way to get that is a mean of int32 values, which loses its "
+        "fraction before any later cast."
+    )
     def casts_too_late(scores, labels):
         guesses = tf.argmax(scores, axis=1, output_type=tf.int32)
         return tf.cast(tf.reduce_mean(tf.cast(guesses == labels, tf.int32)), tf.float32)
@@ -91,12 +99,14 @@ class Accuracy(Repair):
 class StretchContrast(BuildGraph):
     """Full contrast for every image
 
-    `images` is a float32 placeholder of shape `[None, None, None]`: images, rows, columns. Shift and scale
-    each image on its own, so that its lowest pixel becomes 0 and its highest 1. No image is all one value.
-    The result has the shape of the input.
+    `images` is a symbolic float32 tensor of shape `[None, None, None]`: images, rows, columns. Shift and
+    scale each image on its own, so that its lowest pixel becomes 0 and its highest 1. No image is all one
+    value. The result has the shape of the input.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"images": [None, None, None]}
     hints = [
         "For one image it is `(image - lowest) / (highest - lowest)`.",
@@ -108,6 +118,7 @@ class StretchContrast(BuildGraph):
         yield {"images": np.float32([[[0, 1], [2, 4]], [[10, 30], [20, 50]]])}
         for shape in [(3, 2, 4), (1, 3, 2)]:
             yield {"images": np.float32(rng.permutation(np.prod(shape)).reshape(shape))}
+        yield {"images": np.float32([[[-0.25, 0, 0.5]], [[-8, -2, -4]]])}
 
     def starter(images):
         return ...
@@ -117,17 +128,23 @@ class StretchContrast(BuildGraph):
         highest = tf.reduce_max(images, axis=[1, 2], keepdims=True)
         return (images - lowest) / (highest - lowest)
 
-    @mistake("With no axis, the whole batch shares one minimum and one maximum.")
+    @mistake("The whole batch shares one minimum and one maximum here, as in a reduction with no axis.")
     def whole_batch(images):
         lowest, highest = tf.reduce_min(images), tf.reduce_max(images)
         return (images - lowest) / (highest - lowest)
 
-    @mistake("Without `keepdims=True`, the vector of minima lines up with the columns, not the images.")
+    @mistake(
+        "The images' minima and maxima line up with the columns here, as a vector does. They need the shape "
+        "`[images, 1, 1]`, which `keepdims=True` gives."
+    )
     def no_keepdims(images):
         lowest, highest = tf.reduce_min(images, axis=[1, 2]), tf.reduce_max(images, axis=[1, 2])
         return (images - lowest) / (highest - lowest)
 
-    @mistake("After the shift, the highest pixel is `highest - lowest`. Divide by that.")
+    @mistake(
+        "This divides by the highest pixel from before the shift. After it, the highest is `highest - "
+        "lowest`."
+    )
     def divides_by_the_old_highest(images):
         lowest = tf.reduce_min(images, axis=[1, 2], keepdims=True)
         return (images - lowest) / tf.reduce_max(images, axis=[1, 2], keepdims=True)
@@ -154,6 +171,7 @@ class DaysInStock(Write):
         for shops, days in [(2, 6), (4, 3)]:
             demand = rng.integers(0, 6, (shops, days))
             yield {"demand": np.int32(demand), "stock": np.int32(rng.integers(0, 15, shops))}
+        yield {"demand": np.int32([[0, 0, 1, 0], [2, 1, 0, 0]]), "stock": np.int32([0, 3])}
 
     def starter(demand, stock):
         return ...
@@ -162,19 +180,31 @@ class DaysInStock(Write):
         served = tf.cumsum(demand, axis=1) <= stock[:, tf.newaxis]
         return tf.reduce_sum(tf.cast(served, tf.int32), axis=1)
 
-    @mistake("`tf.cumsum` runs along axis 0 by default, which adds one shop to the next.")
+    @mistake(
+        "This adds one shop's demand to the next, along axis 0, which is the default of `tf.cumsum`. The "
+        "days are axis 1."
+    )
     def default_axis(demand, stock):
         return tf.reduce_sum(tf.cast(tf.cumsum(demand) <= stock[:, tf.newaxis], tf.int32), axis=1)
 
-    @mistake("A shop that sells its very last item has still met that day's demand. Use `<=`.")
+    @mistake(
+        "A day on which the total demand equals the stock is not counted here. The shop has still met that "
+        "demand."
+    )
     def strict(demand, stock):
         return tf.reduce_sum(tf.cast(tf.cumsum(demand, axis=1) < stock[:, tf.newaxis], tf.int32), axis=1)
 
-    @mistake("The counts are right, but `count_nonzero` gives int64. Cast them, or pass `dtype=tf.int32`.")
+    @mistake(
+        "The counts are right, but they are int64 and should be int32. `count_nonzero` and `argmax` give "
+        "int64 by default."
+    )
     def left_as_int64(demand, stock):
         return tf.math.count_nonzero(tf.cumsum(demand, axis=1) <= stock[:, tf.newaxis], axis=1)
 
-    @mistake("If a shop never falls short, its row is all 0s, and `argmax` says 0. Count the days.")
+    @mistake(
+        "A shop that never falls short gets 0 here. The likely cause is `argmax`, which gives 0 for a row of "
+        "zeros."
+    )
     def first_shortfall(demand, stock):
         short = tf.cumsum(demand, axis=1) > stock[:, tf.newaxis]
         return tf.argmax(tf.cast(short, tf.int32), axis=1, output_type=tf.int32)
@@ -198,6 +228,7 @@ class LogSumExpByHand(Rebuild):
         yield {"x": np.float32([[0, 0], [1, 3]])}
         yield {"x": np.float32([[1000, 999, 0], [-1000, -1001, -1000]])}
         yield {"x": np.float32(rng.integers(-5, 6, (4, 2)))}
+        yield {"x": np.float32([[-1000, 0.5, 2, -300]])}
 
     def starter(x):
         return ...
@@ -207,11 +238,17 @@ class LogSumExpByHand(Rebuild):
         total = tf.reduce_sum(tf.exp(x - largest[:, tf.newaxis]), axis=1)
         return largest + tf.math.log(total)
 
-    @mistake("`exp(1000)` is `inf` and `exp(-1000)` is 0. Take out each row's maximum first.")
+    @mistake(
+        "The result is infinite for the extreme rows: `exp(1000)` is `inf` and `exp(-1000)` is 0. The "
+        "exponential must get each value minus its row's maximum."
+    )
     def overflows(x):
         return tf.math.log(tf.reduce_sum(tf.exp(x), axis=1))
 
-    @mistake("One maximum for the whole matrix turns a low row into zeros. Each row needs its own.")
+    @mistake(
+        "A low row beside a high one gives `-inf` here. The likely cause is one maximum for the whole "
+        "matrix. Each row needs its own."
+    )
     def one_maximum(x):
         return tf.reduce_max(x) + tf.math.log(tf.reduce_sum(tf.exp(x - tf.reduce_max(x)), axis=1))
 
@@ -240,6 +277,7 @@ class ProductOfTheOthers(Write):
         yield {"x": np.float32([[2, 3, 4], [1, 5, 2], [3, 3, 1]])}
         yield {"x": np.float32([[2, 0, 5, 3], [0, 4, 0, 1]])}
         yield {"x": np.float32(rng.integers(-4, 5, (3, 5)))}
+        yield {"x": np.float32([[-0.5, 3]])}
 
     def starter(x):
         return ...
@@ -249,14 +287,17 @@ class ProductOfTheOthers(Write):
         right = tf.math.cumprod(x, axis=1, exclusive=True, reverse=True)
         return left * right
 
-    @mistake("Where the entry is 0, this divides 0 by 0. Scans can do it without dividing.")
+    @mistake("This is `nan` where the entry is 0, as 0 / 0 would be. Scans can do it without dividing.")
     def divides(x):
         return tf.reduce_prod(x, axis=1, keepdims=True) / x
 
-    @mistake("The others of a lone zero have a product that is not zero, and dividing cannot recover it.")
+    @mistake(
+        "This gives 0 at a row's only zero, but the others there have a product that is not 0. Dividing "
+        "cannot recover it."
+    )
     def hides_the_nan(x):
         return tf.math.divide_no_nan(tf.reduce_prod(x, axis=1, keepdims=True), x)
 
-    @mistake("Each scan includes the entry itself. Pass `exclusive=True` to both.")
+    @mistake("The entry itself is in the product here, twice. Both scans need `exclusive=True`.")
     def inclusive(x):
         return tf.math.cumprod(x, axis=1) * tf.math.cumprod(x, axis=1, reverse=True)

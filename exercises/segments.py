@@ -67,7 +67,8 @@ class SpendByHour(Write):
 
     def inputs(rng):
         yield {"amounts": np.float32([5, 2, 4]), "minutes": np.int32([10, 59, 125])}
-        yield {"amounts": abs(numbers(rng, 9)) + 1, "minutes": np.int32([*rng.integers(0, 300, 7), 1439, 60])}
+        minutes = np.int32([*rng.integers(0, 300, 7), 1439, 60])
+        yield {"amounts": abs(numbers(rng, 9)) + 0.75, "minutes": minutes}
 
     def starter(amounts, minutes):
         return ...
@@ -75,11 +76,15 @@ class SpendByHour(Write):
     def solution(amounts, minutes):
         return tf.math.unsorted_segment_sum(amounts, minutes // 60, 24)
 
-    @mistake("`segment_sum` stops at the last id and needs sorted ids. Use the op that takes a length.")
+    @mistake(
+        "The sorted segment ops stop at the last id, and need sorted ids. The unsorted ones take a length."
+    )
     def needs_sorted_ids(amounts, minutes):
         return tf.math.segment_sum(amounts, minutes // 60)
 
-    @mistake("A remainder does not give the hour. Minutes 0 to 59 are hour 0, so divide with `//`.")
+    @mistake(
+        "This groups the sales by `minutes % 24`. Minutes 0 to 59 are hour 0, so the hour is `minutes // 60`."
+    )
     def remainder(amounts, minutes):
         return tf.math.unsorted_segment_sum(amounts, minutes % 24, 24)
 
@@ -114,7 +119,10 @@ class SentenceMeans(Write):
         ids = tf.repeat(tf.range(tf.size(lengths)), lengths)
         return tf.sparse.segment_mean(tf.cast(table, tf.float32), words, ids)
 
-    @mistake("The mean of integers has already lost its fraction. Cast before it, not after.")
+    @mistake(
+        "The means have lost their fractions. The likely cause is a mean of integers: a cast after it is too "
+        "late."
+    )
     def casts_too_late(table, words, lengths):
         ids = tf.repeat(tf.range(tf.size(lengths)), lengths)
         return tf.cast(tf.math.segment_mean(tf.gather(table, words), ids), tf.float32)
@@ -143,6 +151,7 @@ class BestScores(Repair):
         yield {"scores": np.int32([3, 8, 5]), "players": np.int32([2, 0, 2]), "count": 3}
         yield {"scores": np.int32([-3, -8, 4, -4]), "players": np.int32([1, 1, 0, 0]), "count": 4}
         yield {"scores": np.int32(numbers(rng, 6)), "players": shuffled(rng, [1, 1, 2, 4, 4, 4]), "count": 5}
+        yield {"scores": np.int32([-2_000_000_000, -1]), "players": np.int32([0, 2]), "count": 3}
 
     def starter(scores, players, count):
         return tf.math.unsorted_segment_max(scores, players, count)
@@ -156,7 +165,10 @@ class BestScores(Repair):
     def never_negative(scores, players, count):
         return tf.maximum(tf.math.unsorted_segment_max(scores, players, count), 0)
 
-    @mistake("A player's scores can add up to 0. Count the games instead, by adding up ones.")
+    @mistake(
+        "A player whose scores add up to 0 gets 0 here. To find who played, count the games, by adding up "
+        "ones."
+    )
     def tests_the_total(scores, players, count):
         played = tf.math.unsorted_segment_sum(scores, players, count) != 0
         return tf.math.unsorted_segment_max(scores, players, count) * tf.cast(played, tf.int32)
@@ -175,14 +187,12 @@ class SegmentSumByHand(Rebuild):
         "unsorted_segment_sum",
         "segment_sum",
         "scatter_nd",
-        "UnsortedSegmentSum",
-        "UnsortedSegmentMax",
-        "UnsortedSegmentMin",
-        "SegmentSum",
-        "SegmentMean",
-        "SparseSegmentSum",
-        "SparseSegmentMean",
         "ScatterNd",
+        "ScatterInPlace",
+        *(f"TensorScatter{kind}" for kind in ["Add", "Sub", "Update"]),
+        *(f"UnsortedSegment{kind}" for kind in ["Sum", "Mean", "SqrtN", "Prod", "Max", "Min"]),
+        *(f"Segment{kind}" for kind in ["Sum", "Mean", "Prod", "Max", "Min"]),
+        *(f"SparseSegment{kind}" for kind in ["Sum", "Mean", "SqrtN"]),
     ]
     hints = [
         "Make a matrix with a row for each segment and a column for each row of `data`: 1 where it belongs.",
@@ -193,6 +203,7 @@ class SegmentSumByHand(Rebuild):
         yield {"data": np.float32([[1, 2], [3, 4], [5, 6]]), "ids": np.int32([1, 0, 1]), "count": 3}
         yield {"data": numbers(rng, 5, 3), "ids": shuffled(rng, [0, 2, 2, -1, 3]), "count": 4}
         yield {"data": numbers(rng, 4, 1), "ids": shuffled(rng, [0, 0, 1, 1]), "count": 2}
+        yield {"data": numbers(rng, 3, 2) + 0.5, "ids": shuffled(rng, [-2, 0, 1]), "count": 5}
 
     def starter(data, ids, count):
         return ...
@@ -201,7 +212,10 @@ class SegmentSumByHand(Rebuild):
         belongs = tf.range(count)[:, tf.newaxis] == ids
         return tf.cast(belongs, tf.float32) @ data
 
-    @mistake("This matrix has a row for each row of `data`, so it gathers. It needs a row for each segment.")
+    @mistake(
+        "This gathers rows of `data`, and does not add them up. The matrix of 1s needs a row for each "
+        "segment, and a column for each row of `data`."
+    )
     def gathers(data, ids, count):
         return tf.cast(ids[:, tf.newaxis] == tf.range(count), tf.float32) @ data
 
@@ -209,13 +223,15 @@ class SegmentSumByHand(Rebuild):
 class SoftmaxByGroup(BuildGraph):
     """Softmax within each group
 
-    `scores` (float32) and `ids` (int32) are placeholders of shape `[None]`. The ids say which race each
-    runner is in. They are not negative, not sorted and may have gaps, and the number of races varies.
-    Return each runner's chance of winning: the exponential of their score, divided by the sum of those in
-    their race. Scores may be anywhere from about -1,000 to 1,000, even within one race.
+    `scores` (float32) and `ids` (int32) are symbolic vectors of shape `[None]`. The ids say which race each
+    runner is in. They are not negative, not sorted and may have gaps, and the number of races varies. Return
+    each runner's chance of winning: the exponential of their score, divided by the sum of those in their
+    race. Scores may be anywhere from about -1,000 to 1,000, even within one race.
     """
 
     difficulty = "hard"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"scores": [None], "ids": [None]}
     hints = [
         "`num_segments` can be a tensor, such as `tf.reduce_max(ids) + 1`.",
@@ -227,6 +243,7 @@ class SoftmaxByGroup(BuildGraph):
         yield {"scores": np.float32([0, 5, 0]), "ids": np.int32([1, 0, 1])}
         yield {"scores": np.float32([1000, -1000, 999, -1002, 0]), "ids": np.int32([0, 2, 0, 2, 0])}
         yield {"scores": numbers(rng, 7) / 4, "ids": shuffled(rng, [0, 0, 1, 1, 1, 12, 12])}
+        yield {"scores": np.float32([-1000, 3, 1000]), "ids": np.int32([1500, 4, 1500])}
 
     def starter(scores, ids):
         return ...
@@ -238,12 +255,18 @@ class SoftmaxByGroup(BuildGraph):
         totals = tf.math.unsorted_segment_sum(powers, ids, races)
         return powers / tf.gather(totals, ids)
 
-    @mistake("`exp(1000)` overflows. Subtract each race's best score first.")
+    @mistake(
+        "The extreme scores give `nan` here: `exp(1000)` is `inf` and `exp(-1000)` is 0. The exponential "
+        "must get each score minus the best of its race."
+    )
     def overflows(scores, ids):
         totals = tf.math.unsorted_segment_sum(tf.exp(scores), ids, tf.reduce_max(ids) + 1)
         return tf.exp(scores) / tf.gather(totals, ids)
 
-    @mistake("Subtracting the best score of all turns a low race into 0 / 0. Each race needs its own.")
+    @mistake(
+        "A low race beside a high one gives `nan` here. The likely cause is subtracting the best score of "
+        "all. Each race needs its own."
+    )
     def one_maximum(scores, ids):
         powers = tf.exp(scores - tf.reduce_max(scores))
         return powers / tf.gather(tf.math.unsorted_segment_sum(powers, ids, tf.reduce_max(ids) + 1), ids)

@@ -1,9 +1,20 @@
 """Placeholders and sessions"""
 
+import math
+from collections import Counter
+
 import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+
+
+def growth(did, turns):
+    """A complaint if one line adds an op to the graph in every turn of a long loop."""
+    added = Counter((step.line, step.type) for step in did.steps if not step.ran and step.type != "Const")
+    if turns > 4 and max(added.values()) >= turns:
+        return "The numbers are right, but the graph grows in every turn of the loop. Build each op once."
+    return None
 
 
 class WhatComesBack(Predict):
@@ -58,8 +69,9 @@ class WhatComesBack(Predict):
 class ToFahrenheit(BuildGraph):
     """Your own placeholder
 
-    Create a float32 placeholder with `name="celsius"`, for a vector of any length. Return the tensor of
-    the same temperatures in Fahrenheit: multiply by 1.8 and add 32. The checker will feed it and run it.
+    In release 1.15, create a float32 placeholder with `name="celsius"`, for a vector of any length. Return
+    the tensor of the same temperatures in Fahrenheit: multiply by 1.8 and add 32. The checker will feed it
+    and run it.
     """
 
     static_shape = True
@@ -79,11 +91,20 @@ class ToFahrenheit(BuildGraph):
         celsius = tf.placeholder(tf.float32, [None], name="celsius")
         return celsius * 1.8 + 32
 
+    def method(did, celsius):
+        made = [step.outputs[0] for step in did.steps if "Placeholder" in step.type and not step.ran]
+        if not any((tensor.dtype, tensor.shape) == ("float32", (None,)) for tensor in made):
+            return "The values are right, but the placeholder itself should be float32, of shape `[None]`."
+        return None
+
     @mistake("The shape `[]` is a single number. A vector of any length is `[None]`.")
     def scalar_placeholder():
         return tf.placeholder(tf.float32, [], name="celsius") * 1.8 + 32
 
-    @mistake('The graph cannot see the Python name. Pass `name="celsius"`.')
+    @mistake(
+        'No placeholder in the default graph is named `celsius`. That name comes from `name="celsius"`, not '
+        "from a Python name."
+    )
     def unnamed():
         celsius = tf.placeholder(tf.float32, [None])
         return celsius * 1.8 + 32
@@ -92,9 +113,9 @@ class ToFahrenheit(BuildGraph):
 class SquareEach(Repair):
     """It works once
 
-    This function should run one graph on each number in the Python list `numbers`, and return the list of
-    their squares. It gets through the first number only. Repair the loop, so that every square comes from
-    running the graph that the first two lines build.
+    This function, for release 1.15, should run one graph on each number in the Python list `numbers`, and
+    return the list of their squares. It gets through the first number only. Repair the loop, so that every
+    square comes from running the graph that the first two lines build.
     """
 
     difficulty = "medium"
@@ -107,7 +128,7 @@ class SquareEach(Repair):
 
     def inputs(rng):
         yield {"numbers": [2.0, 3.0]}
-        yield {"numbers": ((rng.permutation(8)[:4] * 10 + 11) / 10).tolist()}
+        yield {"numbers": ((rng.permutation(8)[:6] * 10 - 31) / 10).tolist()}
 
     def starter(numbers):
         x = tf.placeholder(tf.float32, [])
@@ -129,18 +150,30 @@ class SquareEach(Repair):
                 squares.append(square_value)
         return squares
 
+    def method(did, numbers):
+        products = [step for step in did.steps if step.type in ("Mul", "Square", "Pow")]
+        if sum(step.ran for step in products) < len(numbers):
+            return "The squares are right, but the graph has to be run once for each number."
+        if sum(not step.ran for step in products) > 1:
+            return (
+                "The squares are right, but the graph gains a new op for them. Run the `square` that the "
+                "second line builds, and give the fetched number another name."
+            )
+        return growth(did, len(numbers))
+
     def accept(result, numbers):
         squares = np.float32(numbers) ** 2
         if np.shape(result) != squares.shape or not np.allclose(result, squares):
             return "The list should hold the square of each number, in order."
         # Python would square 1.1 in 64 bits, which gives other last digits than the graph's 32.
         if not np.array_equal(np.float64(result), squares):
-            return (
-                "These are not quite the float32 values that the graph gives. Fetch each with `session.run`."
-            )
+            return "These are not quite the graph's float32 values. Keep what `session.run` returns."
         return None
 
-    @mistake("Every run needs its feed: the session does not keep the last one.")
+    @mistake(
+        "A run needs a placeholder that it was not fed. Every run needs its own feed: the session does not "
+        "keep the last one."
+    )
     def feeds_once(numbers):
         x = tf.placeholder(tf.float32, [])
         square = x * x
@@ -193,9 +226,9 @@ class WhatIsKept(Predict):
 class RunningMean(Write):
     """The mean so far
 
-    `batches` is a Python list of lists of floats, of various lengths. Build one graph, with a placeholder for
-    a batch and with variables for the total and the count so far. Feed it the batches in turn. Return a list
-    that has, for each batch, the mean of all the numbers up to and including that batch.
+    `batches` is a Python list of lists of floats, of various lengths. In release 1.15, build one graph, with
+    a placeholder for a batch and with variables for the total and the count so far. Feed it the batches in
+    turn. Return a list that has, for each batch, the mean of all the numbers up to and including that batch.
 
     `tf.reduce_sum(x)` adds up a tensor, and `tf.size(x)` counts its values, as an int32.
     """
@@ -211,7 +244,7 @@ class RunningMean(Write):
 
     def inputs(rng):
         yield {"batches": [[1.0, 3.0], [8.0]]}
-        yield {"batches": [rng.integers(0, 50, size).astype(float).tolist() for size in [3, 1, 4, 2]]}
+        yield {"batches": [(rng.integers(-20, 99, size) / 4).tolist() for size in [3, 1, 4, 2, 2, 5]]}
 
     def starter(batches):
         return ...
@@ -227,7 +260,20 @@ class RunningMean(Write):
             session.run(tf.global_variables_initializer())
             return [session.run(mean, {x: batch}) for batch in batches]
 
-    @mistake("Each batch starts from zero again. Use one session, and run the initialiser only once.")
+    def method(did, batches):
+        if not any("Placeholder" in step.type for step in did.steps):
+            return "The means are right, but the batches have to be fed to a placeholder."
+        writes = [step for step in did.steps if "Assign" in step.type and step.called != "__init__"]
+        lines_run = {step.line for step in writes if step.ran}
+        updated = {step.inputs[0] for step in writes if not step.ran and step.line in lines_run}
+        if sum(math.prod(each.shape or ()) for each in updated) < 2:  # One variable may hold both numbers.
+            return "The means are right, but both the total and the count have to be kept in variables."
+        return growth(did, len(batches))
+
+    @mistake(
+        "This is the mean of each batch alone, so nothing is kept from the earlier ones. A new session, or "
+        "running the initialiser again, starts the variables afresh."
+    )
     def starts_afresh(batches):
         x = tf.placeholder(tf.float32, [None])
         total = tf.Variable(0.0)
@@ -248,8 +294,8 @@ class RunningMean(Write):
             return [session.run(mean, {x: batch}) for batch in batches]
 
     @mistake(
-        "The mean is read before the updates happen. No arrow leads from them to it, so nothing fixes the "
-        "order. Divide the values that `assign_add` returns."
+        "Each mean is one batch behind, so it is read before that batch's updates. A mean made from the "
+        "values that `assign_add` returns always comes after them."
     )
     def reads_too_early(batches):
         x = tf.placeholder(tf.float32, [None])

@@ -71,7 +71,10 @@ class SplitStereo(Repair):
     def channels_as_columns(samples):
         return tf.reshape(samples, [-1, 2])
 
-    @mistake("A transpose is needed, but the reshape before it has to put one pair in each row.")
+    @mistake(
+        "This has the first half of the recording in one column, and the second half in the other. The "
+        "reshape has to put one pair in each row."
+    )
     def cut_in_half(samples):
         return tf.transpose(tf.reshape(samples, [2, -1]))
 
@@ -79,8 +82,8 @@ class SplitStereo(Repair):
 class InferTheShape(Predict):
     """Be the shape inference
 
-    Give the *static* shape of each result, with `None` for an unknown size. From here on the exercises
-    build graphs, and inside them `tf` is release 1.15: `tf.placeholder` is the chapter's `tf1.placeholder`.
+    Give the *static* shape of each result, with `None` for an unknown size. Here `tf` is release 1.15:
+    `tf.placeholder` is the chapter's `tf1.placeholder`.
     """
 
     difficulty = "medium"
@@ -125,12 +128,14 @@ class InferTheShape(Predict):
 class FlattenImages(BuildGraph):
     """One row for each image
 
-    `images` is a placeholder of shape `[None, 4, 5]`. Return the batch with each image laid out as one row
-    of 20 pixels. It must work for any batch size, and its static shape must be `[None, 20]`, because the
+    `images` is a symbolic tensor of shape `[None, 4, 5]`. Return the batch with each image laid out as one
+    row of 20 pixels. It must work for any batch size, and its static shape must be `[None, 20]`, because the
     next layer of a model needs to know how many inputs it has.
     """
 
     difficulty = "medium"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"images": [None, 4, 5]}
     static_shape = True
     hints = [
@@ -148,11 +153,17 @@ class FlattenImages(BuildGraph):
     def solution(images):
         return tf.reshape(images, [-1, 20])
 
-    @mistake("`None` describes a static shape, but it is not a size. Use `-1` or `tf.shape(images)[0]`.")
+    @mistake(
+        "`None` describes a static shape, but it is not a size, even when it comes from `images.shape`. Use "
+        "`-1` or `tf.shape(images)[0]`."
+    )
     def none_as_a_size(images):
         return tf.reshape(images, [None, 20])
 
-    @mistake("The values are right, but a `-1` beside an unknown size is unknown too. Write the 20 out.")
+    @mistake(
+        "The values are right, but the width is not known while the graph is built. A `-1` beside an unknown "
+        "size is unknown too, so write the 20 out."
+    )
     def forgets_the_width(images):
         return tf.reshape(images, [tf.shape(images)[0], -1])
 
@@ -164,8 +175,9 @@ class FlattenImages(BuildGraph):
 class EarlyOrLate(Predict):
     """Early, late or never?
 
-    Each of these builds a graph and then runs it on two rows of three. Answer `"ValueError"` if it fails
-    while building, `"InvalidArgumentError"` if it fails while running, or `"no error"`.
+    Each of these builds a graph in release 1.15, and then runs it on two rows of three. Answer
+    `"ValueError"` if it fails while building, `"InvalidArgumentError"` if it fails while running, or
+    `"no error"`.
     """
 
     difficulty = "medium"
@@ -209,14 +221,15 @@ class EarlyOrLate(Predict):
 class OnlyPoints(Repair):
     """A check that lets everything through
 
-    `data` is a placeholder whose shape is wholly unknown. It ought to hold 3-D points, one to a row.
-    This function should return the values unchanged, with the static shape `[None, 3]`, and a run on data of
-    any other shape should raise `InvalidArgumentError`. But given three 2-D points, it cheerfully makes two
-    3-D points out of them. Repair it.
+    `data` is a symbolic float32 tensor whose shape is wholly unknown. It ought to hold 3-D points, one to a
+    row. This function should return the values unchanged, with the static shape `[None, 3]`, and a run on
+    data of any other shape should raise `InvalidArgumentError`. But given three 2-D points, it makes two 3-D
+    points out of them, with no error. Repair it.
     """
 
     difficulty = "medium"
-    release = "1.15"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"data": None}
     static_shape = True
     raises = ["InvalidArgumentError"]
@@ -226,7 +239,7 @@ class OnlyPoints(Repair):
     ]
 
     def inputs(rng):
-        for shape in [(2, 3), (3, 2), (5, 3), (6,), (1, 2, 3), (2, 3, 1)]:
+        for shape in [(2, 3), (3, 2), (5, 3), (6,), (1, 2, 3), (2, 3, 1), (3, 1), (2, 6), (3,), (1, 3)]:
             yield {"data": distinct(rng, shape)}
 
     def starter(data):
@@ -235,21 +248,19 @@ class OnlyPoints(Repair):
     def solution(data):
         return tf.ensure_shape(data, [None, 3])
 
-    @mistake("`set_shape` records a belief. It adds no op, so nothing checks the data during the run.")
+    @mistake(
+        "The static shape is right, but nothing checks the data during the run. `set_shape`, for one, only "
+        "records a belief, and adds no op."
+    )
     def only_promises(data):
         points = tf.identity(data)
         points.set_shape([None, 3])
         return points
 
     @mistake(
-        "This changes the placeholder itself, so the session refuses the feed. That protects nothing that "
-        "is computed inside a graph. Add an op that checks."
+        "Data with a spare axis of size 1 still gets through. A reshape only counts the values, and does not "
+        "check the rank."
     )
-    def narrows_the_placeholder(data):
-        data.set_shape([None, 3])
-        return data
-
-    @mistake("A reshape only counts the values, so data with a spare axis of size 1 still gets through.")
     def keeps_the_rows(data):
         return tf.reshape(data, [tf.shape(data)[0], 3])
 
@@ -257,12 +268,14 @@ class OnlyPoints(Repair):
 class AddBorder(BuildGraph):
     """A border for any picture
 
-    `picture` is a float32 placeholder of shape `[None, None]`: neither its height nor its width is known.
-    Return it with a border of zeros, one pixel wide, on all four sides. `tf.zeros` takes a shape, as
+    `picture` is a symbolic float32 tensor of shape `[None, None]`: neither its height nor its width is
+    known. Return it with a border of zeros, one pixel wide, on all four sides. `tf.zeros` takes a shape, as
     `tf.ones` does.
     """
 
     difficulty = "hard"
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"picture": [None, None]}
     hints = [
         "Join a column of zeros to each side, and then a row of zeros to the top and the bottom.",
@@ -283,7 +296,10 @@ class AddBorder(BuildGraph):
         row = tf.zeros([1, tf.shape(wide)[1]])
         return tf.concat([row, wide, row], axis=0)
 
-    @mistake("`picture.shape` is the static shape, and its sizes are `None`. Measure with `tf.shape`.")
+    @mistake(
+        "This uses `None` as a size. `picture.shape` is the static shape, `[None, None]`. Measure with "
+        "`tf.shape`."
+    )
     def static_sizes(picture):
         height, width = picture.shape.as_list()
         column = tf.zeros([height, 1])
@@ -291,7 +307,7 @@ class AddBorder(BuildGraph):
         row = tf.zeros([1, width + 2])
         return tf.concat([row, wide, row], axis=0)
 
-    @mistake("The second pair of strips has to cover the corners too, so it is two pixels longer.")
+    @mistake("The strips are two pixels too short to join. The second pair has to cover the corners too.")
     def forgets_the_corners(picture):
         column = tf.zeros([tf.shape(picture)[0], 1])
         wide = tf.concat([column, picture, column], axis=1)

@@ -86,11 +86,14 @@ class CropAndMirror(Write):
     def not_mirrored(images):
         return images[:, 1:-1, 1:-1]
 
-    @mistake("Axis 0 is the batch, so this throws away the first and the last image.")
+    @mistake("This throws away the first and the last image. Axis 0 is the batch.")
     def crops_the_batch(images):
         return images[1:-1, 1:-1][:, :, ::-1]
 
-    @mistake("With a step of -1, a slice must start on the right, so `1:-1:-1` is empty. Crop, then mirror.")
+    @mistake(
+        "The width comes out empty. With a step of -1, a slice must start on the right, so one such as "
+        "`1:-1:-1` holds nothing."
+    )
     def steps_the_wrong_way(images):
         return images[:, 1:-1, 1:-1:-1]
 
@@ -139,7 +142,7 @@ class LabelFirst(Repair):
     hints = ["What is the rank of each piece?", "A slice that runs from -1 to the end keeps its axis."]
 
     def inputs(rng):
-        for shape in [(3, 3), (2, 4), (4, 2)]:
+        for shape in [(3, 3), (2, 4), (4, 2), (1, 3)]:
             yield {"table": distinct(rng, shape)}
 
     def starter(table):
@@ -175,6 +178,8 @@ class LabelledOnly(Write):
             table = distinct(rng, (len(labels), columns))
             table[:, -1] = labels
             yield {"table": table}
+        # -1 is an ordinary value in the other columns.
+        yield {"table": np.int32([[-1, -6, 4], [2, 5, -1]])}
 
     def starter(table):
         return ...
@@ -183,7 +188,7 @@ class LabelledOnly(Write):
         kept = tf.boolean_mask(table, table[:, -1] >= 0)
         return kept[:, :-1], kept[:, -1]
 
-    @mistake("0 is a label too. Only -1 means that there is none.")
+    @mistake("This drops the rows whose label is 0 too. Only -1 means that there is no label.")
     def drops_label_zero(table):
         kept = tf.boolean_mask(table, table[:, -1] > 0)
         return kept[:, :-1], kept[:, -1]
@@ -208,7 +213,7 @@ class RiffleShuffle(Write):
     ]
 
     def inputs(rng):
-        for n, d in [(2, 2), (3, 4), (4, 1)]:
+        for n, d in [(2, 2), (3, 4), (4, 1), (1, 3)]:
             a, b = distinct(rng, (2, n, d))
             yield {"a": a, "b": b}
 
@@ -222,6 +227,6 @@ class RiffleShuffle(Write):
     def end_to_end(a, b):
         return tf.concat([a, b], axis=0)
 
-    @mistake("Stacking along the last axis alternates single values, not whole rows.")
+    @mistake("This alternates single values, not whole rows, as stacking along the last axis does.")
     def alternates_values(a, b):
         return tf.reshape(tf.stack([a, b], axis=2), [-1, a.shape[1]])

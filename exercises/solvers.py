@@ -70,7 +70,7 @@ class FindPrices(Write):
         yield {"orders": np.float64([[[2, 1], [0, 3]]]), "bills": np.float64([[8, 6]])}
         for towns, n in [(2, 2), (4, 3), (2, 1)]:
             orders = abs(numbers(rng, towns, n, n)) + 12 * np.eye(n)
-            prices = rng.integers(1, 9, (towns, n, 1))
+            prices = rng.integers(100, 900, (towns, n, 1)) / 100
             yield {"orders": orders, "bills": (orders @ prices)[:, :, 0]}
 
     def starter(orders, bills):
@@ -83,15 +83,20 @@ class FindPrices(Write):
     def still_columns(orders, bills):
         return tf.linalg.solve(orders, bills[:, :, tf.newaxis])
 
-    @mistake("`triangular_solve` ignores everything above the diagonal. These matrices need `solve`.")
+    @mistake(
+        "This ignores everything above the diagonal, as `triangular_solve` does. These matrices need `solve`."
+    )
     def one_triangle(orders, bills):
         return tf.linalg.triangular_solve(orders, bills[:, :, tf.newaxis])[:, :, 0]
 
-    @mistake("`tf.squeeze` with no axis also removes a lone town or item. Name the axis to remove.")
+    @mistake(
+        "A lone town or item loses its axis here, as with `tf.squeeze` and no axis. Only the last axis "
+        "should go."
+    )
     def squeezes_everything(orders, bills):
         return tf.squeeze(tf.linalg.solve(orders, bills[:, :, tf.newaxis]))
 
-    @mistake("`solve` reads `bills` as one matrix. Make each town's bills a column: `[towns, n, 1]`.")
+    @mistake("`bills` is read as one matrix here. Each town's bills have to be a column: `[towns, n, 1]`.")
     def no_columns(orders, bills):
         return tf.linalg.solve(orders, bills)
 
@@ -115,6 +120,7 @@ class FitParabola(Write):
         yield {"t": np.float64([0, 1, 2, 3]), "height": np.float64([2, 17, 22, 17])}
         for count in [3, 7]:
             yield {"t": np.float64(rng.permutation(count) - 2), "height": numbers(rng, count)}
+        yield {"t": np.float64([0.5, 0.5, 1.25, 2, 2]), "height": numbers(rng, 5) / 4}
 
     def starter(t, height):
         return ...
@@ -132,7 +138,7 @@ class FitParabola(Write):
     def still_a_column(t, height):
         return tf.linalg.lstsq(tf.stack([t**2, t, tf.ones_like(t)], axis=1), height[:, tf.newaxis])
 
-    @mistake("`solve` needs as many measurements as unknowns. With more, ask `lstsq` for the best fit.")
+    @mistake("This needs as many measurements as unknowns. With more, ask `lstsq` for the best fit.")
     def solves_exactly(t, height):
         columns = tf.stack([t**2, t, tf.ones_like(t)], axis=1)
         return tf.linalg.solve(columns, height[:, tf.newaxis])[:, 0]
@@ -165,7 +171,10 @@ class Compress(Repair):
         s, u, v = tf.linalg.svd(matrix, full_matrices=False)
         return tf.matmul(u[:, :k] * s[:k], v[:, :k], transpose_b=True)
 
-    @mistake("The order is right now. But NumPy's third result is already transposed, and this one is not.")
+    @mistake(
+        "This takes rows of `v`, as NumPy code would. TensorFlow's `v` holds its vectors in columns: keep "
+        "`k` columns, and transpose after that."
+    )
     def not_transposed(matrix, k):
         s, u, v = tf.linalg.svd(matrix)
         return (u[:, :k] * s[:k]) @ v[:k, :]
@@ -184,7 +193,7 @@ class CholeskySolveByHand(Rebuild):
     """
 
     difficulty = "hard"
-    forbid = ["cholesky_solve", "solve", "lstsq", "inv", "MatrixSolve", "MatrixInverse"]
+    forbid = ["cholesky_solve", "solve", "lstsq", "inv", "pinv", "MatrixSolve", "MatrixInverse"]
     require = ["triangular_solve", "MatrixTriangularSolve"]
     hints = [
         "`a @ x` is `root @ (transpose(root) @ x)`. Call the part in brackets `y`, and find it first.",
@@ -210,7 +219,10 @@ class CholeskySolveByHand(Rebuild):
     def half_way(root, b):
         return tf.linalg.triangular_solve(root, b)
 
-    @mistake("The transpose is upper triangular. Without `lower=False`, only its diagonal is read.")
+    @mistake(
+        "In the second step, only the diagonal of `root` counts here. Its transpose is upper triangular, so "
+        "`triangular_solve` needs `lower=False`."
+    )
     def reads_the_wrong_triangle(root, b):
         return tf.linalg.triangular_solve(tf.transpose(root), tf.linalg.triangular_solve(root, b))
 
@@ -250,29 +262,38 @@ class MainDirection(Write):
         direction = vectors[:, -1]
         return direction * tf.sign(direction[0])
 
-    @mistake("Eigenvalues come in rising order, so the first column is the direction of least spread.")
+    @mistake(
+        "This is the direction of least spread. `eigh` gives its eigenvalues in rising order, and `svd` in "
+        "falling order."
+    )
     def first_column(points):
         centred = points - tf.reduce_mean(points, axis=0)
         direction = tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][:, 0]
         return direction * tf.sign(direction[0])
 
-    @mistake("The eigenvectors are the columns of the result. This is a row.")
+    @mistake("This is a row of the matrix of eigenvectors. The eigenvectors are its columns.")
     def last_row(points):
         centred = points - tf.reduce_mean(points, axis=0)
         direction = tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][-1]
         return direction * tf.sign(direction[0])
 
-    @mistake("Subtract the mean point first. Otherwise you find the way from the origin to the cloud.")
+    @mistake(
+        "This is the direction for the points as they are, so it leads from the origin to the cloud. The "
+        "matrix has to be made from the points minus their mean."
+    )
     def not_centred(points):
         direction = tf.linalg.eigh(tf.matmul(points, points, transpose_a=True))[1][:, -1]
         return direction * tf.sign(direction[0])
 
-    @mistake("The line is right, but `eigh` may return either sign. Make the first entry positive.")
+    @mistake("The line is right, but the first entry is sometimes negative. `eigh` may return either sign.")
     def either_sign(points):
         centred = points - tf.reduce_mean(points, axis=0)
         return tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][:, -1]
 
-    @mistake("`tf.abs` flips entries one by one, which changes the line. Flip all of them or none.")
+    @mistake(
+        "Every entry is positive here, as with `tf.abs`, which changes the line. Flip all the entries or "
+        "none."
+    )
     def all_positive(points):
         centred = points - tf.reduce_mean(points, axis=0)
         return tf.abs(tf.linalg.eigh(tf.matmul(centred, centred, transpose_a=True))[1][:, -1])

@@ -54,14 +54,16 @@ class StepByHand(Predict):
 class BatchAccuracy(BuildGraph):
     """How many are right?
 
-    `logits` is a placeholder of shape `[None, 3]`, and `labels` is an **int32** placeholder of shape `[None]`
-    that holds each row's true class. Return a float32 scalar: the fraction of rows whose largest logit is
-    that of the true class. There are no ties.
+    `logits` is a symbolic tensor of shape `[None, 3]`, and `labels` is a symbolic **int32** vector of shape
+    `[None]` that holds each row's true class. Return a float32 scalar: the fraction of rows whose largest
+    logit is that of the true class. There are no ties.
     """
 
+    release = "2.21"
+    earlier_release = "1.15"
     placeholders = {"logits": [None, 3], "labels": [None]}
     hints = [
-        "`tf.argmax` along axis 1 gives each row's answer, as an int64. Compare with `tf.equal`.",
+        "`tf.argmax` along axis 1 gives each row's answer, as an int64. `==` needs one dtype on both sides.",
         "Cast the booleans to float32 before you take their mean.",
     ]
 
@@ -70,22 +72,21 @@ class BatchAccuracy(BuildGraph):
             logits = rng.permutation(batch * 3).reshape(batch, 3).astype(np.float32)
             labels = (logits.argmax(1) + (np.arange(batch) % 3 == 1)) % 3
             yield {"logits": logits, "labels": labels.astype(np.int32)}
+        yield {"logits": np.float32([[-9, 0.5, 0.25], [-1, -4, -2]]), "labels": np.int32([1, 0])}
 
     def starter(logits, labels):
         return ...
 
     def solution(logits, labels):
         answers = tf.argmax(logits, axis=1, output_type=tf.int32)
-        return tf.reduce_mean(tf.cast(tf.equal(answers, labels), tf.float32))
+        return tf.reduce_mean(tf.cast(answers == labels, tf.float32))
 
-    @mistake("`argmax` gives int64, and the labels are int32. Cast one, or pass `output_type`.")
+    @mistake(
+        "An int64 tensor meets an int32 one here. `argmax` gives int64 by default, and the labels are int32. "
+        "Both sides need one dtype."
+    )
     def mixed_integers(logits, labels):
         return tf.reduce_mean(tf.cast(tf.equal(tf.argmax(logits, axis=1), labels), tf.float32))
-
-    @mistake("In 1.x, `==` asks whether two tensors are the same object. Compare elements with `tf.equal`.")
-    def python_equality(logits, labels):
-        answers = tf.argmax(logits, axis=1, output_type=tf.int32)
-        return tf.reduce_mean(tf.cast(answers == labels, tf.float32))
 
 
 class FitLine(Write):
@@ -126,7 +127,7 @@ class FitLine(Write):
             b.assign_sub(learning_rate * vb)
         return w, b
 
-    @mistake("The gradient points uphill. Subtract it.")
+    @mistake("The weights move uphill here, along the gradient. They should move against it.")
     def climbs(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
         vw = vb = 0.0
@@ -139,7 +140,10 @@ class FitLine(Write):
             b.assign_add(learning_rate * vb)
         return w, b
 
-    @mistake("`w = w - ...` turns `w` into a plain tensor, so its next gradient is `None`. Use `assign_sub`.")
+    @mistake(
+        "A gradient is `None` from the second step on. The likely cause is `w = w - ...`, which turns `w` "
+        "into a plain tensor. `assign_sub` keeps the variable."
+    )
     def replaces_the_variables(x, y, learning_rate, steps):
         w, b = tf.Variable(0.0), tf.Variable(0.0)
         vw = vb = 0.0
@@ -193,7 +197,7 @@ class FitPrices(Repair):
     ]
 
     def inputs(rng):
-        for houses in [3, 6]:
+        for houses in [3, 6, 2]:
             features = rng.uniform(-2, 2, (houses, 2)).round(1).astype(np.float32)
             yield {"features": features, "prices": features @ np.float32([3, -1])}
 
@@ -215,7 +219,10 @@ class FitPrices(Repair):
             weights.assign_sub(0.1 * tape.gradient(loss, weights))
         return weights
 
-    @mistake("Every prediction is still compared with every price. Transposing a vector changes nothing.")
+    @mistake(
+        "The weights are the same as before the repair, so every prediction is probably still compared with "
+        "every price. The two need the same shape when they are subtracted."
+    )
     def transposes_a_vector(features, prices):
         weights = tf.Variable(tf.zeros([2, 1]))
         for _ in range(20):
@@ -228,15 +235,23 @@ class FitPrices(Repair):
 class CrossEntropy(Rebuild):
     """Cross-entropy by hand
 
-    `logits` has shape `[batch, classes]`, and the integer vector `labels` holds each row's true class.
-    Return the vector of each row's loss: minus the logarithm of the softmax probability of its true class.
-    The result must be right even for logits in the thousands.
+    `logits` has shape `[batch, classes]`, and the int32 vector `labels` holds each row's true class. Return
+    the vector of each row's loss: minus the logarithm of the softmax probability of its true class. The
+    result must be right even for logits in the thousands. Use no ready-made cross-entropy.
 
     `tf.one_hot(labels, classes)` gives a row for each label, with 1.0 at that place and 0.0 elsewhere.
     """
 
     difficulty = "hard"
-    forbid = ["sparse_softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits", "log_softmax"]
+    forbid = [
+        "sparse_softmax_cross_entropy_with_logits",
+        "softmax_cross_entropy_with_logits",
+        "log_softmax",
+        "sparse_categorical_crossentropy",
+        "categorical_crossentropy",
+        "LogSoftmax",
+        "SoftmaxCrossEntropyWithLogits",
+    ]
     hints = [
         "The probability is `exp(true logit) / sum(exp(logits))`. Take its logarithm on paper.",
         "That leaves `log(sum(exp(logits))) - true logit`. One reduction does the first part safely.",
@@ -249,6 +264,8 @@ class CrossEntropy(Rebuild):
             labels = rng.integers(0, classes, batch, np.int32)
             labels[:2] = logits[0].argmax(), logits[1].argmin()  # One is sure and right, one sure and wrong.
             yield {"logits": logits, "labels": labels}
+        yield {"logits": np.float32([[-2000, -2001.5, -2003]]), "labels": np.int32([1])}
+        yield {"logits": np.float32([[-2, 0.5], [-1, -3]]), "labels": np.int32([0, 1])}
 
     def starter(logits, labels):
         return ...
@@ -258,17 +275,26 @@ class CrossEntropy(Rebuild):
         true_logits = tf.reduce_sum(logits * chosen, axis=1)
         return tf.reduce_logsumexp(logits, axis=1) - true_logits
 
-    @mistake("A very small probability rounds to 0, whose logarithm is `-inf`. Never form the probability.")
+    @mistake(
+        "A very large loss becomes `inf` here. The likely cause is a small probability that rounds to 0. "
+        "Never form the probability."
+    )
     def log_of_softmax(logits, labels):
         chosen = tf.one_hot(labels, tf.shape(logits)[1])
         return -tf.math.log(tf.reduce_sum(tf.nn.softmax(logits) * chosen, axis=1))
 
-    @mistake("`exp` of a large logit overflows. `tf.reduce_logsumexp` avoids that.")
+    @mistake(
+        "The result is not finite for logits in the thousands. The likely cause is `exp` of such a logit. "
+        "`tf.reduce_logsumexp` avoids that."
+    )
     def overflows(logits, labels):
         true_logits = tf.reduce_sum(logits * tf.one_hot(labels, tf.shape(logits)[1]), axis=1)
         return tf.math.log(tf.reduce_sum(tf.exp(logits), axis=1)) - true_logits
 
-    @mistake("Adding a little caps the loss, but the true one can be thousands. Work in logarithms.")
+    @mistake(
+        "The loss stops at about 20.7 here, as if 1e-9 had been added to the probability. The true loss can "
+        "be thousands. Work in logarithms."
+    )
     def adds_a_little(logits, labels):
         return -tf.math.log(tf.gather(tf.nn.softmax(logits), labels, batch_dims=1) + 1e-9)
 
@@ -296,14 +322,21 @@ class LearnTheRule(Write):
 
     def inputs(rng):
         points = (rng.uniform(0.3, 2, (260, 2)) * rng.choice([-1, 1], (260, 2))).astype(np.float32)
-        yield {"points": points[:200], "labels": quadrant_class(points[:200]), "new_points": points[200:]}
+        for flip in [0, 1]:  # Two opposite rules, so that the rule has to come from the labels.
+            labels = quadrant_class(points[:200]) ^ flip
+            yield {"points": points[:200], "labels": labels, "new_points": points[200:]}
 
     def accept(result, points, labels, new_points):
-        right = np.mean(result == quadrant_class(new_points))
+        flip = labels[0] ^ quadrant_class(points)[0]
+        right = np.mean(result == quadrant_class(new_points) ^ flip)
         if right >= 0.9:
             return None
+        if right <= 0.1:
+            return "Nearly every answer is the opposite class. The rule has to be learnt from `labels`."
         if len(set(result.tolist())) == 1:
-            return "Your model gives every point the same class. Do its weights start from random values?"
+            return (
+                "Every point gets the same class. Is there an activation, and are the first weights random?"
+            )
         return f"Only {right:.0%} of the answers are right. Is there an activation, and does the loss fall?"
 
     def starter(points, labels, new_points):

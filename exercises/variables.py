@@ -8,6 +8,11 @@ from tflite_edu.grading import Predict, Repair, Write, mistake, question
 UPDATES = ["assign", "assign_add", "assign_sub"]
 
 
+def holds(variable, value):
+    """Whether one of an answer's variables ends with this value."""
+    return variable.last.size == value.size and np.allclose(variable.last.ravel(), value, 1e-4, 1e-4)
+
+
 class FollowTheBox(Predict):
     """Follow the box
 
@@ -108,6 +113,7 @@ class LostUpdates(Repair):
         for count in [2, 5]:
             steps = list(rng.integers(1, 5, (count, 2)).astype(np.float32))
             yield {"start": np.float32([10, 20]), "steps": steps}
+        yield {"start": np.float32([0.5]), "steps": [np.float32([-2]), np.float32([0.25])]}
 
     def starter(start, steps):
         model = {"weight": tf.Variable(start)}
@@ -123,14 +129,25 @@ class LostUpdates(Repair):
             weight.assign_sub(step)
         return model["weight"]
 
-    @mistake("`assign` replaces the weight by the step. The step should be subtracted from it.")
+    def method(did, start, steps):
+        if not holds(did.variables[0], start - np.sum(steps, axis=0)):
+            return "The number is right, but the variable that the model began with does not hold it."
+        return None
+
+    @mistake(
+        "The weight ends as the last step itself. Each step should be subtracted from it, as `assign_sub` "
+        "does."
+    )
     def replaces(start, steps):
         weight = tf.Variable(start)
         for step in steps:
             weight.assign(step)
         return weight
 
-    @mistake("The number is right, but the model now holds a plain tensor. Its variable was never updated.")
+    @mistake(
+        "The number is right, but no `assign` method was called. `=` only moves a name, and leaves the "
+        "variable as it was."
+    )
     def replaces_the_variable(start, steps):
         model = {"weight": tf.Variable(start)}
         for step in steps:
@@ -148,12 +165,13 @@ class BankStatement(Repair):
     difficulty = "medium"
     hints = [
         "How many different objects are in the list?",
-        "Append a tensor with the variable's present value. Any op on the variable makes one.",
+        "Append a tensor with the variable's present value. `tf.identity` makes one.",
     ]
 
     def inputs(rng):
         for count in [3, 5]:
             yield {"payments": list(rng.integers(1, 50, count).astype(np.float32))}
+        yield {"payments": list(np.float32([2.5, -10, 0.25]))}
 
     def starter(payments):
         balance = tf.Variable(0.0)
@@ -180,12 +198,18 @@ class BankStatement(Repair):
             balance.assign_add(payment)
         return statement
 
-    @mistake("Every entry is still the variable itself, which is also what `assign_add` returns.")
+    @mistake(
+        "Every line still shows the final balance. Probably each is the variable itself, which is also what "
+        "`assign_add` returns."
+    )
     def keeps_the_update(payments):
         balance = tf.Variable(0.0)
         return [balance.assign_add(payment) for payment in payments]
 
-    @mistake("`.numpy()` does take a snapshot, but this list should hold tensors. Which op makes a copy?")
+    @mistake(
+        "The balances are right, but they are NumPy values, and this list should hold tensors. Which op "
+        "makes a copy?"
+    )
     def numpy_snapshots(payments):
         balance = tf.Variable(0.0)
         return [balance.assign_add(payment).numpy() for payment in payments]
@@ -224,7 +248,20 @@ class SwapContents(Repair):
         b.assign(spare)
         return a, b
 
-    @mistake("The snapshot is of the wrong variable. Save the one that is about to be overwritten.")
+    def method(did, first, second):
+        a, b = did.variables[:2]
+        if not (np.array_equal(a.first, first) and np.array_equal(b.first, second)):
+            return "Leave the first line as it is: `a` begins with `first`, and `b` with `second`."
+        if holds(a, first) and holds(b, second):
+            return "The result looks right, but each variable still holds what it held at the start."
+        if not (holds(a, second) and holds(b, first)):
+            return "The result looks right, but the first line's variables have not exchanged contents."
+        return None
+
+    @mistake(
+        "Both variables end as they began. The snapshot has to be of the one that is overwritten first, and "
+        "each has to get the other's value."
+    )
     def saves_the_other(first, second):
         a, b = tf.Variable(first), tf.Variable(second)
         spare = tf.identity(b)
@@ -232,13 +269,19 @@ class SwapContents(Repair):
         b.assign(spare)
         return a, b
 
-    @mistake("This swaps the two names. Each variable still holds what it held.")
+    @mistake(
+        "The result looks right, but no `assign` method was called. `=` only moves a name, and leaves the "
+        "variable as it was."
+    )
     def swaps_the_names(first, second):
         a, b = tf.Variable(first), tf.Variable(second)
         a, b = b, a
         return a, b
 
-    @mistake("By the time that `b` is assigned, the old contents of `a` are gone. Save them as a tensor.")
+    @mistake(
+        "Both variables end with the old contents of `b`. Those of `a` have to be saved as a tensor, before "
+        "`a` changes."
+    )
     def no_snapshot(first, second):
         a, b = tf.Variable(first), tf.Variable(second)
         a.assign(b)
@@ -278,6 +321,20 @@ class Momentum(Write):
             position.assign_add(velocity)
         return position
 
+    def method(did, start, pushes):
+        velocity, position = np.zeros_like(start), start
+        for push in pushes:
+            velocity = 0.9 * velocity + push
+            position = position + velocity
+        updated = [variable for variable in did.variables if variable.writes >= len(pushes)]
+        for name, value in [("velocity", velocity), ("position", position)]:
+            if not any(holds(variable, value) for variable in updated):
+                return (
+                    f"The numbers are right, but no variable is updated with the {name} at each push. "
+                    f"`{name} = ...` would only move the name. The `assign` methods change a variable."
+                )
+        return None
+
     @mistake("The position moves by the old velocity. Update the velocity first.")
     def moves_first(start, pushes):
         position = tf.Variable(start)
@@ -287,7 +344,10 @@ class Momentum(Write):
             velocity.assign(0.9 * velocity + push)
         return position
 
-    @mistake("`tf.Variable(0.0)` is a scalar for life. Give the velocity the shape of `start`.")
+    @mistake(
+        "A scalar variable is given a vector here. A variable keeps its first shape, so it has to begin with "
+        "the shape of `start`."
+    )
     def scalar_velocity(start, pushes):
         position = tf.Variable(start)
         velocity = tf.Variable(0.0)
@@ -296,7 +356,10 @@ class Momentum(Write):
             position.assign_add(velocity)
         return position
 
-    @mistake("The numbers are right, but `=` moves a name to a plain tensor. Neither variable has changed.")
+    @mistake(
+        "The numbers are right, but no `assign` method was called. `=` only moves a name, and changes no "
+        "variable."
+    )
     def moves_the_names(start, pushes):
         position = tf.Variable(start)
         velocity = tf.Variable(start * 0)
