@@ -80,4 +80,4 @@ def test_each_cell_of_the_books_page_draws_one_picture(screen):
     cells = cells_of("pictures")
     assert [outcome["message"] for outcome in run(cells)] == [""] * len(cells)
     assert len(screen.outputs) == len(cells)
-    assert "1 is nan, at [30, 30]" in list(screen.outputs.values())[2][0]
+    assert "It has 1 nan, at [30, 30]" in list(screen.outputs.values())[2][0]

@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 # The pauses differ from run to run, and so do the redraws.
 UNEVEN_CURVE = """import time
-from tflite_edu import pictures as pic
+import tflite_edu.pictures as pic
 with pic.curve() as losses:
     for step in range(30):
         time.sleep(time.time_ns() // 10**6 % 7 / 100)

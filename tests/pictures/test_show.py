@@ -98,7 +98,8 @@ def test_a_heat_map_rises_with_the_values_and_keeps_a_lone_nan(screen):
     assert np.argwhere((pixels == [255, 43, 214, 255]).all(-1)).tolist() == [[100, 66]]
     assert sorted(screen.texts(".sign")) == ["×", "▼"]
     assert (
-        "1 row in 5" in screen.words and "from 0 to 999. 1 is nan, at [501, 333]. 1 is -inf" in screen.words
+        "1 row in 5" in screen.words
+        and "from 0 to 999. It has 1 nan, at [501, 333]. It has 1 -inf" in screen.words
     )
 
 
@@ -160,6 +161,7 @@ def test_a_script_gets_words(capsys):
     [
         (lambda: pic.show(), "needs something"),
         (lambda: pic.show(print), "cannot be drawn"),
+        (lambda: pic.show(tf.TensorArray(tf.float32, 2)), "cannot be drawn"),
         (lambda: pic.show(tf.zeros(2).shape), "is a shape"),
         (lambda: pic.show(range(10**12)), "too slow"),
         (lambda: pic.show([1, "a"]), "mixed types"),

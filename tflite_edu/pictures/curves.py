@@ -31,13 +31,13 @@ def curve(
     It is redrawn a few times a second, and once more when the `with` block ends, even by an error.
     """
     options = PlotOptions(
-        title=str(title),
-        x_label=str(x_label),
-        y_label=str(y_label),
+        title=str(title or ""),
+        x_label=str(x_label or ""),
+        y_label=str(y_label or ""),
         x_range=checked_range(x_range, "x_range"),
         y_range=checked_range(y_range, "y_range", y_log),
         y_log=bool(y_log),
-        alt=str(alt),
+        alt=str(alt or ""),
     )
     return GrowingCurve(options)
 

@@ -29,19 +29,22 @@ def thinning_note(steps: tuple[int, int]) -> list[str]:
 
 def summary(values: np.ndarray, whole: bool = True) -> list[str]:
     """The range of the values, and where NaN and the infinities are."""
-    low, high = map(parts.written, pixels.finite_range(values))
+    low, high = pixels.finite_range(values)
     sentences = [] if whole else ["It is too large to search, so what follows is about the drawn part only."]
     special = 0
     for name, (test, _, _) in pixels.SPECIAL.items() if values.dtype.kind == "f" else ():
         if count := int((found := test(values)).sum()):
             first = [int(each) for each in np.unravel_index(found.argmax(), found.shape)]
             where = f", {'first ' * (count > 1)}at {first}" if whole else ""
-            sentences.append(f"{count:,} {'is' if count == 1 else 'are'} {name}{where}.")
+            sentences.append(f"It has {count:,} {name}{where}.")
             special += count
     if values.dtype == bool:
         sentences.append(f"{np.count_nonzero(values):,} of {values.size:,} are True.")
     elif special < values.size:
-        sentences.insert(not whole, f"{'Finite values' if special else 'Values'} run from {low} to {high}.")
+        span = f"run from {parts.written(low)} to" if low < high else "are all"
+        sentences.insert(
+            not whole, f"{'Finite values' if special else 'Values'} {span} {parts.written(high)}."
+        )
     return sentences
 
 
@@ -63,7 +66,8 @@ def heat_map(values: np.ndarray) -> tuple[Content, list[str]]:
     """One map for each of the first indices of the leading axes, on one scale. Also returns notes."""
     matrices = np.atleast_2d(values)
     leading = leading_indices(matrices.shape[:-2], _MOST_MAPS)
-    steps = steps_for(*matrices.shape[-2:], min(_LONGEST_SIDE, math.isqrt(_MOST_PIXELS // len(leading))))
+    rows, columns = matrices.shape[-2:]
+    steps = steps_for(rows, columns, min(_LONGEST_SIDE, math.isqrt(_MOST_PIXELS // len(leading))))
     notes = thinning_note(steps)
     if (total := math.prod(matrices.shape[:-2])) > len(leading):
         notes.append(f"Only the first {len(leading)} of {total:,} blocks are drawn.")

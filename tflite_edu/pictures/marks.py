@@ -9,7 +9,7 @@ from markupsafe import Markup
 from tflite_edu.pictures import parts, pixels
 from tflite_edu.pictures.canvas import MOST_STYLES, PlotCanvas, PlotLayer, coordinates
 from tflite_edu.pictures.isolation import apart
-from tflite_edu.pictures.reading import array_of, labels_of, numbers_of, vector_of
+from tflite_edu.pictures.reading import labels_of, numbers_of, vector_of
 from tflite_edu.widgets.markup import Content, tag
 
 _MOST_POINTS, _PIECES = 3000, 500
@@ -45,7 +45,9 @@ def line(x: Any, y: Any = None, *, label: str = "", dots: bool = False, guide: b
                     "A function needs x values.\nWrite line(tf.linspace(-3.0, 3.0, 100), function)."
                 )
             with apart():
-                values = values(array_of(x, "x") if isinstance(x, list | tuple | range) else x)
+                values = values(
+                    vector_of(x, "x").astype(np.float32) if isinstance(x, list | tuple | range) else x
+                )
         for column_name, ys in _columns(str(name), numbers_of(values, "y")).items():
             xs = np.arange(len(ys), dtype=float) if x is None else vector_of(x, "x")
             series[column_name] = _paired(xs, ys)

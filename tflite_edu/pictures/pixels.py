@@ -17,7 +17,7 @@ RISING = ("#1c1650", "#2b5c94", "#1f9e8e", "#8fd14f", "#fdf08a")
 AROUND_ZERO = ("#8a3b00", "#ee9b45", "#f7f7f7", "#62a3dc", "#123f85")
 GREY = ("#000000", "#ffffff")
 # What no scale can hold: its test, its colour and its sign.
-SPECIAL = {
+SPECIAL: dict[str, tuple[np.ufunc, str, str]] = {
     "nan": (np.isnan, "#ff2bd6", "×"),
     "inf": (np.isposinf, "#ff3b30", "▲"),
     "-inf": (np.isneginf, "#00e5ff", "▼"),

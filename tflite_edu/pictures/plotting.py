@@ -6,6 +6,7 @@ from typing import Any
 from tflite_edu.pictures.canvas import PlotLayer, PlotOptions, compose
 from tflite_edu.pictures.marks import line
 from tflite_edu.pictures.output import draw
+from tflite_edu.pictures.reading import labels_of
 from tflite_edu.pictures.scales import checked_range
 
 
@@ -31,22 +32,22 @@ def plot(
     if square and x_log != y_log:
         raise ValueError("square gives both axes the same scale, so both or neither must be a log scale.")
     options = PlotOptions(
-        title=str(title),
-        x_label=str(x_label),
-        y_label=str(y_label),
+        title=str(title or ""),
+        x_label=str(x_label or ""),
+        y_label=str(y_label or ""),
         x_range=checked_range(x_range, "x_range", x_log),
         y_range=checked_range(y_range, "y_range", y_log),
         x_log=bool(x_log),
         y_log=bool(y_log),
         square=bool(square),
-        class_names=[str(name) for name in class_names],
-        alt=str(alt),
+        class_names=[str(name) for name in labels_of(list(class_names), "class_names", len(class_names))],
+        alt=str(alt or ""),
     )
     draw(compose(_layers(layers), options))
 
 
 def _layers(given: Sequence[Any]) -> list[PlotLayer]:
-    flat = []
+    flat: list[Any] = []
     for each in given:
         is_list_of_layers = isinstance(each, list | tuple) and each and isinstance(each[0], PlotLayer)
         flat += each if is_list_of_layers else [each]

@@ -31,6 +31,8 @@ class TensorFacts:
 
 
 def is_tensor_like(value: object) -> bool:
+    if isinstance(value, type) or type(value).__name__ == "TensorArray":
+        return False
     return hasattr(value, "dtype") and (hasattr(value, "shape") or hasattr(value, "dense_shape"))
 
 
@@ -48,7 +50,7 @@ def facts_of(value: Any) -> TensorFacts:
             values = _array(value)
             shape = _static_shape(value) if values is None else values.shape
             return TensorFacts("variable" * hasattr(value, "assign"), shape, _dtype_name(value), values)
-        if hasattr(value, "__array__"):
+        if hasattr(type(value), "__array__"):
             array = np.asarray(value)
             return TensorFacts("NumPy", array.shape, _dtype_name(array), _ordinary(array))
     raise TypeError(

@@ -14,8 +14,8 @@ _ABSENT = {
     "keras": "In this course, write `from tflite_edu import keras`.",
     "ml_dtypes": f"bfloat16 is not available in the page. {_ONLY_IN_THE_LAB}",
     "matplotlib": (
-        "matplotlib is not available in the page. Write `from tflite_edu import pictures`, and then "
-        "`pictures.plot(x, y)` for a plot or `pictures.show(x)` for a tensor or an image."
+        "matplotlib is not available in the page. Write `import tflite_edu.pictures as pic`, and then "
+        "`pic.plot(x, y)` for a plot or `pic.show(x)` for a tensor or an image."
     ),
 }
 
