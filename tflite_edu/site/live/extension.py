@@ -14,6 +14,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
 from tflite_edu.common import files
+from tflite_edu.playground import frame
 from tflite_edu.site import SiteError
 from tflite_edu.site.live import archive, pages, runtime
 from tflite_edu.widgets.still import STYLE
@@ -32,7 +33,8 @@ def _add_files(app: Sphinx) -> None:
     folder = Path(app.outdir, "_static", FOLDER)
     for source, target in [(_STATIC, folder), (cached, folder / "runtime")]:
         shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    shutil.copyfile(STYLE, folder / STYLE.name)
+    for path in (STYLE, frame.STYLE, frame.SCRIPT):
+        shutil.copyfile(path, folder / path.name)
 
 
 def published_sets(env: BuildEnvironment) -> set[str]:
@@ -62,7 +64,13 @@ def _describe(path: Path, folder: Path) -> dict[str, object]:
 
 
 def _note_cells(app: Sphinx, doctree: nodes.document) -> None:
-    app.env.metadata[app.env.docname]["live_cells"] = pages.mark_cells(doctree)
+    """The playground takes the place of a cell with its tag, so the page does not run that cell."""
+    cells = pages.mark_cells(doctree)
+    containers = doctree.findall(nodes.container)
+    replaced = {name for node in containers if "tag_playground" in node["classes"] for name in node["ids"]}
+    metadata = app.env.metadata[app.env.docname]
+    metadata["live_cells"] = [cell for cell in cells if cell["id"] not in replaced]
+    metadata["has_playground"] = bool(replaced)
 
 
 def _add_to_page(
@@ -78,6 +86,11 @@ def _add_to_page(
         book |= {"cells": cells[name], "explorers": pages.live_explorers(context["body"])}
         app.add_css_file(f"{FOLDER}/{STYLE.name}")
         app.add_js_file(f"{FOLDER}/chapter.js", type="module")
+    if app.env.metadata.get(name, {}).get("has_playground"):
+        book["playground"] = frame.live()
+        for style in (STYLE.name, frame.STYLE.name, "playground.css"):
+            app.add_css_file(f"{FOLDER}/{style}")
+        app.add_js_file(f"{FOLDER}/playground.js", type="module")
     app.add_js_file(f"{FOLDER}/contents.js", type="module")
     app.add_js_file(
         None, body=json.dumps(book).replace("<", "\\u003c"), type="application/json", id="live-book"

@@ -59,4 +59,8 @@ export class Editor {
   focus() {
     this.#view.focus();
   }
+
+  destroy() {
+    this.#view.destroy();
+  }
 }

@@ -7,24 +7,23 @@ import { dismiss, notify } from "./notices.js";
 class Interrupted extends Error {}
 export class Stopped extends Interrupted {}
 
-/** Fires "ready", "ended" and "retry". */
-export const events = new EventTarget();
-
-let session = null;
-
 class Session {
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #owner;
+  #worker;
   #requests = []; // The first is with the worker, once that is ready.
   #bar = element("progress", { value: 0, ariaLabel: "Loading Python" });
   ready = false;
+  ended = false;
 
-  constructor() {
+  constructor(owner, worker, setUp) {
+    this.#owner = owner;
+    this.#worker = worker;
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.#fail(event.message ?? "its script could not be fetched");
     };
-    this.#worker.postMessage({ files: book.downloads, exercises: book.chapters[book.page] ?? [] });
+    this.#worker.postMessage({ files: book.downloads, ...setUp });
   }
 
   ask(message, onOutput) {
@@ -39,9 +38,9 @@ class Session {
   end(reason) {
     this.#worker.onmessage = null;
     this.#worker.terminate();
-    session = null;
+    this.ended = true;
     dismiss("python");
-    events.dispatchEvent(new Event("ended"));
+    this.#owner.events.dispatchEvent(new Event("ended"));
     for (const request of this.#requests) request.reject(reason);
   }
 
@@ -63,7 +62,7 @@ class Session {
       this.ready = true;
       dismiss("python");
       this.#sendNext();
-      events.dispatchEvent(new Event("ready"));
+      this.#owner.events.dispatchEvent(new Event("ready"));
     } else {
       this.#fail(failure);
     }
@@ -74,29 +73,52 @@ class Session {
     this.end(new Interrupted(`${what}.`));
     if (!this.#requests.length) return; // Nobody is waiting, and the next run tries again.
     const retry = button("Retry", () => {
-      load();
-      events.dispatchEvent(new Event("retry"));
+      this.#owner.load();
+      this.#owner.events.dispatchEvent(new Event("retry"));
     });
     notify("python", `${what}: ${reason}.`, { problem: true, extras: [retry] });
   }
 }
 
-export const isReady = () => Boolean(session?.ready);
-export const load = () => (session ??= new Session());
-export const ask = (message, onOutput) => load().ask(message, onOutput);
-export const stop = () => session?.end(new Stopped("Stopped."));
+/** A Python that is started when it is needed, and again after it has ended. */
+export class Interpreter {
+  /** Fires "ready", "ended" and "retry". */
+  events = new EventTarget();
+  #start;
+  #session = null;
+  #anticipated = false;
 
-let anticipated = false;
-/** Start loading before the first run. Only once, or every key would repeat a failure. */
-export function loadAhead() {
-  if (!anticipated) load();
-  anticipated = true;
+  constructor(makeWorker, setUp) {
+    this.#start = () => new Session(this, makeWorker(), setUp);
+  }
+
+  get #living() {
+    return this.#session?.ended ? null : this.#session;
+  }
+
+  isReady = () => Boolean(this.#living?.ready);
+  load = () => (this.#session = this.#living ?? this.#start());
+  ask = (message, onOutput) => this.load().ask(message, onOutput);
+  stop = () => this.#living?.end(new Stopped("Stopped."));
+
+  /** Start loading before the first run. Only once, or every key would repeat a failure. */
+  loadAhead = () => {
+    if (!this.#anticipated) this.load();
+    this.#anticipated = true;
+  };
 }
 
+const ofTheCells = new Interpreter(() => new Worker(new URL("worker.js", import.meta.url), { type: "module" }), {
+  exercises: book.chapters[book.page] ?? [],
+});
+export const { events, isReady, load, ask, stop, loadAhead } = ofTheCells;
+
 /** Load while the reader reads, but not in a tab that is out of sight, or where data is to be saved. */
-export function loadWhileReading() {
+export function loadWhileReading(interpreter = ofTheCells) {
   if (navigator.connection?.saveData || matchMedia("(prefers-reduced-data: reduce)").matches) return;
-  const whenInSight = () => document.hidden || loadAhead();
+  if (book.playground && interpreter === ofTheCells) return; // Two at once would be too much for a weak laptop.
+  const whenInSight = () => document.hidden || interpreter.loadAhead();
   document.addEventListener("visibilitychange", whenInSight);
-  addEventListener("load", whenInSight);
+  if (document.readyState === "complete") whenInSight();
+  else addEventListener("load", whenInSight);
 }

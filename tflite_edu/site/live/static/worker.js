@@ -6,7 +6,7 @@ async function download(files) {
   const total = Object.values(files).reduce((sum, file) => sum + file.size, 0);
   let arrived = 0;
   const fetchOne = async ([name, { url }]) => {
-    const response = await fetch(url).catch(() => {
+    const response = await fetch(new URL(url, import.meta.url)).catch(() => {
       throw new Error(`${name} could not be fetched`);
     });
     if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
@@ -32,7 +32,22 @@ async function download(files) {
   return [Object.fromEntries(contents), ...modules];
 }
 
-async function start({ files, exercises }) {
+/** For a stranger's code. playground-sandbox.js has barred other hosts, and this takes away the ways to ask any. */
+function seal() {
+  const requests = ["fetch", "XMLHttpRequest", "WebSocket", "WebSocketStream", "WebTransport", "EventSource", "FontFace"];
+  const others = ["importScripts", "Worker", "BroadcastChannel", "Notification", "indexedDB", "caches", "navigator"];
+  for (let owner = self; owner; owner = Object.getPrototypeOf(owner)) {
+    for (const name of [...requests, ...others]) delete owner[name];
+  }
+  try {
+    new Function("");
+  } catch {
+    return; // The policy forbids that, and so is in force.
+  }
+  throw new Error("this browser cannot keep the playground's code away from the network");
+}
+
+async function start({ files, exercises, sealed }) {
   const [contents, { loadPyodide }, { default: createPyodideModule }] = await download(files);
   postMessage({ loaded: 1 });
   // Pyodide would fetch these itself, without progress, and wait for ever if one failed.
@@ -55,6 +70,7 @@ async function start({ files, exercises }) {
   const answer = connect((output) => postMessage({ output }));
   for (const proxy of [module, connect]) proxy.destroy();
   answer(JSON.stringify({ action: "preload", exercises }));
+  if (sealed) seal();
   return { answer, checkpoints: new Checkpoints(pyodide, () => answer('{"action": "resume"}')) };
 }
 
