@@ -6,6 +6,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
+from tflite_edu.core import habits
 from tflite_edu.core.exports import EXPORTS, Export
 from tflite_edu.core.releases import RELEASES
 
@@ -157,11 +158,19 @@ def advice_on(name: str, release: str) -> str:
     if name in modern:
         earlier = [n for n, value in available.items() if value is modern[name]]
         return "That is a 2.x name." + (f" In {release} it is tf.{earlier[0]}." if earlier else "")
-    close = difflib.get_close_matches(name, available, 1, 0.8)
+    module, _, last = name.rpartition(".")
+    if module in ("", "math", "linalg", "random") and last in habits.FUNCTIONS:
+        return habits.spelling(habits.FUNCTIONS[last])
+    elsewhere = sorted((each for each in available if each.rpartition(".")[2] == last), key=_how_remote)
+    close = elsewhere or difflib.get_close_matches(name, available, 1, 0.8)
     guess = f"Did you mean tf.{close[0]}? " if close else ""
     return (
         f"{guess}If TensorFlow has this name, tflite_edu leaves it out: the op reference lists what is here."
     )
+
+
+def _how_remote(name: str) -> tuple[bool, int]:
+    return name.startswith(("ragged.", "sparse.", "strings.")), name.count(".")
 
 
 def refuse(prefix: str, name: str, release: str) -> NoReturn:

@@ -30,8 +30,8 @@ def test_the_numerics_check_names_the_op_its_inputs_and_the_line(numerics_checke
     message = message_of(function, tf.constant([[1.0], [3.0]]), tf.constant([2.0, 0.0]))
     assert 'op "RealDiv"' in message.splitlines()[0]
     assert "in 2 of 4 places. At index [0, 1] it is inf" in message
-    assert "`x` is 1.0" in message
-    assert "`y` is 0.0" in message
+    assert "the first input is 1.0" in message
+    assert "the second input is 0.0" in message
     assert message.endswith("test_debugging.py:\n    return part / whole")
 
 
@@ -44,7 +44,7 @@ def test_the_numerics_check_says_when_a_gradient_is_at_fault(numerics_checked):
 
 def test_the_numerics_check_says_when_the_data_is_at_fault(numerics_checked):
     message = message_of(tf.matmul, [[1.0, np.nan]], [[1.0], [1.0]])
-    assert "`a` has shape (1, 2)" in message
+    assert "the first input, of shape (1, 2)" in message
     assert "already not finite" in message
 
 

@@ -24,13 +24,13 @@ def test_a_broadcast_failure_lines_the_shapes_up_and_marks_the_axis():
 @pytest.mark.parametrize(
     ("compute", "fix"),
     [
-        (lambda: tf.constant([1]) + tf.constant([1.0]), "tf.cast(x, tf.float32)"),
-        (lambda: tf.constant([1.0]) * tf.constant([1]), "tf.cast(y, tf.float32)"),
-        (lambda: tf.matmul(tf.ones([1, 1]), tf.ones([1, 1], tf.float64)), "tf.cast(b, tf.float32)"),
-        (lambda: tf.sqrt(4), "tf.cast(x, tf.float32)"),
-        (lambda: tf.constant([1]) * 0.5, "tf.cast(x, tf.float32)"),
-        (lambda: tf.math.reciprocal(2), "tf.cast(x, tf.float32)"),
-        (lambda: tf.constant("1") * tf.constant(2.0), "tf.strings.to_number(x)"),
+        (lambda: tf.constant([1]) + tf.constant([1.0]), "first input with tf.cast(..., tf.float32)"),
+        (lambda: tf.constant([1.0]) * tf.constant([1]), "second input with tf.cast(..., tf.float32)"),
+        (lambda: tf.matmul(tf.ones([1, 1]), tf.ones([1, 1], tf.float64)), "second input with tf.cast"),
+        (lambda: tf.sqrt(4), "tf.cast(..., tf.float32)"),
+        (lambda: tf.constant([1]) * 0.5, "tf.cast(..., tf.float32)"),
+        (lambda: tf.math.reciprocal(2), "tf.cast(..., tf.float32)"),
+        (lambda: tf.constant("1") * tf.constant(2.0), "first input with tf.strings.to_number"),
     ],
 )
 def test_a_dtype_mismatch_names_the_cast(compute, fix):

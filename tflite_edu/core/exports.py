@@ -7,6 +7,8 @@ reads them too.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from tflite_edu.core.habits import with_keyword_advice
+
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 
 
@@ -56,7 +58,7 @@ def export(
 
     def register(definition: Definition) -> Definition:
         EXPORTS[definition.__module__, definition.__name__] = record
-        return definition
+        return with_keyword_advice(definition)
 
     return register
 

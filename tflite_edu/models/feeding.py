@@ -36,7 +36,7 @@ def _as_tensor(array: Any) -> Any:
     if not hasattr(array, "__array__"):
         raise ValueError(
             f"Unrecognized data type: {type(array).__name__}\n"
-            "A list means several inputs, not several examples. Make the data a NumPy array: np.array(x)."
+            "A list means several inputs, not several examples. Make the data a NumPy array, with np.array."
         )
     array = np.asarray(array)
     return tf.convert_to_tensor(array.astype("float32") if array.dtype == "float64" else array)

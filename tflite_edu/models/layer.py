@@ -73,7 +73,7 @@ class Layer(Trackable):
                 "Keras 3 prefers a `tf.keras.Input(shape)` as the first layer to `input_shape`.", UserWarning
             )
         self.name = name or names.unique_name(self)
-        self.dtype = tf.as_dtype(dtype or "float32").name
+        self.dtype = tf.as_dtype("int64" if dtype is int else dtype or "float32").name
         self.activity_regularizer = names.find("regularizers", activity_regularizer)
         self.built = False
         self._trainable = trainable

@@ -119,7 +119,7 @@ def _fitted(stand_in: KerasTensor, x: Any) -> Any:
             f"Input 0 of the model is incompatible with the layer: expected shape={stand_in.shape}, found "
             f"shape={shape}\n"
             + (
-                "The first axis, the batch, is missing. Write x[tf.newaxis] for one example, or "
+                "The first axis, the batch, is missing. Add [tf.newaxis] for one example, or "
                 "batch the dataset."
                 if lacks_batch
                 else "None is the batch, of any size. The other sizes must be those of the Input."

@@ -67,7 +67,8 @@ class KerasTensor:
         self, shape: Any, dtype: Any = "float32", name: str | None = None, sparse: bool = False
     ) -> None:
         self.sparse = bool(sparse)
-        self.shape, self.dtype = tuple(tf.TensorShape(shape).as_list()), tf.as_dtype(dtype).name
+        self.shape = tuple(tf.TensorShape(shape).as_list())
+        self.dtype = tf.as_dtype("int64" if dtype is int else dtype).name  # Keras takes int, unlike ops.
         self.ndim, self.name = len(self.shape), name or unique_name(self)
 
     __add__, __radd__ = _operators(operator.add, "add")

@@ -6,11 +6,14 @@ adds its forms with `@overload`. Elementwise `Op`s need no mark: they all hand o
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
+
+from tflite_edu.core.habits import add_keyword_advice, named_as
 
 Operator = TypeVar("Operator", bound=Callable[..., Any])
 
 KINDS: set[type] = set()  # Those that have any form. It is empty until such a package is imported.
+_OVERLOADABLE: set[Callable[..., Any]] = set()
 _FORMS: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
 
 
@@ -21,15 +24,14 @@ def overloadable(function: Operator) -> Operator:
     def choose(*args: Any, **kwargs: Any) -> Any:
         if KINDS and (kind := _kind_among((*args, *kwargs.values()) if kwargs else args)):
             return _FORMS.get((choose, kind), function)(*args, **kwargs)
-        return function(*args, **kwargs)
+        try:
+            return function(*args, **kwargs)
+        except TypeError as error:
+            add_keyword_advice(error, function, kwargs)
+            raise
 
+    _OVERLOADABLE.add(choose)
     return named_as(function, choose)
-
-
-def named_as(function: Operator, wrapper: Any) -> Operator:
-    """Make a wrapper's frames carry the function's name, for tracebacks and call sites."""
-    wrapper.__code__ = wrapper.__code__.replace(co_name=function.__name__)
-    return cast(Operator, wrapper)
 
 
 def _kind_among(arguments: Iterable[Any]) -> type | None:
@@ -46,7 +48,7 @@ def _kind_among(arguments: Iterable[Any]) -> type | None:
 
 def overload(function: Callable[..., Any], kind: type) -> Callable[[Operator], Operator]:
     """Make a definition the form of `function` for `kind`. It takes the same arguments."""
-    if not hasattr(function, "__wrapped__"):
+    if function not in _OVERLOADABLE:
         raise TypeError(f"{function.__name__} cannot have other forms.\nMark it with @overloadable.")
 
     def register(form: Operator) -> Operator:

@@ -147,7 +147,7 @@ class Graph:
         if not isinstance(tensor, SymbolicTensor):
             raise RuntimeError(
                 "Attempting to capture an EagerTensor without building a function.\n"
-                "This tensor or variable was made outside the graph. Make it inside, or pass x.numpy()."
+                "This tensor or variable was made outside the graph. Make it inside, or pass its .numpy()."
             )
         if tensor.graph is not self:
             if tensor.graph.building_function:

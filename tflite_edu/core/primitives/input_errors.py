@@ -1,5 +1,6 @@
 """The dispatcher's error messages: an input has the wrong dtype or shape, or belongs to another graph."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tflite_edu.core.errors import InvalidArgumentError, NotFoundError, Refusal
@@ -11,23 +12,49 @@ if TYPE_CHECKING:
     from tflite_edu.core.graph.graph import Operation
     from tflite_edu.core.values.tensor import Tensor
 
+_ORDINALS = ("first", "second", "third")
+_LOGIC_ON_FLOATS = (
+    "`&`, `|`, `^` and `~` are for booleans and the bits of integers. A power is written `**`. "
+    "Comparisons that are joined by `&` or `|` each need brackets."
+)
+
 
 def no_kernel(op: Op, dtype: DType) -> Refusal:
     return Refusal(
-        f"No OpKernel was registered to support Op '{op.type}'", _advice(op, "x", dtype, op.dtypes)
+        f"No OpKernel was registered to support Op '{op.type}'", _advice(op, "the input", dtype, op.dtypes)
     )
 
 
-def _advice(op: Op, name: str, given: DType, allowed: DTypes) -> str:
+def _advice(op: Op, which: str, given: DType, allowed: DTypes) -> str:
+    problem = f"{_capitalised(which)} is {given.name}, which {op.type} does not take."
+    if _is_logic_on_floats(op, given):
+        return f"{problem} {_LOGIC_ON_FLOATS}"
     usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *dtypes.listed(allowed)]
-    fix = _how_to_convert(name, given, next(dtype for dtype in usual if dtype in allowed))
-    return f"`{name}` is {given.name}, which {op.type} does not take. Convert it first: {fix}."
+    fix = _how_to_convert(given, next(dtype for dtype in usual if dtype in allowed))
+    return f"{problem} Convert it first, with {fix}."
 
 
-def _how_to_convert(name: str, given: DType, wanted: DType) -> str:
+def _is_logic_on_floats(op: Op, *given: DType) -> bool:
+    return op.type.startswith(("Bitwise", "Logical", "Invert")) and any(each.is_floating for each in given)
+
+
+def which_input(names: Sequence[str], index: int) -> str:
+    """An argument's own name is often `x` or `a`, which the learner may have given to something else."""
+    if len(names) == 1:
+        return "the input"
+    if len(names[index]) > 2 and names.count(names[index]) == 1:
+        return f"the argument `{names[index]}`"
+    return f"the {_ORDINALS[index]} input" if index < len(_ORDINALS) else f"input number {index + 1}"
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _how_to_convert(given: DType, wanted: DType) -> str:
     if given is dtypes.string:
-        return f"tf.strings.to_number({name})"
-    return f"tf.as_string({name})" if wanted is dtypes.string else f"tf.cast({name}, {wanted!r})"
+        return "tf.strings.to_number"
+    return "tf.as_string" if wanted is dtypes.string else f"tf.cast(..., {wanted!r})"
 
 
 def _preference(dtype: DType) -> tuple[int, bool, int]:
@@ -38,16 +65,16 @@ def _preference(dtype: DType) -> tuple[int, bool, int]:
 
 def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager: bool) -> Exception:
     names = op.input_names(count)
-    others = [name for i, name in enumerate(names) if i != index and op.inputs[name].dtypes is None]
-    name, other = names[index], others[0]
-    if _preference(given) > _preference(expected):
-        fix = _how_to_convert(other, expected, given)
+    first = next(i for i, name in enumerate(names) if i != index and op.inputs[name].dtypes is None)
+    name, other = names[index], names[first]
+    inputs = f"{which_input(names, first)} is {expected.name} and {which_input(names, index)} is {given.name}"
+    if given in op.dtypes and _preference(given) > _preference(expected):
+        fix = f"{which_input(names, first)} with {_how_to_convert(expected, given)}"
     else:
-        fix = _how_to_convert(name, given, expected)
-    inputs = f"`{other}` is {expected.name} and `{name}` is {given.name}"
-    if name == other:
-        inputs = f"`{name}` holds both {expected.name} and {given.name}"
-    why = f"{inputs}. TensorFlow never promotes a dtype, so convert one yourself: {fix}."
+        fix = f"{which_input(names, index)} with {_how_to_convert(given, expected)}"
+    why = f"{_capitalised(inputs)}. TensorFlow never promotes a dtype, so convert one: for example {fix}."
+    if _is_logic_on_floats(op, given, expected):
+        why = f"{_capitalised(inputs)}. {_LOGIC_ON_FLOATS}"
     if eager:
         return InvalidArgumentError(
             None,
@@ -67,7 +94,9 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
     name = next(shared) if index is None else op.input_names(count)[index]
     allowed = op.inputs[name].dtypes or op.dtypes
     choices = dtypes.listed(allowed)
-    why = _advice(op, name, given, allowed)
+    names = op.input_names(count)
+    which = which_input(names, names.index(name) if index is None else index) if name in names else "an input"
+    why = _advice(op, which, given, allowed)
     if eager and index is None and given in op.also_admits:
         return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
     if eager:
@@ -88,7 +117,7 @@ def not_converted(tensor: "Tensor", wanted: DType) -> Exception:
     return ValueError(
         f"Tensor conversion requested dtype {wanted.name} for Tensor with dtype {tensor.dtype.name}: "
         f"shape={tensor.shape}\n"
-        f"A tensor is never converted silently. Write {_how_to_convert('x', tensor.dtype, wanted)}."
+        f"A tensor is never converted silently. Use {_how_to_convert(tensor.dtype, wanted)}."
     )
 
 
@@ -109,7 +138,7 @@ def out_of_scope(tensor: Any, is_from_an_inner_graph: bool = False) -> Exception
     if is_from_a_loop and tensor.dtype is dtypes.tensor_list:
         why = (
             "It is a TensorArray that was written to in a loop, but not carried out of it. Give each array "
-            "a name of its own, and keep what `write` gives: `array = array.write(i, x)`."
+            "a name of its own, and keep what `write` gives: `array = array.write(i, item)`."
         )
     elif is_from_a_loop:
         why = (

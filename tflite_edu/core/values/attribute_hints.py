@@ -2,6 +2,7 @@
 
 from typing import Any, NoReturn
 
+from tflite_edu.core import habits
 from tflite_edu.core.context import state
 
 NO_VALUE_YET = (
@@ -29,8 +30,12 @@ def absent(advice: str) -> Any:
     return Absent(advice)
 
 
-def numpys(ours: str) -> Any:
-    return Absent(f"That is NumPy's spelling. For a tensor, write {ours}.")
+def add_habits(owner: type) -> None:
+    """Let a class answer NumPy's and PyTorch's attributes with TensorFlow's spelling."""
+    for name, ours in habits.ATTRIBUTES.items():
+        hint = Absent(habits.spelling(ours))
+        hint.name = name
+        setattr(owner, name, hint)
 
 
 def only_in_graphs() -> Any:

@@ -59,7 +59,7 @@ def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
         if not value.is_fully_defined():
             raise ValueError(
                 f"Cannot convert a partially known TensorShape {value} to a Tensor.\n"
-                "x.shape is the static shape. For the sizes at run time, use tf.shape(x)."
+                "tensor.shape is the static shape. For the sizes at run time, use tf.shape(tensor)."
             )
         return to_array(value.as_list(), dtype or dtypes.int32, eager)
     with np.errstate(all="ignore"):
@@ -190,7 +190,7 @@ def _does_not_fit(value: Any, leaves: list[Any], dtype: DType, eager: bool) -> T
         phrase = f"Expected {dtype.name}, got {leaf!r} of type '{kind}' instead."
     fix = "Convert on purpose, with tf.cast."
     if dtype.is_integer and _kind(type(leaf)) == "float":
-        fix = "To compute in floats, cast the integers first: tf.cast(x, tf.float32)."
+        fix = "To compute in floats, cast the integers first, with tf.cast(..., tf.float32)."
     elif isinstance(leaf, str | bytes):
         fix = "tf.strings.to_number reads a number from text."
     elif dtype is dtypes.string:
@@ -201,7 +201,7 @@ def _does_not_fit(value: Any, leaves: list[Any], dtype: DType, eager: bool) -> T
 def _unsupported(value: Any, leaf: Any, dtype: DType | None, eager: bool) -> Exception:
     why = "A tensor holds numbers, booleans or text."
     if leaf is None:
-        why += " If this None is an unknown size from x.shape, use tf.shape(x)[axis], or -1 in tf.reshape."
+        why += " If this None is an unknown size from .shape, use tf.shape(tensor)[axis], or -1 in a reshape."
     elif isinstance(leaf, Operand):
         why = "tf.constant takes plain data. To join tensors into one, use tf.stack."
     elif isinstance(leaf, CompositeTensor):

@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.exports import export, export_constant
+from tflite_edu.core.habits import spelling
+from tflite_edu.core.values.attribute_hints import absent
 
 # Names that TensorFlow's C++ side uses in messages.
 _CPP_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
@@ -16,6 +19,8 @@ _CPP_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
 @export("DType", "dtypes.DType")
 class DType:
     """The type of a tensor's elements. Each exists once, so the engine compares them with `is`."""
+
+    itemsize = absent(spelling("dtype.size"))
 
     def __init__(self, name: str, kind: str, size: int, base: "DType | None" = None) -> None:
         self.name = name
@@ -79,7 +84,7 @@ class DType:
 
     def __eq__(self, other: object) -> builtins.bool:
         try:
-            return self is as_dtype(other)
+            return not _is_pythons_own(other) and self is as_dtype(other)
         except TypeError:
             return False
 
@@ -170,9 +175,17 @@ def as_dtype(type_value: object) -> DType:
     if found is None:
         raise TypeError(
             f"Cannot convert the argument `type_value`: {type_value!r} to a TensorFlow DType.\n"
-            "A dtype was expected here, such as tf.float32. Check the order of the arguments."
+            "A dtype was expected here, such as tf.float32. Check the order of the arguments. "
+            "A shape is one list, as in tf.zeros([2, 3])."
         )
+    if _is_pythons_own(type_value):
+        warn_of_leniency(f"It does not take {type_value!r} as a dtype. Write {found!r}.")
     return found
+
+
+def _is_pythons_own(value: object) -> builtins.bool:
+    """Of Python's types, TensorFlow takes only float and bool."""
+    return isinstance(value, type) and value in (int, complex, str, bytes)
 
 
 def base(type_value: DTypeLike) -> DType:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from tflite_edu import ops
 from tflite_edu.core.context import eager_outside_functions, state
+from tflite_edu.core.values.attribute_hints import Absent, add_habits
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
@@ -37,6 +38,12 @@ class Operand:
 
     def get_shape(self) -> TensorShape:
         return self.shape
+
+    def __dir__(self) -> list[str]:
+        absent = (
+            name for cls in type(self).__mro__ for name, x in vars(cls).items() if isinstance(x, Absent)
+        )
+        return list(set(super().__dir__()) - {name for name in absent if not hasattr(self, name)})
 
     def ref(self) -> "Reference":
         """A stand-in that can be a dict's key or a set's member."""
@@ -155,6 +162,9 @@ class Operand:
                 "In 2.x, == compares elements, so it cannot also tell a dict whether two keys are the same."
             )
         return id(self)
+
+
+add_habits(Operand)
 
 
 class Reference:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import quoted
@@ -58,7 +58,7 @@ class Dimension:
         if self.value is None:
             raise TypeError(
                 "__int__ returned non-int (type NoneType)\n"
-                "This size is not known until the graph runs. tf.shape(x)[axis] gives it as a tensor."
+                "This size is not known until the graph runs. tf.shape(tensor)[axis] gives it as a tensor."
             )
         return self.value
 
@@ -143,7 +143,9 @@ class TensorShape:
 
     def assert_is_fully_defined(self) -> None:
         if not self.is_fully_defined():
-            raise ValueError(f"Shape {self} is not fully defined\ntf.shape(x) gives the sizes at run time.")
+            raise ValueError(
+                f"Shape {self} is not fully defined\ntf.shape(tensor) gives the sizes at run time."
+            )
 
     def assert_has_rank(self, rank: int) -> None:
         if self.rank not in (None, rank):
@@ -190,6 +192,12 @@ class TensorShape:
 
     def __len__(self) -> int:
         return len(self._known("Cannot take the length of shape with unknown rank."))
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise TypeError(
+            "'TensorShape' object is not callable\n"
+            "`shape` is not a method. Write tensor.shape, or tensor.shape[0] for one size."
+        )
 
     def __bool__(self) -> bool:
         return self._dims is not None

@@ -12,7 +12,7 @@ from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import OperatorNotAllowedInGraphError, Refusal
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims
-from tflite_edu.core.values.attribute_hints import NEVER_CHANGES, NO_VALUE_YET, absent, numpys, only_in_graphs
+from tflite_edu.core.values.attribute_hints import NEVER_CHANGES, NO_VALUE_YET, absent, only_in_graphs
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
@@ -55,19 +55,6 @@ class Tensor(Operand):
             "the values in a tf.Variable and write v[i].assign(value)."
         )
 
-    def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if hasattr(self, name)]
-
-    T = numpys("tf.transpose(x)")
-    astype = numpys("tf.cast(x, dtype)")
-    reshape = numpys("tf.reshape(x, shape)")
-    flatten = numpys("tf.reshape(x, [-1])")
-    size = numpys("tf.size(x)")
-    sum = numpys("tf.reduce_sum(x)")
-    mean = numpys("tf.reduce_mean(x)")
-    max = numpys("tf.reduce_max(x)")
-    min = numpys("tf.reduce_min(x)")
-    tolist = numpys("x.numpy().tolist()")
     assign = absent(NEVER_CHANGES)
     assign_add = absent(NEVER_CHANGES)
     assign_sub = absent(NEVER_CHANGES)
@@ -265,7 +252,7 @@ class SymbolicTensor(Tensor):
     def __len__(self) -> NoReturn:
         raise TypeError(
             f"len is not well defined for a symbolic Tensor ({self.name}).\n"
-            "Use x.shape[0] for the static size, or tf.shape(x)[0] for the size at run time."
+            "Use tensor.shape[0] for the static size, or tf.shape(tensor)[0] for the size at run time."
         )
 
     def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> NoReturn:

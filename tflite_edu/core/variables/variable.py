@@ -91,7 +91,8 @@ class Variable(Operand, HasValue):
             control_dependencies(None),
             op_scope(name, "Variable", initial_value) as scope,
         ):
-            value = initial_value() if callable(initial_value) else initial_value
+            is_a_function = callable(initial_value) and not isinstance(initial_value, TensorShape)
+            value = initial_value() if is_a_function else initial_value
             value = convert_to_tensor(value, dtype, name="initial_value")
             self._declared = self._declared_shape(value, shape, validate_shape)
             if isinstance(value, EagerTensor) and scope is None:

@@ -50,7 +50,7 @@ def condition(value: Any, statement: str) -> Tensor:
     flag = convert_to_tensor(value)
     phrase = f"condition of {statement} expected to be `tf.bool` scalar, got {flag!s}"
     if flag.dtype is not dtypes.bool_:
-        raise ValueError(f"{phrase}\nWrite out the comparison: `x != 0`, or `x is not None`.")
+        raise ValueError(f"{phrase}\nWrite out the comparison: `!= 0`, or `is not None`.")
     if any(size is not None and size > 1 for size in flag._dims or ()):
         raise ValueError(
             f"{phrase}\n"

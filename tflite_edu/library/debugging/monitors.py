@@ -12,6 +12,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, remove_listener
+from tflite_edu.core.primitives.input_errors import which_input
 from tflite_edu.core.values.tensor import EagerTensor
 
 # These only hand on values that they were given, and an infinity is a fair bound for a maximum.
@@ -82,15 +83,18 @@ def _explained(event: Event, output: EagerTensor) -> list[str]:
             f"The result has shape {result.shape}, and is not finite in {len(failures)} of {result.size} "
             f"places. At index {list(first)} it is {result[first]!s}."
         ]
-    for name, value in zip(event.op.input_names(len(event.inputs)), event.inputs):
+    names = event.op.input_names(len(event.inputs))
+    for index, value in enumerate(event.inputs):
         if _array(value) is None or value.dtype.is_integer:
             continue
         given = np.asarray(value.numpy())
         if event.op.elementwise:
-            lines.append(f"There the input `{name}` is {np.broadcast_to(given, result.shape)[first]!s}.")
+            lines.append(
+                f"There {which_input(names, index)} is {np.broadcast_to(given, result.shape)[first]!s}."
+            )
         else:
             shown = np.array2string(given.ravel(), threshold=6)
-            lines.append(f"The input `{name}` has shape {given.shape}: {shown}")
+            lines.append(f"The values of {which_input(names, index)}, of shape {given.shape}: {shown}")
     if not all(map(_is_finite, event.inputs)):
         return [*lines, "An input was already not finite. Look at the data, or turn the check on earlier."]
     return [*lines, _HINTS[event.type]] if event.type in _HINTS else lines

@@ -41,7 +41,7 @@ def assert_integer(x: TensorLike, message: Any = None, name: Name = None) -> Non
     if not x.dtype.is_integer:
         raise TypeError(
             f'{prefix(message)}Expected "x" to be integer type.  Found: {label(x)} of dtype {x.dtype}\n'
-            "Convert it with tf.cast(x, tf.int32), which drops any fraction."
+            "Convert it with tf.cast(..., tf.int32), which drops any fraction."
         )
 
 

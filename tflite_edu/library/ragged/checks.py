@@ -6,10 +6,10 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from tflite_edu.core.context import executing_eagerly
-from tflite_edu.core.dispatch.overloads import named_as
 from tflite_edu.core.errors import InvalidArgumentError
 from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import control_dependencies, op_scope
+from tflite_edu.core.habits import named_as
 from tflite_edu.core.values import composite
 from tflite_edu.core.values.tensor import Tensor, TensorLike
 from tflite_edu.ops.array.reshaping import identity

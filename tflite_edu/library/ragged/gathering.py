@@ -179,7 +179,9 @@ def where(condition: Any, x: Any = None, y: Any = None, name: Name = None) -> Va
         rows = condition._rows.merged(x._rows, why).merged(y._rows, why)
         return in_rows(selection.where_v1(condition.values, x.values, y.values), rows)
     if isinstance(condition, RaggedTensor) or rank_of(condition) != 1:
-        raise ValueError("Input shapes do not match.\nThe condition is ragged like x and y, or is a vector.")
+        raise ValueError(
+            "Input shapes do not match.\nThe condition is ragged like the two choices, or is a vector."
+        )
     count = size_of(condition, 0, dtype)
     return take(concat([x, y], 0), ranges.range(count, dtype=dtype) + cast(~condition, dtype) * count)
 

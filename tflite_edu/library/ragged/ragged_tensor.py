@@ -241,7 +241,7 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
         if self._rows.static_count is None:
             raise OperatorNotAllowedInGraphError(
                 "Iterating over a symbolic `tf.RaggedTensor` is not allowed.\n"
-                "Its number of rows is not known yet. Use tf.map_fn, or loop over tf.range(x.nrows())."
+                "Its number of rows is not known yet. Use tf.map_fn, or loop over tf.range(tensor.nrows())."
             )
         return (self[index] for index in range(self._rows.static_count))
 

@@ -36,7 +36,7 @@ class _Sliding(Layer):
     def _check_rank(self, x: Any) -> None:
         if (found := len(x.shape)) != self.rank + 2:
             axes = "[batch, steps, channels]" if self.rank == 1 else "[batch, rows, columns, channels]"
-            fix = " Add a missing channel with x[..., tf.newaxis], or a missing batch with x[tf.newaxis]."
+            fix = " Add a missing channel with [..., tf.newaxis], or a missing batch with [tf.newaxis]."
             advice = (
                 f"The axes must be {axes}.{fix if found < self.rank + 2 else ''} An Input's shape "
                 "leaves out the batch."

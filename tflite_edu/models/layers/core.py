@@ -90,7 +90,7 @@ class Dense(KernelLayer):
     def _check(self, x: Any) -> None:
         if len(x.shape) < 2:
             advice = (
-                "The first axis is the batch. Write x[tf.newaxis] for one example, or x[:, tf.newaxis] "
+                "The first axis is the batch. Add [tf.newaxis] for one example, or [:, tf.newaxis] "
                 "for one feature."
             )
             raise self._incompatible(f"min_ndim=2, found ndim={len(x.shape)}", x, advice)

@@ -58,7 +58,7 @@ def _gather(xp: ArrayModule, params: Array, indices: Array, axis: int, batch_dim
     if (place := first_true(xp, (indices < 0) | (indices >= size))) is not None:
         raise Refusal(
             f"indices{dims.show(place) if place else ''} = {int(indices[place])} is not in [0, {size})",
-            f"The axis has size {size}. Unlike x[-1], gathering does not count from the end.",
+            f"The axis has size {size}. Unlike the index [-1], gathering does not count from the end.",
         )
     if not batch_dims:
         return xp.take(params, indices.reshape(-1).astype(np.intp), axis).reshape(shape)

@@ -79,7 +79,7 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
     if len(free) > 1:
         raise Refusal(
             f"Only one input size may be -1, not both {free[0]} and {free[1]}",
-            "One size can be worked out from the others, but not two. Take one from tf.shape(x).",
+            "One size can be worked out from the others, but not two. Take one from tf.shape.",
         )
     dims.sizes([size for size in wanted if size != -1])
     result = tuple(None if size == -1 else size for size in wanted)

@@ -133,7 +133,7 @@ def _marked(part: Any, tensors: list[Any]) -> Any:
     raise TypeError(
         "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
         f"tensors are valid indices, got {quoted(part)}\n"
-        "To pick several places, use tf.gather(x, indices) or tf.gather_nd."
+        "To pick several places, use tf.gather or tf.gather_nd."
     )
 
 

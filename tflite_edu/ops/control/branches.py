@@ -36,7 +36,9 @@ def holds(flag: Any) -> bool:
 def predicate(value: TensorLike, checks_shape: bool = True) -> Tensor:
     flag = convert_to_tensor(value)
     if flag.dtype is not dtypes.bool_:
-        raise TypeError(f"The predicate must be a bool tensor, not {flag.dtype.name}.\nCompare it: x > 0.")
+        raise TypeError(
+            f"The predicate must be a bool tensor, not {flag.dtype.name}.\nCompare it, as in `> 0`."
+        )
     if checks_shape and dims.count(flag._dims) not in (1, None):
         raise ValueError(
             f"Shape must be rank 0 but is rank {len(flag.shape)}\nThe predicate has shape {flag.shape}. "

@@ -146,7 +146,7 @@ def _take(
         raise Refusal(
             "Trying to read an uninitialized tensor but element_shape is not fully defined: "
             f"{dims.show(shape)}",
-            "Nothing has been written. Keep what write returns, `array = array.write(i, x)`, or give "
+            "Nothing has been written. Keep what write returns, `array = array.write(i, item)`, or give "
             "element_shape.",
         )
     zeros = xp.full(shape, b"" if dtype is dtypes.string else 0, dtype._numpy)

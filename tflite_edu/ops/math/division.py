@@ -40,7 +40,8 @@ def _same_dtype(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
     if x.dtype is not y.dtype:
         raise TypeError(
             f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}.\n"
-            "TensorFlow never promotes a dtype, so convert one yourself, as in tf.cast(x, tf.float32)."
+            f"The number to divide is {x.dtype.name}, and the divisor is {y.dtype.name}. "
+            "TensorFlow never promotes a dtype, so convert one of them with tf.cast(..., tf.float32)."
         )
     return x, y
 
@@ -84,7 +85,7 @@ def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(REAL_DIV, _like_divisor(x, y), y, name)
 
 
-@export(v1=["div"], instead="In 2.x, write x / y for floats and x // y for integers.")
+@export(v1=["div"], instead="In 2.x, write / for floats and // for integers.")
 @overloadable
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: floats exactly, and integers rounding down.

@@ -264,7 +264,10 @@ def atan2(y: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
 
 
 @export(
-    "math.polyval", since={"math.polyval": "1.8"}, shape="The coefficients and `x` broadcast.", data=["x"]
+    "math.polyval",
+    since={"math.polyval": "1.8"},
+    shape="The coefficients and the points broadcast.",
+    data=["x"],
 )
 def polyval(coeffs: list[TensorLike], x: TensorLike, name: Name = None) -> Tensor:
     """The value of a polynomial. The coefficient of the highest power comes first.

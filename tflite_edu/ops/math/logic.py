@@ -1,5 +1,6 @@
 """Comparisons and logic."""
 
+from tflite_edu.core.context import state
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
 from tflite_edu.core.dispatch.overloads import overloadable
@@ -188,20 +189,22 @@ def logical_xor(x: TensorLike, y: TensorLike, name: Name = "LogicalXor") -> Tens
     return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)
 
 
-# On integers, the same operators work bit by bit.
+def _is_bitwise(x: Operand) -> bool:
+    """On integers, the same operators work bit by bit. 2.x tries that for all but booleans."""
+    return x.dtype.is_integer or (state.runtime.release.is_v2 and not x.dtype.is_bool)
 
 
 def and_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(bitwise.BITWISE_AND if x.dtype.is_integer else LOGICAL_AND, x, y, name=name)
+    return apply(bitwise.BITWISE_AND if _is_bitwise(x) else LOGICAL_AND, x, y, name=name)
 
 
 def or_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(bitwise.BITWISE_OR if x.dtype.is_integer else LOGICAL_OR, x, y, name=name)
+    return apply(bitwise.BITWISE_OR if _is_bitwise(x) else LOGICAL_OR, x, y, name=name)
 
 
 def xor_operator(x: Operand, y: TensorLike, name: Name) -> Tensor:
-    return apply(bitwise.BITWISE_XOR, x, y, name=name) if x.dtype.is_integer else logical_xor(x, y, name)
+    return apply(bitwise.BITWISE_XOR, x, y, name=name) if _is_bitwise(x) else logical_xor(x, y, name)
 
 
 def invert_operator(x: Operand) -> Tensor:
-    return apply(bitwise.INVERT if x.dtype.is_integer else LOGICAL_NOT, x)
+    return apply(bitwise.INVERT if _is_bitwise(x) else LOGICAL_NOT, x)

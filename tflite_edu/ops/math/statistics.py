@@ -61,7 +61,7 @@ def reduce_variance(
         if x.dtype.is_integer:
             raise TypeError(
                 f"Input must be either real or complex. Received integer type {x.dtype}.\n"
-                "Convert it first: tf.cast(x, tf.float32)."
+                "Convert it first, with tf.cast(..., tf.float32)."
             )
         gap = x - reductions.reduce_mean(x, axis, keepdims=True)
         return reductions.reduce_mean(

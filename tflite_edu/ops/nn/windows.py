@@ -118,7 +118,7 @@ def packed(xp: ArrayModule, pixels: Array) -> Array:
 
 def as_images(shape: Dims, phrase: str) -> Known:
     if shape is not None and len(shape) != 4:
-        advice = "For a missing batch axis write x[tf.newaxis], and for a missing channel x[..., tf.newaxis]."
+        advice = "For a missing batch axis add [tf.newaxis], and for a missing channel [..., tf.newaxis]."
         raise Refusal(
             f"{phrase}: {dims.show(shape)}",
             f"The axes must be [batch, rows, columns, channels], or for a sequence [batch, steps, channels]. "

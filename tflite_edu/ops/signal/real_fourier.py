@@ -53,7 +53,7 @@ def _checked_input(value: TensorLike, rank: int, op_name: str, usual: DType, all
         choices = " or ".join(map(repr, dtypes.listed(allowed)))
         raise ValueError(
             f"{op_name} requires {choices} inputs, got: {x.dtype.name}\n"
-            f"Convert it first: tf.cast(x, {usual!r})."
+            f"Convert it first, with tf.cast(..., {usual!r})."
         )
     x.shape.with_rank_at_least(rank)
     return x
