@@ -85,7 +85,7 @@ def test_a_malformed_exercise_is_refused_with_the_cause(tmp_path, old, new, word
         ('{"x":', '{"y":', "inputs gives no x"),
         (
             "x * 1",
-            'x * 1\n    @mistake("Other.")\n    def twin(x):\n        return x',
+            'x * 1\n    @mistake("Other.")\n    def twin(x):\n        return 1 * x',
             "twin does not get its own",
         ),
     ],

@@ -5,6 +5,7 @@ An answer is checked in steps, with plain data between them:
     catalog    finds the exercise, which is written with the classes of `format`
     runner     runs the answer on generated inputs, and reports what it did
     judge      hands that to `predictions` or `functions`, which know what is right and the usual mistakes
+    reasons    says why a function is wrong
     feedback   draws the verdict
     notebook   does all that for a learner, and records it in `course.progress`
 """

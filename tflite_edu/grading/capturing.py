@@ -38,13 +38,20 @@ def captured(outcome: dict[str, Any], homes: list[dict[str, Any]]) -> Iterator[N
         outcome["error"] = {
             "classes": [cls.__name__ for cls in type(error).__mro__ if cls.__name__ not in _VAGUE_ERRORS]
             or [type(error).__name__],
-            "message": str(error).strip()[:_LONGEST_TEXT],
+            "message": _message(error),
             "line": "",
         }
         places = zip(traceback.walk_tb(error.__traceback__), traceback.extract_tb(error.__traceback__))
         if own := [(frame, at) for (frame, _), at in places if any(frame.f_globals is h for h in homes)]:
             outcome["error"] |= _place(*own[-1])
     outcome["printed"] = printed.getvalue()
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error).strip()[:_LONGEST_TEXT]
+    except Exception:  # The learner made the error, and made it wrongly.
+        return ""
 
 
 def _place(frame: FrameType, at: traceback.FrameSummary) -> dict[str, object]:

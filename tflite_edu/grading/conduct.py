@@ -48,7 +48,7 @@ def read(data: Any) -> Conduct:
             for kind, called, ran, line, inputs, outputs in data["steps"]
         ),
         tuple(
-            VariableHistory(*plain.to_numpy(plain.decode([first, last])), int(writes))
+            VariableHistory(_values(first), _values(last), int(writes))
             for first, last, writes in data["variables"]
         ),
         tuple(map(_whole, data["returned"])),
@@ -65,3 +65,7 @@ def tensors(data: Any) -> tuple[StepTensor, ...]:
 
 def _whole(number: Any) -> int | None:
     return None if number is None else int(number)
+
+
+def _values(data: Any) -> Any:
+    return plain.to_numpy(plain.decode(data))

@@ -1,6 +1,7 @@
 """Put verdicts and progress into words and pictures."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
@@ -9,11 +10,12 @@ from tflite_edu.common.words import counted
 from tflite_edu.course.progress import ExerciseProgress
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.catalog import ExerciseSet
+from tflite_edu.grading.conduct import Shape
 from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.panel import Block, Panel, Result
-from tflite_edu.grading.verdict import Evidence, JudgedPrediction, Verdict
+from tflite_edu.grading.verdict import Evidence, JudgedPrediction, ShapeStep, Verdict
 
 
 def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
@@ -22,17 +24,21 @@ def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
         tone, opening = "blank", ""
     blocks = [_mark(mark) for mark in verdict.marks]
     if verdict.misconception and not verdict.marks:
-        blocks.append(panel.paragraph(verdict.misconception.explanation, "why"))
-    if verdict.evidence:
-        blocks += _evidence(verdict.evidence, verdict.attempted)
+        blocks.append(panel.paragraph(verdict.misconception.text, "note" if verdict.passed else "why"))
+    if evidence := verdict.evidence:
+        reason = verdict.misconception
+        is_explained = bool(reason and reason.name == "explained-error")
+        blocks += _evidence(evidence, whole_error=verdict.attempted and not is_explained)
+        if evidence.steps and verdict.attempted and not (reason and reason.final):
+            blocks.append(_steps(evidence.steps))
     return Result(tone, opening + verdict.summary, (*blocks, *closing), verdict.passed)
 
 
-def _evidence(evidence: Evidence, attempted: bool) -> list[Block]:
+def _evidence(evidence: Evidence, whole_error: bool) -> list[Block]:
     blocks = []
     if error := evidence.actual.error:
         # From its second line, an engine error gives the usual fix, which would spoil an untried repair.
-        message = error.message if attempted else error.message.partition("\n")[0]
+        message = error.message if whole_error else error.phrase
         place = [panel.paragraph(f"in `{error.line}`", "aside")] if error.line else []
         blocks.append(panel.labelled("Error", [*place, panel.preformatted(f"{error.name}: {message}")]))
     if inputs := plain.map_leaves(_as_passed, evidence.inputs):
@@ -52,6 +58,24 @@ def _evidence(evidence: Evidence, attempted: bool) -> list[Block]:
     if printed := evidence.actual.printed.rstrip():
         blocks.append(panel.labelled("Your code printed", [panel.preformatted(printed)]))
     return blocks
+
+
+def _steps(steps: tuple[ShapeStep, ...]) -> Block:
+    def shown(shape: Shape) -> str:
+        return "an unknown shape" if shape is None else f"`{list(shape)}`"
+
+    blocks = []
+    for line, group in itertools.groupby(steps, lambda step: step.line):
+        rows = [panel.paragraph(f"`{line}`")]
+        for step in group:
+            inputs = f" of {' and '.join(map(shown, step.inputs[:4]))}" if step.inputs else ""
+            rows.append(panel.paragraph(f"{step.op}{inputs} gives {shown(step.result)}", "aside"))
+        text = "\n  ".join(row.text for row in rows)
+        blocks.append(
+            Block(text, Markup('<section class="tfe-step">{}</section>').format(panel.html_of(rows)))
+        )
+    last = f"No step of the course's answer has the shape {shown(steps[-1].result)}. Did you expect it here?"
+    return panel.labelled("Your steps on this input", [*blocks, panel.paragraph(last)])
 
 
 def _as_passed(leaf: object) -> object:

@@ -20,8 +20,9 @@ def figure(label: str, value: object, other: object = None, tolerance: float | N
     if isinstance(value, PlainArray):
         note = f"{'' if value.is_tensor else 'NumPy '}{value.dtype} {list(value.shape)}"
         marks: np.ndarray = np.zeros(value.shape, bool)
-        if isinstance(other, PlainArray) and (other.shape, other.dtype) == (value.shape, value.dtype):
-            marks = mismatches(other, value, tolerance)
+        if isinstance(other, PlainArray) and other.shape == value.shape:
+            can_compare = (other.dtype == "string") == (value.dtype == "string")
+            marks = mismatches(other, value, tolerance) if can_compare else marks
         return panel.labelled(label, [_grid(value, marks)], note)
 
     if isinstance(value, dict | list | tuple) and any(

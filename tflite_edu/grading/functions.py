@@ -2,17 +2,18 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tflite_edu.grading import diagnose, outcome_cache, outcomes, plain, runner
+from tflite_edu.grading import outcome_cache, outcomes, plain, runner
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import Difference, Rules, difference
-from tflite_edu.grading.diagnose import Comparison
 from tflite_edu.grading.format import LATEST, ExerciseError, FunctionExercise, Rebuild
-from tflite_edu.grading.mutants import mutants
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.verdict import Evidence, Misconception, Status, Verdict
+from tflite_edu.grading.reasons import errors, lookalikes, shapes, symptoms
+from tflite_edu.grading.reasons.mutants import mutants
+from tflite_edu.grading.reasons.wording import EXPLANATIONS, general
+from tflite_edu.grading.verdict import Comparison, Evidence, Misconception, Verdict
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def key_for(exercise: FunctionExercise, task: runner.Task, backend: Backend) -> 
             (Misconception(name, mistake.explanation), exercise.text_of(mistake.function))
             for name, mistake in exercise.mistakes.items()
         ]
-        return known + [(diagnose.general(name), text) for name, text in mutants(solution)]
+        slips = () if exercise.accept else mutants(solution)  # They are known only by their values.
+        return known + [(general(name), text) for name, text in slips]
 
     key = FunctionKey(Terms.of(exercise), task, run, solution, wrong_answers)
     for outcome in key.expected:
@@ -83,6 +85,7 @@ class FunctionKey:
     ) -> None:
         self._terms, self._rules, self._run, self._wrong_answers = terms, terms.rules, run, wrong_answers
         self._cases = [plain.decode(case) for case in task["cases"] or ()]
+        self._has_unknown_sizes = terms.release != LATEST or bool(task.get("placeholders"))
         self._outcomes_of = outcome_cache.cached(task, run)
         self._starter = runner.run_text({**task, "cases": []}, terms.starter_text)["fingerprint"]
         self.solution_text = solution_text
@@ -92,36 +95,70 @@ class FunctionKey:
         """Quicker than `verdict`, which also looks for the cause of a failure."""
         return not any(each.difference for each in self._comparisons(actual)) and not self._breach(actual)
 
+    def fits(self, case: int, actual: Outcome) -> bool:
+        return not self._difference(self._cases[case], self.expected[case], actual)
+
     def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
         comparisons = self._comparisons(actual)
         failure = next((comparison for comparison in comparisons if comparison.difference), None)
         breach = self._breach(actual)
         if not failure and not breach:
-            note = diagnose.general("numpy-for-tensors") if self._bypasses_ops(actual) else None
+            note = general("numpy-for-tensors") if self._bypasses_ops(actual) else None
             inputs = f" on all {len(comparisons)} inputs" if self._cases[0] else ""
             return Verdict("passed", f"Your answer gives the right result{inputs}.", note)
 
         name = self._terms.name
         empty = all(not outcome.error and outcome.result in (None, plain.BLANK) for outcome in actual)
+        empty = empty and not any(outcome.broken_path for outcome in actual)  # A gradient may be None.
         evidence = None
         if failure:
             tolerance, one_of_many = self._rules.tolerance, not self._rules.values
             evidence = Evidence(failure.inputs, failure.expected, failure.actual, tolerance, one_of_many)
+            evidence = replace(evidence, steps=shapes.until_the_first_surprise(failure))
         if fingerprint == self._starter:
             summary = f"`{name}` is still the starter. Edit it, run its cell, and check again."
             return Verdict("starter", summary, evidence=None if empty else evidence)
         if empty:
             return Verdict("nothing", f"`{name}` returns nothing. End it with `return` and your result.")
 
-        misconception = self._lookalike(comparisons, breach)
+        reason = self._lookalike(comparisons, breach)
         if breach and not (failure and failure.actual.error):
-            if not misconception and self._bypasses_ops(actual):
-                misconception = diagnose.general("numpy-for-tensors")
-            return Verdict("wrong", breach, misconception)
+            return self._verdict_on_breach(breach, reason, actual)
         assert failure is not None and failure.difference is not None
-        misconception = misconception or diagnose.from_symptoms(comparisons, self._terms.release != LATEST)
-        status: Status = "raised" if failure.actual.error else "wrong"
-        return Verdict(status, failure.difference.text, misconception, evidence)
+        summary, remark = failure.difference.text, None
+        if not self._rules.values:  # After its first sentence, what `accept` says is a reason.
+            symptom, stop, rest = summary.partition(". ")
+            summary, remark = symptom + stop.strip(), general("unaccepted", rest) if rest else None
+        reason = (
+            symptoms.from_a_gradient(failure)
+            or (reason if reason and reason.final else None)
+            or self._general_reason(comparisons, failure.actual, reason or remark)
+        )
+        return Verdict("raised" if failure.actual.error else "wrong", summary, reason, evidence)
+
+    def _verdict_on_breach(self, breach: str, reason: Misconception | None, actual: list[Outcome]) -> Verdict:
+        if breach == self._wrong_method(actual):
+            summary = "The result is right, but not the way in which you reach it."
+            return Verdict(
+                "wrong", summary, reason if reason and reason.final else general("wrong-method", breach)
+            )
+        if not reason and self._bypasses_ops(actual):
+            reason = general("numpy-for-tensors")
+        steps = (step for outcome in actual for step in outcome.conduct.steps)
+        line = next((step.line for step in steps if {step.type, step.called} & set(self._terms.forbid)), "")
+        return Verdict("wrong", breach, reason or (general("forbidden-op", line) if line else None))
+
+    def _general_reason(
+        self, comparisons: list[Comparison], failed: Outcome, guess: Misconception | None
+    ) -> Misconception | None:
+        from_results = guess or symptoms.from_results(comparisons, self._rules)
+        if not (error := failed.error):
+            return from_results
+        explained = errors.from_explanation(error)
+        # What the answer gives where it does not raise tells more than the error of some later step.
+        if from_results and not all(each.actual.error for each in comparisons):
+            explained = explained if explained and explained.final else from_results
+        return errors.from_error(error, self._has_unknown_sizes) or explained or from_results
 
     def _comparisons(self, actual: list[Outcome]) -> list[Comparison]:
         return [
@@ -157,18 +194,19 @@ class FunctionKey:
         if terms.require and not used & set(terms.require):
             return f"This exercise asks you to use {' or '.join(f'`{name}`' for name in terms.require)}."
         bypassed = terms.through_ops and self._bypasses_ops(actual)
-        if not (bypassed or terms.method) or any(each.difference for each in self._comparisons(actual)):
-            return None
-        if bypassed:
+        if bypassed and not any(each.difference for each in self._comparisons(actual)):
             return "The values are right, but they have to come from the input through TensorFlow's ops."
-        return next(filter(None, map(self._wrong_method, self._cases, actual)), None)
+        return self._wrong_method(actual)
 
-    def _wrong_method(self, case: dict[str, Any], actual: Outcome) -> str | None:
-        assert self._terms.method is not None
+    def _wrong_method(self, actual: list[Outcome]) -> str | None:
+        method = self._terms.method
+        if method is None or any(each.difference for each in self._comparisons(actual)):
+            return None
+        finished = [(case, each.conduct) for case, each in zip(self._cases, actual) if not each.error]
         try:
-            return None if actual.error else self._terms.method(actual.conduct, **plain.to_numpy(case))
+            return next(filter(None, (method(did, **plain.to_numpy(case)) for case, did in finished)), None)
         except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a variable that is not there.
-            return "The result is right, but it was not reached in the way that the prompt asks for."
+            return "It does not work in the way that the prompt asks for."
 
     def _bypasses_ops(self, actual: list[Outcome]) -> bool:
         """Whether the main input never reaches the result through ops, although it does in the solution."""
@@ -177,23 +215,33 @@ class FunctionKey:
 
     def _lookalike(self, comparisons: list[Comparison], breach: str | None) -> Misconception | None:
         """The first wrong answer that we know of which does what this one does, on every input."""
-        for misconception, text in self._wrong_answers():
-            if self._behaves_like(comparisons, text) and self._breach(self._outcomes_of(text)) == breach:
-                return misconception
-        return None
+        actual, guess = [each.actual for each in comparisons], None
+        for found, text in self._wrong_answers():
+            theirs = self._outcomes_of(text)
+            if not self._behaves_like(comparisons, text) or self._breach(theirs) != breach:
+                continue
+            if lookalikes.is_contradicted(actual, theirs):
+                continue
+            if found.name in EXPLANATIONS:  # A slip made in the solution. An error proves too little of it.
+                guess = guess or (None if all(each.error for each in actual) else found)
+            elif lookalikes.is_confirmed(actual, theirs, self.expected):
+                return replace(found, final=True)
+            else:
+                guess = guess or replace(found, is_a_guess=True)
+        return guess
 
     def _behaves_like(self, comparisons: list[Comparison], text: str) -> bool:
         theirs = self._outcomes_of(text)
         exact = Rules(self._rules.tolerance, self._rules.static_shape)
         if all(_alike(outcome, comparison.actual, exact) for outcome, comparison in zip(theirs, comparisons)):
             return True
-        if self._rules.values or all(_alike(*pair, exact) for pair in zip(theirs, self._run(text))):
+        if self._rules.values:
             return False
-        # Its values are random, so it is known by what `accept` says of them.
+        # If its values are random, it is known by what `accept` says of them.
         return all(
             _alike(one.actual, other.actual, self._rules) and _complaint(one) == _complaint(other)
             for one, other in zip(self._comparisons(theirs), comparisons)
-        )
+        ) and not all(_alike(*pair, exact) for pair in zip(theirs, self._run(text)))
 
 
 def _alike(first: Outcome, second: Outcome, rules: Rules) -> bool:

@@ -12,7 +12,7 @@ from tflite_edu.extend import NO_GRADIENT, Event
 def why_none(
     events: Sequence[Event], targets: Sequence[Tensor], source: Tensor, tape: Any
 ) -> tuple[str, Event | None]:
-    """A cause that `diagnose` can explain, and the op to blame. With no op, the request itself is to blame.
+    """A cause in `reasons.wording`, and the op to blame. With no op, the request itself is to blame.
 
     `tape` is the tape's steps and what it watched, or None in a graph.
     """
@@ -25,8 +25,9 @@ def why_none(
         return "no-path", None
     if tape is not None:
         steps, watched = tape
-        if id(source) not in watched:
-            return "not-watched" if inspection.variable_of(source) is None else "variable-not-watched", None
+        variable = inspection.variable_of(source)
+        if id(source) not in watched and not (variable is not None and variable.trainable):
+            return "not-watched", None
         recorded = set(steps)
         if missed := next((event for event in path if event not in recorded), None):
             return "not-recorded", missed

@@ -20,19 +20,19 @@ class Judge:
 
     def __init__(self, exercise: Exercise, seeds: Sequence[int] = PRACTICE_SEEDS, backend: Backend = ENGINE):
         self.task = runner.task_for(exercise, seeds)
-        self._key: predictions.PredictionKey | functions.FunctionKey
+        self.key: predictions.PredictionKey | functions.FunctionKey
         if isinstance(exercise, Predict):
-            self._key = predictions.PredictionKey(exercise, backend)
+            self.key = predictions.PredictionKey(exercise, backend)
         else:
             assert isinstance(exercise, FunctionExercise)
-            self._key = functions.key_for(exercise, self.task, backend)
+            self.key = functions.key_for(exercise, self.task, backend)
 
     @property
     def solution_text(self) -> str:
-        return self._key.solution_text
+        return self.key.solution_text
 
     def verdict(self, attempt: object) -> Verdict:
-        return read_and_judge(self.task, self._key, attempt)
+        return read_and_judge(self.task, self.key, attempt)
 
 
 def read_and_judge(

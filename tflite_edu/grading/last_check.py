@@ -23,7 +23,7 @@ def note(name: str, attempt: dict[str, Any], result: Result) -> bool:
 
 
 def with_reminder(result: Result) -> Result:
-    return dataclasses.replace(result, blocks=(panel.paragraph(_REMINDER, "why"), *result.blocks))
+    return dataclasses.replace(result, blocks=(panel.paragraph(_REMINDER, "note"), *result.blocks))
 
 
 def failure(name: str) -> list[Block]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tflite_edu.common.files import NewerFormatError
 from tflite_edu.course import progress as saved
 from tflite_edu.course.progress import ExerciseProgress, ProgressStore
-from tflite_edu.grading import catalog, feedback, last_check, panel, runner
+from tflite_edu.grading import catalog, feedback, last_check, panel, repairing, runner
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block, Panel, Result
@@ -29,7 +29,7 @@ def check(exercise_id: str, answer: object = _NOT_GIVEN) -> Result:
         namespace = caller.f_globals
     judge = _judge(exercise)
     attempt = runner.run(judge.task, namespace)
-    verdict = judge.verdict(attempt)
+    verdict = repairing.with_repair(judge, judge.verdict(attempt), namespace.get(exercise.name))
 
     def count(entry: ExerciseProgress) -> None:
         if not entry.solved:  # Running a finished notebook again is not another attempt.
@@ -120,4 +120,4 @@ def _record(
 
 def _notices(store: ProgressStore) -> list[Block]:
     notices, store.notices = store.notices, []
-    return [panel.paragraph(notice, "why") for notice in notices]
+    return [panel.paragraph(notice, "note") for notice in notices]

@@ -7,6 +7,8 @@ from typing import Any
 from tflite_edu.grading import conduct, plain
 from tflite_edu.grading.conduct import Conduct, StepTensor
 
+_ORIGIN = re.compile(r"^The op .* was made at .*(?:\n    (.*))?", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Raised:
@@ -21,9 +23,29 @@ class Raised:
         return self.classes[0]
 
     @property
+    def phrase(self) -> str:
+        return self.message.partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        """What the engine adds to TensorFlow's phrase: the cause, and the usual fix."""
+        return " ".join(_ORIGIN.sub("", self.message.partition("\n")[2]).split())
+
+    @property
+    def origin(self) -> str:
+        """The line that made the node, for an error that came when a graph ran."""
+        found = _ORIGIN.search(self.message)
+        return found and found[1] or ""
+
+    @property
+    def in_the_answer(self) -> bool:
+        """False if it came later, when the checker ran the answer's graph."""
+        return bool(self.line)
+
+    @property
     def gist(self) -> str:
         """Equal for two errors with the same cause, even if their nodes are numbered differently."""
-        return self.name + re.sub(r"_\d+", "", self.message.partition("\n")[0])
+        return self.name + re.sub(r"_\d+", "", self.phrase)
 
 
 @dataclass(frozen=True)
@@ -35,6 +57,8 @@ class Outcome:
     sources: tuple[str, ...] = ()
     stretched: tuple[list[int], ...] = ()
     broken_path: tuple[str, ...] = ()  # Of the first gradient that was None: the cause, and its line.
+    not_finite: str = ""  # If the result holds NaN or infinity, the line that first made one.
+    unread: tuple[str, ...] = ()  # Parameters that the function's code never mentions.
     conduct: Conduct = Conduct()
 
 
@@ -52,6 +76,8 @@ def read(data: Any) -> Outcome:
             sources=tuple(map(str, data.get("sources", ()))),
             stretched=stretched if len(stretched) == 3 else (),
             broken_path=broken_path if len(broken_path) == 2 else (),
+            not_finite=str(data.get("not_finite", "")),
+            unread=tuple(map(str, data.get("unread", ()))),
             conduct=conduct.read(data["conduct"]) if "conduct" in data else Conduct(),
         )
     except (AttributeError, KeyError, TypeError, OverflowError) as problem:

@@ -81,7 +81,7 @@ def encode(value: object) -> object:
 
 
 def _short(value: object) -> str:
-    return reprlib.repr(value) if type(value).__module__ == "builtins" else f"a {type(value).__name__}"
+    return reprlib.repr(value) if type(value).__module__ == "builtins" else f"{type(value).__name__} object"
 
 
 def decode(data: object) -> Any:

@@ -93,12 +93,15 @@ def _run_case(
     with backend.release(task["release"]) as tf, _with_tf(tf, homes):
         call = calling.AnswerCall(tf, task["release"], task["placeholders"])
         call.prepare({name: case[name] for name in task["parameters"]})
-        with listening(watcher), captured(outcome, homes):
+        values = None
+        with listening(watcher) if backend.shows_ops else contextlib.nullcontext(), captured(outcome, homes):
             fed = {name: value for name, value in case.items() if name not in task["parameters"]}
-            outcome["result"] = plain.encode(call.result(answer, fed))
+            values = call.result(answer, fed)
+            outcome["result"] = plain.encode(values)
         if backend.shows_ops:
             most_steps = _STEPS_TO_JUDGE if task.get("has_method") else _STEPS_TO_SHOW
-            outcome |= watcher.summary(call.arguments, call.returned, most_steps)
+            outcome |= watcher.summary(call.arguments, call.returned, values, most_steps)
+            outcome["unread"] = source.unread(answer, task["parameters"])
     return outcome
 
 

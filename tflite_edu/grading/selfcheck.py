@@ -67,10 +67,13 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
         name: runner.run_text(task, exercise.text_of(function))["outcomes"]
         for name, function in answers.items()
     }
+    right = {op for outcome in results[_SOLUTION] for op in outcome["used"]}
     for name, found in results.items():
         for outcome in found:  # Leave out whatever tells how the result was reached.
             named = [] if name == _SOLUTION else [*exercise.forbid, *exercise.require]
+            named += [op for op in outcome["used"] if op not in right]  # These show who made this mistake.
             outcome |= {"used": [op for op in outcome["used"] if op in named], "printed": ""}
+            outcome["not_finite"] = outcome["not_finite"] and "?"
             del outcome["conduct"]
             outcome["broken_path"] = outcome["broken_path"] and [outcome["broken_path"][0], ""]
             if error := outcome.get("error"):
@@ -157,6 +160,6 @@ def hidden_test(stored: str) -> float:
         examiner = judge.Judge(exercise, data["seeds"])
         verdict = examiner.verdict(runner.run(examiner.task, sys._getframe(1).f_globals))
     if not share(verdict):
-        why = verdict.misconception.explanation if verdict.misconception else ""
+        why = verdict.misconception.text if verdict.misconception else ""
         raise AssertionError(f"{verdict.summary} {why}".strip())
     return data["points"] if verdict.passed else round(share(verdict) * data["points"], 2)

@@ -1,6 +1,7 @@
 """Turn an author's functions into the text that learners see, and that text back into functions."""
 
 import ast
+import dis
 import hashlib
 import inspect
 import re
@@ -46,6 +47,18 @@ def run_cell(text: str) -> dict[str, Any]:
     remember_source(filename, text)
     exec(compile(text, filename, "exec"), namespace)
     return namespace
+
+
+def unread(function: Callable[..., object], parameters: list[str]) -> list[str]:
+    """Those of the exercise's parameters that the function never mentions, whatever it calls them."""
+    code = getattr(inspect.unwrap(getattr(function, "python_function", function)), "__code__", None)
+    if code is None or code.co_argcount != len(parameters) or "locals" in code.co_names:
+        return []
+    read = set(code.co_cellvars)
+    for instruction in dis.get_instructions(code):
+        if "LOAD_FAST" in instruction.opname:  # From Python 3.13, one instruction may have two names.
+            read.update(instruction.argval if isinstance(instruction.argval, tuple) else [instruction.argval])
+    return [name for name, own in zip(parameters, code.co_varnames) if own not in read]
 
 
 def fingerprint(function: Callable[..., object]) -> str:

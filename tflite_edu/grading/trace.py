@@ -53,15 +53,28 @@ class AnswerWatcher:
             cause, event = gradient_paths.why_none(self._events, targets, source, tape)
             self._broken_path = [cause, _line(self._sites[event] if event else find_call_site(2))]
 
-    def summary(self, arguments: dict[str, object], result: object, most_steps: int) -> dict[str, object]:
+    def summary(
+        self, arguments: dict[str, object], result: object, values: object, most_steps: int
+    ) -> dict[str, object]:
+        """`result` holds the tensors that the answer returned, and `values` their contents."""
         events = self._events
         return {
             "used": sorted({name for event in events for name in (event.type, event.called) if name}),
             "sources": _sources(events, arguments, result),
             "stretched": next(filter(None, map(_stretched, events)), None),
             "broken_path": self._broken_path,
+            "not_finite": self._first_not_finite() if _has_not_finite(values) else "",
             "conduct": self._conduct(result, most_steps),
         }
+
+    def _first_not_finite(self) -> str:
+        for event in self._events:
+            eager = [y for y in event.outputs if inspection.is_eager(y)]
+            if _has_not_finite([inspection.contents(y) for y in eager]) and (
+                line := _line(self._sites[event])
+            ):
+                return line
+        return ""
 
     def _conduct(self, result: object, most_steps: int) -> dict[str, object]:
         numbers = {id(as_source(variable)): number for number, (variable, _) in enumerate(self._variables)}
@@ -103,6 +116,11 @@ def _value(variable: Variable) -> object:
     handle: Any = as_source(variable)
     contents = inspection.contents(handle) if inspection.is_eager(variable) else None
     return None if contents is None else plain.encode(contents)
+
+
+def _has_not_finite(values: object) -> bool:
+    arrays = (x for x in plain.leaves(plain.to_numpy(values)) if isinstance(x, np.ndarray))
+    return any(x.dtype.kind in "fc" and not np.isfinite(x).all() for x in arrays)
 
 
 def _is_write(event: Event) -> bool:

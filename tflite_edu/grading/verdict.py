@@ -1,17 +1,46 @@
 """The result of judging one answer."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from tflite_edu.grading.compare import Difference
+from tflite_edu.grading.conduct import Shape
 from tflite_edu.grading.outcomes import Outcome
 
 Status = Literal["passed", "wrong", "raised", "nothing", "starter", "missing", "unreadable"]
+
+_GUESS = "This is only a guess at the cause."
 
 
 @dataclass(frozen=True)
 class Misconception:
     name: str  # A known mistake's function, or a general one such as "wrong-axis". Stable, for counting.
     explanation: str
+    quotes_the_answer: bool = False  # Or its inputs, which may be secret.
+    is_a_guess: bool = False
+    final: bool = False  # It names the cause, so there is no need to look for a repair.
+
+    @property
+    def text(self) -> str:
+        return f"{_GUESS} {self.explanation}" if self.is_a_guess else self.explanation
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One input, what the solution and the answer did with it, and how they differ."""
+
+    inputs: dict[str, Any]
+    expected: Outcome
+    actual: Outcome
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class ShapeStep:
+    line: str
+    op: str
+    inputs: tuple[Shape, ...]
+    result: Shape
 
 
 @dataclass(frozen=True)
@@ -23,6 +52,7 @@ class Evidence:
     actual: Outcome
     tolerance: float | None = None
     one_of_many: bool = False  # The expected result is only an example.
+    steps: tuple[ShapeStep, ...] = ()  # The last one has a shape that the solution never has.
 
 
 @dataclass(frozen=True)

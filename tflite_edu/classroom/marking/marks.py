@@ -8,7 +8,7 @@ from typing import Any
 from tflite_edu.classroom.intake import decoding
 from tflite_edu.classroom.running.job import Limits, Stop, wall_seconds
 from tflite_edu.common.words import counted
-from tflite_edu.grading import diagnose, feedback, panel, selfcheck
+from tflite_edu.grading import feedback, panel, selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.panel import Block
 from tflite_edu.grading.verdict import Misconception, Verdict
@@ -78,9 +78,10 @@ def wrong(exercise: Exercise, secret: Verdict, public: Verdict | None, failures:
     suspected = _without_data(secret.misconception)
     if public is None or public.passed:
         summary = "It fails on some of the grading inputs. It must work for all that the question allows."
-        blocks = [panel.paragraph(suspected.explanation, "why")] if suspected else []
+        blocks = [panel.paragraph(suspected.text, "why")] if suspected else []
     else:
-        suspected = suspected or public.misconception
+        if not (suspected and suspected.final):
+            suspected = public.misconception or suspected
         summary, blocks = _explained(exercise, dataclasses.replace(public, misconception=suspected), failures)
         if public.evidence:
             blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
@@ -88,10 +89,8 @@ def wrong(exercise: Exercise, secret: Verdict, public: Verdict | None, failures:
 
 
 def _without_data(misconception: Misconception | None) -> Misconception | None:
-    """Some general explanations quote shapes, which come from the inputs or from the student's process."""
-    if misconception and "{}" in diagnose.EXPLANATIONS.get(misconception.name, ""):
-        return None
-    return misconception
+    """Some reasons quote shapes or code, which come from the inputs or from the student's process."""
+    return None if misconception and misconception.quotes_the_answer else misconception
 
 
 def _explained(exercise: Exercise, verdict: Verdict, failures: Sequence[str]) -> tuple[str, list[Block]]:

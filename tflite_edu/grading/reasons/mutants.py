@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator, Sequence
 
-_AXIS_COMES_SECOND = ("reduce_", "argm", "cum", "concat", "stack", "unstack", "expand_dims")
+from tflite_edu.grading.reasons.usual_slips import AXIS_COMES_SECOND
 
 
 def mutants(text: str) -> Iterator[tuple[str, str]]:
@@ -39,7 +39,7 @@ def _divisions(tree: ast.AST) -> list[ast.BinOp]:
 
 def _calls_with_axis(tree: ast.AST) -> list[ast.Call]:
     def has_axis(call: ast.Call) -> bool:
-        by_position = getattr(call.func, "attr", "").startswith(_AXIS_COMES_SECOND) and len(call.args) > 1
+        by_position = getattr(call.func, "attr", "").startswith(AXIS_COMES_SECOND) and len(call.args) > 1
         return by_position or any(keyword.arg == "axis" for keyword in call.keywords)
 
     return [node for node in ast.walk(tree) if isinstance(node, ast.Call) and has_axis(node)]

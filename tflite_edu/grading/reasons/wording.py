@@ -1,0 +1,110 @@
+"""The reasons that any exercise can give, by name. Class reports count them by these names."""
+
+from tflite_edu.grading.verdict import Misconception
+
+_NONE = "The gradient is `None`, because "
+
+EXPLANATIONS = {
+    # From the results.
+    "wrong-axis": (
+        "It looks as if an op works along the wrong axis. In a matrix, `axis=0` runs down each column and "
+        "`axis=1` along each row; a reduction with no `axis` takes in every element."
+    ),
+    "missing-keepdims": (
+        "It looks as if an axis of size 1 has gone. A reduction drops its axis unless you pass "
+        "`keepdims=True`, and an index such as `[0]` drops one too."
+    ),
+    "extra-axis": "The values are right, but there is a spare axis of size 1. `tf.squeeze` removes one.",
+    "transposed": "The values are right, but rows and columns have changed places.",
+    "reshaped": "The values are right, and in the right order. Only their shape is wrong.",
+    "reversed": "The values are right, but they run backwards along axis {}.",
+    "reordered": "You have the right values, but they are in the wrong places.",
+    "too-short": "The values are right as far as they go, but along axis {} the {} ones are missing.",
+    "too-long": "The right values are all there, but along axis {} there are extra ones at the {}.",
+    "swapped-results": "You return the right results, but in the wrong order.",
+    "repeated-items": "The right items are all there, but some of them appear more than once.",
+    "missing-items": "Every item that you return is right, but some are missing.",
+    "extra-items": "The right items are all there, but so are others that do not belong.",
+    "sign": "Every value has the opposite sign. Is a subtraction the wrong way round, or a minus missing?",
+    "lost-sign": "The sizes of the values are right, but the negative ones have become positive.",
+    "inverted": "Every answer is the opposite of the right one. Is a comparison the wrong way round?",
+    "complement": "Every value is 1 minus the right one. Do you count the opposite case?",
+    "reciprocal": "Every value is 1 divided by the right one. Is a division the wrong way round?",
+    "squared": "Every value is the square of the right one. Is a square root missing?",
+    "square-root": "Every value is the square root of the right one. Is a square missing, or a root extra?",
+    "logarithm": "Every value is the logarithm of the right one. Is an `exp` missing?",
+    "exponential": "Every value is `exp` of the right one. Is a logarithm missing?",
+    "constant-factor": "Every value is {} times the right one, so a constant factor is wrong or missing.",
+    "constant-offset": "Every value is too {} by {}, so a constant term is wrong or missing.",
+    "size-factor": (
+        "Every value is the right one {} by {}. A sum and a mean differ in this way, and so do means over "
+        "different counts."
+    ),
+    "extra-reduction": "Your result is the {} of the right values. They should not be reduced so far.",
+    "missing-reduction": "The right result is the {} of your values, so one reduction is missing.",
+    "wrong-dtype": "The values are right, and only the dtype is wrong.{}",
+    "rounded": "Your values are the right ones with their fractions removed.{}",
+    "unrounded": "Your values still have fractions. Without them, they would be right.",
+    "integer-division": "The fractions have been rounded away: `//` gives whole numbers, and `/` does not.",
+    "not-finite": "Some of your values are `nan` or infinite. The first such value comes from `{}`.",
+    "some-inputs": "Your result is wrong only where `{}` is {}. What does your code do with such a value?",
+    "batch-axis": (
+        "The first axis of `{}` counts the examples, and the result should keep it. Yours does not, so an op "
+        "may be working on that axis in place of a later one."
+    ),
+    "accidental-broadcast": (
+        "One op met the shapes `{}` and `{}` and broadcast both, to `{}`. That pairs every element with "
+        "every other. If you did not mean that, give the two the same shape first."
+    ),
+    "fixed-batch-size": (
+        "This works only when the first axis of `{}` has size {}. Take sizes from the input: `tf.shape` "
+        "knows them at run time, and `-1` stands for one size in a reshape."
+    ),
+    "unused-input": "Your function never uses `{}`, but the right result depends on it.",
+    "numpy-for-tensors": (
+        "This computes with NumPy or plain Python in place of TensorFlow's ops. Those need the values at "
+        "once, so they cannot be part of a graph, and gradients do not pass through them."
+    ),
+    # From the path of a gradient.
+    "integer-source": _NONE + "the source in `{}` is not a float. Only floats have gradients.",
+    "target-and-source-swapped": (
+        _NONE + "the arguments in `{}` are the wrong way round. The target, which is the result, comes first."
+    ),
+    "no-path": (
+        _NONE + "in `{}` no chain of ops leads from the source to the target. NumPy, a Python number, "
+        "`assign` and a new variable all break such a chain, and a name may now stand for another tensor."
+    ),
+    "not-watched": (
+        _NONE + "the tape in `{}` never watched that source. By itself, a tape watches only trainable "
+        "variables. Anything else needs `tape.watch`, before it is used."
+    ),
+    "not-recorded": (
+        _NONE + "the tape did not record `{}`. It records only what runs inside its `with` block, after the "
+        "source is watched."
+    ),
+    "integer-on-the-path": _NONE + "`{}` makes integers or booleans, and no gradient passes through those.",
+    "no-gradient-on-the-path": _NONE + "an op in `{}` lets no gradient through.",
+    # From an error.
+    "static-none": (
+        "A size that is unknown while the graph is built is `None` in the static shape, and nothing can be "
+        "computed from it. `tf.shape` gives a tensor that holds the real sizes at run time."
+    ),
+    "python-logic": (
+        "`{}` needs one `True` or `False`, because it uses Python's `and`, `or` or `not`, or a chain of "
+        "comparisons. For tensors, write `&`, `|` and `~`, with brackets round each comparison."
+    ),
+    "missing-brackets": (
+        "In `{}`, Python works out `&` and `|` before the comparisons. Put brackets round each comparison."
+    ),
+    "explained-error": "{}",
+    "forbidden-op": "It is in `{}`. The exercise is to get the same result from other ops.",
+    "wrong-method": "{}",
+    "unaccepted": "{}",
+    "unknown-argument": "`{}` has no argument named `{}`. `help` lists those that a function has.",
+    "unpacking": "In `{}`, the value has {} items than there are names to take them.",
+    "undefined-name": "`{}` is not defined there. Check its spelling, and that it is set or imported.",
+}
+
+
+def general(name: str, *details: object, guess: bool = False, final: bool = False) -> Misconception:
+    return Misconception(name, EXPLANATIONS[name].format(*details), bool(details), guess, final)
