@@ -322,7 +322,7 @@ class ClipPoints(Repair):
 
     def method(did, points, low, high):
         if not any(step.called == "clip_by_value" and step.ran for step in did.steps):
-            return "The values are right, but they do not come from your call of `tf.clip_by_value`."
+            return "The result does not come from your call of `tf.clip_by_value`."
         return None
 
     @mistake(

@@ -152,10 +152,10 @@ class RollDice(Write):
     def accept(result, count, sides):
         faces, times = np.unique(result, return_counts=True)
         if faces.tolist() != list(range(1, sides + 1)):
-            return (
-                f"The rolls show {len(faces)} of the numbers from {faces[0]} to {faces[-1]}. They should "
-                f"show each number from 1 to {sides}, and no other."
-            )
+            found = f"The faces run from {faces[0]} to {faces[-1]}, and each of 1 to {sides} should appear."
+            if faces[0] in (0, 1) and faces[-1] in (sides - 1, sides) and len(faces) == np.ptp(faces) + 1:
+                return f"{found} The range is out by 1: a random range includes its start, but not its end."
+            return found
         # A fair die is out by a quarter less than once in a hundred million tries.
         if np.abs(times * sides / count - 1).max() > 0.25:
             return (

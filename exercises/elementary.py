@@ -281,9 +281,7 @@ class SoftplusByHand(Rebuild):
     def method(did, x):
         # `forbid` cannot name the op, because `log_sigmoid` is allowed and is built on it.
         if any(step.type == "Softplus" and step.called != "log_sigmoid" for step in did.steps):
-            return (
-                "The values are right, but they come from a ready-made `softplus`. Build it from other ops."
-            )
+            return "The result comes from a ready-made `softplus`. Build it from other ops."
         return None
 
     @mistake(

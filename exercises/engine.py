@@ -111,7 +111,7 @@ class MendTheRule(Repair):
         forward, backward = passes(did)
         avoids_the_rule = mentions(backward, "weights") or any(step.type == "Sinh" for step in forward)
         if avoids_the_rule and not mentions(backward, "g"):
-            return "The numbers are right, but the rule still does not use the upstream gradient `g`."
+            return "The rule still does not use the upstream gradient `g`."
         return None
 
     @mistake("This takes `cosh` of the op's result, `y`. The slope is `cosh` of its input, `x`.")
@@ -177,7 +177,7 @@ class PowerOfTwo(Write):
         if any(step.called == "cos" for step in backward) and not mentions(backward, "g"):
             return "The slope of the sine is written out by hand. The tape gives it to your rule, as `g`."
         if any(a.type in ("Pow", "Exp") and b.type == "Sin" for a, b in pairwise(forward)):
-            return "The values are right, but `y` has to come from your own op."
+            return "`y` has to come from your own op."
         return None
 
     @mistake(
@@ -272,7 +272,7 @@ class RoundThrough(Repair):
 
     def method(did, w, target):
         if not any(step.called == "gradient" for step in did.steps):
-            return "The numbers are right, but the gradient has to come from the tape."
+            return "The gradient has to come from the tape."
         return None
 
     @mistake(
@@ -334,7 +334,7 @@ class EveryOther(BuildGraph):
     def method(did, a, b, c):
         shapes = {step.outputs[0].shape for step in did.steps if step.type == "EveryOther" and not step.ran}
         if not shapes >= {(4, None), (2, 3), (None, 2)}:
-            return "The results are right, but their static shapes have to come from the op's shape rule."
+            return "The static shapes have to come from the op's shape rule."
         return None
 
     @mistake(

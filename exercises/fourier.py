@@ -287,7 +287,7 @@ class MultiplyPolynomials(Write):
 
     def method(did, a, b):
         if sum("FFT" in step.type for step in did.steps) < 2:
-            return "The product is right, but it has to come from the two spectra, transformed back."
+            return "The product has to come from the two spectra, transformed back."
         return None
 
     @mistake(

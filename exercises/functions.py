@@ -139,7 +139,7 @@ class RunningTotals(Repair):
 
     def method(did, amounts):
         if did.traces == 0:
-            return "The totals are right, but no function was traced. Keep `@tf.function` on `add`."
+            return "No function was traced. Keep `@tf.function` on `add`."
         if did.traces >= len(amounts) > 3:
             return f"The count says 1, but Python ran the body of a `tf.function` {did.traces} times."
         return None
@@ -333,9 +333,9 @@ class CollatzSteps(Write):
 
     def method(did, start):
         if not any(step.called == "while_loop" and not step.ran for step in did.steps):
-            return "The count is right, but it has to come from `tf.while_loop` inside the `tf.function`."
+            return "The count has to come from `tf.while_loop` inside the `tf.function`."
         if start == 27 and sum(step.ran for step in did.steps) < 111:  # From 27 it takes 111 steps.
-            return "The count is right, but the steps have to be taken by the loop inside the graph."
+            return "The steps have to be taken by the loop inside the graph."
         return None
 
     @mistake(

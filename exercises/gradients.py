@@ -94,16 +94,6 @@ class WaveAndSlope(Write):
         return y, tape.gradient(y, x)
 
     @mistake(
-        "The gradient is `None`, so the tape holds no path from the source to the target. It needs "
-        "`tape.watch(x)` before `x` is used, every step inside the `with` block, and the order "
-        "`tape.gradient(y, x)`."
-    )
-    def not_watched(x):
-        with tf.GradientTape() as tape:
-            y = x * tf.sin(x)
-        return y, tape.gradient(y, x)
-
-    @mistake(
         "The slope is `sin(x)` alone, so the sine counts as a constant. Probably it was computed where the "
         "tape could not see it."
     )
@@ -145,16 +135,6 @@ class LineGradients(Repair):
         with tf.GradientTape() as tape:
             predicted = w * x + b
             loss = tf.reduce_mean(tf.square(predicted - y))
-        return tape.gradient(loss, [w, b])
-
-    @mistake(
-        "The gradients are still `None`, so the tape holds no path from the variables to the loss. Every "
-        "step has to be a TensorFlow op, inside the `with` block."
-    )
-    def still_through_numpy(x, y, start):
-        w, b = tf.Variable(start[0]), tf.Variable(start[1])
-        with tf.GradientTape() as tape:
-            loss = tf.reduce_mean(np.square(w * x + b - y))
         return tape.gradient(loss, [w, b])
 
     @mistake(

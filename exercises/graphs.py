@@ -123,7 +123,7 @@ class FindByName(Repair):
 
     def method(did, x, op_name):
         if sum(step.type == "Unique" and not step.ran for step in did.steps) != 3:
-            return "The positions are right. But leave the loop as it is, and look up one of its three ops."
+            return "Leave the loop as it is, and look up one of its three ops."
         return None
 
     @mistake("These are the distinct values, which are output 0. The positions are the next output.")

@@ -13,7 +13,7 @@ def growth(did, turns):
     """A complaint if one line adds an op to the graph in every turn of a long loop."""
     added = Counter((step.line, step.type) for step in did.steps if not step.ran and step.type != "Const")
     if turns > 4 and max(added.values()) >= turns:
-        return "The numbers are right, but the graph grows in every turn of the loop. Build each op once."
+        return "The graph grows in every turn of the loop. Build each op once."
     return None
 
 
@@ -94,7 +94,7 @@ class ToFahrenheit(BuildGraph):
     def method(did, celsius):
         made = [step.outputs[0] for step in did.steps if "Placeholder" in step.type and not step.ran]
         if not any((tensor.dtype, tensor.shape) == ("float32", (None,)) for tensor in made):
-            return "The values are right, but the placeholder itself should be float32, of shape `[None]`."
+            return "The placeholder itself should be float32, of shape `[None]`."
         return None
 
     @mistake("The shape `[]` is a single number. A vector of any length is `[None]`.")
@@ -153,10 +153,10 @@ class SquareEach(Repair):
     def method(did, numbers):
         products = [step for step in did.steps if step.type in ("Mul", "Square", "Pow")]
         if sum(step.ran for step in products) < len(numbers):
-            return "The squares are right, but the graph has to be run once for each number."
+            return "The graph has to be run once for each number."
         if sum(not step.ran for step in products) > 1:
             return (
-                "The squares are right, but the graph gains a new op for them. Run the `square` that the "
+                "Your answer adds another op to the graph for the squares. Run the `square` that the "
                 "second line builds, and give the fetched number another name."
             )
         return growth(did, len(numbers))
@@ -262,12 +262,12 @@ class RunningMean(Write):
 
     def method(did, batches):
         if not any("Placeholder" in step.type for step in did.steps):
-            return "The means are right, but the batches have to be fed to a placeholder."
+            return "The batches have to be fed to a placeholder."
         writes = [step for step in did.steps if "Assign" in step.type and step.called != "__init__"]
         lines_run = {step.line for step in writes if step.ran}
         updated = {step.inputs[0] for step in writes if not step.ran and step.line in lines_run}
         if sum(math.prod(each.shape or ()) for each in updated) < 2:  # One variable may hold both numbers.
-            return "The means are right, but both the total and the count have to be kept in variables."
+            return "Both the total and the count have to be kept in variables."
         return growth(did, len(batches))
 
     @mistake(

@@ -141,21 +141,6 @@ class FitLine(Write):
         return w, b
 
     @mistake(
-        "A gradient is `None` from the second step on. The likely cause is `w = w - ...`, which turns `w` "
-        "into a plain tensor. `assign_sub` keeps the variable."
-    )
-    def replaces_the_variables(x, y, learning_rate, steps):
-        w, b = tf.Variable(0.0), tf.Variable(0.0)
-        vw = vb = 0.0
-        for _ in range(steps):
-            with tf.GradientTape() as tape:
-                loss = tf.reduce_mean(tf.square(w * x + b - y))
-            dw, db = tape.gradient(loss, [w, b])
-            vw, vb = 0.9 * vw + dw, 0.9 * vb + db
-            w, b = w - learning_rate * vw, b - learning_rate * vb
-        return w, b
-
-    @mistake(
         "This follows the sum of the squared errors. Their mean gives a step that suits any amount of data."
     )
     def summed(x, y, learning_rate, steps):

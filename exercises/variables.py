@@ -131,7 +131,7 @@ class LostUpdates(Repair):
 
     def method(did, start, steps):
         if not holds(did.variables[0], start - np.sum(steps, axis=0)):
-            return "The number is right, but the variable that the model began with does not hold it."
+            return "The variable that the model began with does not end with this value."
         return None
 
     @mistake(
@@ -253,9 +253,9 @@ class SwapContents(Repair):
         if not (np.array_equal(a.first, first) and np.array_equal(b.first, second)):
             return "Leave the first line as it is: `a` begins with `first`, and `b` with `second`."
         if holds(a, first) and holds(b, second):
-            return "The result looks right, but each variable still holds what it held at the start."
+            return "Each variable still holds what it held at the start. `=` only moves a name."
         if not (holds(a, second) and holds(b, first)):
-            return "The result looks right, but the first line's variables have not exchanged contents."
+            return "The two variables of the first line have not exchanged contents."
         return None
 
     @mistake(
@@ -330,7 +330,7 @@ class Momentum(Write):
         for name, value in [("velocity", velocity), ("position", position)]:
             if not any(holds(variable, value) for variable in updated):
                 return (
-                    f"The numbers are right, but no variable is updated with the {name} at each push. "
+                    f"No variable is updated with the {name} at each push. "
                     f"`{name} = ...` would only move the name. The `assign` methods change a variable."
                 )
         return None

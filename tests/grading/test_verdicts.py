@@ -16,8 +16,8 @@ from tflite_edu.grading.judge import PRACTICE_SEEDS, Judge
 AUDIT = Path(__file__).with_name("answers") / "audit.jsonl"
 ANSWERS = [json.loads(line) for line in AUDIT.read_text("utf-8").splitlines()]
 EXERCISES = [each for each in catalog.select(catalog.set_names()) if isinstance(each, FunctionExercise)]
-# Those whose verdict rests on more than the results.
-SAMPLE = [each for each in EXERCISES if each.method or each.earlier_release]
+# Those whose verdict rests on more than the results, and two that are traced.
+SAMPLE = [each for each in EXERCISES if each.method or each.name in ("batch_accuracy", "last_or_default")]
 
 
 def misjudged(exercise, seeds):
