@@ -3,6 +3,7 @@
 import base64
 import struct
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,7 +18,7 @@ RISING = ("#1c1650", "#2b5c94", "#1f9e8e", "#8fd14f", "#fdf08a")
 AROUND_ZERO = ("#8a3b00", "#ee9b45", "#f7f7f7", "#62a3dc", "#123f85")
 GREY = ("#000000", "#ffffff")
 # What no scale can hold: its test, its colour and its sign.
-SPECIAL: dict[str, tuple[np.ufunc, str, str]] = {
+SPECIAL: dict[str, tuple[Callable[[np.ndarray], np.ndarray], str, str]] = {
     "nan": (np.isnan, "#ff2bd6", "×"),
     "inf": (np.isposinf, "#ff3b30", "▲"),
     "-inf": (np.isneginf, "#00e5ff", "▼"),
