@@ -86,6 +86,11 @@ def uses_autograph(function: Function) -> bool:
     return function._autograph is not None
 
 
+def has_value(tensor: Any) -> bool:
+    """False for a result that a run skipped, or a variable that has not been initialised."""
+    return (tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value) is not None
+
+
 def is_closed(session: Session) -> bool:
     return session._closed
 

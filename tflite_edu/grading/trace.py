@@ -24,7 +24,9 @@ def static_shape(tensor: Tensor | Variable) -> plain.StaticShape:
 
 def described(tensor: Tensor | Variable, variable: int | None = None) -> list[object]:
     """As `conduct.tensors` reads it."""
-    return [tensor.dtype.base_dtype.name, static_shape(tensor), variable]
+    # A loop's unused result has no value, and so no shape.
+    is_empty = isinstance(tensor, Tensor) and inspection.is_eager(tensor) and not inspection.has_value(tensor)
+    return [tensor.dtype.base_dtype.name, None if is_empty else static_shape(tensor), variable]
 
 
 class AnswerWatcher:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import tflite_edu as tf
 from tflite_edu.core.exports import Definition
+from tflite_edu.core.habits import named_as
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
@@ -49,7 +50,7 @@ def works_on_keras_tensors(function: Definition) -> Definition:
         call = partial(_as_a_layer, function, function.__name__) if isinstance(x, KerasTensor) else function
         return call(x, *args, **kwargs)
 
-    return either  # type: ignore[return-value]
+    return named_as(function, either)
 
 
 def _operators(function: Callable[..., Any], name: str) -> tuple[Any, Any]:
