@@ -40,7 +40,7 @@ export function drawReport(place, html) {
 
 const PICTURE = {
   FORCE_BODY: true,
-  FORBID_TAGS: ["a", "area", "button", "dialog", "form", "input", "select", "textarea"],
+  FORBID_TAGS: ["a", "area", "audio", "button", "dialog", "form", "input", "select", "textarea", "video"],
   FORBID_ATTR: ["contenteditable"],
 };
 const THEME = ["--pst-color-background", "--pst-color-text-base"];

@@ -99,6 +99,7 @@ async function share() {
 async function followAddress() {
   const remembered = history.state?.visit;
   if (remembered) return panel.open(remembered);
+  if (visit && !location.hash) return panel.open(null); // The browser's Back button has left a link.
   if (!link.hasCode(location.hash)) return;
   panel.open({ kind: "link", settings: await link.decode(location.hash, accepts) });
 }
