@@ -34,7 +34,7 @@ def course():
     ("myst", "plain"),
     [
         ("```{admonition} Predict\n:class: tip\n\nA\n\nB\n```", "> **Predict**\n>\n> A\n>\n> B"),
-        ("```{dropdown} Why\nA\n```", "<details>\n<summary>Why</summary>\n\nA\n\n</details>"),
+        ("```{dropdown} Why\nA\n```", "<details>\n<summary>Why (show or hide)</summary>\n\nA\n\n</details>"),
         (":::{note} A\n:::", "> **Note**\n>\n> A"),
         ("````{tip}\n```python\nx\n```\n````", "> **Tip**\n>\n> ```python\n> x\n> ```"),
         ("```{math}\nx^2\n```", "$$\nx^2\n$$"),

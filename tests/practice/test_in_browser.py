@@ -8,7 +8,8 @@ from tests.course.test_lab_in_browser import notebook, running_lab
 from tests.practice.test_predictions import CHAPTER
 from tests.practice.test_travel import random_log
 from tests.site.browsing import Visitor, served
-from tests.site.live.reading import cells, expect, mark, notices, press, run
+from tests.site.live.conftest import axe  # noqa: F401
+from tests.site.live.reading import assert_accessible, cells, expect, mark, notices, press, run
 from tests.site.live.test_progress import export, import_file
 from tests.site.tiny import write_book
 from tflite_edu import _paths, practice
@@ -72,10 +73,11 @@ def test_a_miss_is_answered_remembered_and_reviewed(visitor):
     expect(page.locator(".live-due")).to_be_hidden()
 
 
-def test_every_skill_has_the_same_questions_in_the_page(visitor):
+def test_every_skill_has_the_same_questions_in_the_page(visitor, axe):  # noqa: F811
     page = visitor.open("practice.html", save_data=False, viewport={"width": 360, "height": 800})
     box = page.locator("[data-practice]")
     expect(box).to_contain_text("Nothing is due")
+    assert_accessible(page, axe)
     for position, skill in enumerate(practice.SKILLS):
         box.locator(".tfx-skill button").nth(position).click()
         asked = practice.question(
@@ -86,7 +88,10 @@ def test_every_skill_has_the_same_questions_in_the_page(visitor):
         expect(box.get_by_role("button", name="Next question")).to_be_focused()
         box.get_by_text("Show the working").click()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        if position < 2:
+            assert_accessible(page, axe)
         press(box, "All skills")
+    page.set_viewport_size({"width": 1280, "height": 800})
     assert PracticeLog.from_json(export(page)).count() == len(practice.SKILLS)
 
 
@@ -137,5 +142,6 @@ def test_jupyterlab_asks_even_if_the_set_up_cell_has_not_run(browser, tmp_path):
         type_answer(box, "3")
         expect(box).to_contain_text("You said 3")
         expect(why).to_be_visible()
-        page.screenshot(path="/tmp/prac/lab.png")
+        box.get_by_role("button", name="Predict again").press("Enter")
+        expect(box.get_by_role("textbox")).to_be_focused()
     assert mastery.due(ProgressFile(folder).read_practice()) == ["arithmetic-and-broadcasting#45a7b16962cd"]

@@ -49,8 +49,8 @@ def standing(log: PracticeLog, name: str) -> Standing:
 
 def schedule(log: PracticeLog) -> dict[str, int]:
     """When each skill and missed prediction is due, the earliest first."""
-    times = ((standing(log, name).due, name) for name in log.answers)
-    return {name: time for time, name in sorted(each for each in times if each[0] is not None)}
+    times = [(time, name) for name in log.answers if (time := standing(log, name).due) is not None]
+    return {name: time for time, name in sorted(times)}
 
 
 def due(log: PracticeLog) -> list[str]:

@@ -48,7 +48,8 @@ def _directive(name: str, argument: str, lines: list[str]) -> str:
     if name in ("image", "figure"):
         return f"![{options.get('alt', '')}]({argument})\n\n{convert(body)}".strip()
     if name == "dropdown":
-        return f"<details>\n<summary>{html.escape(argument)}</summary>\n\n{convert(body)}\n\n</details>"
+        summary = f"{html.escape(argument)} (show or hide)"  # JupyterLab draws no arrow.
+        return f"<details>\n<summary>{summary}</summary>\n\n{convert(body)}\n\n</details>"
     if name in _BOXES:
         argument, body = name.title(), f"{argument}\n{body}".strip()
     title = f"[{argument}]({options['link']})" if "link" in options else argument

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import TypeGuard
 
 from markupsafe import Markup
 
@@ -37,8 +36,8 @@ def paragraphs(text: str) -> Content:
 
 
 def listing(text: str, kind: str = "source") -> Markup:
-    """Not `pre`, which the book and JupyterLab both restyle."""
-    return tag(f"div.listing.{kind}", text.strip("\n"))
+    """Not `pre`, which the book and JupyterLab both restyle. A line that wraps is indented."""
+    return tag(f"div.listing.{kind}", (tag("span", line) for line in text.strip("\n").splitlines(True)))
 
 
 def button(text: Content, changes: Mapping[str, str], *, main: bool = False, focus: bool = False) -> Markup:
@@ -51,7 +50,8 @@ def fold(summary: Content, *content: Content, kind: str = "") -> Markup:
     return tag(f"details.fold.{kind}", tag("summary", summary), tag("div.stack", content))
 
 
-def fits(asks: Sequence[Ask], typed: object) -> TypeGuard[list[str]]:
+def fits(asks: Sequence[Ask], typed: object) -> bool:
+    """Whether there is one text for each ask."""
     return isinstance(typed, list) and [type(each) for each in typed] == [str] * len(asks)
 
 

@@ -106,7 +106,7 @@ def _given(code: str, namespace: Mapping[str, Any]) -> str:
     for name in sorted({node.id for node in names} - own):
         if isinstance(value := namespace.get(name), Tensor | Variable):
             line = f"{name}: {truth_of('dtype', value)}, shape {truth_of('shape', value)}"
-            if value.shape.is_fully_defined() and value.shape.num_elements() <= _MOST_GIVEN:
+            if (count := value.shape.num_elements()) is not None and count <= _MOST_GIVEN:
                 with contextlib.suppress(Exception):  # A graph's tensor has no value.
                     line += f", {truth_of('value', value)}"
             lines.append(line)
@@ -118,7 +118,7 @@ def advance(state: State, changes: Mapping[str, Any]) -> State:
     match changes:
         case {"do": "open"} if not state["typed"]:
             earlier = saving.log().cards.get(card.name, {})
-            typed = earlier.get("typed")
+            typed = earlier.get("typed", [])
             if earlier.get("asks") == state["card"]["asks"] and forms.fits(card.asks, typed):
                 return state | {"typed": typed, "answered": not any(forms.problems(card.asks, typed))}
         case {"do": "again"}:

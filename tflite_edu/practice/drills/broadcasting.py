@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+from markupsafe import Markup
 
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
@@ -68,7 +69,7 @@ def _stretched(run: Execution) -> Content:
         return _explored(run)
     tf, result = run.names["tf"], run.array()
 
-    def operand(name: str, tone: str) -> Content:
+    def operand(name: str, tone: str) -> Markup:
         values = run.array(name)
         positions = np.arange(values.size, dtype=np.int32).reshape(values.shape)
         sources = np.asarray(tf.broadcast_to(positions, result.shape))

@@ -1,6 +1,5 @@
 """What a graph knows of a shape before it runs."""
 
-from collections.abc import Callable
 from random import Random
 
 from tflite_edu.practice.drills import working
@@ -14,7 +13,7 @@ def write(rng: Random, level: int) -> Draft:
     known = sizes(rng, 2 if level == 1 else rng.choice([2, 3]), 8)
     shape: list[int | None] = list(known)
     shape[0 if level == 1 else rng.choice([0, 0, 1])] = None
-    families: list[Callable[[Random, list[int]], list[Step]]] = [_moving, _fitting, _counting][: level + 1]
+    families = [_moving, _fitting, _counting][: level + 1]
     expression, rule = rng.choice(rng.choice(families)(rng, known))
     steps = {"result": (expression, rule)}
     if level == 3 and rng.random() < 0.6:

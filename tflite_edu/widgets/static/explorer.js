@@ -91,6 +91,12 @@ function connectAnswers(root, change) {
     if (next) next.querySelector("input").focus();
     else change({ do: "check", typed });
   });
+  // In JupyterLab, Enter alone does not submit a form. While an input method composes, Enter is its key.
+  root.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("[data-answers] input")) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  });
   root.addEventListener("click", ({ target }) => {
     const field = target.matches("[data-fills]") && target.parentElement.querySelector("input");
     if (field) field.value = target.dataset.fills;
