@@ -226,6 +226,10 @@ class TraceOnce(Repair):
 
         return [mean_row(batch) for batch in batches], 1
 
+    @mistake("There is still a trace for each new number of rows. An `input_signature` can leave that open.")
+    def no_signature(batches):
+        return [tf.reduce_mean(batch, axis=0) for batch in batches], len({len(batch) for batch in batches})
+
     @mistake(
         "There are two traces. The likely cause is `reduce_retracing`, which relaxes a shape only after it "
         "has seen it change."

@@ -79,6 +79,7 @@ _LEFT_OUT = {
     "model.summary() shows the layers.": "keras.utils.plot_model",
     "Use tf.data and tf.image.": "keras.preprocessing",
 }
+_COURSE_PACKAGES = ("extend", "grading", "pictures", "playground", "practice", "widgets")
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -186,6 +187,9 @@ def explain_missing(module_name: str, on_first_use: dict[str, str] | None = None
     prefix = f"{module_name}.".removeprefix("tflite_edu.").removeprefix("compat.v1.")
 
     def find(name: str) -> Any:
+        if module_name == "tflite_edu" and name in _COURSE_PACKAGES:
+            # `from tflite_edu import widgets` asks here first, and advice would load all of Keras.
+            raise AttributeError(f"Import it first: from tflite_edu import {name}")
         if not on_first_use or name not in on_first_use:
             refuse(prefix, name, "1.15" if is_v1 else "2.21")
         origin, _, attribute = on_first_use[name].rpartition(".")

@@ -93,6 +93,8 @@ def test_a_known_mistake_is_certain_only_if_the_ops_agree():
         ("gaps", "d = a - b\nreturn tf.reduce_sum(a, 1)", "wrong-name", "`a`"),
         ("gaps", "tf.reduce_sum(a, 0) - tf.reduce_sum(b, 0)", "wrong-axis", "`tf.reduce_sum(a, 0)`"),
         ("gaps", "d = a - b\ntf.reduce_sum(d, 1)\nreturn d", "unused-result", "`tf.reduce_sum(d, 1)`"),
+        ("gaps", "s = tf.reduce_sum(b, 1)\nreturn tf.reduce_sum(a, 1)", "missing-term", "subtracting `s`"),
+        ("ends", "low = x[0] * x[1]\nreturn low, tf.reduce_max(x)", "wrong-part", "`x[0] * x[1]`"),
         ("inside", "(x >= 0) & (x < 5)", "boundary", "`x >= 0`"),
         ("halves", "(x ^ 1) / 2", "xor-for-power", "`x ^ 1`"),
         ("halves", "名 = x * 2\nreturn 名", "wrong-number", "`名 = x * 2`"),

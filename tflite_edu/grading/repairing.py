@@ -38,6 +38,9 @@ def with_repair(judge: Judge, verdict: Verdict, answer: object) -> Verdict:
         repaired = run(changed, task["cases"] or [], ENGINE)
         if not key.passes(repaired):
             continue
+        if found.name == "wrong-part" and reason and not reason.is_a_guess:  # It says where, but not what.
+            both = f"{reason.explanation} {found.explanation}"
+            return replace(verdict, misconception=replace(reason, explanation=both, quotes_the_answer=True))
         is_new_op = found.name in usual_slips.NEW_OPS
         if not (is_new_op and lookalikes.is_a_detour(repaired, [evidence.actual], key.expected)):
             return replace(verdict, misconception=found)

@@ -34,7 +34,7 @@ python="$root/venv/bin/python"
 [ -x "$python" ] || python=python3
 PYTHONSAFEPATH=1 PYTHONPATH="$root/source" exec "$python" -m tflite_edu.classroom.autograder "$root"
 """
-_LEFT_OUT = {"_course", "cli", "scripts", "site", "widgets", "__pycache__"}
+_LEFT_OUT = {"_course", "cli", "scripts", "site", "__pycache__"}
 
 
 def autograder(assignment: Assignment) -> bytes:

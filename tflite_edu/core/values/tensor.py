@@ -226,6 +226,7 @@ class SymbolicTensor(Tensor):
         return not self.graph.building_function
 
     numpy = absent(NO_VALUE_YET)
+    inputs = absent("A tensor is one output of an op. That op's inputs are tensor.op.inputs.")
 
     def _refuse(self, use_in_v2: str, use_in_v1: str, fix: str) -> NoReturn:
         v2 = state.runtime.release.is_v2

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tflite_edu.grading.reasons import usual_slips as slips
+from tflite_edu.grading.reasons.solution_parts import SolutionParts, is_tensorflows
 
 
 @dataclass(frozen=True)
@@ -27,21 +28,6 @@ def changed(node: Any, **fields: object) -> str:
     return _text(type(node)(**dict(ast.iter_fields(node)) | fields))
 
 
-def _is_tensorflows(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and _text(node.func).startswith("tf.")
-
-
-class SolutionParts:
-    """What a right answer is likely to need."""
-
-    def __init__(self, text: str) -> None:
-        nodes: list[Any] = list(ast.walk(ast.parse(text)))
-        self.calls = [node for node in nodes if _is_tensorflows(node)]
-        self.functions = list(dict.fromkeys(_text(call.func) for call in self.calls))
-        constants: list[Any] = [node.value for node in nodes if isinstance(node, ast.Constant)]
-        self.numbers = list(dict.fromkeys(x for x in constants if type(x) in (int, float) and x <= 10_000))
-
-
 class ExpressionEdits:
     def __init__(self, function: ast.FunctionDef, solution: SolutionParts, dtypes: list[str]) -> None:
         self._solution, self._dtypes = solution, [f"tf.{name}" for name in dtypes]
@@ -59,6 +45,24 @@ class ExpressionEdits:
                 yield from edits(node)
             if self._is_a_value(node) and id(node) not in callees:
                 yield from self._wrapped(node)
+        yield from self._missing_terms()
+        yield from self._wrong_parts()
+
+    def _missing_terms(self) -> Iterator[Edit]:
+        calls = [_text(node) for node in self._nodes if is_tensorflows(node)]
+        terms = dict.fromkeys([*self._names, *calls, *(x for x in self._solution.expressions if len(x) < 40)])
+        values = [
+            node.value for node in self._nodes if isinstance(node, ast.Assign | ast.Return) and node.value
+        ]
+        for value, (sign, verb), term in itertools.product(values[:-4:-1], slips.TERMS.items(), terms):
+            what = f"`{term}`" if term in self._names or term in calls else "something"
+            yield Edit("missing-term", value, f"(({_text(value)}) {sign} ({term}))", "", verb.format(what))
+
+    def _wrong_parts(self) -> Iterator[Edit]:
+        """The smallest part that a step of the solution can replace is where the slip is."""
+        parts = [node for node in self._nodes if self._is_a_value(node) or isinstance(node, ast.List)]
+        for node in sorted(parts, key=lambda node: (isinstance(node, ast.Name), len(_text(node)))):
+            yield from (Edit("wrong-part", node, f"({text})") for text in self._solution.expressions)
 
     def _is_a_value(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Name):
@@ -85,6 +89,7 @@ class ExpressionEdits:
         elif isinstance(value, int | float):
             if isinstance(value, int):
                 yield from (Edit("off-by-one", node, f"({value + step})") for step in (1, -1))
+                yield Edit("python-text", node, repr(str(value)))
                 yield Edit("whole-number", node, f"{value}.0")
             yield Edit("sign", node, f"(-{value})")
             others = dict.fromkeys([*self._solution.numbers, 0, 1])
@@ -173,7 +178,7 @@ class ExpressionEdits:
             others = [each for each in node.keywords if each is not keyword]
             slip = "wrong-axis" if keyword.arg == "axis" else "extra-argument"
             yield Edit(slip, node, changed(node, keywords=others), "", _text(keyword))
-        if _is_tensorflows(node):
+        if is_tensorflows(node):
             yield from self._settings(node, name.rpartition(".")[2])
             yield from (Edit("wrong-function", node.func, other) for other in self._unused)
 

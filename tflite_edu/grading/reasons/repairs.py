@@ -19,14 +19,15 @@ from typing import Any
 from tflite_edu.common.sources import remember_source
 from tflite_edu.core.primitives.events import listening
 from tflite_edu.grading.backends import ENGINE, Backend
-from tflite_edu.grading.reasons.edits import Edit, ExpressionEdits, SolutionParts
+from tflite_edu.grading.reasons.edits import Edit, ExpressionEdits
+from tflite_edu.grading.reasons.solution_parts import SolutionParts
 from tflite_edu.grading.reasons.statement_edits import statement_edits
 from tflite_edu.grading.reasons.usual_slips import SENTENCES
 from tflite_edu.grading.verdict import Misconception
 
 _LONGEST_FUNCTION = 4000  # Characters.
 # Work is counted in ops and lines, not seconds, so that every computer gives the same reason.
-_WORK_IN_ALL, _WORK_OF_A_RUN = 45_000, 12_000
+_WORK_IN_ALL, _WORK_OF_A_RUN = 55_000, 12_000
 _WORK_OF_STARTING, _WORK_OF_TRACING, _WORK_OF_AUTOGRAPH, _WORK_OF_A_LINE = 20, 60, 250, 0.2
 # A changed call of one of these could do harm, and an `except` could hide the end of the allowed work.
 _UNSAFE = re.compile(
@@ -89,7 +90,8 @@ def search(
     if not isinstance(function, ast.FunctionDef) or len(text) > _LONGEST_FUNCTION or _UNSAFE.search(text):
         return
 
-    edits = [*ExpressionEdits(function, SolutionParts(solution), dtypes), *statement_edits(function)]
+    parts = SolutionParts(solution, [each.arg for each in function.args.args])
+    edits = [*ExpressionEdits(function, parts, dtypes), *statement_edits(function)]
     engine, tried = _LimitedEngine(has_loops="while" in text or "for " in text), {text}
     for group in _in_order(edits):
         if engine.work > _WORK_IN_ALL:
@@ -112,7 +114,7 @@ def _in_order(edits: list[Edit]) -> list[list[Edit]]:
     for edit in edits:
         old = "" if isinstance(edit.node, ast.FunctionDef) else ast.unparse(edit.node)
         is_setting = edit.slip in ("missing-keepdims", "missing-argument", "wrong-axis")
-        if old:
+        if old and edit.slip not in ("missing-term", "wrong-part"):
             alike[edit.slip, edit.detail, "" if is_setting else edit.new.replace(old, "")].append(edit)
     several = [group for group in alike.values() if 1 < len(group) <= 4]
     return sorted([*([edit] for edit in edits), *several], key=lambda group: _RANKS[group[0].slip])

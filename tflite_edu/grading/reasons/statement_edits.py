@@ -19,7 +19,12 @@ def statement_edits(function: ast.FunctionDef) -> Iterator[Edit]:
                 owner.body = body
                 text = ast.unparse(ast.fix_missing_locations(function))
                 owner.body = original
-                yield Edit(slip, function, text, *(ast.unparse(each).partition("\n")[0] for each in parts))
+                yield Edit(
+                    slip,
+                    function,
+                    text,
+                    *(ast.unparse(each).partition("\n")[0].rstrip(":") for each in parts),
+                )
 
 
 def _bodies(body: list[Any]) -> Iterator[tuple[Any, ...]]:

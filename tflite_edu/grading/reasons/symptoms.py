@@ -38,9 +38,13 @@ def _candidates(comparisons: list[Comparison], rules: Rules) -> Iterator[Misconc
         if name in first.inputs and name not in first.expected.unread:
             yield general("unused-input", name)
     if first.actual.stretched and not any(each.expected.stretched for each in comparisons):
-        yield general("accidental-broadcast", *first.actual.stretched)
+        # Some right answers pair all elements on purpose, and then that shape is the result's.
+        if getattr(first.expected.result, "shape", None) != tuple(first.actual.stretched[2]):
+            yield general("accidental-broadcast", *first.actual.stretched)
     if returned and rules.values:
         yield from _shared_patterns(returned, comparisons, rules)
+    if first.actual.result == plain.Other("Operation object"):
+        yield general("op-for-tensor")
     if first.actual.not_finite and not first.expected.not_finite:
         yield general("not-finite", first.actual.not_finite)
     if returned and all(map(_left_tensors, returned)):
@@ -200,5 +204,5 @@ def _fixed_size(comparisons: list[Comparison]) -> Iterator[Misconception]:
         sizes = {shape[0] for shape in right}
         # Many mistakes vanish with one row or a square, and so prove nothing about the batch.
         special = all(len(shape) > 1 and shape[0] in (1, shape[-1]) for shape in right)
-        if len(sizes) == 1 and not sizes & wrong and not special:
+        if len(sizes) == 1 and not sizes & wrong and sizes != {1} and not special:
             yield general("fixed-batch-size", name, sizes.pop(), guess=True)

@@ -45,8 +45,8 @@ SENTENCES = {
     "extra-axis": "`{0}` has one axis too many, or is a list with one item.",
     "missing-cast": "`{0}` has to be cast to `{1}` before it is used. TensorFlow never does that for you.",
     "transposed": "`{0}` has its rows and columns the wrong way round for this step.",
-    "belongs-inside": "`{0}` belongs inside the block that starts `{1}`",
-    "belongs-outside": "`{0}` belongs outside the block that starts `{1}`",
+    "belongs-inside": "`{0}` belongs inside the block that starts `{1}`.",
+    "belongs-outside": "`{0}` belongs outside the block that starts `{1}`.",
     "statement-order": "`{0}` comes too early. It belongs after `{1}`.",
     "extra-statement": "The line `{0}` should not be there.",
     "lost-total": "`{0}` replaces the earlier value, and it should add to it.",
@@ -56,6 +56,9 @@ SENTENCES = {
     "missing-reduction": "`{0}` still holds many values, which have to be reduced to one.",
     "missing-op": "A step is missing: `{0}` has to go through `{1}`.",
     "python-number": "`{0}` has to be turned into a Python number.",
+    "python-text": "`{0}` has to be turned into text, with `str`.",
+    "missing-term": "One step is missing after `{0}`: {1}.",
+    "wrong-part": "`{0}` does not give the value that is needed there.",
 }
 
 NEW_OPS = {
@@ -80,6 +83,8 @@ WRAPPERS = {
     "missing-reduction": ["tf.reduce_sum({})", "tf.reduce_mean({})"],
     "python-number": ["int({})"],
 }
+
+TERMS = {"+": "adding {}", "-": "subtracting {}", "*": "multiplying by {}", "/": "dividing by {}"}
 
 OPERATORS: dict[type, dict[type, str]] = {
     ast.Add: {ast.Sub: "wrong-operator", ast.Mult: "wrong-operator"},

@@ -60,6 +60,7 @@ EXPLANATIONS = {
         "This works only when the first axis of `{}` has size {}. Take sizes from the input: `tf.shape` "
         "knows them at run time, and `-1` stands for one size in a reshape."
     ),
+    "op-for-tensor": "That is an op, which is a node of the graph. Its tensors are in its `outputs`.",
     "unused-input": "Your function never uses `{}`, but the right result depends on it.",
     "numpy-for-tensors": (
         "This computes with NumPy or plain Python in place of TensorFlow's ops. Those need the values at "
@@ -76,7 +77,8 @@ EXPLANATIONS = {
     ),
     "not-watched": (
         _NONE + "the tape in `{}` never watched that source. By itself, a tape watches only trainable "
-        "variables. Anything else needs `tape.watch`, before it is used."
+        "variables, and after `v = v - step` the name `v` is a plain tensor. "
+        "Anything else needs `tape.watch`, before it is used."
     ),
     "not-recorded": (
         _NONE + "the tape did not record `{}`. It records only what runs inside its `with` block, after the "
