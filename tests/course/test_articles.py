@@ -7,12 +7,14 @@ from pathlib import Path
 
 import tflite_edu
 from tests.course.cells import CHAPTERS, cells_of, run
+from tflite_edu.core import habits
 from tflite_edu.core.dispatch import overloads
 from tflite_edu.core.exports import EXPORTS
 from tflite_edu.site.reference.entries import entries
 
 LISTED = Path(__file__).with_name("article_ops.txt").read_text("utf-8")
 ARTICLE_OPS = re.sub(r"#.*", "", LISTED).split()
+WRAPPERS = (overloads.__file__, habits.__file__)
 
 
 def code_behind(name):
@@ -31,8 +33,8 @@ def called_by(cells):
         caller = frame.f_back
         if event != "call":
             return
-        # Between a cell and an op there may be a `with` statement, or the choice of the op's form.
-        while caller.f_code.co_name == "__enter__" or caller.f_code.co_filename == overloads.__file__:
+        # Between a cell and an op there may be a `with` statement, or one of the op's wrappers.
+        while caller.f_code.co_name == "__enter__" or caller.f_code.co_filename in WRAPPERS:
             caller = caller.f_back
         if caller.f_code.co_filename in files:
             called.add(frame.f_code)

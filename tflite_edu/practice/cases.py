@@ -20,7 +20,7 @@ class CaseError(Exception):
     """A case cannot be asked."""
 
 
-class _PrintedText(str):
+class _OutputLine(str):
     """A part of the cell's output. It is read as a typed answer is."""
 
 
@@ -39,11 +39,11 @@ def ask(case: Mapping[str, Any], namespace: Mapping[str, Any], code: str, printe
         if error:
             truth = ERROR
         elif kind == "works":
-            truth = ERROR if isinstance(result, _PrintedText) and "error" in result.lower() else WORKS
+            truth = ERROR if isinstance(result, _OutputLine) and "error" in result.lower() else WORKS
         elif kind == "choice":
             truth = _option(result, "options" in case)
         else:
-            truth = str(result) if isinstance(result, _PrintedText) else truth_of(kind, result)
+            truth = str(result) if isinstance(result, _OutputLine) else truth_of(kind, result)
             read(kind, truth)
     except (AttributeError, TypeError, ValueError) as problem:
         raise CaseError(f"`{expression}` gives no {kind} that can be typed: {problem}") from None
@@ -81,11 +81,11 @@ def _evaluate(expression: str, namespace: dict[str, Any]) -> tuple[Any, str]:
         return None, error_text(error)
 
 
-def _line(printed: str, which: int | str) -> _PrintedText:
+def _line(printed: str, which: int | str) -> _OutputLine:
     """A line by its number, from 1, or the rest of the first line that starts with these words."""
     for number, line in enumerate(printed.splitlines(), 1):
         if which == number:
-            return _PrintedText(line.strip())
+            return _OutputLine(line.strip())
         if isinstance(which, str) and line.startswith(which):
-            return _PrintedText(line.removeprefix(which).strip())
+            return _OutputLine(line.removeprefix(which).strip())
     raise CaseError(f"the cell printed no line {which!r}")

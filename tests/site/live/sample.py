@@ -62,4 +62,5 @@ def write_sample(folder):
 
 
 def _has_defaults(function):
-    return all(each.default is not each.empty for each in inspect.signature(function).parameters.values())
+    parameters = inspect.signature(function).parameters.values()
+    return all(each.default is not each.empty or each.kind is each.VAR_POSITIONAL for each in parameters)
