@@ -73,6 +73,7 @@ class BatchAccuracy(BuildGraph):
             labels = (logits.argmax(1) + (np.arange(batch) % 3 == 1)) % 3
             yield {"logits": logits, "labels": labels.astype(np.int32)}
         yield {"logits": np.float32([[-9, 0.5, 0.25], [-1, -4, -2]]), "labels": np.int32([1, 0])}
+        yield {"logits": np.eye(3, dtype=np.float32)[[0, 1, 2, 1]], "labels": np.int32([2, 2, 1, 1])}
 
     def starter(logits, labels):
         return ...

@@ -37,6 +37,11 @@ def judged(name, body, *, repair=False):
         ("gaps", "tf.reduce_sum(tf.sqrt(a - b) * 3, 1)", "not-finite"),
         ("gaps", "tf.reduce_sum((a - b)[1:] * 3, 1)", "batch-axis"),
         ("gaps", "tf.reduce_sum(a - c, 1)", "undefined-name"),
+        ("gaps", "[tf.reduce_sum(a - b, 1), a]", "inside-a-list"),
+        ("gaps", "tf.reduce_sum(a - b, 1)[:-1]", "too-short"),
+        ("gaps", "tf.concat([a[:1, 0], tf.reduce_sum(a - b, 1)[1:]], 0)", "one-position"),
+        ("halves", "tf.minimum(x, 5) / 2", "some-inputs"),
+        ("halves", "tf.identity(x)", "unchanged"),
         ("inside", "(x <= 0) | (x >= 5)", "inverted"),
         ("inside", "x > 0 and x < 5", "python-logic"),
         ("inside", "0 < x < 5", "python-logic"),
@@ -126,7 +131,7 @@ def test_an_answer_that_touches_files_is_never_run_changed(tmp_path, monkeypatch
 
 
 def test_without_a_reason_the_first_surprising_shape_is_shown():
-    verdict = judged("gaps", "d = tf.concat([a, b], 1)\nreturn tf.reduce_sum(tf.sin(d), 1)", repair=True)
+    verdict = judged("gaps", "d = tf.concat([a, b], 1)\nreturn tf.reduce_sum(tf.sin(d), 1)")
     panel = feedback.verdict_panel(verdict)
     assert 'class="tfe-why"' not in panel._repr_html_()
     assert "concat of `[2, 3]` and `[2, 3]` gives `[2, 6]`" in repr(panel)

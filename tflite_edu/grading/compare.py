@@ -1,7 +1,7 @@
 """Find the first difference between an expected result and an actual one. Nothing is ever broadcast."""
 
 import cmath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Difference:
     text: str
     expected: object = None
     actual: object = None
+    path: tuple[object, ...] = ()  # The keys that lead to these two from the whole results.
 
 
 def difference(
@@ -45,10 +46,10 @@ def difference(
         wanted, given = _entries(expected), _entries(actual)
         if given is None or wanted is None or given.keys() != wanted.keys():
             return differs("type", f"is {describe(actual)}, but it should be {describe(expected)}")
-        inner = (
-            difference(wanted[key], given[key], rules, f"{subject}'s entry `[{key!r}]`") for key in wanted
-        )
-        return next(filter(None, inner), None)
+        for key in wanted:
+            if inner := difference(wanted[key], given[key], rules, f"{subject}'s entry `[{key!r}]`"):
+                return replace(inner, path=(key, *inner.path))
+        return None
 
     if not (isinstance(actual, PlainArray) and actual.is_tensor):
         return differs("type", f"is {describe(actual)}, but it should be a tensor")

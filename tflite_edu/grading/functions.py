@@ -225,7 +225,7 @@ class FunctionKey:
             if found.name in EXPLANATIONS:  # A slip made in the solution. An error proves too little of it.
                 guess = guess or (None if all(each.error for each in actual) else found)
             elif lookalikes.is_confirmed(actual, theirs, self.expected):
-                return replace(found, final=True)
+                return replace(found, final=not _never_varies(theirs, self._rules))
             else:
                 guess = guess or replace(found, is_a_guess=True)
         return guess
@@ -242,6 +242,11 @@ class FunctionKey:
             _alike(one.actual, other.actual, self._rules) and _complaint(one) == _complaint(other)
             for one, other in zip(self._comparisons(theirs), comparisons)
         ) and not all(_alike(*pair, exact) for pair in zip(theirs, self._run(text)))
+
+
+def _never_varies(results: list[Outcome], rules: Rules) -> bool:
+    """Many slips give one result, such as 0, for every input. So a repair would say more."""
+    return len(results) > 1 and all(not each.error and _alike(results[0], each, rules) for each in results)
 
 
 def _alike(first: Outcome, second: Outcome, rules: Rules) -> bool:

@@ -6,7 +6,9 @@ from tflite_edu.grading import functions, outcomes, plain, runner
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.outcomes import Outcome
-from tflite_edu.grading.reasons import lookalikes, repairs, usual_slips
+from tflite_edu.grading.reasons import lookalikes, repairs
+from tflite_edu.grading.reasons.usual_slips import NEW_OPS
+from tflite_edu.grading.reasons.wording import EXPLANATIONS
 from tflite_edu.grading.verdict import Verdict
 
 
@@ -34,16 +36,20 @@ def with_repair(judge: Judge, verdict: Verdict, answer: object) -> Verdict:
     dtypes = dict.fromkeys(
         [*(x.dtype for x in values if isinstance(x, plain.PlainArray)), "float32", "int32"]
     )
+    # What the results show is certain. A mistake that they only resemble, or an error, may mislead.
+    is_certain = bool(reason and reason.name in EXPLANATIONS and reason.name != "explained-error")
+    detour = None
     for changed, found in repairs.search(answer, key.solution_text, list(dtypes), fits):
+        if detour and found.name == "wrong-part":
+            break
         repaired = run(changed, task["cases"] or [], ENGINE)
         if not key.passes(repaired):
             continue
+        if found.name in NEW_OPS and lookalikes.is_a_detour(repaired, [evidence.actual], key.expected):
+            detour = detour or replace(found, is_a_guess=True)
+            continue
         if found.name == "wrong-part" and reason and not reason.is_a_guess:  # It says where, but not what.
-            both = f"{reason.explanation} {found.explanation}"
-            return replace(verdict, misconception=replace(reason, explanation=both, quotes_the_answer=True))
-        is_new_op = found.name in usual_slips.NEW_OPS
-        if not (is_new_op and lookalikes.is_a_detour(repaired, [evidence.actual], key.expected)):
-            return replace(verdict, misconception=found)
-        if reason is None or reason.name == "explained-error":
-            reason = replace(found, is_a_guess=True)
-    return replace(verdict, misconception=reason)
+            found = replace(found, explanation=f"{reason.explanation} {found.explanation}")
+        return replace(verdict, misconception=found)
+    keeps_its_reason = not detour or is_certain or (reason and reason.is_a_guess)
+    return verdict if keeps_its_reason else replace(verdict, misconception=detour)

@@ -2,6 +2,6 @@
 
 lookalikes   the answer behaves as a known mistake does, and its ops agree
 errors       what its error, and the tensors in the failing line, show
-symptoms     how its results differ from the right ones; `patterns` has the arithmetic
+symptoms     how its results differ from the right ones; `patterns` and `places` have the arithmetic
 repairs      one of the small `edits` to the learner's own code makes it pass
 """

@@ -99,6 +99,10 @@ class ExpressionEdits:
                 if value[at : at + 2].isalpha():
                     swapped = value[:at] + value[at + 1] + value[at] + value[at + 2 :]
                     yield Edit("wrong-equation", node, repr(swapped))
+            letters = sorted(set(filter(str.isalpha, value)))
+            for (at, old), new in itertools.product(enumerate(value), letters):
+                if old.isalpha():
+                    yield Edit("wrong-letter", node, repr(value[:at] + new + value[at + 1 :]))
 
     def _attribute(self, node: ast.Attribute) -> Iterator[Edit]:
         if (
@@ -154,6 +158,7 @@ class ExpressionEdits:
         yield from (indexed("index-axis", order) for order in _swaps(parts))
         for at, part in enumerate(parts):
             if isinstance(part, ast.Slice):
+                yield indexed("wrong-slice", [*parts[:at], _shifted(part), *parts[at + 1 :]])
                 for field, bound in itertools.product(("lower", "upper", "step"), (None, 1, -1)):
                     new = copy.copy(part)
                     setattr(new, field, bound and ast.Constant(bound))
@@ -205,6 +210,12 @@ class ExpressionEdits:
                 yield having("missing-argument", each.arg, _text(each.value))
         if name in slips.MAKERS:
             yield from (having("missing-argument", "dtype", each) for each in self._dtypes)
+
+
+def _shifted(part: ast.Slice) -> ast.Slice:
+    """Backwards, both ends of a slice are one place lower than those of the same slice forwards."""
+    ends = (end and ast.BinOp(end, ast.Sub(), ast.Constant(1)) for end in (part.lower, part.upper))
+    return ast.Slice(next(ends), next(ends), part.step)
 
 
 def _swaps(items: list[Any]) -> Iterator[list[Any]]:

@@ -34,6 +34,8 @@ def from_error(error: Raised, has_unknown_sizes: bool) -> Misconception | None:
         return general("unknown-argument", *keyword.groups())
     if "values to unpack" in error.phrase and re.match(r"(for )?[(\[]?\w+, [\w, )\]]+ (=|in) ", error.line):
         return general("unpacking", error.line, "more" if "too many" in error.phrase else "fewer")
+    if "refers to a Tensor which does not exist" in error.phrase:
+        return general("no-such-tensor")
     if has_unknown_sizes and _STATIC_NONE.search(error.phrase):
         return general("static-none", final=True)
     if _WANTS_A_VALUE.search(error.phrase):

@@ -23,15 +23,6 @@ _REDUCTIONS: dict[str, Callable[..., np.ndarray]] = {
     "maximum": np.max,
     "minimum": np.min,
 }
-KINDS_OF_INPUT: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "`nan` or infinite": lambda x: ~np.isfinite(x),
-    "0": lambda x: x == 0,
-    "very close to 0": lambda x: np.abs(x) < 1e-3,
-    "exactly halfway between two whole numbers": lambda x: x % 1 == 0.5,
-    "negative": lambda x: x < 0,
-    "0 or negative": lambda x: x <= 0,
-    "positive": lambda x: x > 0,
-}
 
 
 def close(first: np.ndarray, second: np.ndarray) -> bool:
@@ -72,12 +63,14 @@ def _arranged(right: np.ndarray, given: np.ndarray) -> Iterator[Pattern]:
 def _cut(right: np.ndarray, given: np.ndarray) -> Iterator[Pattern]:
     if right.ndim != given.ndim:
         return
-    for axis, (wanted, has) in enumerate(zip(right.shape, given.shape)):
-        short, long = (given, right) if has < wanted else (right, given)
-        kept, extra = np.arange(min(has, wanted)), abs(has - wanted)
-        for indices, which, end in [(kept, "last", "end"), (kept + extra, "first", "start")]:
-            if extra and close(short, long.take(indices, axis)):
-                yield ("too-short", axis, which) if has < wanted else ("too-long", axis, end)
+    gaps = np.subtract(right.shape, given.shape)
+    short, long = (given, right) if gaps.max() > 0 else (right, given)
+    axes = " and ".join(map(str, np.flatnonzero(gaps)))
+    starts = tuple(slice(size) for size in short.shape)
+    ends = tuple(slice(abs(gap), None) for gap in gaps)
+    for part, which, end in [(starts, "last", "end"), (ends, "first", "start")]:
+        if close(short, long[part]):
+            yield ("too-short", axes, which) if short is given else ("too-long", axes, end)
 
 
 def _reduced(right: np.ndarray, given: np.ndarray) -> Iterator[Pattern]:
@@ -108,7 +101,5 @@ def _computed(right: np.ndarray, given: np.ndarray, inputs: Mapping[str, np.ndar
                     yield "size-factor", "divided", what
     if np.isfinite(offset) and close(given - right, np.full(right.shape, offset)):
         yield "constant-offset", "large" if offset > 0 else "small", f"{abs(offset):.4g}"
-    wrong = ~np.isclose(given, right, rtol=1e-4, atol=0, equal_nan=True)
-    for (kind, test), (name, x) in itertools.product(KINDS_OF_INPUT.items(), inputs.items()):
-        if x.shape == right.shape and x.dtype.kind in "if" and test(x)[wrong].all():
-            yield "some-inputs", name, kind
+    if np.allclose(given, right, rtol=0.01, atol=0):
+        yield ("nearly",)

@@ -113,10 +113,13 @@ def _in_order(edits: list[Edit]) -> list[list[Edit]]:
     alike = defaultdict(list)
     for edit in edits:
         old = "" if isinstance(edit.node, ast.FunctionDef) else ast.unparse(edit.node)
-        is_setting = edit.slip in ("missing-keepdims", "missing-argument", "wrong-axis")
+        is_setting = edit.slip in ("missing-keepdims", "missing-argument", "wrong-axis", "boundary")
         if old and edit.slip not in ("missing-term", "wrong-part"):
-            alike[edit.slip, edit.detail, "" if is_setting else edit.new.replace(old, "")].append(edit)
-    several = [group for group in alike.values() if 1 < len(group) <= 4]
+            change = "" if is_setting else edit.new.replace(old, "")
+            alike[edit.slip, edit.detail, change].append(edit)
+            if isinstance(edit.node, ast.Call):
+                alike[edit.slip, edit.detail, f"{ast.unparse(edit.node.func)} {change}"].append(edit)
+    several = [group for group in alike.values() if 1 < len(group) <= 4 and group[0].slip != "sign"]
     return sorted([*([edit] for edit in edits), *several], key=lambda group: _RANKS[group[0].slip])
 
 

@@ -10,13 +10,13 @@ from tflite_edu.grading import plain
 from tflite_edu.grading.compare import Rules, difference
 from tflite_edu.grading.conduct import AnswerStep
 from tflite_edu.grading.plain import PlainArray
-from tflite_edu.grading.reasons import patterns
+from tflite_edu.grading.reasons import patterns, places
 from tflite_edu.grading.reasons.patterns import Pattern
 from tflite_edu.grading.reasons.wording import EXPLANATIONS, general
 from tflite_edu.grading.verdict import Comparison, Misconception
 
 # These fit any one number, so several different ones must agree.
-_FITTED = ("constant-factor", "constant-offset", "size-factor", "some-inputs")
+_FITTED = ("constant-factor", "constant-offset", "size-factor")
 
 
 def from_a_gradient(failure: Comparison) -> Misconception | None:
@@ -37,16 +37,19 @@ def _candidates(comparisons: list[Comparison], rules: Rules) -> Iterator[Misconc
     for name in first.actual.unread:
         if name in first.inputs and name not in first.expected.unread:
             yield general("unused-input", name)
-    if first.actual.stretched and not any(each.expected.stretched for each in comparisons):
-        # Some right answers pair all elements on purpose, and then that shape is the result's.
-        if getattr(first.expected.result, "shape", None) != tuple(first.actual.stretched[2]):
-            yield general("accidental-broadcast", *first.actual.stretched)
+    stretched = first.actual.stretched
+    # Some right answers pair all elements on purpose, and then that shape is the result's.
+    is_meant = stretched and getattr(first.expected.result, "shape", None) == tuple(stretched[2])
+    if stretched and not is_meant and not any(each.expected.stretched for each in comparisons):
+        yield general("accidental-broadcast", *stretched)
     if returned and rules.values:
         yield from _shared_patterns(returned, comparisons, rules)
     if first.actual.result == plain.Other("Operation object"):
         yield general("op-for-tensor")
     if first.actual.not_finite and not first.expected.not_finite:
         yield general("not-finite", first.actual.not_finite)
+    if rules.values:
+        yield from places.of_wrong_elements(comparisons, rules.tolerance)
     if returned and all(map(_left_tensors, returned)):
         yield general("numpy-for-tensors")
     if returned and all(map(_reduces_another_axis, returned)):
@@ -67,8 +70,6 @@ def _shared_patterns(
             continue
         if str(name).startswith("constant") and not _mostly(failed, comparisons):
             continue
-        if name == "some-inputs" and not _has_other_inputs(comparisons, *map(str, details)):
-            continue
         if name == "wrong-dtype":
             details = [_where_dtype_arose(failed[0])]
         elif name == "rounded":
@@ -78,12 +79,6 @@ def _shared_patterns(
 
 def _mostly(failed: list[Comparison], comparisons: list[Comparison]) -> bool:
     return 2 * len(failed) > len(comparisons)
-
-
-def _has_other_inputs(comparisons: list[Comparison], name: str, kind: str) -> bool:
-    arrays = (_numbers(each.inputs.get(name)) for each in comparisons)
-    # Many wrong answers are right at 0, so that proves nothing.
-    return any(x is not None and x[~patterns.KINDS_OF_INPUT[kind](x)].any() for x in arrays)
 
 
 def _patterns(comparison: Comparison, rules: Rules) -> list[Pattern]:
@@ -96,8 +91,16 @@ def _patterns(comparison: Comparison, rules: Rules) -> list[Pattern]:
                 return [("swapped-results",)]
         if all(isinstance(item, str) for item in [*wanted, *got]):
             return _of_words(list(wanted), list(got))
-    if comparison.difference.aspect in ("type", "static shape", "error"):
-        return []
+    for name, value in comparison.inputs.items():
+        if comparison.difference.aspect == "value" and not difference(
+            plain.to_python(value), plain.to_python(got), Rules()
+        ):
+            return [("unchanged", name)]
+    if comparison.difference.aspect == "static shape":
+        return [("static-shape",)]
+    if comparison.difference.aspect in ("type", "error"):
+        items = got if isinstance(got, list | tuple) else ()
+        return [("inside-a-list", at) for at, item in enumerate(items) if not difference(wanted, item, rules)]
     right, given = _numbers(comparison.difference.expected), _numbers(comparison.difference.actual)
     if right is None or given is None or not (right.size and given.size):
         return []
@@ -109,6 +112,9 @@ def _patterns(comparison: Comparison, rules: Rules) -> list[Pattern]:
 def _of_words(wanted: list[str], got: list[str]) -> list[Pattern]:
     if set(got) == set(wanted):
         return [("repeated-items" if len(got) > len(wanted) else "reordered",)]
+    endings = {item.removeprefix(wanted[0]) for item in got} if wanted else set()
+    if found := [end for end in endings if sorted(got) == sorted(item + end for item in wanted)]:
+        return [("extra-text", found[0])]
     return [("missing-items",)] if set(got) < set(wanted) else [("extra-items",)] * (set(got) > set(wanted))
 
 

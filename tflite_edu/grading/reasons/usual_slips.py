@@ -35,6 +35,7 @@ SENTENCES = {
     "one-out": "`{0}` is off by one. Positions count from 0, and a range leaves out its end.",
     "wrong-slice": "The slice `{0}` starts, stops or steps wrongly. A slice leaves out its end.",
     "wrong-equation": "In the equation `{0}`, two letters are in each other's places.",
+    "wrong-letter": "One letter of the equation `{0}` is wrong. Axes that belong together share a letter.",
     "brackets": "In `{0}`, the operations are grouped wrongly. Check the brackets.",
     "wrong-name": "`{0}` is the wrong value to use here. Another of your names holds the right one.",
     "sign": "`{0}` has the wrong sign.",

@@ -48,6 +48,24 @@ EXPLANATIONS = {
     "integer-division": "The fractions have been rounded away: `//` gives whole numbers, and `/` does not.",
     "not-finite": "Some of your values are `nan` or infinite. The first such value comes from `{}`.",
     "some-inputs": "Your result is wrong only where `{}` is {}. What does your code do with such a value?",
+    "one-position": "Only position {} of axis {} is wrong. Look at how your code treats that position.",
+    "first-position-only": (
+        "The first position of axis {} is right, and all later ones are wrong. Is something that should "
+        "change from one to the next left as it was, or changed wrongly?"
+    ),
+    "unchanged": (
+        "Where it is wrong, your result is the input `{}`, unchanged. An op makes a new tensor, and that "
+        "is the one to return."
+    ),
+    "nearly": (
+        "Your values are close to the right ones, but not close enough. A small number may have been added, "
+        "or digits lost: float32 keeps only about seven."
+    ),
+    "static-shape": (
+        "The values are right. Only the static shape differs: that is what is known before the graph runs."
+    ),
+    "inside-a-list": "The right result is item `[{}]` of what you return. Return only that.",
+    "extra-text": "Each of your items is the right one with `{}` added.",
     "batch-axis": (
         "The first axis of `{}` counts the examples, and the result should keep it. Yours does not, so an op "
         "may be working on that axis in place of a later one."
@@ -104,6 +122,7 @@ EXPLANATIONS = {
     "unaccepted": "{}",
     "unknown-argument": "`{}` has no argument named `{}`. `help` lists those that a function has.",
     "unpacking": "In `{}`, the value has {} items than there are names to take them.",
+    "no-such-tensor": "No tensor has that name. It is an op's name, a colon, and a number from 0 up.",
     "undefined-name": "`{}` is not defined there. Check its spelling, and that it is set or imported.",
 }
 
