@@ -25,7 +25,7 @@ _LEFT_OUT = (
     "course/travel.py",
     "course/wheel.py",
     "grading/standalone",
-    "scripts/",
+    "scripts/running.py",
     "site/",
     "widgets/notebook.py",
 )

@@ -15,7 +15,8 @@ function reviewLink() {
     link.hidden = !number || !Object.hasOwn(book.chapters, "practice");
   };
   storage.watch(show);
-  document.addEventListener("visibilitychange", () => show(storage.read())); // A tab may be open for days.
+  // A tab may be open for days.
+  document.addEventListener("visibilitychange", () => document.hidden || show(storage.read()));
   return link;
 }
 
