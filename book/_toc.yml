@@ -37,6 +37,12 @@ parts:
       - file: tf-function
       - file: training-a-model
       - file: inside-the-engine
+  - caption: Practise and explore
+    chapters:
+      - file: practice
+      - file: playground
+      - file: pictures
+      - file: explorers
   - caption: Look it up
     chapters:
       - file: reference

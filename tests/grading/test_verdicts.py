@@ -1,7 +1,8 @@
 """No wrong answer passes, and no right answer fails.
 
-answers/audit.jsonl holds model-written, model-labelled answers to the course's function exercises. Each
-line has the exercise's `id`, the `code`, whether it is `right`, and otherwise the `mistake`.
+answers/ holds model-written, model-labelled answers to the course's function exercises. Each line has the
+exercise's `id`, the `code`, whether it is `right`, and otherwise the `mistake`. Those of audit.jsonl look
+for gaps in the exercises. The others were written from the prompts alone.
 """
 
 import json
@@ -13,8 +14,8 @@ from tflite_edu.grading import catalog, runner
 from tflite_edu.grading.format import FunctionExercise
 from tflite_edu.grading.judge import PRACTICE_SEEDS, Judge
 
-AUDIT = Path(__file__).with_name("answers") / "audit.jsonl"
-ANSWERS = [json.loads(line) for line in AUDIT.read_text("utf-8").splitlines()]
+FILES = sorted(Path(__file__).with_name("answers").glob("*.jsonl"))
+ANSWERS = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()]
 EXERCISES = [each for each in catalog.select(catalog.set_names()) if isinstance(each, FunctionExercise)]
 # Those whose verdict rests on more than the results, and two that are traced.
 SAMPLE = [each for each in EXERCISES if each.method or each.name in ("batch_accuracy", "last_or_default")]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 
 from tflite_edu.common.files import NewerFormatError
-from tflite_edu.course import progress as saved
+from tflite_edu.course import mastery, progress as saved
 from tflite_edu.course.progress import ExerciseProgress, ProgressStore
 from tflite_edu.grading import catalog, feedback, last_check, panel, repairing, runner
 from tflite_edu.grading.format import Exercise, Predict
@@ -81,14 +81,15 @@ def progress() -> Panel:
     """Show which exercises are solved."""
     store = saved.current()
     try:
-        entries = store.read()
+        entries, practice = store.read(), store.read_practice()
     except (OSError, NewerFormatError) as error:
         return Panel("wrong", "Your progress cannot be read.", (panel.paragraph(str(error)),))
     if store is saved.UNSAVED:
         store.notices = [
             "This notebook is outside a workspace, so progress lasts only as long as its kernel."
         ]
-    return feedback.progress_panel(catalog.course(), entries, _notices(store))
+    closing = [panel.paragraph(mastery.summary(practice), "aside"), *_notices(store)]
+    return feedback.progress_panel(catalog.course(), entries, closing)
 
 
 def _find(exercise_id: str) -> Exercise:
