@@ -36,7 +36,8 @@ def _expressions(function: ast.FunctionDef, parameters: list[str]) -> list[str]:
     values: dict[str, ast.expr] = {
         own.arg: ast.Name(name) for own, name in zip(function.args.args, parameters)
     }
-    found, results = {}, set()
+    found: dict[str, None] = {}
+    results = set()
     for statement in function.body:
         if not isinstance(statement, ast.Assign | ast.Return) or statement.value is None:
             continue
