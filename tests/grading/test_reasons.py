@@ -101,7 +101,7 @@ def test_a_known_mistake_is_certain_only_if_the_ops_agree():
         ("gaps", "s = tf.reduce_sum(b, 1)\nreturn tf.reduce_sum(a, 1)", "missing-term", "subtracting `s`"),
         ("ends", "low = x[0] * x[1]\nreturn low, tf.reduce_max(x)", "wrong-part", "`x[0] * x[1]`"),
         ("inside", "(x >= 0) & (x < 5)", "boundary", "`x >= 0`"),
-        ("halves", "(x ^ 1) / 2", "xor-for-power", "`x ^ 1`"),
+        ("halves", "((x+0) ^ 1) / 2", "xor-for-power", "`(x+0) ^ 1`"),
         ("halves", "名 = x * 2\nreturn 名", "wrong-number", "`名 = x * 2`"),
         (
             "halves",

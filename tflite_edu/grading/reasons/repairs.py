@@ -82,7 +82,8 @@ def search(
     """Each changed function whose results are right, as `fits` says. `dtypes` are the exercise's."""
     answer = inspect.unwrap(getattr(answer, "python_function", answer))
     try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(answer)))
+        written = textwrap.dedent(inspect.getsource(answer))
+        tree = ast.parse(written)
     except (OSError, TypeError, SyntaxError):
         return
     text = ast.unparse(tree)  # One line for each statement.
@@ -103,7 +104,10 @@ def search(
         changed = _defined(new, function.name, answer.__globals__)
         try:
             if changed and fits(changed, engine):
-                yield changed, _explained(text, group)
+                yield (
+                    changed,
+                    _explained(group, written, dict(zip(ast.walk(function), ast.walk(tree.body[0])))),
+                )
         except _TooMuchWork:
             engine.work -= _WORK_OF_A_RUN * 0.8  # Or a few endless loops would end the search.
 
@@ -147,14 +151,15 @@ def _defined(text: str, name: str, notebook: dict[str, Any]) -> object:
     return namespace[name]
 
 
-def _explained(text: str, edits: Sequence[Edit]) -> Misconception:
+def _explained(edits: Sequence[Edit], written: str, originals: dict[Any, Any]) -> Misconception:
+    """It quotes the code as the learner wrote it, with their brackets and their quotation marks."""
     edit = edits[0]
-    part = edit.about or ast.unparse(edit.node)
+    node = originals[edit.node]
+    part = edit.about or " ".join((ast.get_source_segment(written, node) or "").split())
     words = [SENTENCES[edit.slip].format(part, edit.detail)]
-    if not isinstance(edit.node, ast.FunctionDef):
-        line = text.split("\n")[edit.node.lineno - 1].strip()
-        if len(part) < len(line) / 2:
-            words.insert(0, f"Look at `{line}`.")
+    line = written.split("\n")[node.lineno - 1].strip()
+    if not isinstance(node, ast.FunctionDef) and len(part) < min(len(line) / 2, 20):
+        words.insert(0, f"Look at `{line}`.")
     if len(edits) > 1:
         words.append(f"The same slip is in {len(edits)} places.")
     words.append("With only that changed, your answer passes.")

@@ -189,7 +189,7 @@ def _lost_batch_axis(comparisons: list[Comparison]) -> Iterator[Misconception]:
     for name, value in comparisons[0].inputs.items():
         sizes = [_first_size(each.inputs.get(name)) for each in comparisons]
         if is_lost and sizes == wanted and None not in sizes and len(set(sizes)) > 1 and len(value.shape) > 1:
-            yield general("batch-axis", name)
+            yield general("batch-axis", name, guess=True)
 
 
 def _is_about_shapes(failure: Comparison) -> bool:
