@@ -108,7 +108,7 @@ def test_a_small_error_in_a_kernel_on_strings_is_noticed(tensorflow, monkeypatch
     [
         pytest.param(op, index, id=f"{op.type}-{index}")
         for op in IN_REACH
-        if op.type != "BroadcastLike"  # Only a third derivative uses its rule.
+        if op.type not in ("BroadcastLike", "MaxPoolGradGrad")  # Only a third derivative uses their rules.
         for index in faults.differentiable_inputs(op)
     ],
 )
