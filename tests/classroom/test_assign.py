@@ -116,4 +116,4 @@ def test_newer_formats_are_refused(class_, tmp_path, capsys):
     assert main(["grade", str(tmp_path), str(class_.submissions), "--out", str(class_.out)]) == 1
     assert "newer tflite-edu" in capsys.readouterr().err
     with pytest.raises(NewerFormatError):
-        self_checks(selfcheck.pack({"version": 2}))
+        self_checks(selfcheck.pack({"version": selfcheck.VERSION + 1}))

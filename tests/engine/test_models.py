@@ -35,7 +35,7 @@ def classifier(loss="sparse_categorical_crossentropy", last="softmax"):
         (lambda: classifier().predict(IMAGES[0, :, :, 0]), "the batch, is missing"),
         (lambda: classifier().fit(tf.data.Dataset.from_tensor_slices((IMAGES, LABELS))), "batch the dataset"),
         (lambda: classifier().fit(tf.data.Dataset.from_tensors((IMAGES, LABELS)).repeat()), "never ends"),
-        (lambda: layers.Conv2D(1, 3)(IMAGES[..., 0]), "x[..., tf.newaxis]"),
+        (lambda: layers.Conv2D(1, 3)(IMAGES[..., 0]), "[..., tf.newaxis]"),
         (lambda: layers.Conv2D(1, 5)(IMAGES), "padding='same'"),
         (lambda: keras.Sequential([layers.Flatten()]).fit(IMAGES, LABELS), "model.compile("),
         (lambda: layers.Embedding(3, 2, mask_zero=True), "mask_zero"),

@@ -40,12 +40,13 @@ def keras(*names: str) -> Callable[[Definition], Definition]:
     since = {f"keras.{name}": _SINCE.get(name, "1.6") for name in names}
 
     def register(definition: Definition) -> Definition:
+        definition = export(*whole, *short, v1=whole, since=since)(definition)
         for module, _, last in (name.rpartition(".") for name in names):
             known = _known.setdefault(module, {})
             known[last] = definition
             for spelling in (snake_case(last), last.lower()):
                 known.setdefault(spelling, definition)
-        return export(*whole, *short, v1=whole, since=since)(definition)
+        return definition
 
     return register
 

@@ -55,9 +55,9 @@ def _backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients
     if key not in f._gradients:
         try:
             f._gradients[key] = TracedGradient(f, given, wanted)
-        except (AttributeError, TypeError, NotImplementedError):  # A user's rule asks a tensor for its value.
+        except (AttributeError, TypeError, NotImplementedError):  # A rule needs a value, or every size.
             found = _walk_eagerly(f, wanted, saved, upstream)
-            warn_of_leniency("A gradient rule in a loop or a branch is traced, so it cannot read values.")
+            warn_of_leniency("A gradient rule in a loop or a branch cannot read values or unknown sizes.")
             f._gradients[key] = partial(_walk_eagerly, f, wanted)
             return found
     return f._gradients[key](saved, upstream)

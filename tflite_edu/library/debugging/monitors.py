@@ -114,7 +114,7 @@ def enable_check_numerics(stack_height_limit: int | None = 30, path_length_limit
     ...     print(error)
     !!! Detected Infinity or NaN in output 0 of eagerly-executing op "Sqrt" (# of outputs: 1) !!!
     The result has shape (2,), and is not finite in 1 of 2 places. At index [1] it is nan.
-    There the input `x` is -1.0.
+    There the input is -1.0.
     The square root of a negative number is NaN.
     >>> tf.debugging.disable_check_numerics()
     """
