@@ -161,6 +161,7 @@ def test_an_endless_loop_that_floods_can_be_stopped_from_a_later_cell(cell):
     expect(run(cell, "int(x)")).to_have_text("6")
 
 
+@pytest.mark.slow
 def test_a_crash_is_reported_and_python_starts_again(visitor):
     cell = cells(visitor.open("chapter.html")).first
     run(cell, "import os; os.abort()")

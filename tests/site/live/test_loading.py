@@ -46,6 +46,7 @@ def test_where_data_is_to_be_saved_python_waits_for_intent(visitor):
     expect(notices(page).get_by_role("progressbar", name="Loading Python")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_failed_load_says_why_and_can_be_retried(visitor):
     page = visitor.open("chapter.html")
     cell = cells(page).nth(2)
