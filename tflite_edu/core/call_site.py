@@ -3,6 +3,7 @@
 import contextlib
 import linecache
 import os
+import re
 import sys
 import warnings
 from types import FrameType
@@ -21,6 +22,9 @@ ENGINE = tuple(
 
 # Decorators of the engine's functions have their frames here.
 _NOT_THE_USERS = (*ENGINE, contextlib.__file__, os.path.join(os.path.dirname(np.__file__), ""))
+
+# How a graph's error ends (see graph/steps.py). The group is the line of code that `describe` quotes.
+ORIGIN = re.compile(r"^The op .* was made at .*(?:\n    (.*))?", re.MULTILINE)
 
 
 class CallSite(NamedTuple):

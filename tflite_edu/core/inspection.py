@@ -50,9 +50,13 @@ def is_eager(value: object) -> bool:
     return isinstance(value._handle if isinstance(value, Variable) else value, EagerTensor)
 
 
+def _array_of(tensor: EagerTensor) -> Any:
+    return tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value
+
+
 def contents(tensor: EagerTensor) -> np.ndarray | None:
     """The array of an event's tensor, or of the variable behind a handle. None if there is none to show."""
-    value = tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value
+    value = _array_of(tensor)
     return None if value is None or tensor.dtype in dtypes.OPAQUE else np.asarray(devices.moved(value, None))
 
 
@@ -88,7 +92,7 @@ def uses_autograph(function: Function) -> bool:
 
 def has_value(tensor: Any) -> bool:
     """False for a result that a run skipped, or a variable that has not been initialised."""
-    return (tensor._value.array if isinstance(tensor._value, VariableStorage) else tensor._value) is not None
+    return _array_of(tensor) is not None
 
 
 def is_closed(session: Session) -> bool:

@@ -113,8 +113,10 @@ class FunctionKey:
         evidence = None
         if failure:
             tolerance, one_of_many = self._rules.tolerance, not self._rules.values
-            evidence = Evidence(failure.inputs, failure.expected, failure.actual, tolerance, one_of_many)
-            evidence = replace(evidence, steps=shapes.until_the_first_surprise(failure))
+            steps = shapes.until_the_first_surprise(failure)
+            evidence = Evidence(
+                failure.inputs, failure.expected, failure.actual, tolerance, one_of_many, steps
+            )
         if fingerprint == self._starter:
             summary = f"`{name}` is still the starter. Edit it, run its cell, and check again."
             return Verdict("starter", summary, evidence=None if empty else evidence)

@@ -1,14 +1,11 @@
 """The small pieces that pictures share: verdicts, errors, legends and rows of tensors."""
 
-import re
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from tflite_edu.core.call_site import ORIGIN
 from tflite_edu.widgets.markup import Content, tag
-
-# A graph's error ends with the line that made the op. Here that is the explorer's, not the learner's.
-_ORIGIN = re.compile(r"^The op .* was made at .*(\n    .*)?", re.MULTILINE)
 
 
 def tick(ok: bool) -> Markup:
@@ -35,7 +32,8 @@ def error_box(error: Exception) -> Markup:
 
 
 def message_of(error: Exception) -> str:
-    return _ORIGIN.sub("", str(error)).strip()
+    """Without the line that made the op, which here is the explorer's and not the learner's."""
+    return ORIGIN.sub("", str(error)).strip()
 
 
 def message_box(kind: str, message: str) -> Markup:
