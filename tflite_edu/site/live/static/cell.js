@@ -25,33 +25,42 @@ export class Cell {
   #prediction; // What the chapter asks before it shows this cell's output, if anything.
   #onChange;
 
+  /** On a homework page, a description may also have `label`, `action` for its button, and `locked`. */
   constructor(description, { number, origin, onRun, onStop, onChange }) {
     Object.assign(this, description);
     this.element = document.getElementById(this.id);
     this.element.classList.add("live-cell");
     const box = this.element.querySelector('[data-practice="prediction"]');
     this.#prediction = box && JSON.parse(box.dataset.state).prediction;
-    this.#result = new Result(this.element, origin, this.role === "check" ? "Run the check again." : "Run the cell to update it.");
+    const remedy = this.role === "check" ? "Run the check again." : "Run the cell to update it.";
+    this.#result = new Result(this.element, origin, this.locked ? `Press “${this.action}” again.` : remedy);
     this.element.append(this.#aid);
     this.#onChange = onChange;
 
     this.#buttons = {
-      run: button("Run", () => onRun(this), "live-run"),
+      run: button(this.action ?? "Run", () => onRun(this), "live-run"),
       stop: button("Stop", onStop),
       reset: button("Reset", () => this.#reset()),
     };
-    this.#buttons.run.title = "Shift+Enter";
+    const { run, stop, reset } = this.#buttons;
+    if (this.locked) {
+      this.element.querySelector(".cell_input").append(element("div", { className: "live-bar" }, run, this.#status, stop));
+      this.#editor = { source: this.source, focus: () => run.focus() };
+      this.#showIdle();
+      return;
+    }
+
+    run.title = "Shift+Enter";
     const aids = Object.entries(this.role === "check" ? { Hint: "hint", Solution: "show_solution" } : {}).map(
       ([label, aid]) => button(label, () => onRun(this, { aid })),
     );
-    const { run, stop, reset } = this.#buttons;
     const holder = element("div", { className: "live-editor" });
     const bar = element("div", { className: "live-bar" }, run, ...aids, this.#status, stop, reset);
     this.element.querySelector(".cell_input").replaceChildren(holder, bar);
 
     this.#saved = storage.read().edits.get(this.#storageKey) ?? this.source;
     this.#editor = new Editor(holder, this.#saved, {
-      label: `Code of cell ${number}`,
+      label: this.label || `Code of cell ${number}`,
       onChange: (byReader) => this.#changed(byReader),
       onRun: (advance) => onRun(this, { advance }),
     });

@@ -11,8 +11,6 @@ const TITLES = {
   code: "A cell that you added in a notebook. The page does not run it: to use it, copy it into a cell",
   text: "A note that you wrote in a notebook",
 };
-const inOrder = (book.cells ?? []).filter(({ id }) => document.getElementById(id));
-const cells = new Map(inOrder.map((cell) => [cell.key, cell]));
 
 /** The page that shows a chapter's edits. If the chapter has gone, that is the first page. */
 export const pageThatShows = (page) => (Object.hasOwn(book.chapters, page) ? page : book.home);
@@ -23,7 +21,7 @@ function title({ page, cell: name, kind }, cell) {
   if (page !== book.page) return `Your work in “${page}”, a chapter that this edition does not have`;
   if (name.startsWith("text:")) return "Text that you changed in a notebook";
   if (cell?.obstacle && !kind) return "Your edit of the cell above, which the page cannot run";
-  if (!cell && (!kind || kind === "other")) return "Your edit of a cell that has gone from this chapter";
+  if (!cell && (!kind || kind === "other")) return `Your edit of a cell that has gone from this ${book.assignment ? "homework" : "chapter"}`;
   return Object.hasOwn(TITLES, kind) ? TITLES[kind] : TITLES.text;
 }
 
@@ -56,7 +54,7 @@ function box(key, source, cell) {
 }
 
 /** The element that an edit is shown beside, and whether above it. Undefined if the edit has no place. */
-function placeOf({ page, cell: name, kind, passages }) {
+function placeOf({ page, cell: name, kind, passages }, inOrder) {
   const position = inOrder.findIndex(({ key }) => key === name);
   const isAtTheTop = !name && isAddition(kind);
   if (page !== book.page || (position < 0 && !isAtTheTop)) return undefined;
@@ -68,6 +66,8 @@ function placeOf({ page, cell: name, kind, passages }) {
 export function showKeptEdits() {
   const article = document.querySelector("article.bd-article");
   if (!article || !Object.hasOwn(book.chapters, book.page)) return;
+  const inOrder = (book.cells ?? []).filter(({ id }) => document.getElementById(id));
+  const cells = new Map(inOrder.map((cell) => [cell.key, cell]));
   const stranded = element("section", { id: "kept-edits", className: "live-stranded" });
   const pointer = element("p", { className: "live-outdated" });
   article.append(stranded);
@@ -79,7 +79,7 @@ export function showKeptEdits() {
       const { page, cell: name, kind } = parseKey(key);
       const cell = page === book.page ? cells.get(name) : undefined;
       const isInItsCell = cell && !cell.obstacle && !kind;
-      return pageThatShows(page) !== book.page || isInItsCell ? [] : [{ key, source, cell, place: placeOf(parseKey(key)) }];
+      return pageThatShows(page) !== book.page || isInItsCell ? [] : [{ key, source, cell, place: placeOf(parseKey(key), inOrder) }];
     });
     if (shown === JSON.stringify(kept)) return;
     shown = JSON.stringify(kept);

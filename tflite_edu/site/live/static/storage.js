@@ -2,24 +2,33 @@
 // stored last as long as the page does, and can still be exported.
 
 import { saveFile } from "../save-file.js";
-import { button, root } from "./book.js";
+import { book, button, root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 import { emptyLog, mergeLog } from "./practice-log.js";
 import { NewerFormat, furthest, parse, write } from "./progress-file.js";
 
-const KEY = `tflite-edu:${root.pathname}`; // Two books on one host keep apart.
+// Two books on one host keep apart, and so do two homework pages that take turns at one address.
+const KEY = `tflite-edu:${root.pathname}${book.assignment ? `:homework:${book.assignment}` : ""}`;
 const nothing = () => ({ exercises: new Map(), edits: new Map(), practice: emptyLog() });
 let unsaved = nothing(); // An edit of null is one that was removed.
 const listeners = [];
 let trouble = "";
+let rescue = { advice: "Export it", label: "Export", action: exportFile };
+
+/** Name another way to keep work that cannot be saved. */
+export function rescueWith(way) {
+  rescue = way;
+}
+
+export const isSaving = () => !trouble;
 
 function report(reason) {
   if (reason === trouble) return;
   trouble = reason;
   if (!reason) return dismiss("storage");
-  notify("storage", `Your work is not being saved: ${reason}. Export it before you leave this page.`, {
+  notify("storage", `Your work is not being saved: ${reason}. ${rescue.advice} before you leave this page.`, {
     problem: true,
-    extras: [button("Export", exportFile)],
+    extras: [button(rescue.label, rescue.action)],
   });
 }
 
