@@ -8,3 +8,4 @@ COURSE = _PACKAGE / "_course" if (_PACKAGE / "_course").is_dir() else _PACKAGE.p
 BOOK = COURSE / "book"
 EXERCISES = COURSE / "exercises"
 BOOK_CONFIG = COURSE / "_config.yml"
+PAGE_DATA = COURSE / "data"  # Only in the live page of an edition whose cells read files.

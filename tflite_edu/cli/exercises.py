@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps([_facts(exercise) for exercise in exercises], indent=2))
         return 0
 
-    width = max(len(exercise.id) for exercise in exercises)
+    width = max((len(exercise.id) for exercise in exercises), default=2)
     print(f"{'ID':{width}}  KIND     LEVEL   POINTS  RELEASE  TITLE")
     for _, group in itertools.groupby(exercises, lambda exercise: exercise.set_name):
         for each in group:

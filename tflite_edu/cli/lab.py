@@ -1,14 +1,21 @@
 """`tflite-edu lab`: lay the course out in a workspace and open it in JupyterLab."""
 
 import argparse
+from pathlib import Path
 
-from tflite_edu import _paths
 from tflite_edu.cli import arguments, reporting
 from tflite_edu.course import lab, travel, workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_workspace(parser)
+    course = parser.add_mutually_exclusive_group()
+    course.add_argument(
+        "--edition", type=Path, metavar="DIR", help="use an instructor's edition; the workspace remembers it"
+    )
+    course.add_argument(
+        "--whole-course", action="store_true", help="go back from an edition to every chapter"
+    )
     parser.add_argument("--reset", metavar="CHAPTER", help="start this chapter afresh, keeping a backup")
     parser.add_argument(
         "--update",
@@ -24,20 +31,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     lab.check_installed()
-    from tflite_edu.site.notebooks import course_files  # It needs what has just been checked.
+    from tflite_edu.site.edition import carrying  # It needs what has just been checked.
 
     folder = workspace.locate(args.folder)
-    course = course_files(_paths.BOOK)
-    reset = None if args.reset is None else workspace.find_chapter(args.reset, course)
-    changes = workspace.lay_out(folder, course, reset)
+    laid = carrying.lay_out(folder, args.edition, whole_course=args.whole_course, reset=args.reset)
+    changes = laid.changes
     if args.update:
-        report = travel.update(folder, course, changes.outdated)
+        report = travel.update(folder, laid.course, changes.outdated)
         changes.outdated = [name for name in changes.outdated if name not in report.backups]
-    reporting.print_changes(folder, changes)
+    reporting.print_changes(folder, changes, laid.title)
+    if not args.edition:
+        reporting.mention_edition_here()
     if args.update:
         reporting.print_travel(report)
     if not args.no_start:
-        lab.serve(folder, reset or next(iter(course)), args.port, not args.no_browser, _announce)
+        lab.serve(folder, laid.first_page, args.port, not args.no_browser, _announce)
 
 
 def _announce(address: str) -> None:

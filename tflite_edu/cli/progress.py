@@ -5,7 +5,7 @@ import sys
 
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
-from tflite_edu.course import mastery, workspace
+from tflite_edu.course import current_edition, mastery, workspace
 from tflite_edu.course.practice_log import PracticeLog
 from tflite_edu.course.progress import ProgressFile, ProgressStore
 from tflite_edu.grading import overview
@@ -26,8 +26,9 @@ def run(args: argparse.Namespace) -> None:
     entries, practice = store.read(), store.read_practice()
     for notice in store.notices:
         print(f"tflite-edu: {notice}", file=sys.stderr)
-    print(overview.progress_panel(entries, args.route))
-    _print_mastery(practice)
+    with current_edition.using(current_edition.carried_by(folder)):
+        print(overview.progress_panel(entries, args.route))
+        _print_mastery(practice)
     print(f"\nWorkspace: {folder}" if exists else "\nThere is no workspace yet: start with `tflite-edu lab`.")
 
 

@@ -1,4 +1,4 @@
-"""What `lab` and `import` print about a workspace."""
+"""What `lab` and `import` print about a workspace, and `lab` and `book` about an edition."""
 
 from pathlib import Path
 
@@ -14,8 +14,10 @@ _WARNINGS: dict[Placement, str] = {
 }
 
 
-def print_changes(folder: Path, changes: Changes) -> None:
+def print_changes(folder: Path, changes: Changes, edition: str = "") -> None:
     print(f"Your workspace is {folder}")
+    if edition:
+        print(f'It has the edition "{edition}".')
     for verb, names in (("Added", changes.added), ("Updated", changes.refreshed)):
         if names:
             print(f"{verb} {', '.join(names) if len(names) < 4 else f'{len(names)} files'}.")
@@ -26,6 +28,11 @@ def print_changes(folder: Path, changes: Changes) -> None:
         print(f"`tflite-edu lab --reset {notebooks[0]}` starts that chapter afresh. Both keep a backup.")
     for notice in changes.notices:
         print(notice)
+
+
+def mention_edition_here() -> None:
+    if Path("edition.yml").is_file():
+        print("To use the edition in this folder, add `--edition .` to the command.", flush=True)
 
 
 def print_travel(report: TravelReport) -> None:

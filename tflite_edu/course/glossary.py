@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PAGE = "glossary"
-_ENTRY = re.compile(r"^### (.+)\n\n(.+?) · (.+?) See \[[^\]]*\]\(([\w-]+)\.md\)\.$", re.MULTILINE)
+CHAPTER_LINK = r" See \[[^\]]*\]\(([\w-]+)\.md\)\."  # An edition that drops the chapter drops this too.
+_ENTRY = re.compile(rf"^### (.+)\n\n(.+?) · (.+?)(?:{CHAPTER_LINK})?$", re.MULTILINE)
 # All that is not running text.
 _NOT_PROSE = r"""
     \A---\n(?s:.*?)\n---$
-    | ^(?P<fence>`{3,}|:{3,})(?s:.*?)\n(?P=fence)$
+    | ^(?P<fence>`{3,}|:{3,}|~{3,})(?s:.*?)\n(?P=fence)$
     | ^[#|].* | <!--.*?-->
+    | ^\(\S+\)= | ^\[[^\]]+\]:.* | </?[a-z][^<>\n]*> | https?://\S+ | (?<=\n\n)(?:[ ]{4}.*\n)+
     | `[^`]+` | \$\$[^$]+\$\$ | \$[^$]+\$ | \[[^\]]*\]\([^)]*\)
 """
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tflite_edu.common.words import counted
-from tflite_edu.course import practice_log
+from tflite_edu.course import current_edition, practice_log
 from tflite_edu.course.practice_log import PracticeLog
 
 LEVELS = 3
@@ -72,4 +72,7 @@ def summary(log: PracticeLog) -> str:
     mastered = sum(each.points == MASTERED for each in skills)
     drills = f"{counted(len(skills), 'skill')} started, {mastered} mastered" if skills else "none started"
     review = f"Due for review: {described(names)}." if (names := due(log)) else "Nothing is due for review."
-    return f"Drills: {drills}. {review} The Practice page has the drills and the review."
+    where = (
+        " The Practice page has the drills and the review." if current_edition.has_page("practice") else ""
+    )
+    return f"Drills: {drills}. {review}{where}"

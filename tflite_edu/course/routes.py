@@ -36,7 +36,7 @@ def find(routes: Sequence[Route], name: str) -> Route:
             return route
     known = ", ".join(route.name for route in routes)
     raise UserError(
-        f"there is no route {name!r}. " + (f"The routes are: {known}" if known else "None is here")
+        f"there is no route {name!r}. " + (f"The routes are: {known}" if known else "This course has none")
     )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tflite_edu import _paths
 from tflite_edu.common import files
+from tflite_edu.course import current_edition
 
 # As in pyproject.toml. A test fails if they differ.
 VERSION = "0.1.0"
@@ -31,6 +32,7 @@ REQUIREMENTS = [
 NAME = f"tflite_edu-{VERSION}-py3-none-any.whl"
 
 _PACKAGE = Path(__file__).parents[1]
+_SAMPLE_EDITION = _PACKAGE / "site" / "edition" / "sample"  # An instructor may have kept its private set.
 _INFO = f"tflite_edu-{VERSION}.dist-info"
 _METADATA = [
     "Metadata-Version: 2.1",
@@ -53,10 +55,11 @@ def contents(sets: Iterable[str] = ()) -> bytes:
         f"tflite_edu/{relative.as_posix()}": path
         for path in _PACKAGE.rglob("*")
         if path.is_file()
+        and not path.is_relative_to(_SAMPLE_EDITION)
         and not {"_course", "__pycache__"} & set((relative := path.relative_to(_PACKAGE)).parts)
     }
     paths["tflite_edu/_course/LICENSE"] = _paths.COURSE / "LICENSE"
-    paths |= {f"tflite_edu/_course/exercises/{name}.py": _paths.EXERCISES / f"{name}.py" for name in sets}
+    paths |= current_edition.packaged_sets(sets)
     members = {name: path.read_bytes() for name, path in paths.items()}
     members |= {f"{_INFO}/{name}": _lines(lines) for name, lines in _DESCRIPTIONS.items()}
     record = [f"{name},sha256={_digest(data)},{len(data)}" for name, data in sorted(members.items())]

@@ -50,7 +50,7 @@ def locate(folder: Path | None) -> Path:
 
 def find_chapter(wanted: str, course: Iterable[str]) -> str:
     """The notebook that a learner means, among the course's files."""
-    chapters = {Path(name).stem: name for name in course if name.endswith(".ipynb")}
+    chapters = {Path(name).stem.lower(): name for name in course if name.endswith(".ipynb")}
     stem = Path(wanted).name.removesuffix(".ipynb").removesuffix(".md").lower()
     if stem not in chapters:
         raise WorkspaceError(f"there is no chapter {wanted!r}. The chapters are:\n  " + "\n  ".join(chapters))

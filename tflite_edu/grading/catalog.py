@@ -6,15 +6,21 @@ import importlib.util
 import re
 import sys
 import traceback
+import zipfile
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tflite_edu import _paths
-from tflite_edu.course import toc
+from tflite_edu.common.sources import remember_source
+from tflite_edu.course import current_edition, toc
 from tflite_edu.grading.format import Exercise, ExerciseError
 
 MARKER = re.compile(r"<!--\s*exercises:(.*?)-->")
+_WHEEL_ADVICE = (
+    '\nIf this notebook is from a course\'s website, download "Package (.whl)" from the top of its chapter, '
+    "and put that file in the notebook's folder."
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class ExerciseSet:
 
 
 def set_names() -> list[str]:
-    return sorted(path.stem for path in _paths.EXERCISES.glob("[!_.]*.py"))
+    return sorted(current_edition.set_files())
 
 
 def load_set(name: str) -> ExerciseSet:
@@ -35,28 +41,57 @@ def load_set(name: str) -> ExerciseSet:
         if not path.is_file():
             raise ExerciseError(f"there is no file {name}")
     elif name in set_names():
-        path = _paths.EXERCISES / f"{name}.py"
+        path = current_edition.set_files()[name]
+    elif found := _in_wheel(name):
+        return found
     elif not set_names():
         raise ExerciseError(
             "this copy of tflite-edu has no exercises: it came with an assignment, or from a read-only book. "
-            "Install the whole course from the project's repository, as its README says."
+            "Install the whole course from the project's repository, as its README says." + _WHEEL_ADVICE
         )
     else:
-        raise ExerciseError(f"there is no set of exercises named {name!r}; {_choices(name, set_names())}")
+        advice = _WHEEL_ADVICE if "ipykernel" in sys.modules else ""
+        raise ExerciseError(
+            f"there is no set of exercises named {name!r}; {_choices(name, set_names())}{advice}"
+        )
     return _load(path, path.read_bytes())
+
+
+def _in_wheel(name: str) -> ExerciseSet | None:
+    """A downloaded notebook installs nothing where some tflite-edu is installed, which may lack its set."""
+    member = current_edition.PACKAGED_SET.format(name)
+    for wheel in sorted(Path().glob("tflite_edu-*.whl"), key=lambda path: -path.stat().st_mtime):
+        try:
+            with zipfile.ZipFile(wheel) as archive:
+                contents = archive.read(member)
+        except (KeyError, zipfile.BadZipFile):
+            continue
+        path = wheel.resolve() / member
+        remember_source(str(path), importlib.util.decode_source(contents))
+        return _load(path, contents)
+    return None
 
 
 def course() -> list[ExerciseSet]:
     """The course's sets, in the order in which the book meets them."""
-    placed = [name.partition(".")[0] for page in _pages() for name in _marked(page)]
+    placed = [name.partition(".")[0] for _, _, names in _placed() for name in names]
     known = set_names()
-    return [load_set(name) for name in dict.fromkeys([*placed, *known]) if name in known]
+    others = [] if current_edition.folder() else known
+    return [load_set(name) for name in dict.fromkeys([*placed, *others]) if name in known]
 
 
 def by_chapter() -> list[ExerciseSet]:
     """The exercises as a learner meets them. A copy of the package without the book has only its sets."""
-    placed = [(page, names) for page in _pages() if (names := _marked(page))]
-    return [ExerciseSet(page.name, page.title, tuple(select(names))) for page, names in placed] or course()
+    return [
+        ExerciseSet(page, title, tuple(select(names))) for page, title, names in _placed() if names
+    ] or course()
+
+
+def _placed() -> list[tuple[str, str, list[str]]]:
+    """Each page's name and title, and what its markers name."""
+    if outline := current_edition.outline():
+        return [(page.name, page.title, page.exercises) for page in outline.pages]
+    return [(page.name, page.title, marked(page)) for page in _pages()]
 
 
 def _pages() -> list[toc.Page]:
@@ -65,7 +100,7 @@ def _pages() -> list[toc.Page]:
     return [toc.Page(name, path.read_text("utf-8")) for name, path in paths.items() if path.is_file()]
 
 
-def _marked(page: toc.Page) -> list[str]:
+def marked(page: toc.Page) -> list[str]:
     return " ".join(MARKER.findall(page.text)).split()
 
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from tflite_edu import _paths
 from tflite_edu.common.words import counted
-from tflite_edu.course import routes
+from tflite_edu.course import current_edition, routes
 from tflite_edu.course.progress import ExerciseProgress
 from tflite_edu.grading import catalog, panel
 from tflite_edu.grading.catalog import ExerciseSet
@@ -19,7 +19,8 @@ _BAR = Markup('<progress value="{}" max="{}" aria-hidden="true"></progress>')
 
 def progress_panel(entries: _Entries, route: str | None = None, closing: Iterable[Block] = ()) -> Panel:
     """With the name of a route, it leaves out the other routes and their chapters."""
-    chapters, shown = catalog.by_chapter(), routes.read(_paths.BOOK)
+    chapters = catalog.by_chapter()
+    shown = [] if current_edition.folder() else routes.read(_paths.BOOK)  # An edition has one order.
     if route is not None:
         shown = [routes.find(shown, route)]
         chapters = _on_route(chapters, shown[0])

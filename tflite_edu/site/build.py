@@ -6,14 +6,27 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tflite_edu import _paths
+from tflite_edu.course import current_edition
 from tflite_edu.site import URL_VARIABLE, SiteError, manifest
 from tflite_edu.site.live import READ_ONLY_VARIABLE, runtime
 
+if TYPE_CHECKING:
+    from tflite_edu.site.edition.assembly import AssembledEdition
+
 # Import names. None is imported here: the build has a process of its own.
-_NEEDED = ("jupyter_book", "latex2mathml", "matplotlib")
+_NEEDED = ("jupyter_book", "latex2mathml", "matplotlib", "jupytext")
 _HARMLESS_ON_WINDOWS = "ignore:Proactor event loop:RuntimeWarning"
+
+
+def check_installed() -> None:
+    if absent := [name for name in _NEEDED if importlib.util.find_spec(name) is None]:
+        raise SiteError(
+            f"building the book needs {', '.join(absent)}. Install this package with its `book` extra: "
+            'in a checkout, pip install ".[book]"'
+        )
 
 
 def build(
@@ -23,16 +36,16 @@ def build(
     *,
     live: bool = False,
     url: str = "",
+    edition: "AssembledEdition | None" = None,
 ) -> None:
-    """Build the book whose `_toc.yml` is in `source`. A failure leaves `out` as it was."""
-    absent = [name for name in _NEEDED if importlib.util.find_spec(name) is None]
-    if absent:
-        raise SiteError(
-            f"building the book needs {', '.join(absent)}. Install this package with its `book` extra: "
-            'in a checkout, pip install ".[book]"'
-        )
+    """Build the book whose `_toc.yml` is in `source`, or the edition. A failure leaves `out` as it was."""
+    check_installed()
     manifest.check_destination(out)
     environment = {**os.environ, "PYTHONUTF8": "1", READ_ONLY_VARIABLE: "" if live else "1"}
+    environment[current_edition.VARIABLE] = ""  # Not the edition of a workspace that this command is run in.
+    if edition:
+        source, config = edition.book, edition.config
+        environment |= edition.environment
     if url:
         environment[URL_VARIABLE] = url
     if live:  # First, so that a missing npm is reported at once and in plain words.
@@ -44,6 +57,12 @@ def build(
         command += ["--all", "--warningiserror", "--keep-going", "--quiet"]
         # Problems go to stderr. Jupyter Book's stdout would only send the reader to the scratch folder.
         # On Windows, Jupyter Book fails unless its output is on the drive of the current folder.
-        if subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, cwd=scratch).returncode:
+        errors = subprocess.PIPE if edition else None
+        result = subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=errors, env=environment, cwd=scratch
+        )
+        if edition:
+            print(edition.with_real_paths(result.stderr.decode(errors="replace")), end="", file=sys.stderr)
+        if result.returncode:
             raise SiteError(f"the book did not build, for the reasons above. {out} was not changed.")
         manifest.publish(Path(scratch, "_build", "html"), out)

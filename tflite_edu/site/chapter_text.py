@@ -15,6 +15,11 @@ class Expander:
 
     def expand(self, page: toc.Page) -> str:
         text = chapters.expand(page.text)
-        if any(page.name in route.chapters for route in self._routes):
+        if self._terms and self._is_chapter(page):
             text = glossary.link(page.name, text, self._terms)
         return routes.expand(toc.Page(page.name, text), self._routes, self._pages)
+
+    def _is_chapter(self, page: toc.Page) -> bool:
+        if self._routes:
+            return any(page.name in route.chapters for route in self._routes)
+        return "{code-cell}" in page.text

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from sphinx.application import Sphinx
 
 from tflite_edu.common import files
-from tflite_edu.course import wheel
+from tflite_edu.course import current_edition, wheel
 from tflite_edu.site import URL_VARIABLE
 from tflite_edu.site.live.extension import published_sets
 from tflite_edu.site.notebooks import course_files
@@ -18,8 +18,19 @@ FOLDER = "notebooks"
 _LINKS = Markup(
     '<div class="chapter-tools"><a class="notebook" href="{}" download>Download as a notebook</a> '
     '<a class="wheel" href="{}" download title="For a notebook that cannot reach this site">'
-    "Package (.whl)</a></div>"
+    "Package (.whl)</a>{}</div>"
 )
+_FILES_LINK = Markup(
+    ' <a class="files" href="{}" download title="Unpack this in the folder of the notebook">'
+    "Its files (.zip)</a>"
+)
+
+
+def _own_files() -> dict[str, list[str]]:
+    """By page of an edition: the pictures and data that its notebook needs beside it."""
+    outline = current_edition.outline()
+    pages = outline.pages if outline else []
+    return {page.name: names for page in pages if (names := page.linked + page.data)}
 
 
 def _write_notebooks(app: Sphinx, failure: Exception | None) -> None:
@@ -28,6 +39,8 @@ def _write_notebooks(app: Sphinx, failure: Exception | None) -> None:
     site_url = os.environ.get(URL_VARIABLE) or app.config.html_baseurl
     wheel_url = f"{site_url.rstrip('/')}/{FOLDER}/{wheel.NAME}" if site_url else ""
     package = {wheel.NAME: wheel.contents(published_sets(app.env))}
+    for page, names in _own_files().items():
+        package[f"{page}-files.zip"] = files.zip_bytes(current_edition.own_files(names))
     for name, contents in (course_files(Path(app.srcdir), wheel_url) | package).items():
         files.write(Path(app.outdir, FOLDER, name), contents)
 
@@ -37,7 +50,9 @@ def _add_link(
 ) -> None:
     if doctree and any(node.get("nb_element") == "cell_code" for node in doctree.findall(nodes.container)):
         addresses = [context["pathto"](f"{FOLDER}/{each}", True) for each in (f"{name}.ipynb", wheel.NAME)]
-        context["body"] = context["body"].replace("</h1>", f"</h1>\n{_LINKS.format(*addresses)}", 1)
+        zipped = _FILES_LINK.format(context["pathto"](f"{FOLDER}/{name}-files.zip", True))
+        links = _LINKS.format(*addresses, zipped if name in _own_files() else "")
+        context["body"] = context["body"].replace("</h1>", f"</h1>\n{links}", 1)
         app.add_js_file("download.js", type="module")
 
 

@@ -1,13 +1,14 @@
 """The Python of this project that the page downloads, as course.zip."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import markupsafe
 
 from tflite_edu import _paths
 from tflite_edu.common.files import zip_bytes
+from tflite_edu.course import current_edition
 from tflite_edu.grading import catalog
 
 _PACKAGE = Path(__file__).parents[2]
@@ -33,6 +34,7 @@ _WIDGET_MODULE = re.compile(r"(practice|playground)/(.*/)?notebook\.py")  # Thes
 _SITE_MODULES = [
     "__init__.py",
     "live/__init__.py",
+    "live/data_files.py",
     "live/integers.py",
     "live/rewinding.py",
     "live/shell.py",
@@ -52,10 +54,11 @@ def sets_used(cells: Iterable[str]) -> set[str]:
     }
 
 
-def course_archive(sets: Iterable[str]) -> bytes:
+def course_archive(sets: Iterable[str], data: Mapping[str, bytes] | None = None) -> bytes:
     """The engine, the explorers, the checker and these sets, laid out as in an installed package.
 
     A set's file holds its solutions, so one that the book does not use must stay out.
+    `data` is the files that an edition's cells read.
     """
     found = [
         path.relative_to(_PACKAGE).as_posix()
@@ -65,7 +68,10 @@ def course_archive(sets: Iterable[str]) -> bytes:
     names = [name for name in found if not (name.startswith(_LEFT_OUT) or _WIDGET_MODULE.fullmatch(name))]
     names += [f"site/{name}" for name in _SITE_MODULES]
     files = {f"tflite_edu/{name}": _PACKAGE / name for name in names}
-    files |= {f"tflite_edu/_course/exercises/{name}.py": _paths.EXERCISES / f"{name}.py" for name in sets}
+    files |= current_edition.packaged_sets(sets)
     # MarkupSafe has no wheel for a browser, but it works without its C extension.
     files |= {f"markupsafe/{path.name}": path for path in Path(markupsafe.__file__).parent.glob("*.py")}
-    return zip_bytes({name: path.read_bytes() for name, path in files.items()})
+    members = {
+        f"tflite_edu/_course/{_paths.PAGE_DATA.name}/{name}": each for name, each in (data or {}).items()
+    }
+    return zip_bytes(members | {name: path.read_bytes() for name, path in files.items()})

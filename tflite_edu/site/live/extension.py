@@ -15,7 +15,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
 from tflite_edu.common import files
-from tflite_edu.course import routes
+from tflite_edu.course import current_edition, routes
 from tflite_edu.playground import frame
 from tflite_edu.site import SiteError
 from tflite_edu.site.live import archive, pages, runtime
@@ -50,7 +50,11 @@ def _add_archive(app: Sphinx, env: BuildEnvironment) -> None:
     if app.builder.format != "html":
         return
     folder = Path(app.outdir, "_static", FOLDER)
-    files.write(folder / "course.zip", archive.course_archive(published_sets(env)))
+    outline = current_edition.outline()
+    data = (
+        current_edition.own_files([name for page in outline.pages for name in page.data]) if outline else {}
+    )
+    files.write(folder / "course.zip", archive.course_archive(published_sets(env), data))
 
     downloads = {
         path.name: _describe(path, folder)
