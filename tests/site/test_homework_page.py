@@ -9,7 +9,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.site.browsing import Visitor, served
 from tests.site.live.reading import downloaded, edit, expect, notices, press
+from tflite_edu.classroom.assignment import PUBLIC_SEEDS
 from tflite_edu.cli.main import main
+from tflite_edu.grading import catalog, selfcheck
+from tflite_edu.grading.format import FunctionExercise
+from tflite_edu.grading.judge import Judge
 from tflite_edu.site import homework
 
 pytestmark = pytest.mark.browser
@@ -215,3 +219,43 @@ def test_opened_from_the_disk_it_says_what_to_do(browser, folder):
         page = visitor.open("index.html")
         expect(page.get_by_text("open the link that your instructor gave you")).to_be_visible()
         expect(download_button(page)).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_drill_shows_the_questions_of_the_typed_id(browser, npm, tmp_path):
+    assert main(["assign", "drill:broadcasting", "--out", str(tmp_path / "hw2")]) == 0
+    homework.write((tmp_path / "hw2" / "student" / "hw2.ipynb").read_bytes(), "hw2", tmp_path / "page")
+    with served(tmp_path / "page") as url, Visitor(browser, url) as visitor:
+        page = visitor.open("")
+        expect(page.locator("#remaining")).to_contain_text("Your student id")
+        edit(page.locator('[data-role="student"]'), 'student_id = "s123"')
+        press(page, "Show my questions")
+        expect(page.locator(".tfe-panel")).to_contain_text("The questions for s123")
+        notebook = downloaded(page, download_button(page))
+        assert 'student_id = "s123"' in [cell["source"] for cell in notebook["cells"]]
+
+
+@pytest.mark.slow
+def test_every_built_in_solution_passes_its_self_check_in_the_page(visitor):
+    """The expected results are recorded on a desktop, whose NumPy has SciPy beside it, and wider integers."""
+    script = """async (source) => {
+        const python = await import("./static/live/python.js");
+        const progress = '{"version": 1, "exercises": {}}';
+        let said = "";
+        await python.ask({ action: "run", source, progress }, ({ text }) => (said += text));
+        return said;
+    }"""
+    page, said = visitor.open(""), {}
+    for exercise in catalog.select(catalog.set_names()):
+        if isinstance(exercise, FunctionExercise):
+            lines = [
+                "import numpy as np, tflite_edu as tf",
+                "from tflite_edu.grading.classroom import self_checks",
+                Judge(exercise, PUBLIC_SEEDS).solution_text,
+                f"result = self_checks({selfcheck.record([exercise], PUBLIC_SEEDS)!r})({exercise.name!r})",
+                "print('PASSED' if result else result)",
+            ]
+            said[exercise.id] = page.evaluate(script, "\n".join(lines))
+    assert len(said) > 100
+    failed = [f"{name}: {text[:600]}" for name, text in said.items() if not text.endswith("PASSED\n")]
+    assert not failed, "\n".join(failed)

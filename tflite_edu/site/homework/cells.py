@@ -47,7 +47,7 @@ def _page_cells(cells: Sequence[NotebookNode]) -> Iterator[PageCell]:
         if "setup" in tags and cell.metadata.get("cellView") == "form":  # It installs the package.
             continue
         role = "student" if "student" in tags else cell_ids.role(cell.metadata)
-        key = "student" if role == "student" else cell_ids.code_name(cell.metadata, cell.source)
+        key = cell_ids.identity(cell)
         shown = PageCell("code", key, cell.source, position, role, cell.metadata.get("exercise"))
         if role == "answer":
             shown.label = heading or str(shown.exercise)

@@ -2,7 +2,8 @@
 
 runtime    fetches Pyodide, NumPy and the editor, once
 archive    packs the engine, the checker and the explorers
-extension  adds both to a Sphinx build, with a description of each page
+assets     copies the scripts and the runtime into a site
+extension  adds all that to a Sphinx build, with a description of each page
 static/    the page's scripts, and the worker in which Python runs
 shell      runs cells inside that worker
 """

@@ -41,7 +41,7 @@ export function download(cells) {
   const name = `${book.assignment}.ipynb`;
   saveFile(name, notebookFile.write(cells));
   const remaining = unfinished(cells).map(([words, found]) => `${words}: ${found.map(({ label }) => label).join("; ")}.`);
-  const said = [`Look for ${name} in your downloads. It is not handed in yet: upload or send it as your instructor asks.`];
+  const said = [`Look for the newest ${name} in your downloads. It is not handed in yet: upload or send it as your instructor asks.`];
   said.push(...remaining, ...leftOut());
   notify("file", said.join("\n"), { problem: said.length > 1 });
 }

@@ -3,7 +3,8 @@
 import { book, element } from "../live/book.js";
 import { DOMPurify } from "../live/runtime/vendor.js";
 
-const PROMPTS = { answer: "Your answer", student: "Type your student id between the quotes. It decides which questions you get." };
+const PROMPTS = { answer: "Your answer", student: "Your student id" };
+const SET_UP = "Set-up: this runs before your answers, and cannot be edited";
 
 // An author's HTML is shown, as in Jupyter, but cannot run, restyle the page or take one of its ids.
 const clean = (html) =>
@@ -12,7 +13,8 @@ const clean = (html) =>
 function draw({ id, kind, role, locked, html }) {
   const place = element("div", { id, className: `homework-${kind}` });
   if (role) place.dataset.role = role;
-  if (PROMPTS[role]) place.append(element("p", { className: "homework-prompt" }, PROMPTS[role]));
+  const prompt = locked && html ? SET_UP : PROMPTS[role];
+  if (prompt) place.append(element("p", { className: "homework-prompt" }, prompt));
   if (kind === "text") {
     place.append(clean(html));
     for (const wide of place.querySelectorAll("pre, table, .math.block")) wide.tabIndex = 0; // It may scroll.
