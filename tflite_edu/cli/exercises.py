@@ -5,6 +5,7 @@ import itertools
 import json
 
 from tflite_edu.common.words import counted
+from tflite_edu.course import current_edition
 from tflite_edu.grading import catalog, constant_answer, standalone, verify
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.judge import PRACTICE_SEEDS
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = args.sets or [group.name for group in catalog.course()]
+    names = args.sets or _everything()
     if args.verify:
         return _verify(names)
     exercises = catalog.select(names)
@@ -43,6 +44,13 @@ def run(args: argparse.Namespace) -> int:
         print()
     print(counted(len(exercises), "exercise"))
     return 0
+
+
+def _everything() -> list[str]:
+    if current_edition.folder():  # It may have only a part of a set.
+        placed = {exercise.id for chapter in catalog.by_chapter() for exercise in chapter.exercises}
+        return [each.id for group in catalog.course() for each in group.exercises if each.id in placed]
+    return [group.name for group in catalog.course()]
 
 
 def _facts(exercise: Exercise) -> dict[str, object]:

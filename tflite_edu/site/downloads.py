@@ -22,7 +22,7 @@ _LINKS = Markup(
 )
 _FILES_LINK = Markup(
     ' <a class="files" href="{}" download title="Unpack this in the folder of the notebook">'
-    "Its files (.zip)</a>"
+    "Pictures and data (.zip)</a>"
 )
 
 

@@ -9,7 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from tests.site.edition.folders import choose, fill, leaks, put, start
+from tests.site.edition.folders import append, choose, fill, leaks, put, start
 from tests.site.tiny import write_book
 from tflite_edu import _paths
 from tflite_edu.cli.main import main
@@ -59,7 +59,7 @@ def test_it_has_the_chosen_pages_in_order_with_their_files(course, tmp_path):
         targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", prose(path))
         assert targets and all((folder / each).is_file() for each in targets)
     own = prose(folder / "temperatures.ipynb")
-    assert re.search(r"See clipping, Variables\b.* and week 2\.", re.sub(r"\[|\]\([^)]*\)", "", own))
+    assert "See clipping, Variables and week 2." in own and "Constants and dtypes explains" in own
     assert "](glossary.ipynb#tensor" in own and "Next: [What next]" in own
     assert "1. [A week of temperatures]" in prose(folder / "index.ipynb")
 
@@ -95,6 +95,22 @@ def test_a_copy_made_by_git_works_in_a_python_that_lab_did_not_start(course, tmp
     code = f"from tflite_edu.grading import check; check({EXERCISE!r}, lambda celsius: celsius + 273.15)"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "clone", check=True)
     assert json.loads((tmp_path / "clone/progress.json").read_bytes())["exercises"][EXERCISE]["solved"]
+
+
+def test_only_the_editions_exercises_are_listed(course, tmp_path, monkeypatch, capsys):
+    append(course, "\n<!-- exercises: clipping.relu6 -->\n")
+    lab(tmp_path / "work", "--edition", course)
+    monkeypatch.chdir(tmp_path / "work")
+    capsys.readouterr()
+    assert main(["exercises", "--json"]) == 0
+    assert [each["id"] for each in json.loads(capsys.readouterr().out)] == [EXERCISE, "clipping.relu6"]
+
+
+def test_a_prompts_link_to_a_dropped_chapter_becomes_text(course, tmp_path):
+    path = course / "exercises/temperatures.py"
+    path.write_text(path.read_text("utf-8").replace("273.15.\n", "273.15. See [Keras](keras.md).\n"), "utf-8")
+    assert lab(tmp_path / "work", "--edition", course) == 0
+    assert "273.15. See Keras." in prose(tmp_path / "work/temperatures.ipynb")
 
 
 def test_a_changed_edition_keeps_edits_and_withdraws_a_set(course, tmp_path):

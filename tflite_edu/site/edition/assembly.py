@@ -143,10 +143,11 @@ def _book(edition: Edition) -> dict[str, bytes]:
             _check_links(listed, kept | dropped.keys())
         elif listed.page.name == glossary.PAGE:
             text = links.glossary_without(text, dropped)
-        texts[listed.page.name] = links.without(text, dropped, {} if listed.is_own else replaced)
+        texts[listed.page.name] = text
     look = {f"_static/{name}": data for name, data in toc.assets(_paths.BOOK / "_static").items()}
     pages = {f"{name}.md": text.encode() for name, text in texts.items()}
-    return toc.assets(_paths.BOOK) | look | pages | {toc.FILE: _yaml(_toc(edition))}
+    lists = {toc.FILE: _yaml(_toc(edition)), links.DROPPED_FILE: files.json_bytes([dropped, replaced])}
+    return toc.assets(_paths.BOOK) | look | pages | lists
 
 
 def _is_reference(listed: ListedPage) -> bool:

@@ -1,13 +1,16 @@
 """Find a page's links, and turn those to dropped chapters into plain text."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from tflite_edu.course import glossary
 
+DROPPED_FILE = "_dropped.json"  # In an assembled book: the titles of dropped and of replaced pages.
 _FENCE = re.compile(r"\s*(?P<fence>`{3,}(?!.*`)|~{3,}|:{3,})\s*(?:\{(?P<directive>[\w-]+)\})?")
 _CODE_DIRECTIVES = (None, "code", "code-block", "code-cell", "math")
 _LINK = re.compile(
@@ -68,6 +71,13 @@ def _found(prose: str, offset: int) -> Iterator[PageLink]:
         is_page = found["role"] == "doc" or path.endswith(".md")
         path = posixpath.normpath(path.lstrip("/"))
         yield PageLink(offset + found.start(), offset + found.end(), words, path, anchor, is_page)
+
+
+def read_dropped(book: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """The last two arguments of `without`. Both are empty unless the book is an edition."""
+    path = book / DROPPED_FILE
+    dropped, replaced = json.loads(path.read_bytes()) if path.is_file() else ({}, {})
+    return dropped, replaced
 
 
 def without(text: str, dropped: Mapping[str, str], replaced: Mapping[str, str]) -> str:

@@ -34,7 +34,7 @@ def own_sets(edition: Edition) -> dict[str, Path]:
     # An assignment's folder has copies of its sets, which may be ours or public.
     private = current_edition.sets_in(edition.folder / PRIVATE)
     below = {path.stem for path in (edition.folder / PRIVATE).rglob("*.py")} - own.keys() - ours.keys()
-    used = {}
+    used: dict[str, Path] = {}
     for listed in (each for each in edition.pages if each.is_own):
         for named, position in exercises_named(listed.page.text):
             name = re.split(r"[/\\]", named)[-1].partition(".")[0]
