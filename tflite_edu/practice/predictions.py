@@ -143,10 +143,10 @@ def live(state: State) -> Content:
         return forms.form(card.asks, typed), _folded(card, "Show the result without answering")
     right = sum(ask.judge(text).right for ask, text in zip(card.asks, typed))
     if right == len(typed):
-        verdict = "Right." if right == 1 else f"All {right} are right."
+        verdict: Content = "Right." if right == 1 else f"All {right} are right."
     else:
         score = "Not this time." if len(typed) == 1 else f"You got {right} of {len(typed)} right."
-        verdict = f"{score} The review on the Practice page will ask this again."
+        verdict = score, tag("span.review-note", " The review on the Practice page will ask this again.")
     return (
         tag("p.outcome", verdict, role="status", tabindex=-1, data_focus=True),
         forms.marks(card.asks, typed),

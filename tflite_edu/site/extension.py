@@ -98,6 +98,7 @@ def _remove_old_archive(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
     app.setup_extension("tflite_edu.site.reference.extension")
+    app.setup_extension("tflite_edu.site.presenting")
     if os.environ.get(READ_ONLY_VARIABLE):
         app.connect("builder-inited", _remove_old_archive)
     else:
