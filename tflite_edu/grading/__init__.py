@@ -10,11 +10,12 @@ An answer is checked in steps, with plain data between them:
     notebook   does all that for a learner, and records it in `course.progress`
 """
 
-from tflite_edu.grading.format import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.grading.format import BuildGraph, Explain, Predict, Rebuild, Repair, Write, mistake, question
 from tflite_edu.grading.notebook import check, hint, progress, show_solution
 
 __all__ = [
     "BuildGraph",
+    "Explain",
     "Predict",
     "Rebuild",
     "Repair",

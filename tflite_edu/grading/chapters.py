@@ -3,8 +3,8 @@
 import re
 
 from tflite_edu.common.words import counted
-from tflite_edu.grading import catalog, source
-from tflite_edu.grading.format import Exercise, FunctionExercise, Predict, spelt
+from tflite_edu.grading import catalog, partial_credit, source
+from tflite_edu.grading.format import Exercise, ExerciseError, FunctionExercise, Predict, spelt
 
 KINDS = {
     "write": "Write a function",
@@ -12,6 +12,7 @@ KINDS = {
     "graph": "Build a graph",
     "rebuild": "Rebuild an op",
     "predict": "Predict",
+    "explain": "Explain in words",
 }
 _QUESTIONS = {
     "shape": "what shape?",
@@ -63,15 +64,26 @@ def prompt(exercise: Exercise) -> str:
         parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in spelt(exercise.forbid)) + ".")
     if isinstance(exercise, FunctionExercise) and exercise.require:
         parts.append("Must use: " + " or ".join(f"`{name}`" for name in spelt(exercise.require)) + ".")
+    if isinstance(exercise, FunctionExercise) and exercise.groups:
+        parts.append(partial_credit.offer(exercise))
     return "\n\n".join(parts)
+
+
+def wording(exercise: Predict, name: str) -> tuple[str, str]:
+    """What follows a question's label, and its code."""
+    asked = exercise.questions[name]
+    release = f" in {exercise.release_of(asked)}" if len(exercise.releases) > 1 else ""
+    return f"{release}: {_QUESTIONS[asked.asks]}", source.body(asked.function)
 
 
 def _questions(exercise: Predict) -> list[str]:
     parts = []
-    for name, asked in exercise.questions.items():
-        release = f" in {exercise.release_of(asked)}" if len(exercise.releases) > 1 else ""
-        parts.append(f"**`{name}`**{release}: {_QUESTIONS[asked.asks]}")
-        parts.append(f"```python\n{source.body(asked.function)}\n```")
+    if exercise.pick:
+        parts.append("Each student has other questions. Run the next cell to see yours.")
+    else:
+        for name in exercise.questions:
+            asks_what, code = wording(exercise, name)
+            parts += [f"**`{name}`**{asks_what}", f"```python\n{code}\n```"]
 
     asks = dict.fromkeys(asked.asks for asked in exercise.questions.values())
     advice = "Write " + "; ".join(_SPELLINGS[what] for what in asks) + "."
@@ -85,6 +97,8 @@ def _questions(exercise: Predict) -> list[str]:
 
 
 def _section(exercise: Exercise, level: int) -> str:
+    if exercise.needs_a_grader:
+        raise ExerciseError(f"{exercise.id} cannot check itself in a chapter; hand it out with `assign`")
     check = f'from tflite_edu.grading import check, hint, show_solution\n\ncheck("{exercise.id}")'
     cells = [
         f"+++\n\n{'#' * level} {exercise.title}\n\n{prompt(exercise)}",

@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import numpy as np
 
 from tflite_edu.common.errors import UserError
 from tflite_edu.core import releases
-from tflite_edu.grading import source
+from tflite_edu.grading import source, variants
 
 LATEST = releases.LATEST.name
 POINTS = {"easy": 1, "medium": 2, "hard": 3}
@@ -31,6 +32,7 @@ class ExerciseError(UserError):
 class Mistake:
     explanation: str
     function: Callable[..., object]
+    credit: float = 0
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,20 @@ class Question:
         return " ".join((self.function.__doc__ or "").split())
 
 
-def mistake(explanation: str) -> Callable[[Callable[..., object]], Mistake]:
-    """Mark a wrong answer, with what to tell a learner whose answer behaves like it."""
+def mistake(explanation: str, *, credit: float = 0) -> Callable[[Callable[..., object]], Mistake]:
+    """Mark a wrong answer, with what to tell a learner whose answer behaves like it.
+
+    In an assignment, such an answer earns `credit`, which is a share of the points.
+    """
     if not isinstance(explanation, str) or not explanation.strip():
         raise ExerciseError('a mistake needs its explanation: @mistake("why this is wrong")')
-    return lambda function: Mistake(explanation, function)
+    if not (_is_number(credit) and 0 <= credit < 1):
+        raise ExerciseError("a mistake's credit is a share of the points, from 0 to below 1, such as 0.5")
+    return lambda function: Mistake(explanation, function, credit)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def question(
@@ -80,7 +91,8 @@ class Exercise:
         self.prompt = prompt.strip()
 
         self._need(self.prompt, "its docstring needs a title on the first line, and then the prompt")
-        self._need(self.hints and not isinstance(self.hints, str), "it needs a list of hints")
+        has_hints = self.hints and not isinstance(self.hints, str)
+        self._need(has_hints or isinstance(self, Explain), "it needs a list of hints")
         self._need(self.difficulty in POINTS, f"difficulty must be one of {', '.join(POINTS)}")
         if self.points is None:
             self.points = POINTS[self.difficulty]
@@ -96,6 +108,11 @@ class Exercise:
     @property
     def starter_text(self) -> str:
         raise NotImplementedError
+
+    @property
+    def needs_a_grader(self) -> bool:
+        """Whether it can only be assigned, and not be checked in a chapter."""
+        return False
 
     @property
     def transfers(self) -> bool:
@@ -124,7 +141,7 @@ class Exercise:
 class FunctionExercise(Exercise):
     """An exercise whose answer is a function, which is compared with the solution on generated inputs."""
 
-    inputs: Callable[..., Iterable[Case]]
+    inputs: Callable[..., Iterable[Case | tuple[str, Case]]]
     starter: Callable[..., object]
     solution: Callable[..., object]
     accept: Callable[..., str | None] | None = None
@@ -136,6 +153,7 @@ class FunctionExercise(Exercise):
     raises: Sequence[str] = ()
     static_shape = False
     tolerance: float | None = None
+    groups: Mapping[str, float] = {}
 
     def __init__(self, set_name: str) -> None:
         super().__init__(set_name)
@@ -148,6 +166,11 @@ class FunctionExercise(Exercise):
             self.earlier_release in (None, *releases.RELEASES),
             f"earlier_release must be one of {list(releases.RELEASES)}",
         )
+        weights = list(self.groups.values()) if isinstance(self.groups, Mapping) else [None]
+        self._need(
+            all(_is_number(weight) and weight >= 0 for weight in weights) and (any(weights) or not weights),
+            'groups must give each name a weight of 0 or more, as in {"vectors": 1, "matrices": 2}',
+        )
         # The author's functions take no `self`, so they must not become methods.
         self.inputs, self.starter, self.solution = cls.inputs, cls.starter, cls.solution
         self.accept, self.method = cls.accept, cls.method
@@ -159,9 +182,20 @@ class FunctionExercise(Exercise):
 
     def cases(self, seed: int) -> list[Case]:
         """The inputs for one seed. They depend on nothing else, so another process can make them again."""
-        cases = list(self.inputs(np.random.default_rng(seed)))
+        return [case for _, case in self.grouped_cases(seed)]
+
+    def grouped_cases(self, seed: int) -> list[tuple[str, Case]]:
+        """Each case with the name of its group, which is empty if there are no groups."""
+        cases = [
+            each if isinstance(each, tuple) and len(each) == 2 else ("", each)
+            for each in self.inputs(np.random.default_rng(seed))
+        ]
         self._need(cases, "inputs yields no case")
-        for case in cases:
+        self._need(
+            {str(group) for group, _ in cases} == (set(self.groups) or {""}),
+            'inputs must yield cases for each name in groups, and no others, as in yield "vectors", {...}',
+        )
+        for _, case in cases:
             self._need(isinstance(case, dict), "inputs must yield dictionaries of arguments")
             missing = [name for name in [*self.parameters, *self.placeholders] if name not in case]
             self._need(not missing, f"inputs gives no {', '.join(missing)}")
@@ -213,11 +247,31 @@ class Predict(Exercise):
     """Say what some code will give. The answer is a dictionary with an entry for each question."""
 
     kind = "predict"
+    pick: int | None = None
 
     def __init__(self, set_name: str) -> None:
         super().__init__(set_name)
         self.questions: dict[str, Question] = self._parts(Question)
         self._need(self.questions, "it needs at least one @question")
+        self._need(
+            self.pick is None or (isinstance(self.pick, int) and 0 < self.pick <= len(self.questions)),
+            f"pick must be a whole number from 1 to {len(self.questions)}",
+        )
+
+    @property
+    def needs_a_grader(self) -> bool:
+        return bool(self.pick)
+
+    @property
+    def labels(self) -> list[str]:
+        """The keys under which a learner answers."""
+        return [f"q{number + 1}" for number in range(self.pick)] if self.pick else list(self.questions)
+
+    def questions_for(self, student_id: str) -> dict[str, str]:
+        """The name of the question that each label stands for."""
+        if self.pick:
+            return variants.picked(list(self.questions), self.labels, student_id)
+        return {name: name for name in self.questions}
 
     def release_of(self, asked: Question) -> str:
         return asked.release or self.release
@@ -229,7 +283,54 @@ class Predict(Exercise):
     @property
     def starter_text(self) -> str:
         entries = [f'    "{name}": ...,  # {asked.asks}\n' for name, asked in self.questions.items()]
+        if self.pick:
+            entries = [f'    "{variants.KEY}": {variants.VARIABLE},  # Leave this line as it is.\n']
+            entries += [f'    "{label}": ...,\n' for label in self.labels]
         return f"{self.name} = {{\n{''.join(entries)}}}"
+
+
+class Explain(Exercise):
+    """Answer in words. A person marks it, with the rubric."""
+
+    kind = "explain"
+    rubric: Mapping[str, tuple[float, str]] = {}
+    solution = ""
+
+    def __init__(self, set_name: str) -> None:
+        super().__init__(set_name)
+        items = list(self.rubric.values()) if isinstance(self.rubric, Mapping) else []
+        self._need(
+            items
+            and all(isinstance(name, str) for name in self.rubric)
+            and all(isinstance(item, tuple | list) and len(item) == 2 for item in items)
+            and all(_is_number(points) and isinstance(text, str) and text.strip() for points, text in items),
+            'it needs a rubric of points and words, as in {"axis": (1, "Names the axis that is stretched")}',
+        )
+        self._need(isinstance(self.solution, str), "its solution must be text")
+        self.solution = inspect.cleandoc(self.solution)
+        most = sum(points for points, _ in items if points > 0)
+        self._need(most, "its rubric needs an item that earns points")
+        self._rubric_is_out_of = type(self).points or most
+        self._need(most >= self._rubric_is_out_of - 1e-9, f"its rubric adds up to only {most:g} points")
+        self.points = most if type(self).points is None else self.points
+
+    @property
+    def needs_a_grader(self) -> bool:
+        return True
+
+    @property
+    def releases(self) -> set[str]:
+        return set()
+
+    @property
+    def starter_text(self) -> str:
+        return "*Write your answer here.*"
+
+    @property
+    def scaled_rubric(self) -> dict[str, tuple[float, str]]:
+        """For the points that an assignment gives it."""
+        scale = (self.points or 0) / self._rubric_is_out_of
+        return {name: (round(points * scale, 6), text) for name, (points, text) in self.rubric.items()}
 
 
 def spelt(names: Sequence[str]) -> Sequence[str]:

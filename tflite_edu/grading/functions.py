@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tflite_edu.grading import outcome_cache, outcomes, plain, runner
+from tflite_edu.grading import outcome_cache, outcomes, partial_credit, plain, runner
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import Difference, Rules, difference
 from tflite_edu.grading.format import LATEST, ExerciseError, FunctionExercise, Rebuild, spelt
 from tflite_edu.grading.outcomes import Outcome
+from tflite_edu.grading.partial_credit import Credit
 from tflite_edu.grading.reasons import ranking, shapes
 from tflite_edu.grading.reasons.known_mistakes import KnownMistakes
 from tflite_edu.grading.reasons.mutants import mutants
@@ -102,6 +103,25 @@ class FunctionKey:
     def fits(self, case: int, actual: Outcome) -> bool:
         return not self._difference(self._cases[case], self.expected[case], actual)
 
+    def credit(self, actual: list[Outcome], exercise: FunctionExercise, groups: Sequence[str]) -> Credit:
+        """The most that a wrong answer earns. `groups` names the group of each case."""
+        comparisons, breach = self._comparisons(actual), self._breach(actual)
+        credits = [
+            partial_credit.for_mistake(known.credit)
+            for known in exercise.mistakes.values()
+            if known.credit
+            and self._known.has_results_of(exercise.text_of(known.function), comparisons, breach)
+        ]
+        if exercise.groups and not breach and not (self._terms.through_ops and self._bypasses_ops(actual)):
+            failed = {
+                group
+                for group, each in zip(groups, comparisons)
+                if each.difference or self._fault_of_method([each])
+            }
+            passed = [name for name in exercise.groups if name not in failed]
+            credits.append(partial_credit.for_groups(exercise.groups, passed))
+        return max(credits, key=lambda credit: credit.share, default=Credit())
+
     def verdict(self, actual: list[Outcome], fingerprint: object) -> Verdict:
         comparisons = self._comparisons(actual)
         failure = next((comparison for comparison in comparisons if comparison.difference), None)
@@ -192,10 +212,15 @@ class FunctionKey:
         return self._wrong_method(actual)
 
     def _wrong_method(self, actual: list[Outcome]) -> str | None:
-        method = self._terms.method
-        if method is None or any(each.difference for each in self._comparisons(actual)):
+        if self._terms.method is None:
             return None
-        finished = [(case, each.conduct) for case, each in zip(self._cases, actual) if not each.error]
+        comparisons = self._comparisons(actual)
+        return None if any(each.difference for each in comparisons) else self._fault_of_method(comparisons)
+
+    def _fault_of_method(self, comparisons: list[Comparison]) -> str | None:
+        if (method := self._terms.method) is None:
+            return None
+        finished = [(each.inputs, each.actual.conduct) for each in comparisons if not each.actual.error]
         try:
             return next(filter(None, (method(did, **plain.to_numpy(case)) for case, did in finished)), None)
         except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a variable that is not there.

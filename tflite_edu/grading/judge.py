@@ -3,13 +3,14 @@
 A key holds what is right: a `PredictionKey` for a prediction, and a `FunctionKey` for every other kind.
 """
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 from tflite_edu.grading import functions, outcomes, plain, predictions, runner
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.compare import describe
-from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
+from tflite_edu.grading.format import Exercise, ExerciseError, FunctionExercise, Predict
 from tflite_edu.grading.verdict import Verdict
 
 PRACTICE_SEEDS = (0, 1)  # Fixed, so that a failing input stays the same while the learner works on it.
@@ -19,20 +20,30 @@ class Judge:
     """Judges any number of attempts at `task`, running the solution and the known mistakes only once."""
 
     def __init__(self, exercise: Exercise, seeds: Sequence[int] = PRACTICE_SEEDS, backend: Backend = ENGINE):
+        self._exercise, self._seeds = exercise, seeds
         self.task = runner.task_for(exercise, seeds)
         self.key: predictions.PredictionKey | functions.FunctionKey
         if isinstance(exercise, Predict):
             self.key = predictions.PredictionKey(exercise, backend)
-        else:
-            assert isinstance(exercise, FunctionExercise)
+        elif isinstance(exercise, FunctionExercise):
             self.key = functions.key_for(exercise, self.task, backend)
+        else:
+            raise ExerciseError(f"{exercise.id} is answered in words, so only a person can mark it")
 
     @property
     def solution_text(self) -> str:
         return self.key.solution_text
 
-    def verdict(self, attempt: object) -> Verdict:
-        return read_and_judge(self.task, self.key, attempt)
+    def verdict(self, attempt: Any) -> Verdict:
+        verdict, exercise = read_and_judge(self.task, self.key, attempt), self._exercise
+        if not (isinstance(exercise, FunctionExercise) and isinstance(self.key, functions.FunctionKey)):
+            return verdict
+        is_offered = exercise.groups or any(known.credit for known in exercise.mistakes.values())
+        if not is_offered or verdict.status not in ("wrong", "raised") or "value" in attempt:
+            return verdict
+        groups = [group for seed in self._seeds for group, _ in exercise.grouped_cases(seed)]
+        credit = self.key.credit(list(map(outcomes.read, attempt["outcomes"])), exercise, groups)
+        return dataclasses.replace(verdict, credit=credit)
 
 
 def read_and_judge(

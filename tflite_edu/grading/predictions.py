@@ -1,8 +1,9 @@
 """Judge predictions. The truth comes from running each question's code."""
 
+import dataclasses
 import re
 
-from tflite_edu.grading import outcomes, plain, runner, source
+from tflite_edu.grading import outcomes, plain, runner, source, variants
 from tflite_edu.grading.backends import Backend
 from tflite_edu.grading.compare import same_python
 from tflite_edu.grading.format import ExerciseError, Predict, Question
@@ -28,33 +29,40 @@ class PredictionKey:
     @property
     def solution_text(self) -> str:
         lines = [f"{self._exercise.name} = {{"]
-        for name, asked in self._exercise.questions.items():
+        if self._exercise.pick:
+            lines.append(f"    {variants.KEY!r}: {variants.SAMPLE!r},")
+        for label, name in self._exercise.questions_for(variants.SAMPLE).items():
+            asked = self._exercise.questions[name]
             if asked.explanation:
                 lines.append(f"    # {asked.explanation}")
             text = repr(_right_answer(asked, self._truths[name]))
             text = re.sub(r"('[^']*')|\b(nan|inf)\b", lambda found: found[1] or f"float('{found[2]}')", text)
-            lines.append(f"    {name!r}: {text},")
+            lines.append(f"    {label!r}: {text},")
         return "\n".join([*lines, "}"])
 
     def verdict(self, answer: object) -> Verdict:
-        name, questions = self._exercise.name, self._exercise.questions
+        name, labels = self._exercise.name, self._exercise.labels
         if not isinstance(answer, dict):
-            if len(questions) > 1:
-                return Verdict("wrong", f"`{name}` should be a dictionary with the keys `{list(questions)}`.")
-            answer = dict.fromkeys(questions, answer)
+            if len(labels) > 1:
+                return Verdict("wrong", f"`{name}` should be a dictionary with the keys `{labels}`.")
+            answer = dict.fromkeys(labels, answer)
 
-        judged = [self._mark(key, plain.to_python(answer.get(key, plain.BLANK))) for key in questions]
-        marks = tuple(mark for mark, _ in judged)
+        variant = variants.spelt(plain.to_python(answer.get(variants.KEY))) if self._exercise.pick else ""
+        questions = self._exercise.questions_for(variant)
+        judged = [self.mark(questions[key], plain.to_python(answer.get(key, plain.BLANK))) for key in labels]
+        marks = tuple(dataclasses.replace(mark, question=key) for key, (mark, _) in zip(labels, judged))
         if all(mark.status == "blank" for mark in marks):
             return Verdict("starter", f"Replace each `...` in `{name}`, run its cell, and check again.")
+        if self._exercise.pick and not variant:
+            return Verdict("wrong", f"`{name}` has no `{variants.VARIABLE}`, so its questions are not known.")
         right = sum(mark.status == "right" for mark in marks)
         if right == len(marks):
-            return Verdict("passed", "Every prediction is right.", marks=marks)
+            return Verdict("passed", "Every prediction is right.", marks=marks, variant=variant)
         misconception = next((found for _, found in judged if found), None)
         summary = f"{right} of {len(marks)} predictions {'is' if right == 1 else 'are'} right."
-        return Verdict("wrong", summary, misconception, marks=marks)
+        return Verdict("wrong", summary, misconception, marks=marks, variant=variant)
 
-    def _mark(self, name: str, given: object) -> tuple[JudgedPrediction, Misconception | None]:
+    def mark(self, name: str, given: object) -> tuple[JudgedPrediction, Misconception | None]:
         asked, truth = self._exercise.questions[name], self._truths[name]
         if given == plain.BLANK:
             return JudgedPrediction(name, given, "blank", "Not answered yet."), None

@@ -9,13 +9,14 @@ import json
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from tflite_edu.common.files import NewerFormatError
 from tflite_edu.grading import (
     catalog,
+    chapters,
     feedback,
     functions,
     judge,
@@ -25,14 +26,17 @@ from tflite_edu.grading import (
     plain,
     runner,
     streams,
+    variants,
 )
 from tflite_edu.grading.compare import Rules
-from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
-from tflite_edu.grading.panel import Panel, Result
+from tflite_edu.grading.format import Exercise, Explain, FunctionExercise, Predict
+from tflite_edu.grading.panel import Block, Panel, Result
 from tflite_edu.grading.verdict import Misconception, Verdict
 
-VERSION = 2
+VERSION = 3
+_LARGEST = 64 * 2**20  # Unpacked. The grader reads these from students' files.
 _SOLUTION = ""  # Where its results are kept among those of the mistakes, which go by their names.
+_NO_ID = f"First set `{variants.VARIABLE}`, near the top of the notebook, and run that cell."
 
 
 def pack(data: dict[str, Any]) -> str:
@@ -42,7 +46,7 @@ def pack(data: dict[str, Any]) -> str:
 
 def unpack(text: str) -> dict[str, Any]:
     try:
-        data = json.loads(zlib.decompress(base64.b64decode(text)))
+        data = json.loads(zlib.decompressobj().decompress(base64.b64decode(text), _LARGEST))
     except (ValueError, zlib.error):
         raise ValueError("This cell has been changed. Copy it back from the original notebook.") from None
     if data["version"] > VERSION:
@@ -55,10 +59,16 @@ def record(exercises: Iterable[Exercise], seeds: Sequence[int]) -> str:
     return pack({"exercises": {exercise.name: _record(exercise, seeds) for exercise in exercises}})
 
 
+def as_stored(data: object) -> object:
+    return json.loads(json.dumps(data))
+
+
 def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
+    if isinstance(exercise, Explain):  # So that the grader can tell the question from the answer.
+        return {"prompt": exercise.prompt}
     task = runner.task_for(exercise, seeds)
     if isinstance(exercise, Predict):
-        return {"task": task, "questions": list(exercise.questions)}
+        return {"task": task, "questions": exercise.labels, "pool": pool(exercise)}
     assert isinstance(exercise, FunctionExercise)
     # Where `accept` decides, it stays with the instructor, and mistakes cannot be known by their values.
     mistakes = {} if exercise.accept else exercise.mistakes
@@ -89,22 +99,62 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
     }
 
 
-def self_checks(stored: str) -> Callable[[str], Panel]:
-    """The `check` function of an assignment's notebook."""
-    exercises = unpack(stored)["exercises"]
+def pool(exercise: Predict) -> dict[str, list[str]]:
+    """The wording of each question, unless the prompt has them all."""
+    return {name: list(chapters.wording(exercise, name)) for name in exercise.questions if exercise.pick}
 
-    def check(name: str) -> Panel:
+
+def picked_questions(
+    wordings: Mapping[str, Sequence[str]], labels: Sequence[str], variant: str
+) -> list[Block]:
+    blocks = []
+    for label, name in variants.picked(list(wordings), labels, variant).items():
+        asks_what, code = wordings[name]
+        blocks += [panel.paragraph(f"`{label}`{asks_what}"), panel.preformatted(code)]
+    return blocks
+
+
+def solution_outcomes(entry: Mapping[str, Any]) -> list[outcomes.Outcome]:
+    return [outcomes.read(data) for data in entry["results"][_SOLUTION]]
+
+
+class SelfChecks:
+    """The `check` of an assignment's notebook."""
+
+    def __init__(self, stored: str) -> None:
+        self._exercises = unpack(stored)["exercises"]
+
+    def __call__(self, name: str) -> Panel:
         """Try your answer on the public cases."""
-        entry = exercises.get(str(name).rpartition(".")[2])
-        if entry is None:
-            raise ValueError(f"name one of this notebook's exercises, in quotes: {', '.join(exercises)}")
+        entry, namespace = self._entry(name), sys._getframe(1).f_globals
+        if "prompt" in entry:
+            return Panel("info", "A person will read this answer. There is nothing to check.", ())
         with streams.discard_stderr():
-            attempt = runner.run(entry["task"], sys._getframe(1).f_globals)
+            attempt = runner.run(entry["task"], namespace)
             result = _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
         is_repeat = last_check.note(entry["task"]["name"], attempt, result)
         return last_check.with_reminder(result) if is_repeat else result
 
-    return check
+    def questions(self, name: str) -> Panel:
+        """Show the questions that are yours."""
+        entry, typed = self._entry(name), sys._getframe(1).f_globals.get(variants.VARIABLE)
+        if not entry.get("pool"):
+            raise ValueError(f"everyone has the same questions in {name}; they are in its prompt")
+        if not (variant := variants.spelt(typed)):
+            return Panel("blank", _NO_ID, ())
+        blocks = picked_questions(entry["pool"], entry["questions"], variant)
+        return Panel("info", f"The questions for `{typed}`", tuple(blocks))
+
+    def _entry(self, name: str) -> dict[str, Any]:
+        if (entry := self._exercises.get(str(name).rpartition(".")[2])) is None:
+            raise ValueError(
+                f"name one of this notebook's exercises, in quotes: {', '.join(self._exercises)}"
+            )
+        return entry
+
+
+def self_checks(stored: str) -> SelfChecks:
+    return SelfChecks(stored)
 
 
 def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
@@ -140,14 +190,18 @@ def _count_blanks(entry: dict[str, Any], attempt: runner.Data) -> Result:
     if blank := [f"`{key}`" for key in questions if answer.get(key, plain.BLANK) == plain.BLANK]:
         return Result("blank", f"`{name}` has no answer yet for {', '.join(blank)}.", (), False)
     note = panel.paragraph("Whether they are right is judged only when it is graded.")
+    if entry.get("pool"):
+        if not (variant := variants.spelt(plain.to_python(answer.get(variants.KEY)))):
+            return Result("blank", f"{_NO_ID} Then run your answer's cell again.", (), False)
+        return Result("info", f"Every question for `{variant}` has an answer.", (note,), True)
     return Result("info", "Every prediction has an answer.", (note,), True)
 
 
 def share(verdict: Verdict) -> float:
-    """The part of its points that an answer earns. Each prediction counts; a function is all or nothing."""
+    """The part of its points that an answer earns. Each prediction counts."""
     if verdict.marks:
         return sum(mark.status == "right" for mark in verdict.marks) / len(verdict.marks)
-    return float(verdict.passed)
+    return 1.0 if verdict.passed else verdict.credit.share
 
 
 def hidden_test(stored: str) -> float:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from tflite_edu.grading import catalog, verify
-from tflite_edu.grading.format import ExerciseError
+from tflite_edu.grading.format import ExerciseError, Explain
 from tflite_edu.grading.judge import Judge
 
 _NOT_COPIED = "which is not copied with the assignment"
@@ -82,7 +82,8 @@ def _try(path: Path) -> _Trial:
     ]
     if failures:
         return _Trial(failure=failures[0])
-    return _Trial(contents=repr([(judge.task, judge.solution_text) for judge in map(Judge, exercises)]))
+    judges = [Judge(each) for each in exercises if not isinstance(each, Explain)]
+    return _Trial(contents=repr([(judge.task, judge.solution_text) for judge in judges]))
 
 
 def _problems(path: Path, scratch: Path) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from tflite_edu.grading.compare import Difference
 from tflite_edu.grading.conduct import Shape
 from tflite_edu.grading.outcomes import Outcome
+from tflite_edu.grading.partial_credit import Credit
 
 Status = Literal["passed", "wrong", "raised", "nothing", "starter", "missing", "unreadable"]
 
@@ -72,6 +73,8 @@ class Verdict:
     misconception: Misconception | None = None
     evidence: Evidence | None = None
     marks: tuple[JudgedPrediction, ...] = ()
+    credit: Credit = Credit()
+    variant: str = ""  # The id by which a prediction's questions were picked.
 
     @property
     def passed(self) -> bool:

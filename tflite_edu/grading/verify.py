@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from tflite_edu.grading import plain, runner
+from tflite_edu.grading import plain, runner, variants
 from tflite_edu.grading.backends import ENGINE, Backend
-from tflite_edu.grading.format import Exercise, ExerciseError, FunctionExercise, Predict
+from tflite_edu.grading.format import Exercise, ExerciseError, Explain, FunctionExercise, Predict
 from tflite_edu.grading.judge import PRACTICE_SEEDS, Judge
+from tflite_edu.grading.predictions import PredictionKey
 from tflite_edu.grading.verdict import Verdict
 
 SEEDS = (PRACTICE_SEEDS, (2,), (3,), (4,), (5,))
@@ -15,6 +16,8 @@ def problems(
     exercise: Exercise, seeds: Sequence[Sequence[int]] = SEEDS, backend: Backend = ENGINE
 ) -> list[str]:
     """What is wrong with the exercise, with each group of seeds taken as one check."""
+    if isinstance(exercise, Explain):  # Its rubric was checked as it was loaded.
+        return []
     found: dict[str, str] = {}
     for group in seeds[:1] if isinstance(exercise, Predict) else seeds:
         try:
@@ -37,10 +40,13 @@ def _problems(exercise: Exercise, seeds: Sequence[int], backend: Backend) -> Ite
         yield "inputs gives other values each time; draw them from rng alone"
     if not (solved := verdict(judge.solution_text)).passed:
         yield f"the solution fails: {solved.summary}"
-    if verdict(exercise.starter_text).status != "starter":
+    starter = runner.run_text(judge.task, f"{variants.VARIABLE} = ''\n{exercise.starter_text}", backend)
+    if judge.verdict(starter).status != "starter":
         yield "the starter passes"
 
     if isinstance(exercise, FunctionExercise):
+        if (credit := judge.verdict(starter | {"fingerprint": ""}).credit).share:
+            yield f"the starter earns partial credit after any edit. {credit.reason}"
         for name, known in exercise.mistakes.items():
             result = verdict(exercise.text_of(known.function))
             error = result.evidence.actual.error if result.evidence else None
@@ -51,11 +57,10 @@ def _problems(exercise: Exercise, seeds: Sequence[int], backend: Backend) -> Ite
             elif not result.misconception or result.misconception.name != name:
                 other = result.misconception.name if result.misconception else result.summary
                 yield f"the mistake {name} does not get its own explanation, but: {other}"
-    elif isinstance(exercise, Predict):
+    elif isinstance(exercise, Predict) and isinstance(judge.key, PredictionKey):
         for name, asked in exercise.questions.items():
             for wrong, explanation in asked.mistakes.items():
-                marks = judge.verdict({"value": plain.encode({name: wrong})}).marks
-                mark = next(mark for mark in marks if mark.question == name)
+                mark, _ = judge.key.mark(name, plain.to_python(plain.decode(plain.encode(wrong))))
                 if mark.status == "right":
                     yield f"the mistake {wrong!r} of {name} is the right answer"
                 elif mark.comment != explanation:

@@ -22,9 +22,9 @@ class KnownMistakes:
     def lookalike(self, comparisons: list[Comparison], breach: str | None) -> Misconception | None:
         actual, guess = [each.actual for each in comparisons], None
         for found, text in self.listed():
-            theirs = self.outcomes_of(text)
-            if not self._behaves_like(comparisons, text) or self.breach_of(theirs) != breach:
+            if not self.has_results_of(text, comparisons, breach):
                 continue
+            theirs = self.outcomes_of(text)
             if lookalikes.is_contradicted(actual, theirs):
                 continue
             if found.name in EXPLANATIONS:  # A slip made in the solution. An error proves too little of it.
@@ -34,6 +34,9 @@ class KnownMistakes:
             else:
                 guess = guess or replace(found, is_a_guess=True)
         return guess
+
+    def has_results_of(self, text: str, comparisons: list[Comparison], breach: str | None) -> bool:
+        return self._behaves_like(comparisons, text) and self.breach_of(self.outcomes_of(text)) == breach
 
     def _behaves_like(self, comparisons: list[Comparison], text: str) -> bool:
         theirs = self.outcomes_of(text)
