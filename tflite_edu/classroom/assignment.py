@@ -1,16 +1,17 @@
 """An assignment as the instructor's folder stores it: copies of the exercises, points and the secret seed."""
 
+import ast
 import copy
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.common import files
 from tflite_edu.grading import catalog
-from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.format import Exercise, Explain
 
 VERSION = 1
 PUBLIC_SEEDS = (0,)
@@ -38,6 +39,20 @@ class Assignment:
         return round(sum(self.points.values()), 6)
 
     @property
+    def checked(self) -> list[Exercise]:
+        """Those that are marked by running them."""
+        return [exercise for exercise in self.exercises if not isinstance(exercise, Explain)]
+
+    @property
+    def written(self) -> list[Explain]:
+        return [exercise for exercise in self.exercises if isinstance(exercise, Explain)]
+
+    @property
+    def fingerprint(self) -> str:
+        """It tells assignments apart, and does not give the seed away."""
+        return hashlib.sha256(f"folder {self.secret}".encode()).hexdigest()
+
+    @property
     def titles(self) -> list[str]:
         """The names after which a student may call a file."""
         return [self.name, self.title, *(exercise.name for exercise in self.exercises)]
@@ -47,6 +62,22 @@ class Assignment:
         return replace(
             self, time_limit=seconds or self.time_limit, memory_limit=megabytes or self.memory_limit
         )
+
+    def only(self, exercises: Iterable[Exercise]) -> "Assignment":
+        return replace(self, exercises=tuple(exercises))
+
+    def definition(self, exercise: Exercise) -> str:
+        """A digest of its file, without the comments and the other exercises."""
+        others = {type(each).__name__ for each in self.exercises} - {
+            base.__name__ for base in type(exercise).__mro__
+        }
+        tree = ast.parse(self.sources[exercise.set_name])
+        text = "\n".join(ast.unparse(node) for node in tree.body if getattr(node, "name", "") not in others)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def set_title(self, exercise: Exercise) -> str:
+        docstring = ast.get_docstring(ast.parse(self.sources[exercise.set_name])) or exercise.set_name
+        return docstring.partition("\n")[0].rstrip(".")
 
     def seeds(self, exercise: Exercise, use: str = "grading") -> list[int]:
         """Hashed, so that one exercise's inputs say nothing about another's."""

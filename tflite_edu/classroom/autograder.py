@@ -13,6 +13,7 @@ from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.marking import parallel, start
 from tflite_edu.classroom.marking.grader import Grader
 from tflite_edu.classroom.marking.marks import Mark
+from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.running import sandbox
 from tflite_edu.classroom.running.sandbox import Confinement
 from tflite_edu.common import files
@@ -43,7 +44,7 @@ def results(root: Path) -> dict[str, object]:
         return {"score": 0, "output": f"Not graded: {grade.reason}.", "tests": [], **_SETTINGS}
     for flag in grade.flags:
         print(f"Flag: {flag}")
-    grade.settle({}, assignment.points, extra_credit=False)
+    Scoring(assignment).settle(grade, {})
     tests = [
         {
             "name": exercise.title,

@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from tflite_edu.course.workspace import DEFAULT_NAME
@@ -15,8 +16,8 @@ def add_workspace(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_limits(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+def add_limits(add: Callable[..., object]) -> None:
+    """`add` is the `add_argument` of a parser or a group."""
     add(
         "--time-limit",
         type=_seconds,

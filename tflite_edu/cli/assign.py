@@ -1,19 +1,27 @@
 """`tflite-edu assign`: make an assignment's notebook for students, and the instructor's side of it."""
 
 import argparse
+import tempfile
 from pathlib import Path
 
-from tflite_edu.classroom.assigning import choosing, settings
+from tflite_edu.classroom.assigning import choosing, drills, settings
 from tflite_edu.classroom.assigning.folder import AssignmentFolder
+from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.cli import arguments
 from tflite_edu.common.errors import UserError
 from tflite_edu.course import wheel
 from tflite_edu.grading import constant_answer
+from tflite_edu.site import homework
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sets", nargs="+", metavar="SET", help="a set's name, an exercise's id, or your own .py file")
+    add(
+        "sets",
+        nargs="+",
+        metavar="SET",
+        help="a set's name, an exercise's id, your own .py file, or drill:SKILL",
+    )
     add("--out", required=True, type=Path, metavar="DIR", help="the folder, which also names the assignment")
     add("--title", help="the notebook's heading (default: the folder's name)")
     add(
@@ -24,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="EXERCISE=N",
         help="an exercise's points, as in relu6=5; may be repeated",
     )
-    arguments.add_limits(parser)
+    arguments.add_limits(add)
+    add("--page", action="store_true", help="also write a web page on which students work with no install")
     add("--gradescope", action="store_true", help="also write a Gradescope autograder")
     add("--nbgrader", action="store_true", help="also write a source notebook for nbgrader")
     add(
@@ -59,11 +68,27 @@ def run(args: argparse.Namespace) -> None:
         raise UserError(f"{args.out} already holds an assignment; choose another --out, or pass --force")
     given = settings.Settings(args.title, args.time_limit, args.memory_limit, dict(args.points))
     kept = settings.stored_in(folder.path).without(given)
-    chosen = choosing.choose(folder.name, args.title or folder.name, args.sets, given.points)
+    with tempfile.TemporaryDirectory() as scratch:  # An exercise's text is read from its file when needed.
+        sets = drills.as_files(args.sets, folder.path, Path(scratch))
+        _assign(
+            args, folder, choosing.choose(folder.name, args.title or folder.name, sets, given.points), kept
+        )
+
+
+def _assign(
+    args: argparse.Namespace, folder: AssignmentFolder, chosen: Assignment, kept: settings.Settings
+) -> None:
+    if args.gradescope and not chosen.checked:
+        raise UserError("--gradescope: these are all written questions, which an autograder cannot mark")
     assignment = folder.proven(kept.applied_to(chosen).with_limits(args.time_limit, args.memory_limit))
+    if has_page := args.page or folder.page.exists():  # An old page would go on showing the old exercises.
+        homework.prepare()
+        homework.check_destination(folder.page)
     exports = folder.write(
         assignment, for_gradescope=args.gradescope, for_nbgrader=args.nbgrader, wheel_url=args.wheel_url or ""
     )
+    if has_page:
+        homework.write(folder.handout.read_bytes(), folder.name, folder.page)
 
     width = max(map(len, assignment.points))
     for exercise_id, points in [*assignment.points.items(), ("in all", assignment.max_score)]:
@@ -83,6 +108,10 @@ def run(args: argparse.Namespace) -> None:
         print(f"Publish       {folder.wheel}\n              at {args.wheel_url}")
     else:
         print(f"With it       {folder.wheel}, for students who lack the package")
+    if has_page:
+        print(f"Or publish    {folder.page}, on any static web host")
     print(f"Keep private  {folder.instructor}")
     for path in exports:
         print(f"Exported      {path}")
+        if path.suffix == ".zip" and assignment.written:
+            print("              without the written questions: mark those in Gradescope's own rubric")

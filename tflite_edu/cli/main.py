@@ -19,6 +19,10 @@ COMMANDS = {
     "import": "add the work in such a file, or in a notebook, to a workspace",
     "assign": "make an assignment to hand out to a class",
     "grade": "grade a class's submissions",
+    "regrade": "grade a class again, after a change to an exercise, a date or a mark",
+    "mark": "mark written answers, and comment on code, in a local page",
+    "term": "add the grades of several assignments up",
+    "edition": "start a course of your own, from our chapters and yours",
 }
 
 

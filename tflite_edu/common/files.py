@@ -7,7 +7,7 @@ import os
 import secrets
 import time
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +18,23 @@ class NewerFormatError(UserError):
     """The file was written by a later tflite-edu, and must be left alone."""
 
 
-def read_versioned(path: Path, version: int) -> dict[str, Any]:
-    """A JSON object of that version. Raises ValueError if the file is damaged."""
+def read_versioned(path: Path, version: int, older: Container[int] = ()) -> dict[str, Any]:
+    """A JSON object of that version, or of an `older` one. Raises ValueError if the file is damaged."""
     try:
         data = json.loads(path.read_bytes())  # From bytes, json copes with a byte-order mark and UTF-16.
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
+    return versioned(data, path, version, older)
+
+
+def versioned(data: Any, path: Path, version: int, older: Container[int] = ()) -> dict[str, Any]:
     found = data.get("version") if isinstance(data, dict) else None
     if isinstance(found, int | float) and found > version:
         raise NewerFormatError(
             f"{path} was written by a newer tflite-edu (format {found}; this one reads {version}). "
             "It has been left as it is: upgrade tflite-edu to use it."
         )
-    if found != version:
+    if found != version and found not in older:
         raise ValueError("it has no version")
     return data
 

@@ -28,6 +28,7 @@ REQUIREMENTS = [
     "psutil>=5.9.4",
     "PyYAML>=6.0.1",
     "tqdm>=4.66",
+    "tzdata; sys_platform == 'win32'",
 ]
 NAME = f"tflite_edu-{VERSION}-py3-none-any.whl"
 

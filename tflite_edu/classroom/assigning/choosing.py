@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tflite_edu import _paths
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
+from tflite_edu.course import current_edition
 from tflite_edu.grading import catalog, constant_answer, runner, standalone, verify
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.judge import Judge
@@ -25,7 +25,7 @@ def choose(name: str, title: str, wanted: Sequence[str], points: Mapping[str, fl
     exercises: dict[str, Exercise] = {}
     for each in wanted:
         for exercise in catalog.select([each]):
-            path = Path(each) if each.endswith(".py") else _paths.EXERCISES / f"{exercise.set_name}.py"
+            path = Path(each) if each.endswith(".py") else current_edition.set_files()[exercise.set_name]
             if sources.setdefault(exercise.set_name, path.read_bytes()) != path.read_bytes():
                 raise ClassroomError(f"two sets are named {exercise.set_name}; rename your file")
             first = exercises.setdefault(exercise.name, copy.copy(exercise))
@@ -68,7 +68,7 @@ def passed_by_a_constant(assignment: Assignment) -> list[str]:
 def slow_solutions(assignment: Assignment) -> dict[str, float]:
     """The seconds of each solution that leaves a student's slower, but right, answer too little time."""
     seconds = {}
-    for exercise in assignment.exercises:
+    for exercise in assignment.checked:
         judge = Judge(exercise, assignment.seeds(exercise))
         start = time.process_time()
         runner.run_text(judge.task, judge.solution_text)

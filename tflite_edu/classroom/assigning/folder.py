@@ -27,6 +27,10 @@ class AssignmentFolder:
         return self.handout.with_name(wheel.NAME)
 
     @property
+    def page(self) -> Path:
+        return self.handout.with_name("page")
+
+    @property
     def instructor(self) -> Path:
         return self.path / "instructor"
 

@@ -53,7 +53,7 @@ def _contents(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     yield "setup.sh", _SETUP.encode()
     yield "run_autograder", _RUN.encode()
     with tempfile.TemporaryDirectory() as folder:
-        stored.save(assignment, Path(folder))
+        stored.save(assignment.only(assignment.checked), Path(folder))
         for prefix, root in [("assignment", Path(folder)), ("tflite_edu", Path(tflite_edu.__file__).parent)]:
             for path in sorted(root.rglob("*")):
                 if path.is_file() and not _LEFT_OUT & set(path.relative_to(root).parts):

@@ -6,8 +6,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.common.words import counted
 from tflite_edu.course import install_cell, ipynb, plain_markdown
-from tflite_edu.grading import chapters, selfcheck
-from tflite_edu.grading.format import LATEST, Exercise
+from tflite_edu.grading import chapters, selfcheck, variants
+from tflite_edu.grading.format import LATEST, Exercise, Explain, Predict
 from tflite_edu.grading.judge import Judge
 
 _INTRODUCTION = """\
@@ -21,7 +21,10 @@ _INTRODUCTION = """\
    uses other inputs, and allows each exercise {seconds:g} seconds.
 4. Save the notebook and hand it in.
 
-While an answer is checked, `tf` is the release of TensorFlow that its question names."""
+{written}While an answer is checked, `tf` is the release of TensorFlow that its question names."""
+_WRITTEN = (
+    "Some questions ask for words. Write those in the text cell under the question. A person marks them.\n\n"
+)
 _IMPORTS = f'import numpy as np\n\nimport tflite_edu\n\ntf = tflite_edu.as_tensorflow("{LATEST}")'
 _CHECKS = '''\
 # Set-up: the public cases for check(). Run this cell, and leave it as it is.
@@ -29,35 +32,57 @@ from tflite_edu.grading.classroom import self_checks
 
 check = self_checks("""
 {}""")'''
+_STUDENT = """\
+# Put your student number or login between the quotes, and run this cell.
+# It picks your questions, so do not change it after you have answered them.
+{} = "{}\""""
 
 
 def notebook(assignment: Assignment, solved: bool, wheel_url: str = "") -> bytes:
-    cells = opening(assignment, wheel_url)
+    cells = opening(assignment, wheel_url, solved)
     for number, exercise in enumerate(assignment.exercises, 1):
-        answer = Judge(exercise, PUBLIC_SEEDS).solution_text if solved else exercise.starter_text
-        cells += [
-            new_markdown_cell(question(number, exercise)),
-            new_code_cell(answer, metadata={"tags": ["answer"], "exercise": exercise.id}),
-            new_code_cell(f'check("{exercise.name}")', metadata={"tags": ["check"], "exercise": exercise.id}),
-        ]
+        cells += [new_markdown_cell(question(number, exercise)), *own_questions(exercise)]
+        if isinstance(exercise, Explain):
+            answer = (solved and exercise.solution) or exercise.starter_text
+            cells.append(new_markdown_cell(answer, metadata=tagged("answer", exercise)))
+        else:
+            answer = Judge(exercise, PUBLIC_SEEDS).solution_text if solved else exercise.starter_text
+            cells.append(new_code_cell(answer, metadata=tagged("answer", exercise)))
+            cells.append(new_code_cell(f'check("{exercise.name}")', metadata=tagged("check", exercise)))
     return ipynb.dumps(cells)
 
 
-def opening(assignment: Assignment, wheel_url: str) -> list[NotebookNode]:
+def tagged(tag: str, exercise: Exercise) -> dict[str, object]:
+    return {"tags": [tag], "exercise": exercise.id}
+
+
+def own_questions(exercise: Exercise) -> list[NotebookNode]:
+    """The cell that shows a student's questions, if each has others."""
+    if not (isinstance(exercise, Predict) and exercise.pick):
+        return []
+    return [new_code_cell(f'check.questions("{exercise.name}")', metadata=tagged("questions", exercise))]
+
+
+def opening(assignment: Assignment, wheel_url: str, solved: bool = False) -> list[NotebookNode]:
     introduction = _INTRODUCTION.format(
         title=assignment.title,
         exercises=counted(len(assignment.exercises), "exercise"),
         points=counted(assignment.max_score, "point"),
         seconds=assignment.time_limit,
+        written=_WRITTEN if assignment.written else "",
     )
     checks = _CHECKS.format(selfcheck.record(assignment.exercises, PUBLIC_SEEDS))
     folded = {"tags": ["setup"], "editable": False, "jupyter": {"source_hidden": True}}
-    return [
+    cells = [
         install_cell.make(wheel_url, "Your instructor hands it out with this notebook."),
         new_markdown_cell(introduction),
         new_code_cell(_IMPORTS, metadata={"tags": ["setup"]}),
         new_code_cell(checks, metadata=folded),
     ]
+    if any(map(own_questions, assignment.exercises)):
+        source = _STUDENT.format(variants.VARIABLE, variants.SAMPLE if solved else "")
+        cells.append(new_code_cell(source, metadata={"tags": ["student"]}))
+    return cells
 
 
 def question(number: int, exercise: Exercise) -> str:

@@ -6,6 +6,7 @@ from tflite_edu.classroom.assigning import handout
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.course import ipynb
 from tflite_edu.grading import selfcheck
+from tflite_edu.grading.format import Explain
 from tflite_edu.grading.judge import Judge
 
 _TEST = '''\
@@ -21,8 +22,17 @@ hidden_test("""
 def notebook(assignment: Assignment, wheel_url: str = "") -> bytes:
     cells = handout.opening(assignment, wheel_url)
     for number, cell in enumerate(cell for cell in cells if cell.cell_type == "code"):
-        cell.metadata.nbgrader = _metadata(f"setup-{number}", locked=True)
+        if "setup" in cell.metadata.tags:
+            cell.metadata.nbgrader = _metadata(f"setup-{number}", locked=True)
     for number, exercise in enumerate(assignment.exercises, 1):
+        label = f"exercise-{number}"
+        if isinstance(exercise, Explain):
+            by_hand = {"nbgrader": _metadata(label, solution=True, grade=True, points=exercise.points)}
+            cells.append(new_markdown_cell(handout.question(number, exercise)))
+            cells.append(
+                new_markdown_cell(exercise.solution, metadata=handout.tagged("answer", exercise) | by_hand)
+            )
+            continue
         # nbgrader replaces a solution with its own stub, so the starter has to stand in the question.
         starter = f"Start from this:\n\n```python\n{exercise.starter_text}\n```"
         answer = f"### BEGIN SOLUTION\n{Judge(exercise, PUBLIC_SEEDS).solution_text}\n### END SOLUTION"
@@ -33,15 +43,13 @@ def notebook(assignment: Assignment, wheel_url: str = "") -> bytes:
             "seeds": assignment.seeds(exercise, "nbgrader"),
             "points": exercise.points,
         }
-        label = f"exercise-{number}"
         test = _TEST.format(name=exercise.name, stored=selfcheck.pack(hidden))
         as_answer = _metadata(label, solution=True)
         as_test = _metadata(f"{label}-test", grade=True, locked=True, points=exercise.points)
         cells += [
             new_markdown_cell(f"{handout.question(number, exercise)}\n\n{starter}"),
-            new_code_cell(
-                answer, metadata={"tags": ["answer"], "exercise": exercise.id, "nbgrader": as_answer}
-            ),
+            *handout.own_questions(exercise),
+            new_code_cell(answer, metadata=handout.tagged("answer", exercise) | {"nbgrader": as_answer}),
             new_code_cell(test, metadata={"nbgrader": as_test}),
         ]
     return ipynb.dumps(cells)

@@ -24,11 +24,24 @@ _FACTS = ("name", "platform", "id", "section")
 
 def store(out: Path, source: str, sent: Sequence[Submission]) -> list[dict[str, Any]]:
     """Copy the files, and describe them for the record."""
-    return [
-        {fact: getattr(each, fact) for fact in _FACTS}
-        | {"flags": each.flags, "files": [_stored(out, source, file) for file in each.files]}
-        for each in sent
-    ]
+    stored = []
+    for each in sent:
+        present = [_stored(out, source, file) for file in each.files]
+        replaced = _first_sightings([_stored(out, source, file) for file in each.replaced], present)
+        facts = {fact: getattr(each, fact) for fact in _FACTS}
+        stored.append(facts | {"flags": each.flags, "files": present, "replaced": replaced})
+    return stored
+
+
+def _first_sightings(
+    replaced: Sequence[dict[str, Any]], present: list[dict[str, Any]]
+) -> list[dict[str, Any]]:
+    """Each file once, as it first came: copying or downloading it again may have given it a later date."""
+    first: dict[str, dict[str, Any]] = {}
+    for file in replaced:
+        if "copy" in file:
+            first.setdefault(file["copy"], file)
+    return [file for file in first.values() if file not in present]
 
 
 def _stored(out: Path, source: str, file: SubmittedFile) -> dict[str, Any]:
@@ -39,6 +52,8 @@ def _stored(out: Path, source: str, file: SubmittedFile) -> dict[str, Any]:
         "late": file.late,
         "own_name": file.own_name,
         "source": file.kept_from or source,
+        "instant": file.instant and file.instant.isoformat(),
+        "receipt": list(file.receipt),
     }
     try:
         data = file.read()
@@ -52,7 +67,7 @@ def _stored(out: Path, source: str, file: SubmittedFile) -> dict[str, Any]:
 
 
 def remove_unused(out: Path, stored: Sequence[dict[str, Any]]) -> None:
-    used = {file.get("copy") for each in stored for file in each["files"]}
+    used = {file.get("copy") for each in stored for file in each["files"] + each["replaced"]}
     for path in (out / _FOLDER).glob("*"):
         if path.name not in used:
             path.unlink()
@@ -70,6 +85,8 @@ def restore(out: Path, stored: Sequence[dict[str, Any]]) -> list[Submission]:
             facts["late"],
             facts["own_name"],
             facts["source"],
+            datetime.fromisoformat(facts["instant"]) if facts.get("instant") else None,
+            tuple(facts.get("receipt", ())),
         )
 
     return submissions.named(
@@ -79,10 +96,20 @@ def restore(out: Path, stored: Sequence[dict[str, Any]]) -> list[Submission]:
                 **{fact: each[fact] for fact in _FACTS},
                 files=tuple(map(file_from, each["files"])),
                 flags=tuple(each["flags"]),
+                replaced=tuple(map(file_from, each.get("replaced", ()))),
             )
             for each in stored
         ]
     )
+
+
+def as_sent(earlier: Sequence[Submission], source: str) -> list[Submission]:
+    """What that folder or zip held, from the copies."""
+    found = []
+    for each in earlier:
+        if files := tuple(replace(file, kept_from="") for file in each.files if file.kept_from == source):
+            found.append(replace(each, files=files, replaced=()))
+    return found
 
 
 def _read(copy: Path) -> bytes:
@@ -119,10 +146,12 @@ def merged(
         rest = replace(
             each, files=tuple(file for file in each.files if not (is_replaced and file.kept_from == source))
         )
-        if rest.files and (successor := successors.get(each.student)):
-            files = now[successor].files + rest.files
+        if successor := successors.get(each.student):
+            new = now[successor]
             now[successor] = replace(
-                now[successor] if now[successor].id or not each.id else each, files=files
+                each if rest.files and each.id and not new.id else new,
+                files=new.files + rest.files,
+                replaced=each.replaced + tuple(file for file in each.files if file not in rest.files),
             )
         elif rest.files:
             kept.append(rest)

@@ -1,9 +1,8 @@
-"""The grades as the last run left them, and what has changed since."""
+"""The grades as the last run left them."""
 
 import contextlib
 import html
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from tflite_edu.classroom.assignment import Assignment
@@ -20,14 +19,14 @@ class PreviousGrades:
         self.rows: dict[str, dict[str, str]] = {}
         self.title = ""
         self._feedback = out / "feedback"
-        self._exercises: set[str] = set()
+        self.exercises: set[str] = set()
         with contextlib.suppress(FileNotFoundError, ClassroomError):
             table = tables.read(
                 out / "grades.csv", lambda row, _: {"student", "file"} <= set(row), lambda _: None
             )
             rows = [dict(zip(table.header, row)) for row in table.rows if table.header]
             self.rows = {row["student"]: row for row in rows}
-            self._exercises = {heading for heading in table.header if "." in heading}
+            self.exercises = {heading for heading in table.header if "." in heading}
         with contextlib.suppress(FileNotFoundError):
             page = (out / "report.html").read_text("utf-8", "replace")
             if title := re.search(r"<title>(.*): class report</title>", page):
@@ -42,12 +41,12 @@ class PreviousGrades:
         return {student: row["file"] for student, row in self.rows.items() if row["file"]}
 
     def may_be_of(self, assignment: Assignment) -> bool:
-        overlaps = not self._exercises or bool(self._exercises & set(assignment.points))
+        overlaps = not self.exercises or bool(self.exercises & set(assignment.points))
         return overlaps and self.title in ("", assignment.title, assignment.name)
 
     def scores(self, student: str) -> dict[str, float]:
         """By exercise."""
-        numbers = {name: tables.number(self.rows.get(student, {}).get(name, "")) for name in self._exercises}
+        numbers = {name: tables.number(self.rows.get(student, {}).get(name, "")) for name in self.exercises}
         return {name: number for name, number in numbers.items() if number is not None}
 
     def graded_other_work(self, grade: Grade, marked: MarkedSubmission | None) -> bool:
@@ -61,17 +60,6 @@ class PreviousGrades:
         present = {mark.answer.strip() for mark in marked.marks.values()} if marked else set()
         is_edited = any(html.unescape(answer).strip() not in present for answer in answers)
         return is_edited or self.rows[grade.student]["file"] != grade.file
-
-    def changes(self, grades: Sequence[Grade]) -> list[str]:
-        """A line for each student whose earlier scores no longer hold."""
-        lines = []
-        for grade in grades:
-            before = tables.number(self.rows.get(grade.student, {}).get("score", ""))
-            parts = changed_parts(self.scores(grade.student), grade.scores)
-            if before is not None and (parts or tables.spell(before) != tables.spell(grade.score)):
-                total = f"{tables.spell(before)} to {tables.spell(grade.score) or 'no score'}"
-                lines.append(f"{grade.student}: {total}" + (f" ({parts})" if parts else ""))
-        return lines
 
 
 def changed_parts(before: dict[str, float], now: dict[str, float]) -> str:

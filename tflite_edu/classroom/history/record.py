@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import hashlib
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,7 +17,8 @@ from tflite_edu.classroom.intake.layout import Folders
 from tflite_edu.classroom.marking import journal
 from tflite_edu.common import files
 
-VERSION = 1
+VERSION = 2
+_ADDED_IN_2: dict[str, Any] = {"last_run": {}, "exercises": []}
 _FILE = Path(journal.FOLDER, "class.json")
 
 
@@ -31,25 +31,36 @@ class GradingRecord:
     late: dict[str, str] = field(default_factory=dict)  # Students' late files, where no date was recorded.
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each student was graded on.
     overrides: dict[str, dict[str, Any]] = field(default_factory=dict)  # How things stood as each was set.
+    last_run: dict[str, Any] = field(default_factory=dict)  # What `regrade` needs to repeat it.
+    exercises: list[str] = field(default_factory=list)  # All that it has had, with the dropped ones.
 
     def save(self, out: Path) -> None:
         files.write_json(out / _FILE, {"version": VERSION, **vars(self)})
 
 
-def load(out: Path, assignment: Assignment, previous: PreviousGrades) -> GradingRecord:
-    """Refuses the folder of another assignment, whose overrides and grades are not this one's."""
+def read(out: Path) -> GradingRecord | None:
+    """None for a folder that has not been graded, or only by the first release."""
     try:
-        data = files.read_versioned(out / _FILE, VERSION)
-        record = GradingRecord(**{each.name: data[each.name] for each in dataclasses.fields(GradingRecord)})
-        theirs = record.assignment["name"]
-        is_ours = _is_same(record.assignment, identity(assignment))
+        data = _ADDED_IN_2 | files.read_versioned(out / _FILE, VERSION, older=[1])
+        if not {"name", "seed", "exercises"} <= set(data["assignment"]):
+            raise ValueError("it does not name its assignment")
+        return GradingRecord(**{each.name: data[each.name] for each in dataclasses.fields(GradingRecord)})
     except FileNotFoundError:
-        record, theirs = GradingRecord(late=previous.late), previous.title or "another assignment"
-        is_ours = previous.may_be_of(assignment)
+        return None
     except (ValueError, KeyError, TypeError) as error:
         raise ClassroomError(
             f"{out / _FILE} is damaged ({error}). Delete it, and grade the whole class with all your options"
         ) from None
+
+
+def load(out: Path, assignment: Assignment, previous: PreviousGrades) -> GradingRecord:
+    """Refuses the folder of another assignment, whose overrides and grades are not this one's."""
+    if record := read(out):
+        theirs, is_ours = record.assignment["name"], _is_same(record.assignment, identity(assignment))
+    else:
+        record, theirs = GradingRecord(late=previous.late), previous.title or "another assignment"
+        is_ours = previous.may_be_of(assignment)
+    record.exercises = sorted({*record.exercises, *previous.exercises, *assignment.points})
     if not is_ours:
         other = (
             f"an earlier {theirs}, with another seed or other exercises"
@@ -61,8 +72,7 @@ def load(out: Path, assignment: Assignment, previous: PreviousGrades) -> Grading
 
 
 def identity(assignment: Assignment) -> dict[str, Any]:
-    seed = hashlib.sha256(f"folder {assignment.secret}".encode()).hexdigest()
-    return {"name": assignment.name, "seed": seed, "exercises": list(assignment.points)}
+    return {"name": assignment.name, "seed": assignment.fingerprint, "exercises": list(assignment.points)}
 
 
 def _is_same(first: dict[str, Any], second: dict[str, Any]) -> bool:

@@ -96,6 +96,8 @@ def _cell(cell: dict[str, Any]) -> SourceCell:
     match cell.get("metadata"):
         case {"tags": list(tags), "exercise": str(exercise)} if "answer" in tags:
             answers = exercise
+        case {"tags": ["scratch"]}:  # The homework page's last cell, which is no part of the answer above it.
+            answers = "scratch"
     for output in cell["outputs"] if isinstance(cell.get("outputs"), list) else []:
         match output:
             case {"ename": str(name)}:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tflite_edu.classroom.intake.roster import Person
+from tflite_edu.classroom.intake.sources import SubmittedFile
 
 # The default group has no number.
 _MOODLE = re.compile(
@@ -34,6 +35,16 @@ class Upload:
 
 def is_moodle(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name))
+
+
+def origin(file: SubmittedFile) -> Upload | None:
+    """What its name said, if a platform gave it. For a group's work, that is the group's name and number."""
+    for part in file.path.parts:
+        if moodle := _MOODLE.fullmatch(part):
+            return Upload("moodle", moodle["name"], moodle["id"] or "", file.name)
+    readings = [each for part in file.path.parts for each in _readings(part)]
+    is_canvas = file.attachment or file.own_name
+    return next((each for each in readings if is_canvas and each.attachment == file.attachment), None)
 
 
 def uploads(names: Collection[str], work: Collection[str], people: Sequence[Person]) -> dict[str, Upload]:

@@ -10,7 +10,7 @@ import threading
 import zipfile
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path, PurePath, PurePosixPath
 
 from tflite_edu.classroom.errors import ClassroomError, Ungradable
@@ -27,12 +27,14 @@ _NOT_A_ZIP = (zipfile.BadZipFile, ValueError, NotImplementedError)
 @dataclass(frozen=True)
 class SubmittedFile:
     path: PurePosixPath
-    modified: datetime | None
+    modified: datetime | None  # Without a zone, as a zip gives it.
     read: Callable[[], bytes]  # Raises Ungradable.
     attachment: int = 0  # Canvas numbers uploads in order.
     late: bool = False
     own_name: str = ""  # What the student called it, where a platform has put more in front.
     kept_from: str = ""  # The folder or zip of an earlier run, if this is the copy kept from that.
+    instant: datetime | None = None  # The same as `modified`, with its zone, for a file on disk.
+    receipt: tuple[str, ...] = ()  # The cells of a `worksheet.Receipt`.
 
     @property
     def name(self) -> str:
@@ -106,6 +108,7 @@ def _on_disk(paths: list[Path], root: Path) -> list[SubmittedFile]:
             PurePosixPath(*(readable[part] or "_" for part in path.relative_to(root).parts)),
             datetime.fromtimestamp(path.lstat().st_mtime),
             functools.partial(_read_from_disk, path, root),
+            instant=datetime.fromtimestamp(path.lstat().st_mtime, UTC),
         )
         for path in paths
     ]

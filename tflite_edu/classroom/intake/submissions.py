@@ -30,13 +30,17 @@ class Submission:
     group: str = ""  # If this is a member's share of a group's work.
     flags: tuple[str, ...] = ()  # What had to be guessed about whose it is.
     person: Person | None = None  # On the roster.
+    replaced: tuple[SubmittedFile, ...] = ()  # Earlier files, which count only if these are late.
 
     def flagged(self, flag: str) -> "Submission":
-        return replace(self, flags=(*self.flags, flag))
+        return replace(self, flags=tuple(dict.fromkeys((*self.flags, flag))))
 
     def with_files_of(self, other: "Submission") -> "Submission":
         return replace(
-            self, files=self.files + other.files, flags=tuple(dict.fromkeys(self.flags + other.flags))
+            self,
+            files=self.files + other.files,
+            replaced=self.replaced + other.replaced,
+            flags=tuple(dict.fromkeys(self.flags + other.flags)),
         )
 
 

@@ -5,7 +5,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +28,15 @@ class Table:
         """The first of these columns that there is."""
         headings = [key(heading) for heading in self.header]
         return next((headings.index(key(name)) for name in names if key(name) in headings), None)
+
+    def records(self, *columns: str) -> Iterator[tuple[str, list[str]]]:
+        """Each row's place, for an error, and its cells in these columns. A missing column is empty."""
+        places = [self.column(name) for name in columns]
+        for line, row in zip(self.lines, self.rows):
+            where = f"{self.path}, line {line}"
+            if any(row[len(self.header) :]):
+                raise ClassroomError(f"{where} has more cells than headings; put text with commas in quotes")
+            yield where, ["" if at is None else row[at] for at in places]
 
 
 @dataclass(frozen=True)
@@ -117,6 +126,10 @@ def number(text: str) -> float | None:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".")
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) and math.isfinite(float(text))
     return float(text) if is_number else None
+
+
+def says_excused(cell: str) -> bool:
+    return key(cell) in ("ex", "excused")
 
 
 def spell(score: float | None) -> str:

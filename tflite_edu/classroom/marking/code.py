@@ -6,11 +6,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import cells, decoding
 from tflite_edu.classroom.intake.cells import SourceCell
+from tflite_edu.classroom.marking import prose
+from tflite_edu.classroom.marking.handed_out import HandedOut
 from tflite_edu.classroom.running.job import statement_step
 from tflite_edu.grading.format import Exercise
+
+_MOST_HELPERS = 10
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,7 @@ class Parsed:
     names: frozenset[str] = frozenset()  # Those that it defines, assigns or imports.
     shape: str = ""  # Equal for the same code, whatever its comments and layout.
     syntax_error: str = ""
+    functions: frozenset[str] = frozenset()  # Those, and the classes, that it defines at its top level.
 
 
 @dataclass(frozen=True)
@@ -44,9 +50,15 @@ class CodeCell:
 
 class SubmittedCode:
     def __init__(
-        self, found: Sequence[SourceCell], exercises: Sequence[Exercise], modules: Mapping[str, str]
+        self, found: Sequence[SourceCell], assignment: Assignment, modules: Mapping[str, str]
     ) -> None:
-        self.exercises, self.modules = exercises, dict(modules)
+        self.exercises, self.modules = assignment.checked, dict(modules)
+        self.handed_out = HandedOut(found)
+        self._placed = prose.answers(found, assignment, self.handed_out) if assignment.written else {}
+        self.written = {
+            each.id: self._placed[each.id] if each.id in self._placed else prose.whole_text(found)
+            for each in assignment.written
+        }
         self.cells = [
             CodeCell(number, cell, _parse(cell.text))
             for number, cell in enumerate(found, 1)
@@ -61,17 +73,34 @@ class SubmittedCode:
         return "\n".join([*(cell.source.text for cell in self.cells), *self.modules.values()])
 
     @property
+    def work(self) -> str:
+        """The code and the written answers."""
+        return "\n".join([self.text, *self.written.values()])
+
+    @property
     def identity(self) -> str:
         """Equal for two files that must get the same marks."""
         return repr(([(cell.number, cell.source) for cell in self.cells], self.modules))
 
     @property
     def has_answers(self) -> bool:
-        return any(self.homes(each) or each.id in self._tagged for each in self.exercises)
+        has_code = any(self.homes(each) or each.id in self._tagged for each in self.exercises)
+        return has_code or bool(self._placed) or (not self.exercises and any(self.written.values()))
 
     @property
     def is_edited(self) -> bool:
-        return any(self.edited_homes(exercise) for exercise in self.exercises)
+        return any(self._placed.values()) or any(self.edited_homes(each) for each in self.exercises)
+
+    def with_helpers(self, answer: str) -> str:
+        """An answer after the cells that define the functions which it uses."""
+        texts = [answer]
+        for text in texts:
+            used = set(re.findall(r"\w+", text)) - _parse(text).functions
+            for cell in self.cells:
+                helper = cell.source.text.strip("\n")
+                if used & cell.parsed.functions and helper not in texts and len(texts) < _MOST_HELPERS:
+                    texts.append(helper)
+        return "\n\n".join(reversed(texts))[: prose.LONGEST]
 
     def homes(self, exercise: Exercise) -> list[CodeCell]:
         """The cells that may hold the answer."""
@@ -119,7 +148,8 @@ def _parse(text: str) -> Parsed:
     except (ValueError, RecursionError):  # A huge number, or very deep code.
         shape = python
     names = frozenset(filter(None, map(_bound_name, ast.walk(tree))))
-    return Parsed(python, tuple(node.lineno for node in tree.body), names, shape)
+    functions = frozenset(node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef))
+    return Parsed(python, tuple(node.lineno for node in tree.body), names, shape, functions=functions)
 
 
 def _bound_name(node: ast.AST) -> str:

@@ -110,9 +110,7 @@ def _read(assignment: Assignment, candidate: _Candidate) -> ChosenWork:
     choice, file = ChosenWork(candidate.upload, candidate.file.path), candidate.file
     try:
         found = cells.read(file.path.name, file.read())
-        code = SubmittedCode(
-            found, assignment.exercises, _modules(candidate, "\n".join(cell.text for cell in found))
-        )
+        code = SubmittedCode(found, assignment, _modules(candidate, "\n".join(cell.text for cell in found)))
         if not code.has_answers:
             raise Ungradable(_NO_ANSWERS)
         choice.code = code
@@ -156,13 +154,13 @@ def _rivals(
     assignment: Assignment, older: Sequence[_Candidate], chosen: _Candidate, code: SubmittedCode, owner: str
 ) -> list[str]:
     """Other work that may be someone else's, may be newer, or answers what this file does not hold."""
-    lacking = [exercise for exercise in assignment.exercises if not code.homes(exercise)]
+    lacking = [exercise for exercise in assignment.checked if not code.homes(exercise)]
     for each in older[:20]:
         if each.file.name in code.modules or each.upload.kept_from != chosen.upload.kept_from:
             continue
         is_anothers, is_close = _may_be_anothers(each, chosen, assignment, owner), _is_close(each, chosen)
         other = _read(assignment, each).code if is_anothers or is_close or lacking else None
-        if other and other.is_edited and other.text != code.text:
+        if other and other.is_edited and other.work != code.work:
             graded = f"graded {chosen.file.path.name}, but {each.file.path.name} holds other answers"
             if is_anothers:
                 is_in_zip = each.upload is chosen.upload

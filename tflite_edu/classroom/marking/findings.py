@@ -63,7 +63,7 @@ def is_settled(exercise: Exercise, findings: Sequence[Finding]) -> bool:
     """Whether no other reading could be chosen over these."""
     chosen = best(exercise, findings)
     if chosen and isinstance(exercise, Predict):
-        return chosen.answered == len(exercise.questions)
+        return chosen.answered == len(exercise.labels)
     return bool(chosen and chosen.share == 1)
 
 
@@ -85,4 +85,6 @@ def doubt(exercise: Exercise, chosen: Finding, findings: Sequence[Finding]) -> s
         ours, theirs = _MOMENTS[chosen.trial.moment], _MOMENTS[rival.trial.moment]
     if isinstance(exercise, Predict):
         return f"{exercise.name} is marked as it is {ours}, and would get another mark {theirs}"
+    if chosen.share < 1:
+        return f"{exercise.name} gets the better of two marks: it earns more {ours} than {theirs}"
     return f"{exercise.name} gets the better of two marks: it is right {ours}, but not {theirs}"

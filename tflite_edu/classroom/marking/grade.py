@@ -1,30 +1,43 @@
-"""A student's grade: their marks as points, with the instructor's overrides."""
+"""A student's grade, and what it rests on."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tflite_edu.classroom.intake.overrides import TOTAL, Override
+from tflite_edu.classroom.byhand.handmarks import HandMark
 from tflite_edu.classroom.intake.submissions import Submission
-from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking.lateness import Lateness
 from tflite_edu.classroom.marking.marks import MarkedSubmission
+
+# An error is work that could not be graded, and pending work waits for a person.
+Status = Literal["graded", "missing", "error", "pending", "excused"]
+EXCUSED_IN_SHEET = "excused in the gradebook"
 
 
 @dataclass
 class Grade:
-    """All that is kept of a submission once its feedback is written, so that a large class fits in memory."""
+    """All that is kept of a submission once its feedback is written, so that a large class fits in memory.
+
+    Its dictionaries go by exercise id.
+    """
 
     submission: Submission
-    status: Literal["graded", "missing", "error"] = "missing"  # An error is work that could not be graded.
+    status: Status = "missing"
     reason: str = ""
     is_machines_fault: bool = False
     file: str = ""
-    work: str = ""  # A digest of the code that was graded.
-    late: bool = False
+    work: str = ""  # A digest of what was graded.
+    lateness: Lateness = Lateness()
     score: float | None = None
+    before_penalty: float | None = None
     is_withheld: bool = False  # From the upload.
     scores: dict[str, float] = field(default_factory=dict)
+    pending: list[str] = field(default_factory=list)
+    shares: dict[str, float] = field(default_factory=dict)  # Of the points, as the code alone earns them.
     outcomes: dict[str, str] = field(default_factory=dict)
+    summaries: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)  # As a marker reads them.
+    variants: dict[str, str] = field(default_factory=dict)  # The ids that picked their questions.
+    hand_marks: dict[str, HandMark] = field(default_factory=dict)
     misconceptions: list[tuple[str, str]] = field(default_factory=list)  # An exercise's id, and what it was.
     flags: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -35,32 +48,16 @@ class Grade:
     def student(self) -> str:
         return self.submission.student
 
-    def take(self, marked: MarkedSubmission, points: Mapping[str, float]) -> None:
+    def excuse(self) -> None:
+        self.status, self.reason, self.pending, self.lateness = "excused", "", [], Lateness()
+        self.score, self.before_penalty, self.is_withheld, self.is_machines_fault = None, None, False, False
+
+    def take(self, marked: MarkedSubmission) -> None:
         self.status = "graded"
         self.flags += marked.flags
         for name, mark in marked.marks.items():
-            self.scores[name] = points[name] if mark.share == 1 else round(mark.share * points[name], 2)
-            self.outcomes[name] = mark.outcome
+            self.shares[name], self.outcomes[name] = mark.share, mark.outcome
+            self.summaries[name] = mark.summary
             self.misconceptions += [(name, text) for text in mark.misconceptions]
-
-    def settle(
-        self, overrides: Mapping[str, Override], points: Mapping[str, float], extra_credit: bool
-    ) -> None:
-        by_hand = {name: each.score for name, each in overrides.items() if each.score is not None}
-        if by_hand:
-            self.notes.append(f"overridden: {', '.join(by_hand)}")
-        most = {**points, TOTAL: round(sum(points.values()), 6)}
-        for name, score in by_hand.items():
-            if score > most[name] and not extra_credit:
-                self.is_withheld = True
-                self.flags.append(
-                    f"the override gives {spell(score)} for {name.rpartition('.')[2]}, which is worth "
-                    f"{spell(most[name])}, so the score is not for upload; correct it, or pass --extra-credit"
-                )
-        self.score = by_hand.pop(TOTAL, None)
-        self.scores |= by_hand
-        is_whole = len(self.scores) == len(points)
-        if self.score is None and self.scores and (is_whole or not self.is_machines_fault):
-            self.score = round(sum(self.scores.values()), 6)
-            if not is_whole:
-                self.flags.append("the exercises without an override count as 0")
+            if mark.variant:
+                self.variants[name] = mark.variant

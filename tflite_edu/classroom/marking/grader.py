@@ -1,7 +1,8 @@
 """Take one submission from its files to its marks. Nothing that one file holds can stop the class."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import MachineFault, Ungradable
@@ -12,6 +13,7 @@ from tflite_edu.classroom.marking import file_choice
 from tflite_edu.classroom.marking.code import SubmittedCode
 from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.marking.journal import Journal
+from tflite_edu.classroom.marking.lateness import LatePolicy
 from tflite_edu.classroom.marking.marker import Marker
 from tflite_edu.classroom.marking.marks import MarkedSubmission
 from tflite_edu.classroom.running.pool import Cancelled
@@ -19,9 +21,11 @@ from tflite_edu.classroom.running.pool import Cancelled
 
 @dataclass
 class Graded:
-    grade: Grade  # Before any override.
+    grade: Grade  # Before it is scored.
     marked: MarkedSubmission | None = None
     upload: SubmittedFile | None = None
+    has_work: bool = False
+    earlier: list["Graded"] = field(default_factory=list)  # If it is late, the files that were less so.
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,35 @@ class Grader:
     marker: Marker
     journal: Journal | None = None
     fresh: bool = False
+    policy: LatePolicy = field(default_factory=LatePolicy)
 
     def grade(self, submission: Submission, is_retry: bool) -> Graded:
         """After a machine's fault, call it again with `is_retry`, while nothing else runs."""
+        latest = last = self._grade(submission, submission.files, is_retry, is_latest=True)
+        tried = [latest.upload]
+        while last.grade.lateness.is_late and not last.grade.is_machines_fault:
+            files = [
+                file
+                for file in (*submission.files, *submission.replaced)
+                if file not in tried
+                if self.policy.lateness(submission.student, file, False).rank < last.grade.lateness.rank
+            ]
+            last = self._grade(submission, files, is_retry, is_latest=False)
+            tried.append(last.upload)
+            if last.marked and last.has_work:
+                latest.earlier.append(last)
+        return last if last.grade.is_machines_fault else latest
+
+    def _grade(
+        self, submission: Submission, files: Sequence[SubmittedFile], is_retry: bool, is_latest: bool
+    ) -> Graded:
         result = Graded(Grade(submission, reason="nothing was handed in", flags=list(submission.flags)))
         grade = result.grade
-        if not submission.files:
+        if not files:
             return result
-        grade.status, grade.file = "error", str(submission.files[0].path)
+        grade.status, grade.file = "error", str(files[0].path)
         try:
-            code = self._choose(result)
+            code = self._choose(result, files, is_latest)
             result.marked = self._mark(code, grade, is_retry)
         except Ungradable as problem:
             grade.reason = str(problem)
@@ -52,17 +75,23 @@ class Grader:
             grade.reason = f"the grader failed on this file ({type(error).__name__}: {str(error)[:200]})"
         else:
             grade.reason = ""
-            grade.take(result.marked, self.assignment.points)
+            grade.take(result.marked)
+            grade.answers = {
+                name: code.with_helpers(mark.answer) for name, mark in result.marked.marks.items()
+            }
+            grade.answers |= code.written
         grade.reason = decoding.printable(grade.reason)
         return result
 
-    def _choose(self, result: Graded) -> SubmittedCode:
+    def _choose(self, result: Graded, files: Sequence[SubmittedFile], is_latest: bool) -> SubmittedCode:
         grade = result.grade
-        choice = file_choice.choose(self.assignment, grade.submission.files, grade.submission.name)
+        choice = file_choice.choose(self.assignment, files, grade.submission.name)
         result.upload, grade.file = choice.upload, str(choice.path)
-        grade.flags += choice.flags
+        result.has_work = bool(choice.code and choice.code.is_edited)
+        grade.lateness = self.policy.lateness(grade.student, choice.upload, is_latest)
+        grade.flags += filter(None, [*choice.flags, grade.lateness.doubt])
         grade.notes += choice.notes
-        text = choice.code.text if choice.code else ""
+        text = choice.code.work if choice.code else ""
         grade.work = hashlib.sha256((text or grade.file).encode()).hexdigest()
         if choice.code is None:
             raise Ungradable(choice.problem)

@@ -41,11 +41,13 @@ class Unconfirmed(MachineFault):
 class Marker:
     def __init__(self, assignment: Assignment, pool: Pool) -> None:
         self.pool = pool
-        self._secret = {each.name: Judge(each, assignment.seeds(each)) for each in assignment.exercises}
-        self._public = {each.name: Judge(each, PUBLIC_SEEDS) for each in assignment.exercises}
+        self._secret = {each.name: Judge(each, assignment.seeds(each)) for each in assignment.checked}
+        self._public = {each.name: Judge(each, PUBLIC_SEEDS) for each in assignment.checked}
 
     def mark(self, code: SubmittedCode, is_retry: bool) -> MarkedSubmission:
         """Raises Ungradable and MachineFault. Until `is_retry`, a doubtful loss of points is the latter."""
+        if not code.exercises:
+            return MarkedSubmission({}, [])
         runs = _SecretRuns(code, self.pool, self._secret)
         lost_points = any(not finding or finding.share < 1 for finding in runs.chosen.values())
         if lost_points and not is_retry and _MAY_BE_THE_MACHINE & set(runs.dropped.values()):
@@ -59,6 +61,7 @@ class Marker:
         for exercise in code.exercises:
             finding, found = runs.chosen[exercise.name], runs.findings[exercise.name]
             mark = marked.marks[exercise.id] = explainer.mark(exercise, finding)
+            mark.variant = finding.verdict.variant if finding else ""
             home = _home(code, exercise, finding)
             mark.answer = home.source.text.strip("\n")[:10_000] if home else ""
             for stop in dict.fromkeys(each.trial.stop for each in found if each.trial.stop):
@@ -67,7 +70,7 @@ class Marker:
             if finding and (doubt := findings.doubt(exercise, finding, found)):
                 marked.flags.append(doubt)
             elif mark.share < 1 and exercise.name not in explainer.right_in_public:
-                marked.flags += _doubts_of_a_failure(code, exercise)
+                marked.flags += _doubts_of_a_failure(code, exercise, explainer.had_check(exercise))
         return marked
 
 
@@ -142,9 +145,12 @@ class _Explainer:
             return marks.prediction(exercise, finding.share, public, failures)
         if public and public.passed:
             self.right_in_public.add(exercise.name)
-        mark = marks.wrong(exercise, finding.verdict, public, failures)
+        mark = marks.wrong(exercise, finding.verdict, public, failures, self.had_check(exercise))
         mark.share = finding.share
         return mark
+
+    def had_check(self, exercise: Exercise) -> bool | None:
+        return self._code.handed_out.has_check(exercise, self._judges[exercise.name])
 
     def _unanswered(self, exercise: Exercise) -> Mark | None:
         """Why no answer came to be tried, unless it takes a run to say so."""
@@ -152,6 +158,8 @@ class _Explainer:
         edited = [cell for cell in homes if not cell.is_starter(exercise)]
         if not edited:
             nothing = f"Nothing in your file is named `{exercise.name}`."
+            if self._code.handed_out.lacks(exercise):
+                nothing = "This exercise was added after your notebook was made."
             return Mark(0, "blank", "Not answered: this is still the starter." if homes else nothing)
         if error := edited[-1].parsed.syntax_error:
             return marks.syntax_error(error)
@@ -207,7 +215,13 @@ def _home(code: SubmittedCode, exercise: Exercise, finding: Finding | None) -> C
     return next(reversed(tried or code.edited_homes(exercise) or code.homes(exercise)), None)
 
 
-def _doubts_of_a_failure(code: SubmittedCode, exercise: Exercise) -> list[str]:
+def _doubts_of_a_failure(code: SubmittedCode, exercise: Exercise, had_check: bool | None) -> list[str]:
+    if code.handed_out.lacks(exercise):
+        return [f"{exercise.name} was not in their notebook"]
+    if had_check is False and isinstance(exercise, Predict):
+        return [f"{exercise.name} had other questions in their notebook"]
+    if code.passed_checks(exercise) and had_check is False:
+        return [f"{exercise.name} passed the check in their notebook, but fails the corrected exercise"]
     if code.passed_checks(exercise):
         return [
             f"{exercise.name} fails here, but its saved check says Correct; it may need a cell that was "

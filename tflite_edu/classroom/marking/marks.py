@@ -30,6 +30,7 @@ class Mark:
     text: str = ""  # The same, as plain text.
     answer: str = ""
     misconceptions: list[str] = field(default_factory=list)
+    variant: str = ""  # The id that picked its questions.
 
 
 @dataclass
@@ -68,13 +69,21 @@ def prediction(exercise: Predict, share: float, shown: Verdict, failures: Sequen
     known = [mark.comment for mark in shown.marks if mark.status == "wrong" and mark.comment in listed]
     if selfcheck.share(shown) != share:
         return Mark(share, "wrong", "Your predictions are not the same each time that the notebook runs.")
-    return _detailed(
-        share, "passed" if share == 1 else "wrong", *_explained(exercise, shown, failures), known
-    )
+    summary, blocks = _explained(exercise, shown, failures)
+    if shown.variant:
+        questions = selfcheck.picked_questions(selfcheck.pool(exercise), exercise.labels, shown.variant)
+        blocks.append(panel.labelled("Your questions", questions))
+    return _detailed(share, "passed" if share == 1 else "wrong", summary, blocks, known)
 
 
-def wrong(exercise: Exercise, secret: Verdict, public: Verdict | None, failures: Sequence[str]) -> Mark:
-    """`public` is None if it did not finish on the public inputs."""
+def wrong(
+    exercise: Exercise,
+    secret: Verdict,
+    public: Verdict | None,
+    failures: Sequence[str],
+    had_check: bool | None,
+) -> Mark:
+    """`public` is None if it did not finish on the public inputs. For `had_check`, see `HandedOut`."""
     suspected = _without_data(secret.misconception)
     if public is None or public.passed:
         summary = "It fails on some of the grading inputs. It must work for all that the question allows."
@@ -83,8 +92,12 @@ def wrong(exercise: Exercise, secret: Verdict, public: Verdict | None, failures:
         if not (suspected and suspected.final):
             suspected = public.misconception or suspected
         summary, blocks = _explained(exercise, dataclasses.replace(public, misconception=suspected), failures)
-        if public.evidence:
+        if public.evidence and had_check:
             blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
+    if had_check is False:
+        blocks.append(panel.paragraph("This exercise was corrected after your notebook was made.", "aside"))
+    if secret.credit.share:
+        blocks.insert(0, panel.paragraph(f"Partial credit. {secret.credit.reason}", "note"))
     return _detailed(0, "wrong", summary, blocks, [_label(suspected)] if suspected else [])
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.intake.tables import spell
 from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.reports.rendering import render
-from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.format import Exercise, Explain
 
 _MOST_MISCONCEPTIONS = 12
 
@@ -19,7 +20,7 @@ class ExerciseRow:
     exercise: Exercise
     share_right: float
     mean: float
-    failures: dict[str, int]  # How many students failed in each way.
+    failures: dict[str, int]  # How many students failed in each way, or are waiting.
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,19 @@ class MisconceptionRow:
     text: str
 
 
-def dumps(assignment: Assignment, grades: Sequence[Grade], notices: Sequence[str]) -> bytes:
-    graded = [grade for grade in grades if grade.status == "graded"]
+def dumps(scoring: Scoring, grades: Sequence[Grade], notices: Sequence[str], similar_pairs: int) -> bytes:
+    assignment = scoring.counted
+    graded = [grade for grade in grades if grade.status in ("graded", "pending")]
     scores = [grade.score for grade in grades if grade.score is not None and not grade.is_withheld]
-    exercises = [_exercise_row(exercise, graded) for exercise in assignment.exercises] if graded else []
+    exercises = [
+        _exercise_row(exercise, graded)
+        for exercise in assignment.exercises
+        if exercise.id not in scoring.credited and any(exercise.id in grade.scores for grade in graded)
+    ]
     return render(
         "report.html",
-        assignment=assignment,
+        title=assignment.title,
+        similar_pairs=similar_pairs,
         grades=grades,
         notices=notices,
         figures=_figures(grades, scores, assignment.max_score),
@@ -55,8 +62,9 @@ def _figures(grades: Sequence[Grade], scores: Sequence[float], most: float) -> d
     if scores:
         figures[f"mean, of {spell(most)}"] = spell(round(statistics.mean(scores), 1))
         figures["median"] = spell(round(statistics.median(scores), 1))
-    late = sum(grade.late for grade in grades)
-    others = {"not gradable": counts["error"], "missing": counts["missing"], "late": late}
+    late = sum(grade.lateness.is_late for grade in grades)
+    others = {"pending": counts["pending"], "not gradable": counts["error"], "missing": counts["missing"]}
+    others |= {"excused": counts["excused"], "late": late}
     return figures | {label: str(count) for label, count in others.items() if count}
 
 
@@ -69,16 +77,26 @@ def _tenths(scores: Sequence[float], most: float) -> list[int]:
 
 
 def _exercise_row(exercise: Exercise, graded: Sequence[Grade]) -> ExerciseRow:
-    outcomes = Counter(grade.outcomes[exercise.id] for grade in graded)
-    right, wrong, blank = outcomes["passed"], outcomes["wrong"], outcomes["blank"]
-    failures = {"wrong": wrong, "unanswered": blank, "did not finish": len(graded) - right - wrong - blank}
-    mean = statistics.mean(grade.scores[exercise.id] for grade in graded)
-    return ExerciseRow(exercise, right / len(graded), mean, failures)
+    scores = [grade.scores[exercise.id] for grade in graded if exercise.id in grade.scores]
+    if isinstance(exercise, Explain):
+        right = sum(score >= (exercise.points or 0) for score in scores)
+        failures = {"lost points": len(scores) - right, "not marked": len(graded) - len(scores)}
+    else:
+        outcomes = Counter(grade.outcomes[exercise.id] for grade in graded)
+        right, wrong, blank = outcomes["passed"], outcomes["wrong"], outcomes["blank"]
+        failures = {
+            "wrong": wrong,
+            "unanswered": blank,
+            "did not finish": len(graded) - right - wrong - blank,
+        }
+    return ExerciseRow(exercise, right / len(scores), statistics.mean(scores), failures)
 
 
 def _misconceptions(assignment: Assignment, graded: Sequence[Grade]) -> list[MisconceptionRow]:
     titles = {exercise.id: exercise.title for exercise in assignment.exercises}
-    counts = Counter(found for grade in graded for found in dict.fromkeys(grade.misconceptions))
+    counts = Counter(
+        found for grade in graded for found in dict.fromkeys(grade.misconceptions) if found[0] in titles
+    )
     return [
         MisconceptionRow(count, titles[exercise_id], text)
         for (exercise_id, text), count in counts.most_common(_MOST_MISCONCEPTIONS)

@@ -1,17 +1,26 @@
-"""A student's feedback page, and the name of its file."""
+"""A student's feedback, as a page or in the form of the file that they sent, and the name of its file."""
 
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from tflite_edu.classroom.assignment import Assignment
+from nbformat.v4 import new_markdown_cell
+
+from tflite_edu.classroom.byhand.handmarks import HandMark
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
+from tflite_edu.classroom.intake.tables import spell
 from tflite_edu.classroom.marking.grade import Grade
-from tflite_edu.classroom.marking.marks import MarkedSubmission
+from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
+from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.reports.rendering import render
+from tflite_edu.common.words import counted
+from tflite_edu.course import ipynb
+from tflite_edu.grading.format import Exercise
 
 _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_NO_SCORE = {"pending": "Not fully marked yet", "excused": "Excused"}
 
 
 def file_names(students: Sequence[str]) -> dict[str, str]:
@@ -24,15 +33,127 @@ def file_names(students: Sequence[str]) -> dict[str, str]:
     return {student: f"{stem}.html" for student, stem in stems.items()}
 
 
-def dumps(
-    assignment: Assignment, grade: Grade, marked: MarkedSubmission | None, overrides: Mapping[str, Override]
-) -> bytes:
-    overall = overrides.get(TOTAL)
-    return render(
-        "feedback.html",
-        assignment=assignment,
-        grade=grade,
-        marked=marked,
-        overrides=overrides,
-        overall=overall,
-    )
+@dataclass(frozen=True)
+class FeedbackNote:
+    lead: str
+    text: str = ""
+
+
+@dataclass
+class FeedbackSection:
+    heading: str
+    points: str
+    notes: list[FeedbackNote] = field(default_factory=list)
+    mark: Mark | None = None
+    items: list[tuple[bool, str]] = field(default_factory=list)  # Of the rubric, and whether each was given.
+    words: str = ""  # A written answer.
+
+
+@dataclass(frozen=True)
+class Feedback:
+    title: str
+    student: str
+    about: str
+    score: str
+    notes: list[FeedbackNote]
+    sections: list[FeedbackSection]
+
+    def as_page(self) -> bytes:
+        return render("feedback.html", title=self.title, feedback=self)
+
+    def as_text(self) -> str:
+        return "\n\n\n".join(f"{heading}\n\n{body}".strip() for heading, body in self._parts()) + "\n"
+
+    def as_notebook(self) -> bytes:
+        """All but the headings is fenced, so that nobody's text is read as Markdown or HTML."""
+        cells = []
+        for number, (heading, body) in enumerate(self._parts()):
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
+            fenced = f"\n\n{fence}text\n{body}\n{fence}" if body else ""
+            cells.append(new_markdown_cell(f"{'##' if number else '#'} {heading}{fenced}"))
+        return ipynb.dumps(cells)
+
+    def _parts(self) -> list[tuple[str, str]]:
+        def joined(notes: Sequence[FeedbackNote], *more: str) -> str:
+            return "\n\n".join(filter(None, [*(f"{note.lead} {note.text}".strip() for note in notes), *more]))
+
+        parts = [
+            (f"{self.title}: {self.score}", joined([FeedbackNote(self.student, self.about), *self.notes]))
+        ]
+        for each in self.sections:
+            verdict = [each.mark.summary, each.mark.text] if each.mark else []
+            items = "\n".join(f"[{'x' if is_given else ' '}] {text}" for is_given, text in each.items)
+            answer = each.mark.answer if each.mark else each.words
+            body = joined(each.notes, *verdict, items, answer and f"Your answer:\n{answer}")
+            parts.append((f"{each.heading}: {each.points}", body))
+        return parts
+
+
+def of(
+    scoring: Scoring, grade: Grade, marked: MarkedSubmission | None, overrides: Mapping[str, Override]
+) -> Feedback:
+    most = scoring.counted.max_score
+    score = _NO_SCORE.get(grade.status, "Not graded")
+    if grade.score is not None:
+        score = f"{spell(grade.score)} of {spell(most)} points"
+    notes = _penalty(grade, most) + _override(overrides.get(TOTAL))
+    if grade.status == "error":
+        notes.append(FeedbackNote("Your file could not be graded:", f"{grade.reason}."))
+    sections = [
+        _section(number, exercise, scoring, grade, marked, overrides.get(exercise.id))
+        for number, exercise in enumerate(scoring.assignment.exercises, 1)
+        if marked or exercise.id in overrides
+    ]
+    about = " · ".join(filter(None, [grade.file, "handed in late" if grade.lateness.is_late else ""]))
+    return Feedback(scoring.assignment.title, grade.student, about, score, notes, sections)
+
+
+def _penalty(grade: Grade, most: float) -> list[FeedbackNote]:
+    late = grade.lateness
+    if not late.cost or grade.score == grade.before_penalty:
+        return []
+    when = "Late." if late.rounded_hours is None else f"{counted(late.rounded_hours, 'hour')} late."
+    points = counted(round(late.cost * most, 4), "point")
+    taken = f"The penalty for {counted(late.days, 'day')} begun is {points}."
+    cost = "That is after the cut-off." if late.is_past_cutoff else taken
+    return [FeedbackNote(when, f"{cost} Without it, your mark would be {spell(grade.before_penalty)}.")]
+
+
+def _override(override: Override | None) -> list[FeedbackNote]:
+    if override and override.score is not None:
+        return [FeedbackNote("Your instructor set this score.", override.comment)]
+    return [FeedbackNote("From your instructor:", override.comment)] if override and override.comment else []
+
+
+def _section(
+    number: int,
+    exercise: Exercise,
+    scoring: Scoring,
+    grade: Grade,
+    marked: MarkedSubmission | None,
+    override: Override | None,
+) -> FeedbackSection:
+    name, heading = exercise.id, f"{number}. {exercise.title}"
+    if name in scoring.dropped:
+        return FeedbackSection(heading, "dropped", [FeedbackNote("This exercise counts for nobody.")])
+    points = "not marked"
+    if name in grade.scores:
+        points = f"{spell(grade.scores[name])} of {spell(exercise.points)}"
+    section = FeedbackSection(heading, points, _override(override))
+    if name in scoring.credited:
+        section.notes.append(FeedbackNote("Everyone who handed in gets these points."))
+        return section
+    section.mark = marked.marks.get(name) if marked else None
+    section.words = "" if section.mark else grade.answers.get(name, "")
+    if by_hand := grade.hand_marks.get(name):
+        section.items = _items(by_hand, is_written=not section.mark)
+        if by_hand.comment:
+            section.notes.append(FeedbackNote("From your marker:", by_hand.comment))
+    return section
+
+
+def _items(mark: HandMark, is_written: bool) -> list[tuple[bool, str]]:
+    items = [(True, f"{text} ({points:+g})") for points, text in mark.earned]
+    if mark.adjust:
+        items.append((True, f"Adjusted by your marker ({mark.adjust:+g})"))
+    return items + [(False, f"Missing: {text}") for _, text in mark.missed if is_written]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 
-from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.intake import roster
 from tflite_edu.classroom.intake.tables import Table, key
@@ -17,8 +16,7 @@ def named(table: Table, column: str) -> int:
     return found[0]
 
 
-def in_canvas(table: Table, assignment: Assignment, notify: Callable[[str], None]) -> int:
-    titles = [assignment.name, assignment.title]
+def in_canvas(table: Table, titles: Sequence[str], notify: Callable[[str], None]) -> int:
     if len(found := _titled(table, *titles)) == 1:
         return found[0]
     columns = [at for at, heading in enumerate(table.header) if _CANVAS_ASSIGNMENT.fullmatch(heading)]
@@ -29,10 +27,9 @@ def in_canvas(table: Table, assignment: Assignment, notify: Callable[[str], None
         at for at in columns if key(re.split(r":| [-–] ", table.header[at])[0]) in map(key, titles)
     ]
     if found or len(with_subtitle) != 1:
-        raise _refusal(table, f"it is not clear which column, if any, is {assignment.name}", found or columns)
+        raise _refusal(table, f"it is not clear which column, if any, is {titles[0]}", found or columns)
     notify(
-        f"The column {table.header[with_subtitle[0]]!r} was taken for {assignment.name}. "
-        "--column names another."
+        f"The column {table.header[with_subtitle[0]]!r} was taken for {titles[0]}. --column names another."
     )
     return with_subtitle[0]
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.intake import matching, roster, tables
+from tflite_edu.classroom.intake import matching, roster, tables, worksheet
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.tables import key
 from tflite_edu.classroom.marking.grade import Grade
@@ -14,15 +13,27 @@ from tflite_edu.classroom.reports import grade_column
 
 # Under "Grade can be changed", in the commonest of Moodle's languages.
 _NO = re.compile(r"no|nein|non|não|nee|nej|nei|nie|ne|ei|hayır|нет|ні|否|いいえ|아니오|아니요", re.IGNORECASE)
+_NO_SCORE = {
+    "missing": "no submission matches",
+    "error": "could not be graded",
+    "pending": "pending",
+    "excused": "excused; exclude the grade in Moodle's gradebook",
+}
 
 
 class Gradebook:
     """Made before grading starts, so that a sheet which will not do is refused at once."""
 
     def __init__(
-        self, path: Path, assignment: Assignment, column: str | None, notify: Callable[[str], None]
+        self,
+        path: Path,
+        titles: Sequence[str],
+        max_score: float,
+        column: str | None,
+        notify: Callable[[str], None],
     ) -> None:
-        self._table, self._max_score = roster.read_table(path, notify, verbatim=True), assignment.max_score
+        """`titles` are those that its column may have."""
+        self._table, self._max_score = roster.read_table(path, notify, verbatim=True), max_score
         self._platform = roster.platform_of(self._table)
         if not self._platform:
             raise ClassroomError(
@@ -33,7 +44,7 @@ class Gradebook:
         if column:
             self._column = grade_column.named(self._table, column)
         elif self._platform == "canvas":
-            self._column = grade_column.in_canvas(self._table, assignment, notify)
+            self._column = grade_column.in_canvas(self._table, titles, notify)
         else:
             self._column = grade_column.in_moodle(self._table)
 
@@ -44,17 +55,14 @@ class Gradebook:
         at = table.column("maximum grade") or self._column + 1
         return next((row[at] for row in table.rows if at < len(row) and tables.number(row[at])), "")
 
-    def late(self, submissions: Sequence[Submission]) -> set[str]:
-        """Moodle's zip does not say who was late, but an English worksheet does."""
-        status = self._table.column("status")
-        if self._platform != "moodle" or status is None:
-            return set()
-        matched = matching.match(self.people, submissions)
-        return {
-            each.student
-            for row, each in matched.items()
-            if re.search(r"\blate\b", self._table.rows[row][status])
-        }
+    def stamped(self, sent: list[Submission]) -> list[Submission]:
+        """Moodle's zip does not say when a file was handed in, but its worksheet does."""
+        return worksheet.stamped(sent, self._table) if self._platform == "moodle" else sent
+
+    def excused(self, students: Sequence[Submission]) -> set[str]:
+        matched = matching.match(self.people, students)
+        cells = {each.student: self._table.rows[row][self._column] for row, each in matched.items()}
+        return {student for student, cell in cells.items() if tables.says_excused(cell)}
 
     def filled(self, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
         """The sheet, and what the instructor should know about it."""
@@ -70,11 +78,17 @@ class Gradebook:
         decimal_mark = "," if "," in self._maximum() else "."
         for person in self.people:
             grade = by_student[matched[person.row].student] if person.row in matched else None
+            present = self._table.rows[person.row][self._column]
+            if grade and grade.status == "excused" and self._platform == "canvas":
+                rows[person.row][self._column] = "EX"
+                if present and not tables.says_excused(present):
+                    remarks.append(f"replaced: {person.name} had {present[:20]}, and is now excused")
+                continue
             if obstacle := self._obstacle(person.row, grade):
                 remarks.append(f"not filled in: {person.name} ({obstacle})")
                 continue
             assert grade is not None and grade.score is not None
-            score, present = round(grade.score * scale, 2), self._table.rows[person.row][self._column]
+            score = round(grade.score * scale, 2)
             if tables.number(present) != score:
                 rows[person.row][self._column] = tables.spell(score).replace(".", decimal_mark)
                 if tables.number(present) is not None:
@@ -101,9 +115,9 @@ class Gradebook:
         row = self._table.rows[number]
         present = row[self._column]
         if key(present) and tables.number(present) is None:
-            return "excused" if key(present) in ("ex", "excused") else f"the cell holds {present[:20]!r}"
+            return "excused" if tables.says_excused(present) else f"the cell holds {present[:20]!r}"
         if grade is None or grade.score is None:
-            return "could not be graded" if grade and grade.status == "error" else "no submission matches"
+            return _NO_SCORE[grade.status if grade else "missing"]
         if grade.is_withheld:
             return f"an override is too high, and gives {tables.spell(grade.score)} of {self._max_score:g}"
         if self._platform == "moodle":

@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import contextlib
+import functools
 import inspect
 import mmap
 import sys
@@ -186,6 +187,8 @@ def _new_namespace(check: Callable[..., Result]) -> Namespace:
         get_ipython=_InertIPython,
         Out={},
     )
+    check = functools.partial(check)  # A method takes no attributes.
+    vars(check).update(questions=lambda name: None)
     vars(tflite_edu.grading).update(check=check)
     vars(tflite_edu.grading.classroom).update(self_checks=lambda stored: check)
     module = sys.modules["__main__"] = types.ModuleType("__main__")

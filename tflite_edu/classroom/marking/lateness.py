@@ -1,0 +1,139 @@
+"""How late a file is, and what that costs."""
+
+import functools
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta, tzinfo
+
+from tflite_edu.classroom.intake import dates, platforms
+from tflite_edu.classroom.intake.sources import SubmittedFile
+from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.intake.worksheet import Receipt
+
+_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
+_COPIED_TOGETHER = timedelta(minutes=1)
+_GIVE_TIME = "--times gives the real time"
+
+
+@dataclass(frozen=True)
+class Lateness:
+    is_late: bool = False
+    hours: float | None = None  # None if the time is not known.
+    days: int = 0  # Begun.
+    cost: float = 0  # As a share of the maximum.
+    is_past_cutoff: bool = False
+    doubt: str = ""
+
+    @property
+    def rounded_hours(self) -> float | None:
+        """Upwards, so that a second past 24 hours does not read as 24."""
+        return None if self.hours is None else math.ceil(round(self.hours * 100, 6)) / 100
+
+    @property
+    def rank(self) -> tuple[bool, float, bool]:
+        return self.is_past_cutoff, self.cost, self.is_late
+
+
+@dataclass(frozen=True)
+class LatePolicy:
+    """All its moments are in UTC."""
+
+    zone: tzinfo | None = None  # Of the times that name none. None is this computer's.
+    due: datetime | None = None
+    percent: float = 0  # For each day begun.
+    grace: timedelta = timedelta()
+    cutoff: datetime | None = None
+    extensions: Mapping[str, datetime | None] = field(default_factory=dict)  # None excuses.
+    times: Mapping[str, datetime | None] = field(default_factory=dict)
+    students: Sequence[Submission] = ()
+
+    @property
+    def has_costs(self) -> bool:
+        return bool(self.percent or self.cutoff)
+
+    def excuses(self, student: str) -> bool:
+        return student in self.extensions and self.extensions[student] is None
+
+    def lateness(self, student: str, file: SubmittedFile, is_latest: bool = True) -> Lateness:
+        """--times speaks of a student's latest file."""
+        receipt, origin = Receipt(*file.receipt), platforms.origin(file)
+        is_marked, platform = file.late or receipt.is_late, "Canvas" if file.late else "Moodle"
+        granted = receipt.extension and dates.in_zone(receipt.extension, self.zone)
+        if (due := self.extensions.get(student) or granted or self.due) is None:
+            return Lateness(is_marked)
+        if given := self.times.get(student) if is_latest else None:
+            return self._at(given, due)
+        by_status = (granted or self.due or due) + receipt.late_by if receipt.late_by else None
+        if receipt.handed_in:
+            moment = dates.in_zone(receipt.handed_in, self.zone)
+            if (by_status and abs(moment - by_status) > _HOUR) or (is_marked and moment < (self.due or due)):
+                doubt = f"Moodle says {receipt.status!r}, which does not fit --due; check it and --timezone"
+                return replace(self._at(moment, due), doubt=doubt)
+            return self._at(moment, due)
+        if by_status:
+            return self._at(by_status, due)
+        dated = self._date(file) if not origin or self._has_real_dates[file.kept_from] else None
+        if origin and origin.platform == "canvas" and not is_marked:
+            is_odd = dated and self._at(dated, due).is_late
+            doubt = f"its date is late, but Canvas did not mark it so, and it is on time; {_GIVE_TIME}"
+            return Lateness(hours=0, doubt=doubt if is_odd else "")
+        if dated and not (is_marked and dated <= (self.due or due)):
+            found = self._at(dated, due)
+            is_unsure = found.cost and (origin or self._were_copied[file.kept_from])
+            doubt = f"its penalty goes by the file's date, which may be that of a copy; {_GIVE_TIME}"
+            return replace(found, doubt=doubt if is_unsure else "")
+        return self._undated(due, platform) if is_marked else Lateness()
+
+    def _at(self, moment: datetime, due: datetime) -> Lateness:
+        hours = max((moment - due) / _HOUR, 0)
+        if moment <= due + self.grace:
+            return Lateness(hours=hours)
+        days = math.ceil((moment - due) / _DAY)
+        is_past_cutoff = bool(self.cutoff and moment > self.cutoff)
+        cost = 1 if is_past_cutoff else min(days * self.percent / 100, 1)
+        return Lateness(True, hours, days, cost, is_past_cutoff)
+
+    def _undated(self, due: datetime, platform: str) -> Lateness:
+        """It gets the least penalty that it can deserve."""
+        days = int(due == self.due and not self.grace)
+        cost = days * self.percent / 100
+        charged = "one day is charged" if cost else "nothing is charged"
+        doubt = f"{platform} says that it is late, but not by how much, so {charged}; {_GIVE_TIME}"
+        return Lateness(True, None, days, cost, doubt=doubt if self.has_costs else "")
+
+    def _date(self, file: SubmittedFile) -> datetime | None:
+        return file.instant or (file.modified and dates.in_zone(file.modified, self.zone))
+
+    @functools.cached_property
+    def _dates(self) -> dict[str, list[datetime]]:
+        """By the folder or zip that the files came in."""
+        found = defaultdict(list)
+        for each in self.students:
+            for file in each.files:
+                if date := self._date(file):
+                    found[file.kept_from].append(date)
+        return found
+
+    @functools.cached_property
+    def _has_real_dates(self) -> dict[str, bool]:
+        """A download may date every file by the moment at which it was made."""
+        real = {name: bool(self.due and min(found) <= self.due) for name, found in self._dates.items()}
+        return defaultdict(bool, real)
+
+    @functools.cached_property
+    def _were_copied(self) -> dict[str, bool]:
+        together = {
+            name: len(found) > 1 and max(found) - min(found) < _COPIED_TOGETHER
+            for name, found in self._dates.items()
+        }
+        return defaultdict(bool, together)
+
+    def describe(self) -> str:
+        assert self.due is not None
+        text = f"Due {dates.spell(self.due, self.zone)}"
+        if self.cutoff:
+            text += f", with a cut-off at {dates.spell(self.cutoff, self.zone)}"
+        zone = self.zone or "this computer's zone; --timezone names another"
+        return f"{text}. A time without an offset is read in {zone}."

@@ -1,0 +1,97 @@
+"""Turn marks into a score: the code's marks, then the markers', the overrides and the penalty."""
+
+import functools
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.byhand import answers
+from tflite_edu.classroom.byhand.handmarks import HandMarks
+from tflite_edu.classroom.intake.overrides import TOTAL, Override
+from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking.grade import Grade
+from tflite_edu.common.words import listed
+
+
+@dataclass(frozen=True)
+class Scoring:
+    assignment: Assignment
+    dropped: Collection[str] = ()
+    credited: Collection[str] = ()
+    hand_marks: HandMarks = field(default_factory=HandMarks)
+    extra_credit: bool = False
+
+    @functools.cached_property
+    def counted(self) -> Assignment:
+        return self.assignment.only(each for each in self.assignment.exercises if each.id not in self.dropped)
+
+    def worth(self, grade: Grade) -> float:
+        """After the penalty. A written answer counts in full, so that marking it does not change the file."""
+        shares = {name: float(bool(text)) for name, text in grade.answers.items()} | grade.shares
+        total = sum(self._automatic(name, shares[name]) for name in self.counted.points if name in shares)
+        return self._after_penalty(total, grade)
+
+    def settle(self, grade: Grade, overrides: Mapping[str, Override]) -> None:
+        if grade.status == "graded":
+            for name in self.counted.points:
+                self._score(grade, name)
+        total = self._override(grade, overrides)
+        grade.pending = [name for name in grade.pending if name not in grade.scores]
+        is_whole = len(grade.scores) == len(self.counted.points)
+        if total is not None:
+            grade.score = grade.before_penalty = total
+            if grade.lateness.cost:
+                grade.notes.append("no penalty is taken from a total that you set")
+        elif grade.pending:
+            waiting = listed([_short(name) for name in grade.pending])
+            grade.status, grade.reason = "pending", f"not marked yet: {waiting}"
+        elif grade.scores and (is_whole or not grade.is_machines_fault):
+            grade.before_penalty = round(sum(grade.scores.values()), 6)
+            grade.score = self._after_penalty(grade.before_penalty, grade)
+            if not is_whole:
+                grade.flags.append("the exercises without an override count as 0")
+
+    def _automatic(self, name: str, share: float) -> float:
+        return answers.earned(1 if name in self.credited else share, self.counted.points[name])
+
+    def _after_penalty(self, score: float, grade: Grade) -> float:
+        if grade.lateness.is_past_cutoff:
+            return 0
+        return max(round(score - grade.lateness.cost * self.counted.max_score, 6), 0)
+
+    def _score(self, grade: Grade, name: str) -> None:
+        share = grade.shares.get(name)
+        is_written = share is None
+        grade.scores[name] = self._automatic(name, share or 0)
+        if name in self.credited:
+            return
+        if mark := self.hand_marks.of(name, answers.key(grade.answers[name], is_written)):
+            grade.hand_marks[name] = mark
+            grade.scores[name] = mark.score(grade.scores[name], self.counted.points[name])
+            grade.flags += [f"{_short(name)}: {doubt}" for doubt in mark.doubts(share)]
+        elif is_written and not grade.lateness.is_past_cutoff:
+            del grade.scores[name]
+            grade.pending.append(name)
+
+    def _override(self, grade: Grade, overrides: Mapping[str, Override]) -> float | None:
+        """Returns the total, if that is set."""
+        scores = {name: each.score for name, each in overrides.items() if each.score is not None}
+        if scores:
+            grade.notes.append(f"overridden: {', '.join(scores)}")
+        most = {**self.counted.points, TOTAL: self.counted.max_score}
+        for name, score in scores.items():
+            if score > most[name] and not self.extra_credit:
+                grade.is_withheld = True
+                grade.flags.append(
+                    f"the override gives {spell(score)} for {_short(name)}, which is worth "
+                    f"{spell(most[name])}, so the score is not for upload; correct it, or pass --extra-credit"
+                )
+            elif score < most[name] and name in self.credited:
+                grade.flags.append(f"{_short(name)} is credited to all, but its override still counts")
+        total = scores.pop(TOTAL, None)
+        grade.scores |= scores
+        return total
+
+
+def _short(name: str) -> str:
+    return name.rpartition(".")[2]
