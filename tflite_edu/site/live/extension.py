@@ -2,9 +2,7 @@
 
 import dataclasses
 import functools
-import hashlib
 import json
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,25 +16,19 @@ from tflite_edu.common import files
 from tflite_edu.course import current_edition, routes
 from tflite_edu.playground import frame
 from tflite_edu.site import SiteError
-from tflite_edu.site.live import archive, pages, runtime
+from tflite_edu.site.live import archive, assets, pages
 from tflite_edu.widgets.still import STYLE
 
 FOLDER = "live"
-_STATIC = Path(__file__).with_name("static")
 
 
 def _add_files(app: Sphinx) -> None:
     if app.builder.format != "html":
         return
     try:
-        cached = runtime.fetch()
+        assets.copy_to(Path(app.outdir, "_static", FOLDER))
     except SiteError as error:
         raise ExtensionError(str(error)) from None
-    folder = Path(app.outdir, "_static", FOLDER)
-    for source, target in [(_STATIC, folder), (cached, folder / "runtime")]:
-        shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    for path in (STYLE, frame.STYLE, frame.SCRIPT):
-        shutil.copyfile(path, folder / path.name)
 
 
 def published_sets(env: BuildEnvironment) -> set[str]:
@@ -56,19 +48,9 @@ def _add_archive(app: Sphinx, env: BuildEnvironment) -> None:
     )
     files.write(folder / "course.zip", archive.course_archive(published_sets(env), data))
 
-    downloads = {
-        path.name: _describe(path, folder)
-        for path in [folder / "course.zip", *(folder / "runtime" / name for name in runtime.PYTHON_FILES)]
-    }
     listed = [dataclasses.asdict(route) for route in routes.read(Path(app.srcdir))]
-    shared = {"downloads": downloads, "routes": listed}
+    shared = {"downloads": assets.downloads(folder), "routes": listed}
     app.connect("html-page-context", functools.partial(_add_to_page, shared))
-
-
-def _describe(path: Path, folder: Path) -> dict[str, object]:
-    contents = path.read_bytes()
-    fingerprint = hashlib.sha256(contents).hexdigest()[:8]  # Keeps a browser from mixing two builds' files.
-    return {"url": f"{path.relative_to(folder).as_posix()}?v={fingerprint}", "size": len(contents)}
 
 
 def _note_cells(app: Sphinx, doctree: nodes.document) -> None:

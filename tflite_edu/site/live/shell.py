@@ -25,7 +25,7 @@ from tflite_edu.grading import catalog, outcome_cache, panel
 from tflite_edu.grading.judge import Judge
 from tflite_edu.practice import boxes
 from tflite_edu.practice.predictions import HeldOutput
-from tflite_edu.site.live import integers, rewinding, tracebacks
+from tflite_edu.site.live import data_files, integers, rewinding, tracebacks
 from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.explorers import respond
 from tflite_edu.widgets.still import Still
@@ -142,6 +142,7 @@ class Shell:
         self._count = 0
         sys.stdout, sys.stderr = self._streams
         sys.modules["__main__"] = self._main = types.ModuleType("__main__")
+        data_files.put_in_current_folder()
         self._rewinder = rewinding.Rewinder()
         outcome_cache.keep_in(Path("/var/outcomes"))
         integers.widen()
