@@ -21,6 +21,9 @@ export function down(section) {
   const block = firstCutOff(section);
   const question = block.previousElementSibling;
   if (question?.matches(".predict") && box(question).top > room() / 4) return move(box(question).top - MARGIN);
+  // An explorer's controls are of use only together with its picture, so it gets the whole window.
+  const explorer = block.querySelector("[data-explorer]");
+  if (explorer && box(explorer).top > MARGIN + SLACK && box(explorer).top < room()) return move(box(explorer).top - MARGIN);
   const { top, height } = box(block);
   const startsHere = top > room() / 3 || (top > MARGIN + SLACK && height < room());
   move(startsHere ? Math.min(top, room()) - MARGIN : room() * MOST_OF_A_WINDOW);
