@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 MARK = "tflite_edu"  # The key of a CellMark in a notebook cell's metadata.
+_STUDENT = "student"  # The tag of a handout's cell in which students say who they are.
 
 
 class CellMark(NamedTuple):
@@ -14,7 +15,7 @@ class CellMark(NamedTuple):
 
 
 def fingerprint(source: str) -> str:
-    return hashlib.sha256(source.encode()).hexdigest()[:12]
+    return hashlib.sha256(source.encode(errors="replace")).hexdigest()[:12]
 
 
 def role(metadata: Mapping[str, Any]) -> str | None:
@@ -34,6 +35,18 @@ def code_name(metadata: Mapping[str, Any], source: str) -> str:
 
 def text_name(source: str) -> str:
     return f"text:{fingerprint(source)}"
+
+
+def identity(cell: Mapping[str, Any]) -> str:
+    """What a cell of a chapter or a handout is, wherever it stands. Failing all else, that is its text."""
+    match cell["metadata"]:
+        case {"tflite_edu": {"cell": str(marked)}}:
+            return marked.partition("#")[2]
+        case {"exercise": str(exercise), "tags": [str(tag), *_]}:
+            return f"{role(cell['metadata']) or tag}:{exercise}"
+        case {"tags": [*tags]} if _STUDENT in tags:
+            return _STUDENT
+    return f"{cell['cell_type']}:{fingerprint(''.join(cell['source']))}"
 
 
 def numbered(names: Iterable[str]) -> list[str]:

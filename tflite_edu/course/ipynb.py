@@ -9,10 +9,11 @@ from tflite_edu.course import cell_ids
 
 
 def dumps(cells: Sequence[NotebookNode], kernel_title: str = "Python 3") -> bytes:
-    """The cells get numbered ids, so that the same cells always give the same bytes."""
-    for number, cell in enumerate(cells):
-        # A chapter's must not look like those of first_edition.py, which would then name the wrong cells.
-        cell.id = f"chapter-{number}" if cell_ids.MARK in cell.metadata else f"cell-{number}"
+    """A cell's id comes from what it is, so that adding a cell changes no other id, and git can merge."""
+    # No id may look like `cell-3`, which first_edition.py takes for a position.
+    ids = cell_ids.numbered(cell_ids.fingerprint(cell_ids.identity(cell)) for cell in cells)
+    for cell, cell_id in zip(cells, ids):
+        cell.id = cell_id
     kernel = {"name": "python3", "display_name": kernel_title, "language": "python"}
     metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
     notebook = nbformat.v4.new_notebook(cells=list(cells), metadata=metadata, nbformat_minor=5)
