@@ -21,6 +21,8 @@ RIGHT = {
     "row_sums": "def row_sums(x):\n    return tf.reduce_sum(x, 1)",
     "magnitude": "def magnitude(x):\n    return tf.where(x < 0, -x, x)",
     "guess": 'guess = {"turned": [3, 2], "whole": tf.int32}',
+}
+ESSAYS_RIGHT = {
     "total": "def total(x):\n    return tf.reduce_sum(x, axis=-1)",
     "why": "Shapes are aligned from the right.",
 }
@@ -48,7 +50,9 @@ class Class:
         document = json.loads((self.assignment / "student" / f"{self.assignment.name}.ipynb").read_bytes())
         for each in document["cells"]:
             if "answer" in each["metadata"].get("tags", []):
-                each["source"] = (RIGHT | answers)[each["metadata"]["exercise"].partition(".")[2]]
+                each["source"] = (RIGHT | ESSAYS_RIGHT | answers)[
+                    each["metadata"]["exercise"].partition(".")[2]
+                ]
         return document
 
     def hand_in(self, name, contents=None, days_old=0, **answers):

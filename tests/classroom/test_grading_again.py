@@ -107,11 +107,11 @@ def test_a_second_run_is_refused_and_the_first_takes_in_a_new_override(class_, c
         assert main(class_.command()) == 1
     assert "another `grade` is writing" in capsys.readouterr().err
 
-    def publish(*arguments, real=batch._Batch._publish):
+    def publish(*arguments, real=batch.Publisher.publish, **options):
         class_.override("a,,3,")
-        real(*arguments)
+        return real(*arguments, **options)
 
-    monkeypatch.setattr(batch._Batch, "_publish", publish)
+    monkeypatch.setattr(batch.Publisher, "publish", publish)
     assert class_.scores() == {"a": "3"}
 
 

@@ -95,6 +95,32 @@ def test_a_download_is_not_dated_by_the_day_it_was_made(class_, capsys):
     assert "not known when these handed in, so they count as on time: C." in capsys.readouterr().out
 
 
+def test_a_surer_time_corrects_an_earlier_runs(class_):
+    source = download(class_.folder / "m.zip", {"C_3_assignsubmission_file/hw1.ipynb": class_.notebook()})
+    assert class_.scores(*PENALTY, "--timezone", "UTC", source=source) == {"C": "15"}
+    sheet = (
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\nParticipant 3,C,,15,{} 12:00"
+    )
+    assert class_.regrade("--gradebook", class_.sheet(sheet.format("3 March 2027")))["C"]["score"] == "12"
+    class_.sheet(sheet.format("9 March 2027"))  # Of a later upload, which this zip does not hold.
+    assert class_.scores(source=source) == {"C": "12"}
+    assert (
+        class_.regrade("--times", class_.sheet("student,submitted\nC,2027-03-04", "t.csv"))["C"]["score"]
+        == "9"
+    )
+
+
+def test_words_after_the_cut_off_need_no_marker(essays):
+    dated(essays.hand_in("a"), "2027-03-05 10:00Z")
+    row = essays.grade(*PENALTY, "--cutoff", "2027-03-03")["a"]
+    assert [row[name] for name in ("status", "score", "essays.why", "score_before_penalty")] == [
+        "graded",
+        "0",
+        "",
+        "",
+    ]
+
+
 def test_a_late_file_does_not_silently_displace_one_that_was_on_time(class_):
     for name, answers in {"gains": {"guess": ""}, "loses": {"double": ""}, "same": {}}.items():
         dated(class_.hand_in(name, **answers), "2027-03-01 10:00Z")

@@ -66,7 +66,8 @@ def keys(page, *pressed):
 
 @pytest.mark.browser
 def test_a_class_is_marked_with_the_keyboard_alone(page, essays):
-    assert page.inner_text("#who") == "student-a, student-b: 2 students get this mark"
+    assert page.inner_text("#names") == "student-a, student-b"
+    keys(page, "c", "A comment alone.", "Enter", "1", "1")
     assert page.inner_text("#score") == "Not marked"
     keys(page, "1", "2", "3", "3", "Enter", "1")  # With no wait between them.
     assert (page.inner_text("#answer"), page.locator("img").count()) == (MARKUP, 0)
@@ -90,13 +91,14 @@ def test_a_conflict_is_settled_and_a_failed_save_is_told(page, essays, server):
     mark(essays.out, "M2", "Equal", ["mend", "align"])  # While the page shows it unmarked.
     keys(page, "0")
     assert "Two markers disagree" in page.inner_text("#warnings")
-    page.get_by_role("button", name="Keep M2's: 6").click()
+    page.get_by_role("button", name="Keep M2's 6").click()
     keys(page, "a", "lots", "Enter", "j")
     assert '"lots" is not a number' in page.inner_text("#problem")
     assert (page.inner_text("#score"), page.inner_text("#warnings")) == ("6 of 6", "")
     page.fill("#adjust", "")
     keys(page, "Enter", "Enter")
     assert page.inner_text("#answer") == MARKUP
+    keys(page, "0")
     page.route("**/question?*", lambda route: route.abort())
     keys(page, "c", "Kept here.", "Enter")
     assert "Not saved" in page.inner_text("#problem") and page.input_value("#comment") == "Kept here."

@@ -171,7 +171,7 @@ def test_equal_weights(graded, tmp_path):
         "gammastudent": ["35", "46.67", "0", "27.22", ""],  # (0.35 + 7/15) / 3
     }
     page = (tmp_path / "report.html").read_text("utf-8")
-    behind = page[page.index("<h2>Falling behind") : page.index("<h2>Skills")]
+    behind = page[page.index("<h2>Falling behind") : page.index("<h2>Students")]
     assert "did not hand in hw2" in behind and "gammastudent" in behind and "fell from 41% to 0%" in behind
     assert "alphastudent" not in behind
     assert page.index("Words and parts") < page.index("An instructor&#39;s own set")
@@ -252,6 +252,14 @@ def test_bad_input_is_refused(tmp_path, capsys, row, options, problem):
     (folder,) = sheets(tmp_path, hw1=["x,graded,1,4", row])
     assert main(["term", str(folder), "--out", str(tmp_path / "out"), *options]) == 1
     assert problem in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_class_without_its_names_is_refused(tmp_path, capsys):
+    folders = sheets(
+        tmp_path, a=["x,graded,1,4", "y,graded,1,4"], b=["anon_1,graded,1,4", "anon_2,graded,1,4"]
+    )
+    assert main(["term", *map(str, folders), "--out", str(tmp_path / "out")]) == 1
+    assert "marked blind" in capsys.readouterr().err
 
 
 def test_an_edited_sheet_is_kept(tmp_path):

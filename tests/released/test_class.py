@@ -62,7 +62,8 @@ def test_the_journal_still_tells_which_files_the_grader_wrote(folder):
     (folder / "submissions/student-c.txt").unlink()
     (folder / "graded/overrides.csv").unlink()
     grade()
-    assert sorted(path.name for path in (folder / "graded").glob("*.csv")) == ["grades.csv", "overrides.csv"]
+    sheets = sorted(path.name for path in (folder / "graded").glob("*.csv"))
+    assert sheets == ["changes.csv", "grades.csv", "overrides.csv"]
     assert not (folder / "graded/feedback/student-c.html").exists()
 
 
@@ -71,6 +72,7 @@ def test_the_journals_marks_can_be_read(folder):
     marked = [record for record in records if "marks" in record]
     assert len(marked) == 2
     for record in marked:
+        record["marks"] = {name: mark | {"variant": ""} for name, mark in record["marks"].items()}
         assert {"version": 1, **dataclasses.asdict(MarkedSubmission.from_json(record))} == record
 
 

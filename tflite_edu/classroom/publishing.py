@@ -85,7 +85,8 @@ class Publisher:
         for grade in grades:
             student, person = grade.student, grade.submission.person
             known = person or grade.submission
-            facts = {"name": known.name, "platform": known.platform, "id": known.id}
+            name = known.name if person or known.platform else student  # With the section of a namesake.
+            facts = {"name": name, "platform": known.platform, "id": known.id}
             results.people[student] = facts | {"aliases": person.aliases if person else ()}
             results.grounds[student] = changes.grounds(
                 grade, self.scoring, self.overrides.get(student, {}), definitions, self.grader

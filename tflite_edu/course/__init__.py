@@ -11,4 +11,5 @@ predictions      finds a chapter's predictions, for its page and its notebook
 lab              opens a workspace in JupyterLab, whose kernel loads `kernel`
 travel           carries `work` out of a workspace and into one
 edited_notebook  finds and adds the edits in one notebook, by `cell_ids`, or by `first_edition` in an old one
+merging          merges a student's notebook with the instructor's newer one, for git
 """

@@ -76,7 +76,9 @@ def load(out: Path) -> ClassAnswers:
         ]
         return ClassAnswers(data["assignment"], data["title"], questions)
     except (FileNotFoundError, NotADirectoryError):
-        raise ClassroomError(f"{out} has no {_FILE}; name the --out folder of `tflite-edu grade`") from None
+        raise ClassroomError(
+            f"{out} has no {_FILE}; `tflite-edu grade` writes that in its --out folder"
+        ) from None
     except (ValueError, KeyError, TypeError) as error:
         raise ClassroomError(
             f"{out / _FILE} is damaged ({error}); `tflite-edu regrade` writes it again"

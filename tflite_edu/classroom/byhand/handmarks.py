@@ -69,7 +69,7 @@ class HandMarks:
     def of(self, exercise: str, key: str) -> HandMark | None:
         found = self._standing.get((exercise, "mark"), {}).get(key, [])
         # One marker's taking a mark back does not undo another's that they had not seen.
-        marks = [entry for entry in found if entry.value]
+        marks = [entry for entry in found if entry.gives_a_mark]
         return (
             self.resolved(marks[-1], [each.by for each in marks] if disagree(marks) else [])
             if marks

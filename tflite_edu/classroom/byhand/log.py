@@ -35,8 +35,15 @@ class LogEntry:
     subject: str  # An answer's key, or the name of an item of the rubric.
     replaces: Sequence[str]
     # None takes it back. An item has `points` and `text`. A mark has `items`, `adjust`, `comment`, and
-    # `seen`: the share of the points that the code had earned by itself.
+    # `seen`: the share of the points that the code had earned by itself, or None for words. Words that earn
+    # nothing have `is_zero` too, since a comment alone is no mark.
     value: dict[str, Any] | None
+
+    @property
+    def gives_a_mark(self) -> bool:
+        if not (value := self.value):
+            return False
+        return value["seen"] is not None or bool(value["items"] or value["adjust"] or value.get("is_zero"))
 
 
 def entry_from(data: Any) -> LogEntry:

@@ -118,6 +118,7 @@ def _shown(
         "is_disputed": bool(mark and mark.rivals),
         "doubts": dataclasses.replace(mark, rivals=()).doubts(answer.share) if mark else [],
         "replaces": [entry.id for entry in entries],
+        "draft": entries[-1].value if entries else None,
         "marks": [
             {
                 "by": each.by,
@@ -125,6 +126,6 @@ def _shown(
                 "score": marks.resolved(each).score(automatic, question.points),
             }
             for each in entries
-            if each.value
+            if each.gives_a_mark
         ],
     }

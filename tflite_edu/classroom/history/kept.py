@@ -38,7 +38,7 @@ def _first_sightings(
 ) -> list[dict[str, Any]]:
     """Each file once, as it first came: copying or downloading it again may have given it a later date."""
     first: dict[str, dict[str, Any]] = {}
-    for file in replaced:
+    for file in sorted(replaced, key=lambda file: not any(file["receipt"])):  # Moodle's time is surer.
         if "copy" in file:
             first.setdefault(file["copy"], file)
     return [file for file in first.values() if file not in present]

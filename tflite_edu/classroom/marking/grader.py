@@ -15,8 +15,10 @@ from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.marking.journal import Journal
 from tflite_edu.classroom.marking.lateness import LatePolicy
 from tflite_edu.classroom.marking.marker import Marker
-from tflite_edu.classroom.marking.marks import MarkedSubmission
+from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
 from tflite_edu.classroom.running.pool import Cancelled
+from tflite_edu.grading import selfcheck
+from tflite_edu.grading.format import Exercise, Predict
 
 
 @dataclass
@@ -76,10 +78,9 @@ class Grader:
         else:
             grade.reason = ""
             grade.take(result.marked)
-            grade.answers = {
-                name: code.with_helpers(mark.answer) for name, mark in result.marked.marks.items()
+            grade.answers = code.written | {
+                each.id: _as_read(each, result.marked.marks[each.id], code) for each in code.exercises
             }
-            grade.answers |= code.written
         grade.reason = decoding.printable(grade.reason)
         return result
 
@@ -105,3 +106,12 @@ class Grader:
         if self.journal:
             self.journal.remember(code.identity, marked)
         return marked
+
+
+def _as_read(exercise: Exercise, mark: Mark, code: SubmittedCode) -> str:
+    """All that a marker needs. Students share a mark only if all of it is equal."""
+    parts = [code.with_helpers(mark.answer)]
+    if isinstance(exercise, Predict) and mark.variant:
+        questions = selfcheck.picked_questions(selfcheck.pool(exercise), exercise.labels, mark.variant)
+        parts += [block.text for block in questions]
+    return "\n\n".join(parts)

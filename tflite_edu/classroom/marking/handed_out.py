@@ -42,9 +42,11 @@ class HandedOut:
                 )
             assert isinstance(exercise, FunctionExercise) and isinstance(public.key, FunctionKey)
             terms = entry["terms"]
+            theirs = [terms["release"], terms["forbid"], terms["require"], terms["rules"]["tolerance"]]
             return (
                 repr(entry["task"]["cases"]) == repr(selfcheck.as_stored(public.task["cases"]))
-                and (terms["forbid"], terms["require"]) == (list(exercise.forbid), list(exercise.require))
+                and theirs
+                == [exercise.release, list(exercise.forbid), list(exercise.require), exercise.tolerance]
                 and all(public.key.fits(*each) for each in enumerate(selfcheck.solution_outcomes(entry)))
             )
         except (LookupError, TypeError, ValueError, AttributeError):

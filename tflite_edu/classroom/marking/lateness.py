@@ -1,5 +1,6 @@
 """How late a file is, and what that costs."""
 
+import enum
 import functools
 import math
 from collections import defaultdict
@@ -12,9 +13,17 @@ from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.worksheet import Receipt
 
-_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
-_COPIED_TOGETHER = timedelta(minutes=1)
+_MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _GIVE_TIME = "--times gives the real time"
+
+
+class TimeSource(enum.IntEnum):
+    """The surest is last."""
+
+    NONE = enum.auto()
+    FILE = enum.auto()
+    PLATFORM = enum.auto()
+    INSTRUCTOR = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Lateness:
     days: int = 0  # Begun.
     cost: float = 0  # As a share of the maximum.
     is_past_cutoff: bool = False
+    source: TimeSource = TimeSource.NONE
     doubt: str = ""
 
     @property
@@ -58,42 +68,47 @@ class LatePolicy:
 
     def lateness(self, student: str, file: SubmittedFile, is_latest: bool = True) -> Lateness:
         """--times speaks of a student's latest file."""
-        receipt, origin = Receipt(*file.receipt), platforms.origin(file)
-        is_marked, platform = file.late or receipt.is_late, "Canvas" if file.late else "Moodle"
+        receipt = Receipt(*file.receipt)
         granted = receipt.extension and dates.in_zone(receipt.extension, self.zone)
         if (due := self.extensions.get(student) or granted or self.due) is None:
-            return Lateness(is_marked)
+            return Lateness(file.late or receipt.is_late)
         if given := self.times.get(student) if is_latest else None:
-            return self._at(given, due)
-        by_status = (granted or self.due or due) + receipt.late_by if receipt.late_by else None
-        if receipt.handed_in:
-            moment = dates.in_zone(receipt.handed_in, self.zone)
-            if (by_status and abs(moment - by_status) > _HOUR) or (is_marked and moment < (self.due or due)):
-                doubt = f"Moodle says {receipt.status!r}, which does not fit --due; check it and --timezone"
-                return replace(self._at(moment, due), doubt=doubt)
-            return self._at(moment, due)
-        if by_status:
-            return self._at(by_status, due)
-        dated = self._date(file) if not origin or self._has_real_dates[file.kept_from] else None
-        if origin and origin.platform == "canvas" and not is_marked:
-            is_odd = dated and self._at(dated, due).is_late
-            doubt = f"its date is late, but Canvas did not mark it so, and it is on time; {_GIVE_TIME}"
-            return Lateness(hours=0, doubt=doubt if is_odd else "")
-        if dated and not (is_marked and dated <= (self.due or due)):
-            found = self._at(dated, due)
-            is_unsure = found.cost and (origin or self._were_copied[file.kept_from])
-            doubt = f"its penalty goes by the file's date, which may be that of a copy; {_GIVE_TIME}"
-            return replace(found, doubt=doubt if is_unsure else "")
-        return self._undated(due, platform) if is_marked else Lateness()
+            return self._at(given, due, TimeSource.INSTRUCTOR)
+        return self._by_receipt(receipt, due, granted or self.due or due) or self._by_file(file, due)
 
-    def _at(self, moment: datetime, due: datetime) -> Lateness:
+    def _by_receipt(self, receipt: Receipt, due: datetime, moodles_due: datetime) -> Lateness | None:
+        by_status = moodles_due + receipt.late_by if receipt.late_by else None
+        if not (moment := dates.in_zone(receipt.handed_in, self.zone) if receipt.handed_in else by_status):
+            return None
+        found = self._at(moment, due, TimeSource.PLATFORM)
+        # The time leaves out the seconds, and the status may leave out the minutes.
+        if by_status and not -2 * _MINUTE < moment - by_status < _HOUR:
+            doubt = f"Moodle says {receipt.status!r}, which does not fit --due; check it and --timezone"
+            return replace(found, doubt=doubt)
+        return found
+
+    def _by_file(self, file: SubmittedFile, due: datetime) -> Lateness:
+        origin, is_marked = platforms.origin(file), file.late or Receipt(*file.receipt).is_late
+        dated = self._date(file) if not origin or self._has_real_dates[file.kept_from] else None
+        found = self._at(dated, due, TimeSource.FILE) if dated else Lateness()
+        if origin and origin.platform == "canvas" and not is_marked:
+            doubt = f"its date is late, but Canvas did not mark it so, and it is on time; {_GIVE_TIME}"
+            return Lateness(hours=0, source=TimeSource.PLATFORM, doubt=doubt if found.is_late else "")
+        if is_marked and not (dated and dated > (self.due or due)):
+            return self._undated(due, "Canvas" if file.late else "Moodle")
+        if found.cost and (origin or self._were_copied[file.kept_from]):
+            doubt = f"its penalty goes by the file's date, which may be that of a copy; {_GIVE_TIME}"
+            return replace(found, doubt=doubt)
+        return found
+
+    def _at(self, moment: datetime, due: datetime, source: TimeSource) -> Lateness:
         hours = max((moment - due) / _HOUR, 0)
         if moment <= due + self.grace:
-            return Lateness(hours=hours)
+            return Lateness(hours=hours, source=source)
         days = math.ceil((moment - due) / _DAY)
         is_past_cutoff = bool(self.cutoff and moment > self.cutoff)
         cost = 1 if is_past_cutoff else min(days * self.percent / 100, 1)
-        return Lateness(True, hours, days, cost, is_past_cutoff)
+        return Lateness(True, hours, days, cost, is_past_cutoff, source)
 
     def _undated(self, due: datetime, platform: str) -> Lateness:
         """It gets the least penalty that it can deserve."""
@@ -125,8 +140,7 @@ class LatePolicy:
     @functools.cached_property
     def _were_copied(self) -> dict[str, bool]:
         together = {
-            name: len(found) > 1 and max(found) - min(found) < _COPIED_TOGETHER
-            for name, found in self._dates.items()
+            name: len(found) > 1 and max(found) - min(found) < _MINUTE for name, found in self._dates.items()
         }
         return defaultdict(bool, together)
 

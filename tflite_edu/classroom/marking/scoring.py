@@ -42,6 +42,8 @@ class Scoring:
             grade.score = grade.before_penalty = total
             if grade.lateness.cost:
                 grade.notes.append("no penalty is taken from a total that you set")
+        elif grade.pending and grade.lateness.is_past_cutoff:  # Nobody need mark it.
+            grade.score, grade.pending = 0, []
         elif grade.pending:
             waiting = listed([_short(name) for name in grade.pending])
             grade.status, grade.reason = "pending", f"not marked yet: {waiting}"
@@ -69,7 +71,7 @@ class Scoring:
             grade.hand_marks[name] = mark
             grade.scores[name] = mark.score(grade.scores[name], self.counted.points[name])
             grade.flags += [f"{_short(name)}: {doubt}" for doubt in mark.doubts(share)]
-        elif is_written and not grade.lateness.is_past_cutoff:
+        elif is_written:
             del grade.scores[name]
             grade.pending.append(name)
 

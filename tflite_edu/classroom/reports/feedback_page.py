@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from nbformat.v4 import new_markdown_cell
-
 from tflite_edu.classroom.byhand.handmarks import HandMark
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.intake.tables import spell
@@ -16,7 +14,6 @@ from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
 from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.reports.rendering import render
 from tflite_edu.common.words import counted
-from tflite_edu.course import ipynb
 from tflite_edu.grading.format import Exercise
 
 _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -66,6 +63,10 @@ class Feedback:
 
     def as_notebook(self) -> bytes:
         """All but the headings is fenced, so that nobody's text is read as Markdown or HTML."""
+        from nbformat.v4 import new_markdown_cell  # Slow to load, and only Canvas needs it.
+
+        from tflite_edu.course import ipynb
+
         cells = []
         for number, (heading, body) in enumerate(self._parts()):
             fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
@@ -110,13 +111,15 @@ def of(
 
 def _penalty(grade: Grade, most: float) -> list[FeedbackNote]:
     late = grade.lateness
-    if not late.cost or grade.score == grade.before_penalty:
+    if not late.cost or (grade.score is not None and grade.score == grade.before_penalty):
         return []
     when = "Late." if late.rounded_hours is None else f"{counted(late.rounded_hours, 'hour')} late."
     points = counted(round(late.cost * most, 4), "point")
     taken = f"The penalty for {counted(late.days, 'day')} begun is {points}."
     cost = "That is after the cut-off." if late.is_past_cutoff else taken
-    return [FeedbackNote(when, f"{cost} Without it, your mark would be {spell(grade.before_penalty)}.")]
+    if grade.before_penalty is not None:
+        cost += f" On time, your mark would be {spell(grade.before_penalty)}."
+    return [FeedbackNote(when, cost)]
 
 
 def _override(override: Override | None) -> list[FeedbackNote]:

@@ -10,13 +10,13 @@ from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.tables import key
 from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.reports import grade_column
+from tflite_edu.common.words import listed
 
 # Under "Grade can be changed", in the commonest of Moodle's languages.
 _NO = re.compile(r"no|nein|non|não|nee|nej|nei|nie|ne|ei|hayır|нет|ні|否|いいえ|아니오|아니요", re.IGNORECASE)
 _NO_SCORE = {
     "missing": "no submission matches",
     "error": "could not be graded",
-    "pending": "pending",
     "excused": "excused; exclude the grade in Moodle's gradebook",
 }
 
@@ -84,6 +84,8 @@ class Gradebook:
                 if present and not tables.says_excused(present):
                     remarks.append(f"replaced: {person.name} had {present[:20]}, and is now excused")
                 continue
+            if grade and grade.status == "pending":
+                continue
             if obstacle := self._obstacle(person.row, grade):
                 remarks.append(f"not filled in: {person.name} ({obstacle})")
                 continue
@@ -95,6 +97,8 @@ class Gradebook:
                     remarks.append(
                         f"replaced: {person.name} had {present}, and now has {tables.spell(score)}"
                     )
+        if pending := [grade.student for grade in grades if grade.status == "pending"]:
+            remarks.append(f"not filled in, as they are pending: {listed(pending)}")
         placed = {each.student for each in matched.values()}
         remarks += [f"no row matches: {grade.student}" for grade in grades if grade.student not in placed]
         if any(grade.submission.platform == "anonymous" and grade.student not in placed for grade in grades):

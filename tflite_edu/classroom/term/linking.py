@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.intake.matching import alias_key
 from tflite_edu.classroom.intake.roster import Person
 from tflite_edu.classroom.intake.tables import key
@@ -65,6 +66,11 @@ def link(sheets: Sequence[GradedAssignment], roster: Sequence[Person]) -> list[T
                 student.rows |= row.rows
                 student.known_as += row.known_as
                 new.remove(row)
+        if students and len(new) == len(sheet.rows) > 1:
+            raise ClassroomError(
+                f"nobody in {sheet.folder} is among the other students. If it was marked blind, grade a "
+                "download that has the names, with --forget submissions; otherwise pass --roster"
+            )
         students += new
     _tell_apart(students)
     _note_doubts(students)
@@ -114,16 +120,9 @@ def _note_doubts(students: Sequence[TermStudent]) -> None:
 
 
 def _are_alike(first: TermStudent, second: TermStudent) -> bool:
-    def without_digits(text: str) -> str:
-        return "".join(filter(str.isalpha, text))
-
+    """Letters may be mistyped. Names that differ only in their digits are two people's."""
     return any(
-        ours == theirs
-        # "student12" and "student13" are two people, and "amaquill" and "amaquil" may be one.
-        or (
-            without_digits(ours) != without_digits(theirs)
-            and difflib.SequenceMatcher(None, ours, theirs).ratio() > 0.9
-        )
+        ours == theirs or re.sub(r"\d", "", ours) != re.sub(r"\d", "", theirs)
         for ours in first.keys(_names)
-        for theirs in second.keys(_names)
+        for theirs in difflib.get_close_matches(ours, second.keys(_names), cutoff=0.9)
     )

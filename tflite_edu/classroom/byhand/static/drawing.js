@@ -40,7 +40,7 @@ export function draw(actions) {
     drawMark(answer, actions);
   } else {
     byId("who").textContent = "There are no answers to this question here.";
-    for (const id of ["automatic", "warnings"]) byId(id).replaceChildren();
+    for (const id of ["names", "automatic", "warnings"]) byId(id).replaceChildren();
   }
 }
 
@@ -57,7 +57,7 @@ function drawList(chosen, actions) {
   const { answers, question } = state.view;
   const done = answers.filter((answer) => !needsWork(answer)).length;
   const all = counted(answers.length, "different answer");
-  byId("progress").textContent = question.is_written ? `${done} of ${all} done` : all;
+  byId("progress").textContent = question.is_written ? `${done} of ${answers.length} done` : all;
   const rows = answers.map((answer) => {
     const score = scoreOf(answer);
     const isDoubtful = answer.marks.length > 0 && needsWork(answer);
@@ -82,7 +82,8 @@ function drawAnswer(answer, actions) {
   const { students, count } = answer;
   const names = students.slice(0, 6).join(", ") + (students.length > 6 ? ` and ${students.length - 6} more` : "");
   const who = names || `Answer ${answers.indexOf(answer) + 1}`;
-  byId("who").textContent = count > 1 ? `${who}: ${count} students get this mark` : who;
+  byId("who").textContent = count > 1 ? `${count} students wrote this, and share its mark` : who;
+  byId("names").textContent = count > 1 ? names : "";
   const automatic = `The checker gives ${number(answer.automatic)}. ${answer.summary}`;
   byId("automatic").replaceChildren(...withCode(question.is_written ? "" : automatic));
   byId("answer").textContent = answer.text;
@@ -92,7 +93,7 @@ function drawAnswer(answer, actions) {
   );
   if (answer.is_disputed) {
     const choices = answer.marks.map(({ by, value, score }) =>
-      button(() => actions.mark(value), {}, `Keep ${by}'s: ${number(score)}. ${described(value)}`),
+      button(() => actions.mark(value), {}, ...withCode(`Keep ${by}'s ${number(score)}: ${described(value)}`)),
     );
     warnings.push(warning("Two markers disagree. The last counts until you choose, or mark it yourself.", ...choices));
   }
@@ -101,7 +102,7 @@ function drawAnswer(answer, actions) {
 
 function described({ items, adjust, comment }) {
   const texts = state.view.rubric.filter(({ name }) => items.includes(name)).map((item) => valueOf(item).text);
-  return [...texts, adjust && signed(adjust), comment && `“${comment}”`].filter(Boolean).join("; ");
+  return [...texts, adjust && signed(adjust), comment && `“${comment}”`].filter(Boolean).join("; ") || "no item";
 }
 
 export const valueOf = (item) => item.entries.at(-1).value ?? { points: 0, text: "(removed)" };

@@ -135,7 +135,7 @@ function typeInto(id) {
 }
 
 const keys = {
-  0: () => actions.mark({ items: [] }),
+  0: () => actions.mark({ items: [], is_zero: true }),
   u: () => actions.mark(null),
   enter: () => actions.next(),
   j: () => actions.step(1),

@@ -15,7 +15,7 @@ export function needsWork(answer) {
 }
 
 export function markOf(answer) {
-  return answer.marks.at(-1)?.value ?? { items: [], adjust: 0, comment: "" };
+  return answer.marks.at(-1)?.value ?? answer.draft ?? { items: [], adjust: 0, comment: "" };
 }
 
 export async function call(path, id, change) {
@@ -42,6 +42,7 @@ export function saveMark(changes) {
   const answer = current();
   const value = changes && { ...markOf(answer), ...changes, seen: answer.share };
   if (value) value.items = [...value.items].sort();
+  if (value?.items.length) delete value.is_zero;
   return save("mark", answer.key, answer.replaces, value);
 }
 
