@@ -128,10 +128,11 @@ def essays(essay_assignment, tmp_path):
 def mark(out, marker, text, items=(), adjust=0, comment="", exercise="essays.why"):
     """As the page marks the one answer that holds this text."""
     sitting = MarkingSitting(out, marker)
-    (answer,) = [each for each in sitting.view(exercise)["answers"] if text in each["text"]]
+    view = sitting.view(exercise)
+    (answer,) = [each for each in view["answers"] if text in each["text"]]
     value = {"items": sorted(items), "adjust": adjust, "comment": comment, "seen": answer["share"]}
     change = {"exercise": exercise, "kind": "mark", "subject": answer["key"], "replaces": answer["replaces"]}
-    sitting.save(change | {"value": value})
+    sitting.save(change | {"value": value | {"out_of": view["question"]["points"]}})
 
 
 def change_item(out, marker, name, points, exercise="essays.why"):

@@ -19,7 +19,7 @@ WRONG = "def total(x):\n    return helper(x)"
 def written(essays, name, contents):
     contents = json.dumps(contents) if isinstance(contents, dict) else contents
     code = SubmittedCode(cells.read(name, contents.encode()), stored.load(essays.assignment), {})
-    return code.written["essays.why"]
+    return code.written.texts["essays.why"]
 
 
 def test_an_answer_is_found_wherever_it_is_under_its_question(essays):
@@ -36,6 +36,16 @@ def test_an_answer_is_found_wherever_it_is_under_its_question(essays):
     assert edited(lambda cells: cells[-2]["source"].append("\nIn the question.")) == "In the question."
     assert edited(lambda cells: cells.append({"cell_type": "raw", "source": "Below."})) == "Below."
     assert edited(lambda cells: cells.append({"source": "1 + 1", "metadata": {"tags": ["scratch"]}})) == ""
+    assert edited(lambda cells: cells.insert(-2, {"cell_type": "markdown", "source": "Above."})).endswith(
+        "text.]\n\nAbove."
+    )
+    pictures = [
+        edited(
+            lambda cells, data=data: cells[-1].update(attachments={"i.png": data}), "![](attachment:i.png)"
+        )
+        for data in "ab"
+    ]
+    assert pictures[0] != pictures[1] and "[A picture: " in pictures[0]
     assert edited(lambda cells: cells.pop(-2), "No question.") == "No question."
     assert edited(lambda cells: cells[-1].update(cell_type="code", metadata={}), "As code.") == "As code."
 
@@ -142,6 +152,10 @@ def test_code_is_shown_with_its_helpers_and_a_stale_adjustment_is_flagged(tmp_pa
     row = class_.regrade()["a"]
     assert (row["essays.total"], row["essays.why"]) == ("4", "3")
     assert "automatic mark has changed" in row["flags"]
+    assert (
+        main(["assign", str(source), "--out", str(tmp_path / "hw1"), "--force", "--points", "total=8"]) == 0
+    )
+    assert "total: it was marked out of 4" in class_.regrade()["a"]["flags"]
     assert "was changed by the exercise&#39;s file and by M" in (class_.out / "report.html").read_text(
         "utf-8"
     )
@@ -179,6 +193,9 @@ def test_an_override_of_a_dropped_exercise_stops_nothing(essays, capsys):
     assert essays.scores("--drop", "why") == {"a": "4"}
     assert "overrides of essays.why do not count" in capsys.readouterr().out
     assert essays.scores("--forget", "drop") == {"a": "6"}
+    essays.override("a,,4,")
+    essays.grade()
+    assert "was set out of 10, and is now out of 4" in essays.regrade("--drop", "why")["a"]["flags"]
 
 
 def test_the_exports_leave_words_to_a_person(essays):

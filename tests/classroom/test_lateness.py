@@ -1,13 +1,15 @@
+import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.classroom.conftest import dated, download
+from tests.classroom.conftest import dated, download, mark
 from tflite_edu.classroom.intake import dates
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.marking.lateness import LatePolicy
+from tflite_edu.cli.main import main
 
 BERLIN = ZoneInfo("Europe/Berlin")
 DUE = datetime(2027, 3, 27, 16, tzinfo=UTC)  # 17:00 in Berlin, where the clocks go forward that night.
@@ -20,6 +22,7 @@ PENALTY = ("--due", "2027-03-01 17:00Z", "--late-penalty", 10)
         ("2027-03-01", "2027-03-01 23:59:59"),
         ("2027-03-01T17:00+01:00", "2027-03-01 17:00+01:00"),
         ("2027/3/1 5:00 pm", "2027-03-01 17:00"),
+        ("15-Mar-27", "2027-03-15 23:59:59"),
         ("01.03.2027 17:00", "2027-03-01 17:00"),
         ("3/15/27 12:05 AM", "2027-03-15 00:05"),
         ("3/3/2027 17:00 UTC", "2027-03-03 17:00Z"),
@@ -33,7 +36,8 @@ def test_dates_as_people_save_them(text, meaning):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "soon", "2027-02-30", "46447.7", "2027年3月1日 下午5:03", "1.3.2027 5:00 EST"]
+    "text",
+    ["", "soon", "2027-03-10 23.59", "2027-02-30", "46447.7", "2027年3月1日 下午5:03", "1.3.2027 5:00 EST"],
 )
 def test_what_is_no_date(text):
     with pytest.raises(ValueError, match="is not a date"):
@@ -67,8 +71,7 @@ def test_each_day_begun(wall_time, policy, hours, cost):
 
 def test_moodles_own_words():
     assert lateness("2027-06-01", ("Submitted for grading - 1 day 2 hours late", "-")).days == 2
-    granted = "Submitted for grading - Extension granted until: Monday, 29 March 2027, 5:00 PM"
-    assert not lateness("2027-06-01", (granted, "Monday, 29 March 2027, 4:00 PM")).is_late
+    assert "--timezone" in lateness("2027-06-01", ("Submitted for grading", "27 March 2027, 11:00 PM")).doubt
     elsewhere = ("Submitted for grading - 10 mins late", "Saturday, 27 March 2027, 11:10 AM")
     assert "--timezone" in lateness("2027-06-01", elsewhere).doubt
 
@@ -110,6 +113,57 @@ def test_a_surer_time_corrects_an_earlier_runs(class_):
     )
 
 
+def test_a_time_from_before_the_file_changed_is_flagged(class_):
+    sheet = (
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\nParticipant 3,C,,15,{} 12:00"
+    )
+    name, path = "C_3_assignsubmission_file/hw1.ipynb", class_.folder / "m.zip"
+    options = [*PENALTY, "--timezone", "UTC", "--gradebook", class_.sheet(sheet.format("1 March 2027"))]
+    class_.grade(*options, source=download(path, {name: class_.notebook(magnitude="")}))
+    download(path, {name: class_.notebook()})
+    for _ in range(2):
+        assert "its time in the worksheet has not" in class_.grade(source=path)["C"]["flags"]
+    class_.sheet(sheet.format("9 March 2027"))
+    row = class_.regrade()["C"]
+    assert row["score"] == "11" and "(late, worth 3)" in row["flags"]
+
+    class_.regrade("--times", class_.sheet("student,submitted\nC,2027-03-01 10:00", "t.csv"))
+    assert main(["term", str(class_.out), "--out", str(class_.folder / "term")]) == 0
+    class_.sheet("student,submitted\nC,2027-03-01 10:00\n", "t.csv")
+    assert main(["term", str(class_.out), "--out", str(class_.folder / "term")]) == 1
+    download(path, {name: class_.notebook(double="")})
+    assert "its row in --times has not" in class_.grade(source=path)["C"]["flags"]
+
+
+def test_a_late_upload_without_work_costs_nothing(class_):
+    class_.grade(*PENALTY, source=download(class_.folder / "1.zip", {"a_1_11_hw1.ipynb": class_.notebook()}))
+    times = class_.sheet("student,submitted\na,2027-03-04")
+    late = download(class_.folder / "2.zip", {"a_LATE_1_12_hw1.txt": "Sorry."})
+    assert class_.scores("--times", times, source=late) == {"a": "15"}
+    assert zipfile.ZipFile(class_.out / "feedback.zip").namelist() == ["a_1_12_hw1.txt"]
+
+
+def test_each_member_of_a_group_has_their_own_extension(class_):
+    granted = "Submitted for grading - Extension granted until: 5 March 2027 17:00"
+    rows = [f"Participant 1,A,{granted}", "Participant 2,B,Submitted for grading - 19 hours late"]
+    heading = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n"
+    sheet = class_.sheet(heading + "".join(f"{row},Red,,15,2 March 2027 12:00\n" for row in rows))
+    source = download(class_.folder / "m.zip", {"Red_7_assignsubmission_file/hw1.ipynb": class_.notebook()})
+    scores = class_.scores(*PENALTY, "--timezone", "UTC", "--gradebook", sheet, source=source)
+    assert scores == {"A": "15", "B": "13.5"}
+
+
+def test_late_words_are_marked_if_they_may_be_better(essays):
+    dated(essays.hand_in("a", why="To do."), "2027-03-01 10:00Z")
+    essays.grade()
+    dated(essays.hand_in("a", why="A real answer."), "2027-03-01 18:00Z")
+    assert "(late, worth up to 9)" in essays.grade(*PENALTY)["a"]["flags"]
+    mark(essays.out, "M", "To do", ["claim"])
+    assert essays.regrade()["a"]["status"] == "pending"
+    mark(essays.out, "M", "real answer", ["align"])
+    assert essays.regrade()["a"]["score"] == "6"
+
+
 def test_words_after_the_cut_off_need_no_marker(essays):
     dated(essays.hand_in("a"), "2027-03-05 10:00Z")
     row = essays.grade(*PENALTY, "--cutoff", "2027-03-03")["a"]
@@ -144,6 +198,10 @@ def test_a_late_file_does_not_silently_displace_one_that_was_on_time(class_):
     [
         ("student,due\na,2027-03-02\nb,2027-03-02", "line 3: no student is named 'b'"),
         ("student,due\n\na,tomorrow", "line 3: 'tomorrow' is not a date"),
+        (
+            "student,due\na,2026-03-04",
+            "line 2: '2026-03-04' is read as 2026-03-04 23:59 (UTC+01:00), which is",
+        ),
         ("student,due\na,3/4/2027", "line 2: '3/4/2027' could be 4 March or 3 April"),
         ("student,due\na,2027-10-31 02:30", "line 2: the clocks change"),
         ("student,due\na,2027-03-02\nA,excused", "line 3 is a second row for a"),

@@ -23,7 +23,7 @@ CANVAS = (
 MOODLE = (
     "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
     "Last modified (submission),Last modified (grade),Feedback comments\n"
-    "Participant 14,Student Alpha,alpha@example.org,Submitted for grading,,15.00,Yes,"
+    "Participant 14,Student Alpha,a1@example.net,Submitted for grading,,15.00,Yes,"
     '"Monday, 8 March 2027, 4:59 PM",-,\n'
     "Participant 13,Student Beta,beta@example.org,Submitted for grading - 1 day 1 hour late,,15.00,Yes,"
     '"Tuesday, 9 March 2027, 6:10 PM",-,\n'
@@ -240,6 +240,7 @@ def test_a_name_that_may_be_anothers_gives_no_total(tmp_path):
     ("row", "options", "problem"),
     [
         ("y,graded,many,4", [], "grades.csv, line 3: the score 'many'"),
+        ("Total,,1,4", [], "line 3: the status ''"),
         ("y,graded,1,", [], "line 3: the max_score"),
         ("x,graded,2,4", [], "line 3 is a second row for x"),
         ("", ["--weights", "1,2"], "2 numbers for 1"),

@@ -11,7 +11,7 @@ from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.gathering import Gathering
 from tflite_edu.classroom.history import kept, record as records, results as stored_results, stale_overrides
 from tflite_edu.classroom.history.previous import PreviousGrades
-from tflite_edu.classroom.intake import names, overrides, student_dates
+from tflite_edu.classroom.intake import dates, names, overrides, student_dates
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.marking import parallel, resubmissions, start, variant_ids
 from tflite_edu.classroom.marking.grade import EXCUSED_IN_SHEET, Grade
@@ -82,6 +82,7 @@ class _Batch:
         with self._class.sent(self._previous) as sent:
             students = self._class.students(sent)
             confinement = start.confinement(options.sandbox, self._class.private)
+            date_sheets = stored_results.digests(filter(None, [options.extensions, options.times]))
             self._policy = self._with_dates(students)
             overrides.create(self._overrides)
             hand_work = stored_results.hand_work(self._out)
@@ -103,11 +104,11 @@ class _Batch:
                         for result in track(finished, len(students))
                     ]
         grades.sort(key=lambda grade: (grade.student.casefold(), grade.student))
-        stale_overrides.review(grades, by_hand, self._record, self._previous)
+        stale_overrides.review(grades, by_hand, self._scoring.counted, self._record, self._previous)
         variant_ids.review(grades)
         self._say_what_is_unknown(grades)
         results = publisher.results(grades, self._previous, self._earlier_results)
-        results.hand_work = hand_work
+        results.hand_work, results.date_sheets = hand_work, date_sheets
         graded = publisher.publish(
             grades, results, self._book, has_dates=bool(options.due or options.extensions)
         )
@@ -117,11 +118,15 @@ class _Batch:
     def _with_dates(self, students: Sequence[Submission]) -> LatePolicy:
         policy, options = self._policy, self._options
         extensions, times = (
-            student_dates.read(path, column, students, policy.zone, self._notify) if path else {}
+            student_dates.read(path, column, students, policy.due, policy.zone, self._notify) if path else {}
             for path, column in [(options.extensions, "due"), (options.times, "submitted")]
         )
         if policy.due:
             self._notify(policy.describe())
+        granted = self._book.extensions(students) if self._book else {}
+        extensions = {
+            student: dates.in_zone(until, policy.zone) for student, until in granted.items()
+        } | extensions
         return replace(policy, extensions=extensions, times=times, students=students)
 
     def _read_overrides(self, students: Sequence[Submission]) -> Overrides:
@@ -167,8 +172,10 @@ class _Batch:
     ) -> Grade:
         """Add what does not come from the code, and write the student's feedback."""
         preference = self._options.resubmitted or ("better" if self._policy.percent else "newest")
-        result = resubmissions.choose(latest, preference, self._scoring.worth)
+        result = resubmissions.choose(latest, preference, self._scoring)
         grade = result.grade
+        if given := self._policy.times.get(grade.student):
+            grade.flags += stale_overrides.of_time(latest.grade, given, self._record)
         by_hand = publisher.overrides.get(grade.student, {})
         if result.upload and self._record.late.get(grade.student) == grade.file:
             grade.lateness = replace(grade.lateness, is_late=True)
@@ -177,6 +184,8 @@ class _Batch:
         self._scoring.settle(grade, by_hand)
         if self._policy.excuses(grade.student):
             grade.excuse()
+            if overrides.TOTAL in by_hand and by_hand[overrides.TOTAL].score is not None:
+                grade.flags.append("the student is excused, so the override of the total does not count")
         elif grade.student in excused:
             grade.notes.append(EXCUSED_IN_SHEET)
         if self._class.people and not grade.submission.person:

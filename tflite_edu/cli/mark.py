@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         _serve(sitting, args.port, not args.no_browser)
 
     status, is_instructors = 0, (out / "grades.csv").is_file()
-    if is_instructors and results.load(out).hand_work != results.hand_work(out):
+    if is_instructors and not results.load(out).is_up_to_date(out):
         print("Your marks are saved. Bringing them into the grades...", flush=True)
         status = grading.run(grading.as_last_time(out))
     elif not is_instructors and (own := log.path_of(out, sitting.marker)).is_file():

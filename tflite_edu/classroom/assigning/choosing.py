@@ -3,6 +3,7 @@
 import copy
 import secrets
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.course import current_edition
 from tflite_edu.grading import catalog, constant_answer, runner, standalone, verify
-from tflite_edu.grading.format import Exercise
+from tflite_edu.grading.format import Exercise, Explain
 from tflite_edu.grading.judge import Judge
 
 
@@ -34,6 +35,10 @@ def choose(name: str, title: str, wanted: Sequence[str], points: Mapping[str, fl
                     f"{first.id} and {exercise.id} both ask for `{exercise.name}`, "
                     "so they cannot share a notebook; list exercises by id and leave one out"
                 )
+    titles = Counter(exercise.title for exercise in exercises.values())
+    for exercise in exercises.values():
+        if isinstance(exercise, Explain) and titles[exercise.title] > 1:
+            raise ClassroomError(f"{exercise.id} needs a title of its own, by which its answers are found")
     for label, value in points.items():
         found = [exercise for exercise in exercises.values() if label in (exercise.id, exercise.name)]
         if not found:

@@ -21,6 +21,7 @@ class HandMark:
     id: str
     rivals: Sequence[str] = ()  # The markers who disagree, with the one whose mark counts last.
     has_lost_items: bool = False
+    out_of: float | None = None  # The exercise's points at the time, unless the mark is scaled with them.
 
     @property
     def change(self) -> float:
@@ -29,13 +30,17 @@ class HandMark:
     def score(self, automatic: float, most: float) -> float:
         return min(max(round(automatic + self.change, 4), 0), most)
 
-    def doubts(self, share: float | None) -> list[str]:
+    def doubts(self, share: float | None, points: float) -> list[str]:
         found = []
         if self.rivals:
             found.append(f"marked differently by {' and '.join(self.rivals)}, and the later mark counts")
         if self.change and share != self.seen:
             found.append(
                 "its automatic mark has changed since it was adjusted, and the adjustment still counts"
+            )
+        if self.out_of not in (None, points):
+            found.append(
+                f"it was marked out of {self.out_of:g}, and the points given in the page are not scaled"
             )
         if self.has_lost_items:
             found.append("it has an item that is not in the rubric, which counts as 0")
@@ -79,6 +84,8 @@ class HandMarks:
     def resolved(self, entry: LogEntry, rivals: Sequence[str] = ()) -> HandMark:
         assert entry.value is not None
         rubric, chosen = self.rubric(entry.exercise), entry.value["items"]
+        items = self.standing(entry.exercise, "item")
+        is_authors = all(items[name][-1].by == AUTHOR for name in chosen if name in items)
         return HandMark(
             earned=[item for name, item in rubric.items() if name in chosen],
             missed=[item for name, item in rubric.items() if name not in chosen and item[0] > 0],
@@ -87,7 +94,8 @@ class HandMarks:
             seen=entry.value["seen"],
             id=entry.id,
             rivals=rivals,
-            has_lost_items=not set(chosen) <= set(self.standing(entry.exercise, "item")),
+            has_lost_items=not set(chosen) <= set(items),
+            out_of=None if is_authors and not entry.value["adjust"] else entry.value["out_of"],
         )
 
     def disputed_items(self, exercise: str) -> list[Sequence[LogEntry]]:

@@ -34,9 +34,9 @@ class LogEntry:
     kind: str  # "mark" or "item".
     subject: str  # An answer's key, or the name of an item of the rubric.
     replaces: Sequence[str]
-    # None takes it back. An item has `points` and `text`. A mark has `items`, `adjust`, `comment`, and
-    # `seen`: the share of the points that the code had earned by itself, or None for words. Words that earn
-    # nothing have `is_zero` too, since a comment alone is no mark.
+    # None takes it back. An item has `points` and `text`. A mark has `items`, `adjust`, `comment`, `out_of`,
+    # and `seen`: the share of the points that the code had earned by itself, or None for words. Words that
+    # earn nothing have `is_zero` too, since a comment alone is no mark.
     value: dict[str, Any] | None
 
     @property
@@ -59,8 +59,14 @@ def entry_from(data: Any) -> LogEntry:
             return entry
         case "item", {"points": points, "text": text}:
             numbers, texts = [points], [text]
-        case "mark", {"items": list(items), "adjust": adjust, "comment": comment, "seen": seen}:
-            numbers, texts = [adjust, seen or 0], [comment, *items]
+        case "mark", {
+            "items": list(items),
+            "adjust": adjust,
+            "comment": comment,
+            "seen": seen,
+            "out_of": most,
+        }:
+            numbers, texts = [adjust, seen or 0, most], [comment, *items]
         case _:
             raise ValueError("it is neither a mark nor an item of a rubric")
     if not all(

@@ -116,7 +116,7 @@ def _shown(
     return vars(answer) | {
         "automatic": automatic,
         "is_disputed": bool(mark and mark.rivals),
-        "doubts": dataclasses.replace(mark, rivals=()).doubts(answer.share) if mark else [],
+        "doubts": dataclasses.replace(mark, rivals=()).doubts(answer.share, question.points) if mark else [],
         "replaces": [entry.id for entry in entries],
         "draft": entries[-1].value if entries else None,
         "marks": [

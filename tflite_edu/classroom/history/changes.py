@@ -84,7 +84,9 @@ def _digest(text: str) -> str:
 
 def since(previous: PreviousGrades, grade: Grade, before: Grounds, now: Grounds) -> list[MarkChange]:
     """Its exercises', then its total's. A first mark, for pending or missing work, is no change."""
-    row, found = previous.rows.get(grade.student, {}), []
+    row, found = previous.rows.get(grade.student, {}), list[MarkChange]()
+    if row.get("status") == grade.status == "excused":
+        return []
     had_marks = bool(previous.scores(grade.student))
     for name in dict.fromkeys([*now, *sorted(previous.exercises)]):
         old, new = row.get(name), gradesheet.cell(grade, name)

@@ -14,6 +14,7 @@ from tflite_edu.classroom.intake.roster import Person
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.tables import key
+from tflite_edu.classroom.intake.worksheet import Receipt
 from tflite_edu.classroom.marking import journal
 from tflite_edu.common import files
 from tflite_edu.common.words import counted, listed
@@ -38,7 +39,7 @@ def _first_sightings(
 ) -> list[dict[str, Any]]:
     """Each file once, as it first came: copying or downloading it again may have given it a later date."""
     first: dict[str, dict[str, Any]] = {}
-    for file in sorted(replaced, key=lambda file: not any(file["receipt"])):  # Moodle's time is surer.
+    for file in sorted(replaced, key=lambda file: not Receipt(*file["receipt"]).has_a_time):  # It is surer.
         if "copy" in file:
             first.setdefault(file["copy"], file)
     return [file for file in first.values() if file not in present]

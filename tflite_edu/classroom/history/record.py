@@ -1,6 +1,7 @@
 """The output folder's record: whose it is, how it was graded, and what was handed in."""
 
 import contextlib
+import copy
 import dataclasses
 import shutil
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from tflite_edu.classroom.marking import journal
 from tflite_edu.common import files
 
 VERSION = 2
-_ADDED_IN_2: dict[str, Any] = {"last_run": {}, "exercises": []}
+_ADDED_IN_2: dict[str, Any] = {"last_run": {}, "exercises": [], "times": {}}
 _FILE = Path(journal.FOLDER, "class.json")
 
 
@@ -33,6 +34,7 @@ class GradingRecord:
     overrides: dict[str, dict[str, Any]] = field(default_factory=dict)  # How things stood as each was set.
     last_run: dict[str, Any] = field(default_factory=dict)  # What `regrade` needs to repeat it.
     exercises: list[str] = field(default_factory=list)  # All that it has had, with the dropped ones.
+    times: dict[str, list[str]] = field(default_factory=dict)  # Each row of --times, and the work it dated.
 
     def save(self, out: Path) -> None:
         files.write_json(out / _FILE, {"version": VERSION, **vars(self)})
@@ -41,7 +43,7 @@ class GradingRecord:
 def read(out: Path) -> GradingRecord | None:
     """None for a folder that has not been graded, or only by the first release."""
     try:
-        data = _ADDED_IN_2 | files.read_versioned(out / _FILE, VERSION, older=[1])
+        data = copy.deepcopy(_ADDED_IN_2) | files.read_versioned(out / _FILE, VERSION, older=[1])
         if not {"name", "seed", "exercises"} <= set(data["assignment"]):
             raise ValueError("it does not name its assignment")
         return GradingRecord(**{each.name: data[each.name] for each in dataclasses.fields(GradingRecord)})

@@ -1,6 +1,7 @@
 """What grades.csv leaves out: who each student is, what each mark rests on, and how marks have changed."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,12 @@ class ClassResults:
     grounds: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)  # By student and exercise.
     changes: list[list[str]] = field(default_factory=list)  # The rows of changes.csv.
     hand_work: str = ""  # The digest of it that was graded.
+    date_sheets: dict[str, str] = field(default_factory=dict)  # Those of --extensions and --times, by path.
+
+    def is_up_to_date(self, out: Path) -> bool:
+        """As far as can be told: a sheet may have moved, and an earlier release recorded nothing."""
+        now = digests(path for path in map(Path, self.date_sheets) if path.is_file())
+        return self.hand_work in ("", hand_work(out)) and now.items() <= self.date_sheets.items()
 
     def save(self, out: Path) -> None:
         files.write_json(out / _FILE, {"version": VERSION, **vars(self)})
@@ -39,6 +46,10 @@ def load(out: Path) -> ClassResults:
         return ClassResults()
     except (ValueError, TypeError) as error:
         raise ClassroomError(f"{out / _FILE} is damaged ({error}). Delete it, and grade again") from None
+
+
+def digests(paths: Iterable[Path]) -> dict[str, str]:
+    return {str(path.resolve()): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
 
 
 def hand_work(out: Path) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import hashlib
 import itertools
 import json
 import re
@@ -16,6 +17,8 @@ from tflite_edu.classroom.intake import decoding
 LONGEST_CODE = 2_000_000  # Characters.
 MOST_STATEMENTS = 5000
 NOT_CODE = "the file is neither a notebook nor a .py file"
+PICTURE_NOTE = "[A picture: "
+_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _TEXT: list[list[str]] = [[], ["txt"], ["json"]]  # Last suffixes under which code may have been saved.
 _DEFINES = re.compile(r"^(def \w+\(|\w+ *= )", re.MULTILINE)
 _WRAPS_PYTHON = {"time", "timeit", "capture", "prun"}
@@ -92,6 +95,11 @@ def _cell(cell: dict[str, Any]) -> SourceCell:
     is_code = cell.get("cell_type", "code") == "code"
     if not is_code and (fenced := re.fullmatch(r"\s*```\w*\n(.*)```\s*", text, re.DOTALL)):
         text = fenced[1]
+    if not is_code:
+        text = _PICTURE.sub(lambda found: _picture(found[0]), text)
+        text += (
+            f"\n{_picture(cell['attachments'])}" if cell.get("attachments") and "attachment:" in text else ""
+        )
     answers, saved_error, says_correct = "", "", False
     match cell.get("metadata"):
         case {"tags": list(tags), "exercise": str(exercise)} if "answer" in tags:
@@ -107,6 +115,11 @@ def _cell(cell: dict[str, Any]) -> SourceCell:
     count = cell.get("execution_count") or cell.get("prompt_number")
     count = count if is_code and isinstance(count, int) else None
     return SourceCell(text, 0, is_code, answers, count, saved_error, says_correct)
+
+
+def _picture(data: object) -> str:
+    """It stands for a picture in a text cell, and differs for two pictures of one name."""
+    return f"{PICTURE_NOTE}{hashlib.sha256(ascii(data).encode()).hexdigest()[:8]}]"
 
 
 def _tidy(text: str) -> str:

@@ -16,7 +16,7 @@ def parse(text: str) -> datetime:
     """A day alone means its end. It has a zone only if the text gives one. Raises ValueError."""
     plain = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     readings = set()
-    if re.match(r"\d{4}-?\d\d-?\d\d[ t]\d", plain):
+    if re.match(r"\d{4}-?\d\d-?\d\d[ t]\d\d(?![.,])", plain):
         with contextlib.suppress(ValueError):
             readings.add(datetime.fromisoformat(plain.upper()))
     if not readings:
@@ -45,8 +45,8 @@ def _days(text: str) -> list[tuple[int, int, int]]:
     words = re.findall(r"[^\W\d_]+", re.sub("[年月日]", " ", _WEEKDAY.sub(" ", text)))
     digits = re.findall(r"[0-9]{1,9}", text)
     match words, [int(each) for each in digits]:
-        case [word], [day, year] if word[:3] in _MONTHS and year > 999:
-            return [(year, _MONTHS.index(word[:3]) + 1, day)]
+        case [word], [day, year] if word[:3] in _MONTHS:
+            return [(year + 2000 * (year < 100), _MONTHS.index(word[:3]) + 1, day)]
         case [], [year, month, day] if year > 999:
             return [(year, month, day)]
         case [], [first, second, year]:

@@ -41,7 +41,7 @@ def read(
     found: dict[str, dict[str, Override]] = defaultdict(dict)
     for where, (student, exercise, score, comment) in table.records(*COLUMNS):
         student = owners.owner(student, where)
-        exercise = parts.find(exercise or TOTAL, where, "exercise")
+        exercise = parts.find(exercise, where, "exercise") if exercise else TOTAL
         value = tables.number(score)
         if score and (value is None or value < 0):
             raise ClassroomError(f"{where}: the score {score!r} is not a number of points, 0 or more")

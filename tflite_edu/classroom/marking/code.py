@@ -54,11 +54,7 @@ class SubmittedCode:
     ) -> None:
         self.exercises, self.modules = assignment.checked, dict(modules)
         self.handed_out = HandedOut(found)
-        self._placed = prose.answers(found, assignment, self.handed_out) if assignment.written else {}
-        self.written = {
-            each.id: self._placed[each.id] if each.id in self._placed else prose.whole_text(found)
-            for each in assignment.written
-        }
+        self.written = prose.WrittenAnswers(found, assignment, self.handed_out)
         self.cells = [
             CodeCell(number, cell, _parse(cell.text))
             for number, cell in enumerate(found, 1)
@@ -75,7 +71,7 @@ class SubmittedCode:
     @property
     def work(self) -> str:
         """The code and the written answers."""
-        return "\n".join([self.text, *self.written.values()])
+        return "\n".join([self.text, *self.written.texts.values()])
 
     @property
     def identity(self) -> str:
@@ -85,11 +81,15 @@ class SubmittedCode:
     @property
     def has_answers(self) -> bool:
         has_code = any(self.homes(each) or each.id in self._tagged for each in self.exercises)
-        return has_code or bool(self._placed) or (not self.exercises and any(self.written.values()))
+        return (
+            has_code
+            or bool(self.written.in_place)
+            or (not self.exercises and any(self.written.texts.values()))
+        )
 
     @property
     def is_edited(self) -> bool:
-        return any(self._placed.values()) or any(self.edited_homes(each) for each in self.exercises)
+        return any(self.written.in_place.values()) or any(self.edited_homes(each) for each in self.exercises)
 
     def with_helpers(self, answer: str) -> str:
         """An answer after the cells that define the functions which it uses."""

@@ -9,6 +9,7 @@ from tflite_edu.classroom.errors import MachineFault, Ungradable
 from tflite_edu.classroom.intake import decoding
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.submissions import Submission
+from tflite_edu.classroom.intake.worksheet import Receipt
 from tflite_edu.classroom.marking import file_choice
 from tflite_edu.classroom.marking.code import SubmittedCode
 from tflite_edu.classroom.marking.grade import Grade
@@ -40,20 +41,29 @@ class Grader:
 
     def grade(self, submission: Submission, is_retry: bool) -> Graded:
         """After a machine's fault, call it again with `is_retry`, while nothing else runs."""
-        latest = last = self._grade(submission, submission.files, is_retry, is_latest=True)
-        tried = [latest.upload]
-        while last.grade.lateness.is_late and not last.grade.is_machines_fault:
+        latest = self._grade(submission, submission.files, is_retry, is_latest=True)
+        last, tried = latest.grade, [latest.upload]
+        while last.lateness.is_late and not last.is_machines_fault:
             files = [
                 file
                 for file in (*submission.files, *submission.replaced)
                 if file not in tried
-                if self.policy.lateness(submission.student, file, False).rank < last.grade.lateness.rank
+                if self.policy.lateness(submission.student, file, False).rank < last.lateness.rank
             ]
-            last = self._grade(submission, files, is_retry, is_latest=False)
-            tried.append(last.upload)
-            if last.marked and last.has_work:
-                latest.earlier.append(last)
-        return last if last.grade.is_machines_fault else latest
+            earlier = self._grade(submission, files, is_retry, is_latest=False)
+            if earlier.grade.is_machines_fault:
+                return earlier
+            if not earlier.upload:
+                break
+            tried.append(earlier.upload)
+            # The same work keeps the surest of its times.
+            is_less_sure = (
+                earlier.grade.work == last.work and earlier.grade.lateness.source < last.lateness.source
+            )
+            if earlier.marked and earlier.has_work and not is_less_sure:
+                latest.earlier.append(earlier)
+                last = earlier.grade
+        return latest
 
     def _grade(
         self, submission: Submission, files: Sequence[SubmittedFile], is_retry: bool, is_latest: bool
@@ -78,7 +88,8 @@ class Grader:
         else:
             grade.reason = ""
             grade.take(result.marked)
-            grade.answers = code.written | {
+            grade.flags += code.written.doubts
+            grade.answers = code.written.texts | {
                 each.id: _as_read(each, result.marked.marks[each.id], code) for each in code.exercises
             }
         grade.reason = decoding.printable(grade.reason)
@@ -89,8 +100,15 @@ class Grader:
         choice = file_choice.choose(self.assignment, files, grade.submission.name)
         result.upload, grade.file = choice.upload, str(choice.path)
         result.has_work = bool(choice.code and choice.code.is_edited)
+        # The latest upload may hold no work. Its time is then not that of this file.
+        upload = choice.upload
+        is_latest &= not any(
+            each.late > upload.late or (upload.kept_from and not each.kept_from) for each in files
+        )
         grade.lateness = self.policy.lateness(grade.student, choice.upload, is_latest)
         grade.flags += filter(None, [*choice.flags, grade.lateness.doubt])
+        if Receipt(*upload.receipt).is_draft:
+            grade.flags.append("Moodle has it as a draft, which was not submitted")
         grade.notes += choice.notes
         text = choice.code.work if choice.code else ""
         grade.work = hashlib.sha256((text or grade.file).encode()).hexdigest()

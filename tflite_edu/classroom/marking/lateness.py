@@ -69,20 +69,26 @@ class LatePolicy:
     def lateness(self, student: str, file: SubmittedFile, is_latest: bool = True) -> Lateness:
         """--times speaks of a student's latest file."""
         receipt = Receipt(*file.receipt)
-        granted = receipt.extension and dates.in_zone(receipt.extension, self.zone)
-        if (due := self.extensions.get(student) or granted or self.due) is None:
+        if (due := self.extensions.get(student) or self.due) is None:
             return Lateness(file.late or receipt.is_late)
         if given := self.times.get(student) if is_latest else None:
             return self._at(given, due, TimeSource.INSTRUCTOR)
-        return self._by_receipt(receipt, due, granted or self.due or due) or self._by_file(file, due)
+        return self._by_receipt(receipt, due) or self._by_file(file, due)
 
-    def _by_receipt(self, receipt: Receipt, due: datetime, moodles_due: datetime) -> Lateness | None:
+    def _by_receipt(self, receipt: Receipt, due: datetime) -> Lateness | None:
+        moodles_due = dates.in_zone(receipt.extension or self.due or due, self.zone)
         by_status = moodles_due + receipt.late_by if receipt.late_by else None
         if not (moment := dates.in_zone(receipt.handed_in, self.zone) if receipt.handed_in else by_status):
             return None
         found = self._at(moment, due, TimeSource.PLATFORM)
+        if receipt.stale:
+            doubt = (
+                "its file has changed, but its time in the worksheet has not; download the worksheet again"
+            )
+            return replace(found, source=TimeSource.NONE, doubt=doubt)
         # The time leaves out the seconds, and the status may leave out the minutes.
-        if by_status and not -2 * _MINUTE < moment - by_status < _HOUR:
+        differs = by_status and not -2 * _MINUTE < moment - by_status < _HOUR
+        if differs or (found.is_late and receipt.is_on_time and moment > moodles_due):
             doubt = f"Moodle says {receipt.status!r}, which does not fit --due; check it and --timezone"
             return replace(found, doubt=doubt)
         return found

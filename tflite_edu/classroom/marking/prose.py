@@ -2,46 +2,77 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tflite_edu.classroom.assignment import Assignment
-from tflite_edu.classroom.intake.cells import SourceCell
+from tflite_edu.classroom.intake.cells import PICTURE_NOTE, SourceCell
 from tflite_edu.classroom.marking.handed_out import HandedOut
 from tflite_edu.course import plain_markdown
 from tflite_edu.grading import chapters
+from tflite_edu.grading.format import Explain
 
 LONGEST = 20_000  # Characters.
 _HEADING = re.compile(r"#+ *\d+\. *(.+)")
 _FACTS = re.compile(rf"\*({'|'.join(chapters.KINDS.values())}) · .*\*")
 _SCRIPT_MARKS = re.compile(r'^# ?(In\[.*\]:|%%.*)$|^#(?: |$)|^r?"""|"""$')  # How text cells are exported.
-_PICTURE = re.compile(r"(data:image/[\w+]+;base64,)[\w+/=]+")
 _NOT_FOUND = "[The question is not in this file, so this is all of its text.]"
+_ELSEWHERE = "[Nothing is under the question. The file has this other text.]"
+_INTRODUCTION = re.compile(r"# .*\n+\d+ exercises?, .* in all\.")
 
 
-def answers(cells: Sequence[SourceCell], assignment: Assignment, handed_out: HandedOut) -> dict[str, str]:
-    """By exercise id, for the questions that have a place in the file."""
-    sections = _sections(cells, assignment)
-    found = {}
-    for exercise in assignment.written:
-        if exercise.id in sections:
-            prompts = (exercise.prompt, handed_out.prompt(exercise))
-            given = {line.strip() for each in prompts for line in plain_markdown.convert(each).split("\n")}
-            own = [
-                line for line, is_answer in sections[exercise.id] if is_answer or line.strip() not in given
-            ]
-            found[exercise.id] = _shortened("\n".join(own).replace(exercise.starter_text, ""))
-    return found
+class _ProseLine(NamedTuple):
+    text: str
+    cell: SourceCell
+    may_be_given: bool  # It is in the question's own cell, or in a script, which has no cells.
 
 
-def whole_text(cells: Sequence[SourceCell]) -> str:
-    """What a marker sees where a question has no place."""
-    text = "\n\n".join(cell.text for cell in cells if cell.line or not cell.is_code).strip()
-    return _shortened(f"{_NOT_FOUND}\n\n{text}") if text else ""
+_Sections = dict[str, list[_ProseLine]]  # By exercise id.
 
 
-def _sections(cells: Sequence[SourceCell], assignment: Assignment) -> dict[str, list[tuple[str, bool]]]:
-    """Each exercise's lines, and whether they are in another cell than its question."""
+class WrittenAnswers:
+    def __init__(self, cells: Sequence[SourceCell], assignment: Assignment, handed_out: HandedOut) -> None:
+        sections = _sections(cells, assignment) if assignment.written else {}
+        self.in_place: dict[str, str] = {}  # By exercise id, for the questions that the file has.
+        self.texts: dict[str, str] = {}  # What a marker reads.
+        self.doubts: list[str] = []
+        for exercise in assignment.written:
+            if exercise.id in sections:
+                own = self.in_place[exercise.id] = _own(sections[exercise.id], exercise, handed_out)
+                text = own or _shown(_ELSEWHERE, _stray(cells, sections, assignment))
+            else:
+                text = _shown(_NOT_FOUND, [cell for cell in cells if cell.line or not cell.is_code])
+                self.doubts.append(f"the question {exercise.name} is not in this file")
+            if PICTURE_NOTE in text:
+                self.doubts.append(f"{exercise.name} has a picture, which only the file itself shows")
+            self.texts[exercise.id] = text
+
+
+def _own(lines: Sequence[_ProseLine], exercise: Explain, handed_out: HandedOut) -> str:
+    prompts = (exercise.prompt, handed_out.prompt(exercise))
+    given = {text.strip() for each in prompts for text in plain_markdown.convert(each).split("\n")}
+    own = [line.text for line in lines if not (line.may_be_given and line.text.strip() in given)]
+    return _shortened("\n".join(own).replace(exercise.starter_text, ""))
+
+
+def _stray(cells: Sequence[SourceCell], sections: _Sections, assignment: Assignment) -> list[SourceCell]:
+    """The text cells that a student added, other than under a written question."""
+    taken = {line.cell for each in assignment.written for line in sections.get(each.id, ())}
+    taken |= {line.cell for lines in sections.values() for line in lines if line.may_be_given}
+    return [
+        cell
+        for cell in cells
+        if not (cell.is_code or cell.answers or cell in taken or _INTRODUCTION.match(cell.text))
+    ]
+
+
+def _shown(remark: str, cells: Sequence[SourceCell]) -> str:
+    text = "\n\n".join(cell.text for cell in cells).strip()
+    return _shortened(f"{remark}\n\n{text}") if text else ""
+
+
+def _sections(cells: Sequence[SourceCell], assignment: Assignment) -> _Sections:
     titles = {exercise.title: exercise.id for exercise in assignment.exercises}
-    sections: dict[str, list[tuple[str, bool]]] = {}
+    sections: _Sections = {}
     owner, question = "", None
     lines = list(_lines(cells))
     for at, (line, cell) in enumerate(lines):
@@ -53,7 +84,7 @@ def _sections(cells: Sequence[SourceCell], assignment: Assignment) -> dict[str, 
             sections.setdefault(owner, [])
         elif not _FACTS.fullmatch(line.strip()):
             owner = cell.answers or owner
-            sections.setdefault(owner, []).append((line, cell is not question and not cell.line))
+            sections.setdefault(owner, []).append(_ProseLine(line, cell, cell is question or bool(cell.line)))
     return sections
 
 
@@ -64,5 +95,5 @@ def _lines(cells: Sequence[SourceCell]) -> Iterator[tuple[str, SourceCell]]:
 
 
 def _shortened(text: str) -> str:
-    text = re.sub(r"\n{3,}", "\n\n", _PICTURE.sub(r"\1...", text)).strip()
+    text = re.sub(r"\n{3,}", "\n\n", text).strip()
     return text if len(text) <= LONGEST else f"{text[:LONGEST]}\n[Cut after {LONGEST:,} characters.]"

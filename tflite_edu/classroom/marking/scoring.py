@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.byhand import answers
-from tflite_edu.classroom.byhand.handmarks import HandMarks
+from tflite_edu.classroom.byhand.handmarks import HandMark, HandMarks
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.intake.tables import spell
 from tflite_edu.classroom.marking.grade import Grade
@@ -26,10 +26,14 @@ class Scoring:
         return self.assignment.only(each for each in self.assignment.exercises if each.id not in self.dropped)
 
     def worth(self, grade: Grade) -> float:
-        """After the penalty. A written answer counts in full, so that marking it does not change the file."""
-        shares = {name: float(bool(text)) for name, text in grade.answers.items()} | grade.shares
-        total = sum(self._automatic(name, shares[name]) for name in self.counted.points if name in shares)
-        return self._after_penalty(total, grade)
+        """After the penalty. Unmarked words count in full, so a file that may be better gets marked."""
+        points = self.counted.points
+        scores = {name: self._scored(grade, name)[0] for name in points if name in grade.answers}
+        hoped = sum(points[name] for name, score in scores.items() if score is None and grade.answers[name])
+        return self._after_penalty(sum(filter(None, scores.values())) + hoped, grade)
+
+    def awaits_a_marker(self, grade: Grade) -> bool:
+        return any(self._scored(grade, name)[0] is None for name in self.counted.points)
 
     def settle(self, grade: Grade, overrides: Mapping[str, Override]) -> None:
         if grade.status == "graded":
@@ -53,27 +57,31 @@ class Scoring:
             if not is_whole:
                 grade.flags.append("the exercises without an override count as 0")
 
-    def _automatic(self, name: str, share: float) -> float:
-        return answers.earned(1 if name in self.credited else share, self.counted.points[name])
-
     def _after_penalty(self, score: float, grade: Grade) -> float:
         if grade.lateness.is_past_cutoff:
             return 0
         return max(round(score - grade.lateness.cost * self.counted.max_score, 6), 0)
 
-    def _score(self, grade: Grade, name: str) -> None:
-        share = grade.shares.get(name)
-        is_written = share is None
-        grade.scores[name] = self._automatic(name, share or 0)
+    def _scored(self, grade: Grade, name: str) -> tuple[float | None, HandMark | None]:
+        """The score is None for words that are not marked yet."""
+        points, share = self.counted.points[name], grade.shares.get(name)
         if name in self.credited:
-            return
-        if mark := self.hand_marks.of(name, answers.key(grade.answers[name], is_written)):
-            grade.hand_marks[name] = mark
-            grade.scores[name] = mark.score(grade.scores[name], self.counted.points[name])
-            grade.flags += [f"{_short(name)}: {doubt}" for doubt in mark.doubts(share)]
-        elif is_written:
-            del grade.scores[name]
+            return points, None
+        automatic = answers.earned(share or 0, points)
+        if mark := self.hand_marks.of(name, answers.key(grade.answers[name], is_written=share is None)):
+            return mark.score(automatic, points), mark
+        return None if share is None else automatic, None
+
+    def _score(self, grade: Grade, name: str) -> None:
+        score, mark = self._scored(grade, name)
+        if score is None:
             grade.pending.append(name)
+        else:
+            grade.scores[name] = score
+        if mark:
+            grade.hand_marks[name] = mark
+            doubts = mark.doubts(grade.shares.get(name), self.counted.points[name])
+            grade.flags += [f"{_short(name)}: {doubt}" for doubt in doubts]
 
     def _override(self, grade: Grade, overrides: Mapping[str, Override]) -> float | None:
         """Returns the total, if that is set."""

@@ -27,7 +27,9 @@ class FeedbackZip:
         found = [(origin, file) for file in submission.files if (origin := platforms.origin(file))]
         self.is_for_a_platform |= bool(found)
         # Canvas wants a file of the student's latest upload, whichever was graded.
-        found.sort(key=lambda pair: (pair[1].looks_like_work, pair[0].attachment, not pair[1].kept_from))
+        found.sort(key=lambda pair: (pair[0].attachment, not pair[1].kept_from))
+        latest = [pair for pair in found if pair[1].kept_from == found[-1][1].kept_from]
+        found = sorted(latest, key=lambda pair: (pair[1].late, pair[1].looks_like_work))
         upload = found[-1][0] if found else None
         if not upload or not upload.id or (upload.platform == "canvas" and not upload.attachment):
             self._left_out["the platform has no place for it"].append(grade.student)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from tflite_edu.classroom.errors import ClassroomError
@@ -58,6 +59,9 @@ class Gradebook:
     def stamped(self, sent: list[Submission]) -> list[Submission]:
         """Moodle's zip does not say when a file was handed in, but its worksheet does."""
         return worksheet.stamped(sent, self._table) if self._platform == "moodle" else sent
+
+    def extensions(self, students: Sequence[Submission]) -> dict[str, datetime]:
+        return worksheet.extensions(students, self._table) if self._platform == "moodle" else {}
 
     def excused(self, students: Sequence[Submission]) -> set[str]:
         matched = matching.match(self.people, students)

@@ -86,17 +86,22 @@ def _pairs(
             holders[each].add(student)
     claims: dict[TermStudent, list[TermStudent]] = defaultdict(list)
     for row in new:
-        found = {student for each in row.keys(rule) for student in holders[each] if not _differ(student, row)}
+        found = {student for each in row.keys(rule) for student in holders[each] if _may_link(student, row)}
         if len(found) == 1:
             claims[found.pop()].append(row)
     return [(student, rows[0]) for student, rows in claims.items() if len(rows) == 1]
 
 
-def _differ(first: TermStudent, second: TermStudent) -> bool:
-    for rule in (_canvas_id, _emails):
-        if (ours := first.keys(rule)) and (theirs := second.keys(rule)):
-            return not ours & theirs
-    return False
+def _differ(first: TermStudent, second: TermStudent, rule: Callable[[Person], Iterable[str]]) -> bool:
+    ours, theirs = first.keys(rule), second.keys(rule)
+    return bool(ours and theirs and not ours & theirs)
+
+
+def _may_link(first: TermStudent, second: TermStudent) -> bool:
+    """Two platforms may have two addresses for one person."""
+    platforms = [{person.platform for person in each.known_as} for each in (first, second)]
+    has_other_address = bool(platforms[0] & platforms[1]) and _differ(first, second, _emails)
+    return not (has_other_address or _differ(first, second, _canvas_id))
 
 
 def _tell_apart(students: Sequence[TermStudent]) -> None:
@@ -113,7 +118,11 @@ def _note_doubts(students: Sequence[TermStudent]) -> None:
     partial = [each for each in students if len(each.rows) < most or most == 1]
     for first in partial:
         for second in partial:
-            if first is second or first.rows.keys() & second.rows.keys() or _differ(first, second):
+            if (
+                first is second
+                or first.rows.keys() & second.rows.keys()
+                or _differ(first, second, _canvas_id)
+            ):
                 continue
             if (first.rows or second.rows) and _are_alike(first, second):
                 first.may_be.append(second.name)

@@ -40,11 +40,14 @@ def read(out: Path, notify: Callable[[str], None]) -> GradedAssignment:
     if not (path := out / "grades.csv").is_file():
         raise ClassroomError(f"{out} has no grades.csv; name the --out folders of `tflite-edu grade`")
     results, record = stored_results.load(out), records.read(out)
-    if results.hand_work not in ("", stored_results.hand_work(out)):
+    if not results.is_up_to_date(out):
         raise ClassroomError(
-            f'{out} has marks or overrides that are not in its grades yet; run tflite-edu regrade "{out}"'
+            f"{out} has marks, overrides or dates that are not in its grades yet; "
+            f'run tflite-edu regrade "{out}"'
         )
-    table = tables.read(path, lambda row, _: {"student", "status", "score", "max_score"} <= set(row), notify)
+    table = tables.read(
+        path, lambda row, _: set(map(tables.key, _COLUMNS[:4])) <= set(map(tables.key, row)), notify
+    )
     if not table.header:
         raise ClassroomError(f"{path}, line 1: it needs the headings student, status, score and max_score")
     if Outputs(out).is_edited(path.name):
@@ -64,6 +67,8 @@ def _row(cells: dict[str, str], results: ClassResults, where: str) -> SheetRow:
     score, most = tables.number(cells["score"]), tables.number(cells["max_score"])
     if not student:
         raise ClassroomError(f"{where} names no student")
+    if status not in ("graded", *_STATUSES):
+        raise ClassroomError(f"{where}: the status {status!r} is none of graded, {', '.join(_STATUSES)}")
     if not most or most < 0:
         raise ClassroomError(f"{where}: the max_score {cells['max_score']!r} is not a number above 0")
     if (cells["score"] or status not in _STATUSES) and (score is None or score < 0):

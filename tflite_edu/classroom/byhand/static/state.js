@@ -40,7 +40,7 @@ function save(kind, subject, replaces, value) {
 
 export function saveMark(changes) {
   const answer = current();
-  const value = changes && { ...markOf(answer), ...changes, seen: answer.share };
+  const value = changes && { ...markOf(answer), ...changes, seen: answer.share, out_of: state.view.question.points };
   if (value) value.items = [...value.items].sort();
   if (value?.items.length) delete value.is_zero;
   return save("mark", answer.key, answer.replaces, value);
