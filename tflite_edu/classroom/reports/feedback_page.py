@@ -79,14 +79,17 @@ class Feedback:
             return "\n\n".join(filter(None, [*(f"{note.lead} {note.text}".strip() for note in notes), *more]))
 
         parts = [
-            (f"{self.title}: {self.score}", joined([FeedbackNote(self.student, self.about), *self.notes]))
+            (
+                f"{self.title}: {self.score}",
+                joined([FeedbackNote(f"{self.student} ·", self.about), *self.notes]),
+            )
         ]
         for each in self.sections:
             verdict = [each.mark.summary, each.mark.text] if each.mark else []
             items = "\n".join(f"[{'x' if is_given else ' '}] {text}" for is_given, text in each.items)
             answer = each.mark.answer if each.mark else each.words
             body = joined(each.notes, *verdict, items, answer and f"Your answer:\n{answer}")
-            parts.append((f"{each.heading}: {each.points}", body))
+            parts.append((f"{each.heading} ({each.points})", body))
         return parts
 
 
