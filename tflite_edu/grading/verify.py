@@ -40,7 +40,8 @@ def _problems(exercise: Exercise, seeds: Sequence[int], backend: Backend) -> Ite
         yield "inputs gives other values each time; draw them from rng alone"
     if not (solved := verdict(judge.solution_text)).passed:
         yield f"the solution fails: {solved.summary}"
-    starter = runner.run_text(judge.task, f"{variants.VARIABLE} = ''\n{exercise.starter_text}", backend)
+    set_up = f"{variants.VARIABLE} = ''\n" if exercise.needs_a_grader else ""
+    starter = runner.run_text(judge.task, set_up + exercise.starter_text, backend)
     if judge.verdict(starter).status != "starter":
         yield "the starter passes"
 
