@@ -131,6 +131,7 @@ def test_an_endless_loop_is_stopped_and_the_next_check_works(visitor):
     expect(cell).to_contain_text("Out of date")
 
 
+@pytest.mark.slow
 def test_two_tabs_keep_each_others_work(visitor):
     first = visitor.open("")
     second = first.context.new_page()
@@ -147,6 +148,7 @@ def test_two_tabs_keep_each_others_work(visitor):
     expect(second.locator("#answered")).to_have_text("0 of 4 answered")
 
 
+@pytest.mark.slow
 def test_a_notebook_is_opened_and_nothing_on_the_page_is_lost(visitor):
     school = visitor.open("")
     edit(answer(school, 0), RIGHT)
@@ -175,6 +177,7 @@ def test_a_notebook_is_opened_and_nothing_on_the_page_is_lost(visitor):
     expect(answer(home, 0)).to_contain_text("an older try")
 
 
+@pytest.mark.slow
 def test_blocked_storage_is_said_at_once_and_the_download_has_the_work(visitor):
     page = visitor.open("", before=BLOCKED)
     expect(notices(page)).to_contain_text("Your work is not being saved")

@@ -21,7 +21,8 @@ def _add_to_page(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     if doctree and _is_chapter(app, name, doctree):
-        app.add_css_file("presenting/presenting.css", priority=900)  # After the book's own styles.
+        app.add_css_file("presenting/buttons.css", priority=900)  # After the book's own styles.
+        app.add_css_file("presenting/presenting.css", priority=900, id="presenting-styles")
         app.add_js_file("presenting/start.js")
         app.add_js_file("presenting/entry.js", type="module")
 

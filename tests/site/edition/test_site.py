@@ -32,6 +32,7 @@ def test_the_site_is_whole_and_holds_nothing_private(site):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_the_page_checks_the_instructors_exercise_and_reads_their_data(browser, site):
     with served(site) as url, Visitor(browser, url) as visitor:
         page = visitor.open("temperatures.html")

@@ -15,4 +15,7 @@ if (new URLSearchParams(location.search).has("present") && location.protocol !==
     getOwnItem: (key) => own.getItem(key),
   };
   Object.defineProperty(window, "localStorage", { value });
+} else {
+  // Its :has() rules make a browser restyle the whole page for each line of output, even when none matches.
+  document.getElementById("presenting-styles").remove();
 }
