@@ -25,6 +25,7 @@ REQUIREMENTS = [
     "Jinja2>=3.1",
     "MarkupSafe>=2.1.2",
     "nbformat>=5.7",
+    "polib>=1.2",
     "psutil>=5.9.4",
     "PyYAML>=6.0.1",
     "tqdm>=4.66",

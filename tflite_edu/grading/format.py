@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from tflite_edu import locale
 from tflite_edu.common.errors import UserError
 from tflite_edu.core import releases
 from tflite_edu.grading import source, variants
@@ -118,6 +119,10 @@ class Exercise:
     def transfers(self) -> bool:
         """Whether the real TensorFlow can run it, with compat.v1 standing in for 1.15."""
         return not self.engine_only and self.releases <= {LATEST, "1.15"}
+
+    def translated(self, text: str) -> str:
+        """Its title, its prompt, a hint or an explanation, in the current language."""
+        return locale.translated(text, f"exercises/{self.set_name}")
 
     def _need(self, condition: object, problem: str) -> None:
         if not condition:
