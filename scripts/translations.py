@@ -17,7 +17,9 @@ def main() -> int:
         if args.action == "update":
             catalogs.update(language, args.prefix)
         elif args.action == "check":
-            lines += [each for each in catalogs.problems(language) if each.startswith(f"{language}/{args.prefix}")]
+            lines += [
+                each for each in catalogs.problems(language) if each.startswith(f"{language}/{args.prefix}")
+            ]
         else:
             found = catalogs.untranslated(language)
             lines += [f"{language}/{name}.po: {text}" for name, text in found if name.startswith(args.prefix)]

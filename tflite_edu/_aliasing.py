@@ -10,6 +10,7 @@ from tflite_edu import _names
 from tflite_edu._releases import use_release
 from tflite_edu.core import releases
 from tflite_edu.core.exports import export
+from tflite_edu.locale import tr
 
 _PACKAGES = ("tensorflow", "keras")
 # The corner of TensorFlow's private package that tutorials import. Its names are all in compat.v1 too.
@@ -52,7 +53,7 @@ class _Importer:
         is_v1 = inner.startswith("compat.v1.")
         advice = _names.advice_on(inner.removeprefix("compat.v1."), "1.15" if is_v1 else self._release)
         if inner.startswith(("python.", "examples", "core", "models")):
-            advice = f"tflite_edu leaves out {name}. The op reference lists what is here."
+            advice = tr("tflite_edu leaves out {}. The op reference lists what is here.", name)
         # Given a `name`, Python would swap this message for its own in `from tensorflow import keras`.
         raise ModuleNotFoundError(f"No module named '{name}'\n{advice}")
 
@@ -80,7 +81,7 @@ def as_tensorflow(version: str) -> Any:
     if imported is not None and not isinstance(getattr(imported, "__loader__", None), _Importer):
         raise RuntimeError(
             "The real TensorFlow is already imported in this process.\n"
-            "Restart Python or the kernel, and call as_tensorflow before any `import tensorflow`."
+            + tr("Restart Python or the kernel, and call as_tensorflow before any `import tensorflow`.")
         )
     importer = _Importer(use_release(version), releases.find(version).name)
     sys.meta_path[:] = [importer, *(each for each in sys.meta_path if not isinstance(each, _Importer))]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 from tflite_edu.core import habits
 from tflite_edu.core.exports import EXPORTS, Export
 from tflite_edu.core.releases import RELEASES
+from tflite_edu.locale import N_, tr
 
 
 class Namespace(NamedTuple):
@@ -56,12 +57,12 @@ NAMESPACES = {
     "random": Namespace("random tensors", "1.15"),
     "signal": Namespace("Fourier transforms, frames and windows", "1.15"),
     "sparse": Namespace("sparse tensors", "1.15"),
-    "spectral": Namespace("Fourier transforms", "1.6", instead="In 2.x it is tf.signal."),
+    "spectral": Namespace("Fourier transforms", "1.6", instead=N_("In 2.x it is tf.signal.")),
     "strings": Namespace("text", "1.9"),
     "test": Namespace("questions about this machine"),
     "train": Namespace(
         "checkpoints, and the optimizers of 1.x",
-        instead="In 2.x, take gradients with tf.GradientTape, and step with one of tf.keras.optimizers.",
+        instead=N_("In 2.x, take gradients with tf.GradientTape, and step with one of tf.keras.optimizers."),
     ),
     "version": Namespace("the release that is imitated", "1.15"),
 }
@@ -69,17 +70,17 @@ NAMESPACES = {
 _LEFT_OUT = {
     "": """app audio contrib distribute estimator experimental flags gfile feature_column initializers io lite
         lookup metrics python raw_ops sets summary tpu keras.applications keras.constraints""",
-    "Use tf.keras.layers.": "layers",
-    "Use tf's own functions: in a layer's `call`, or in a Lambda layer.": "keras.ops",
-    "Save the weights with model.save_weights, or with tf.train.Checkpoint.": """saved_model keras.saving
-        keras.models.load_model keras.models.save_model""",
-    "It downloads nothing. Load your data into NumPy arrays.": "keras.datasets keras.utils.get_file",
-    "For sequences there is Conv1D.": """nn.rnn_cell nn.dynamic_rnn keras.layers.LSTM keras.layers.GRU
+    N_("Use tf.keras.layers."): "layers",
+    N_("Use tf's own functions: in a layer's `call`, or in a Lambda layer."): "keras.ops",
+    N_("Save the weights with model.save_weights, or with tf.train.Checkpoint."): """saved_model
+        keras.saving keras.models.load_model keras.models.save_model""",
+    N_("It downloads nothing. Load your data into NumPy arrays."): "keras.datasets keras.utils.get_file",
+    N_("For sequences there is Conv1D."): """nn.rnn_cell nn.dynamic_rnn keras.layers.LSTM keras.layers.GRU
         keras.layers.SimpleRNN keras.layers.RNN keras.layers.Bidirectional""",
-    "model.summary() shows the layers.": "keras.utils.plot_model",
-    "Use tf.data and tf.image.": "keras.preprocessing",
+    N_("model.summary() shows the layers."): "keras.utils.plot_model",
+    N_("Use tf.data and tf.image."): "keras.preprocessing",
 }
-_COURSE_PACKAGES = ("extend", "grading", "pictures", "playground", "practice", "widgets")
+_COURSE_PACKAGES = ("extend", "grading", "locale", "pictures", "playground", "practice", "widgets")
 
 
 def public_names(module: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -143,30 +144,36 @@ def advice_on(name: str, release: str) -> str:
     old = dict(public_names(v1))
     for instead, left_out in _LEFT_OUT.items():
         if name in left_out.split():
-            return f"tflite_edu leaves out tf.{name}. {instead or 'The op reference lists what is here.'}"
+            return tr(
+                "tflite_edu leaves out tf.{}. {}",
+                name,
+                tr(instead) or tr("The op reference lists what is here."),
+            )
     if renamed := [each.v1[0] for each in EXPORTS.values() if name in (each.v0, each.formerly)]:
         new = renamed[0] if release != "2.21" else modern_names(renamed[0])[0]
-        return f"That is a name from before 1.0. It became tf.{new}."
+        return tr("That is a name from before 1.0. It became tf.{}.", new)
     if release == "2.21" and (name in old or name in v1.__all__):
-        kept = f"The old one is still there as tf.compat.v1.{name}."
+        kept = tr("The old one is still there as tf.compat.v1.{}.", name)
         moved = modern_names(name)
-        instead = replacement(name) or (f"In 2.x it is tf.{moved[0]}." if moved else "2.x dropped it.")
-        return f"That is a 1.x name. {instead} {kept}"
+        instead = tr(replacement(name)) or (
+            tr("In 2.x it is tf.{}.", moved[0]) if moved else tr("2.x dropped it.")
+        )
+        return tr("That is a 1.x name. {} {}", instead, kept)
     if name in old or name in v1.__all__:
-        return f"Release {release} does not have it. Release {first_release(name)} has it."
+        return tr("Release {} does not have it. Release {} has it.", release, first_release(name))
     modern = dict(public_names(importlib.import_module("tflite_edu")))
     available = modern if release == "2.21" else {n: value for n, value in old.items() if is_in(n, release)}
     if name in modern:
         earlier = [n for n, value in available.items() if value is modern[name]]
-        return "That is a 2.x name." + (f" In {release} it is tf.{earlier[0]}." if earlier else "")
+        return tr("That is a 2.x name.") + (tr(" In {} it is tf.{}.", release, earlier[0]) if earlier else "")
     module, _, last = name.rpartition(".")
     if module in ("", "math", "linalg", "random") and last in habits.FUNCTIONS:
         return habits.spelling(habits.FUNCTIONS[last])
     elsewhere = sorted((each for each in available if each.rpartition(".")[2] == last), key=_how_remote)
     close = elsewhere or difflib.get_close_matches(name, available, 1, 0.8)
     if close:
-        return f"Did you mean tf.{close[0]}? The op reference lists what tflite_edu has."
-    return "If TensorFlow has this name, tflite_edu leaves it out: the op reference lists what is here."
+        return tr("Did you mean tf.{}? The op reference lists what tflite_edu has.", close[0])
+    return tr("If TensorFlow has this name, tflite_edu leaves it out: the op reference lists what is here.")
 
 
 def _how_remote(name: str) -> tuple[bool, int]:
@@ -188,7 +195,7 @@ def explain_missing(module_name: str, on_first_use: dict[str, str] | None = None
     def find(name: str) -> Any:
         if module_name == "tflite_edu" and name in _COURSE_PACKAGES:
             # `from tflite_edu import widgets` asks here first, and advice would load all of Keras.
-            raise AttributeError(f"Import it first: from tflite_edu import {name}")
+            raise AttributeError(tr("Import it first: from tflite_edu import {}", name))
         if not on_first_use or name not in on_first_use:
             refuse(prefix, name, "1.15" if is_v1 else "2.21")
         origin, _, attribute = on_first_use[name].rpartition(".")

@@ -1,5 +1,7 @@
 """The book's page of pictures, built alone and run in a browser."""
 
+import re
+
 import pytest
 
 from tests.site.browsing import Visitor, served
@@ -27,7 +29,8 @@ pic.plot(pic.regions(lambda rows: rows[:, 0]), x_range=(-1, 1), y_range=(-1, 1))
 def site(npm, tmp_path_factory):
     root = tmp_path_factory.mktemp("pictures")
     body = (_paths.BOOK / "pictures.md").read_text("utf-8").partition("# Pictures\n")[2]
-    build(root / "site", write_book(root / "source", pictures=body, **{"training-a-model": ""}), live=True)
+    linked = dict.fromkeys(re.findall(r"\]\(([\w-]+)\.md", body), "")
+    build(root / "site", write_book(root / "source", pictures=body, **linked), live=True)
     return root / "site"
 
 

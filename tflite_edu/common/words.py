@@ -1,6 +1,9 @@
 """Nouns that agree with their number, and lists that stay short."""
 
+import re
 from collections.abc import Sequence
+
+from tflite_edu.locale import tr
 
 
 def plural(noun: str, number: float) -> str:
@@ -9,10 +12,17 @@ def plural(noun: str, number: float) -> str:
 
 def counted(number: float, noun: str) -> str:
     """`counted(2, "hint")` is "2 hints"."""
-    return f"{number:,.10g} {plural(noun, number)}"
+    english = f"{{}} {noun}"
+    said = tr(english, context="counted")
+    return (plural(english, number) if said == english else said).format(f"{number:,.10g}")
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     """Such as "a, b and 7 more"."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    more = tr(" and {} more", len(names) - most) if len(names) > most else ""
+    return tr(", ", context="list").join(names[:most]) + more
+
+
+def sentences(*texts: str) -> str:
+    """Those that are not empty, as one text. Chinese has no space after its own punctuation."""
+    return re.sub(r"(?<=[。？！：]) ", "", " ".join(filter(None, texts)))

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tflite_edu.core.context import state
+from tflite_edu.locale import N_, tr
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # A test fails if one of TensorFlow's names is defined outside these folders.
@@ -23,8 +24,7 @@ ENGINE = tuple(
 # Decorators of the engine's functions have their frames here.
 _NOT_THE_USERS = (*ENGINE, contextlib.__file__, os.path.join(os.path.dirname(np.__file__), ""))
 
-# How a graph's error ends (see graph/steps.py). The group is the line of code that `describe` quotes.
-ORIGIN = re.compile(r"^The op .* was made at .*(?:\n    (.*))?", re.MULTILINE)
+MADE_AT = N_("The op '{}' ({}) was made at {}")  # How a graph's error ends.
 
 
 class CallSite(NamedTuple):
@@ -34,9 +34,15 @@ class CallSite(NamedTuple):
 
     def describe(self) -> str:
         in_a_cell = "ipykernel" in self.file or self.file.startswith("<ipython")
-        place = f"line {self.line} of {'a notebook cell' if in_a_cell else self.file}"
+        place = tr("line {} of {}", self.line, tr("a notebook cell") if in_a_cell else self.file)
         code = linecache.getline(self.file, self.line).strip()
         return f"{place}:\n    {code}" if code else f"{place}."
+
+
+def origin_pattern() -> re.Pattern[str]:
+    """Finds MADE_AT in a message. Its group is the line of code that `describe` quotes."""
+    words = ".*".join(map(re.escape, re.split(r"{\d*}", tr(MADE_AT))))
+    return re.compile(rf"^{words}(?:\n    (.*))?", re.MULTILINE)
 
 
 def find_call_site(depth: int = 1) -> CallSite:
@@ -64,4 +70,4 @@ def warn(message: str, category: type[Warning]) -> None:
 
 def warn_of_leniency(reason: str) -> None:
     """For what an earlier release of this engine accepted, and so must keep working."""
-    warn(f"Real TensorFlow refuses this. {reason}", UserWarning)
+    warn(tr("Real TensorFlow refuses this. {}", reason), UserWarning)

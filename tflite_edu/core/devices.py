@@ -18,6 +18,7 @@ from tflite_edu.core.context import overridden, state
 from tflite_edu.core.cupy_corrections import CorrectedCupy
 from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.locale import tr
 
 ArrayModule = ModuleType  # NumPy, or CuPy on a GPU.
 Array = Any  # An array of either. CuPy is optional, so its class cannot be named.
@@ -42,13 +43,13 @@ def _why_not_to_import_cupy() -> str:
     if sys.modules.get("cupy"):
         return ""
     if not _has_cupy():
-        return "CuPy is not installed; the extras cuda12 and cuda13 bring it"
+        return tr("CuPy is not installed; the extras cuda12 and cuda13 bring it")
     import ctypes
 
     try:
         ctypes.CDLL(_DRIVER)
     except OSError:
-        return f"CuPy is installed, but NVIDIA's driver ({_DRIVER}) is not"
+        return tr("CuPy is installed, but NVIDIA's driver ({}) is not", _DRIVER)
     return ""
 
 
@@ -72,9 +73,9 @@ class Machine:
             count = cupy.cuda.runtime.getDeviceCount()
             cupy.arange(1)  # A GPU is no use without the CUDA libraries that compile its kernels.
         except Exception as error:  # An old driver or a missing library fails in many ways; none is fatal.
-            self.why_no_gpu = f"CuPy cannot use a GPU ({' '.join(str(error).split())[:200]})"
+            self.why_no_gpu = tr("CuPy cannot use a GPU ({})", " ".join(str(error).split())[:200])
             return None
-        self.gpu_count, self.why_no_gpu = count, f"CuPy finds {count} GPU(s)"
+        self.gpu_count, self.why_no_gpu = count, tr("CuPy finds {} GPU(s)", count)
         return cupy if count else None
 
     @cached_property
@@ -114,7 +115,7 @@ def _canonical(name: Any) -> str:
         elif not _HOST.fullmatch(part):
             raise ValueError(
                 f"Unknown attribute '{part}' is encountered while parsing the device spec: '{name}'.\n"
-                "Devices are named like 'cpu', 'gpu:0' or '/device:GPU:0'."
+                + tr("Devices are named like 'cpu', 'gpu:0' or '/device:GPU:0'.")
             )
     return found
 
@@ -149,18 +150,19 @@ def choose(requested: str, soft: bool) -> int | None:
         return index
     if kind == "CPU" and index == 0:
         return None
-    reason = machine.why_no_gpu if kind == "GPU" else "this machine has no such device"
+    reason = machine.why_no_gpu if kind == "GPU" else tr("this machine has no such device")
     if not soft:
         raise Refusal(
             f"Could not satisfy device specification '{requested}'",
-            f"That device is not available: {reason}. With soft placement on, another would be used.",
+            tr("That device is not available: {}. With soft placement on, another would be used.", reason),
         )
     fallback = 0 if kind == "GPU" and machine.has_gpu(0) else None
     if reason not in machine.warned:
         machine.warned.add(reason)
         call_site = find_call_site()
-        message = f"{requested} is not available, so the {'CPU' if fallback is None else 'first GPU'} is used"
-        warnings.warn_explicit(f"{message}: {reason}.", RuntimeWarning, call_site.file, call_site.line)
+        used = tr("the CPU" if fallback is None else "the first GPU")
+        message = tr("{} is not available, so {} is used: {}.", requested, used, reason)
+        warnings.warn_explicit(message, RuntimeWarning, call_site.file, call_site.line)
     return fallback
 
 
@@ -296,4 +298,6 @@ def set_memory_growth(device: PhysicalDevice, enable: bool) -> None:
     ...     tf.config.experimental.set_memory_growth(gpu, True)
     """
     if device not in list_physical_devices("GPU"):
-        raise ValueError(f"Unrecognized device: {device!r}\nGive one from list_physical_devices('GPU').")
+        raise ValueError(
+            f"Unrecognized device: {device!r}\n" + tr("Give one from list_physical_devices('GPU').")
+        )

@@ -8,6 +8,7 @@ import reprlib
 from typing import Any
 
 from tflite_edu.core.exports import export
+from tflite_edu.locale import tr
 
 
 @export("errors.OpError")
@@ -113,7 +114,7 @@ def quoted(value: object) -> str:
 def out_of_memory(shape: object) -> Refusal:
     return Refusal(
         f"OOM when allocating tensor with shape {shape}",
-        "It does not fit in memory. If the shape is a surprise, look for an accidental broadcast.",
+        tr("It does not fit in memory. If the shape is a surprise, look for an accidental broadcast."),
         error=ResourceExhaustedError,
     )
 
@@ -124,7 +125,7 @@ def unsupported(function: str, **arguments: object) -> None:
         if given is not None and given is not False and given != "":
             raise NotImplementedError(
                 f"tflite_edu does not support the argument `{name}` of {function}.\n"
-                "TensorFlow does, but this engine leaves out what it controls. Call without it."
+                + tr("TensorFlow does, but this engine leaves out what it controls. Call without it.")
             )
 
 
@@ -132,5 +133,7 @@ def renamed(**spellings: Any) -> Any:
     """The value of an argument that has a new name (first) and an old one (second)."""
     (new, value), (old, old_value) = spellings.items()
     if value is not None and old_value is not None:
-        raise ValueError(f"Cannot specify both '{old}' and '{new}'.\n`{old}` is the old name of `{new}`.")
+        raise ValueError(
+            f"Cannot specify both '{old}' and '{new}'.\n" + tr("`{}` is the old name of `{}`.", old, new)
+        )
     return old_value if value is None else value

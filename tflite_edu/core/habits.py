@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from tflite_edu.locale import N_, tr
+
 Wrapped = TypeVar("Wrapped", bound=Callable[..., Any])
 
 
@@ -18,14 +20,14 @@ FUNCTIONS = _table(
         "sum": "tf.reduce_sum",
         "mean average": "tf.reduce_mean",
         "prod": "tf.reduce_prod",
-        "max amax": "tf.reduce_max for the largest element, or tf.maximum to compare two tensors",
-        "min amin": "tf.reduce_min for the smallest element, or tf.minimum to compare two tensors",
+        "max amax": N_("tf.reduce_max for the largest element, or tf.maximum to compare two tensors"),
+        "min amin": N_("tf.reduce_min for the smallest element, or tf.minimum to compare two tensors"),
         "any": "tf.reduce_any",
         "all": "tf.reduce_all",
         "std": "tf.math.reduce_std",
         "var": "tf.math.reduce_variance",
         "logsumexp": "tf.reduce_logsumexp",
-        "dot inner": "tf.tensordot(a, b, axes=1), or tf.matmul for matrices",
+        "dot inner": N_("tf.tensordot(a, b, axes=1), or tf.matmul for matrices"),
         "outer": "tf.tensordot(a, b, axes=0)",
         "mm bmm": "tf.matmul",
         "inverse": "tf.linalg.inv",
@@ -60,7 +62,7 @@ FUNCTIONS = _table(
         "float": "tf.float32",
         "int": "tf.int32",
         "long": "tf.int64",
-        "no_grad": "tf.stop_gradient. Outside a tf.GradientTape, nothing is recorded anyway",
+        "no_grad": N_("tf.stop_gradient. Outside a tf.GradientTape, nothing is recorded anyway"),
     }
 )
 
@@ -72,7 +74,7 @@ ATTRIBUTES = _table(
         "int long": "tf.cast(tensor, tf.int64)",
         "reshape view": "tf.reshape(tensor, shape)",
         "flatten ravel": "tf.reshape(tensor, [-1])",
-        "size": "tf.size(tensor) for the number of elements, or tensor.shape",
+        "size": N_("tf.size(tensor) for the number of elements, or tensor.shape"),
         "numel": "tf.size(tensor)",
         "dim": "len(tensor.shape)",
         "unsqueeze": "tf.expand_dims(tensor, axis)",
@@ -80,7 +82,9 @@ ATTRIBUTES = _table(
         "tolist": "tensor.numpy().tolist()",
         "clone copy": "tf.identity(tensor)",
         "detach": "tf.stop_gradient(tensor)",
-        "backward grad requires_grad requires_grad_": "tape.gradient(target, source), with a tf.GradientTape",
+        "backward grad requires_grad requires_grad_": N_(
+            "tape.gradient(target, source), with a tf.GradientTape"
+        ),
         "clip clamp": "tf.clip_by_value(tensor, low, high)",
         "dot": "tf.tensordot(tensor, other, axes=1)",
         "std": "tf.math.reduce_std(tensor)",
@@ -111,7 +115,7 @@ KEYWORDS = _table(
 
 
 def spelling(ours: str) -> str:
-    return f"That is NumPy's or PyTorch's spelling. In TensorFlow, use {ours}."
+    return tr("That is NumPy's or PyTorch's spelling. In TensorFlow, use {}.", tr(ours))
 
 
 def add_keyword_advice(error: TypeError, function: Callable[..., Any], keywords: dict[str, Any]) -> None:
@@ -121,8 +125,8 @@ def add_keyword_advice(error: TypeError, function: Callable[..., Any], keywords:
     known = inspect.signature(function).parameters
     pairs = [(name, KEYWORDS[name]) for name in keywords if name not in known and KEYWORDS.get(name) in known]
     if pairs:
-        advice = ", and ".join(f"`{ours}=` in place of `{theirs}=`" for theirs, ours in pairs)
-        error.args = (f"{error}\nWrite {advice}.",)
+        advice = tr(", and ").join(tr("`{}=` in place of `{}=`", ours, theirs) for theirs, ours in pairs)
+        error.args = (f"{error}\n" + tr("Write {}.", advice),)
 
 
 def with_keyword_advice(function: Wrapped) -> Wrapped:

@@ -6,6 +6,7 @@ from typing import Any
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
+from tflite_edu.locale import tr
 
 
 def _switch(**changes: Any) -> None:
@@ -66,6 +67,6 @@ def enable_eager_execution(
     if not runtime.release.eager and runtime.graph is not None and runtime.graph._nodes:
         raise ValueError(
             "tf.enable_eager_execution must be called at program startup.\n"
-            "The default graph has ops already. Restart, or call tf.reset_default_graph() first."
+            + tr("The default graph has ops already. Restart, or call tf.reset_default_graph() first.")
         )
     _switch(eager=True, resource_variables=True)

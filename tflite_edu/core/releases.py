@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tflite_edu.core.exports import export_constant
+from tflite_edu.locale import tr
 
 
 @dataclass(frozen=True)
@@ -57,4 +58,4 @@ def find(name: object) -> Release:
         if name in (release.name, release.version):
             return release
     known = ", ".join(map(repr, RELEASES))
-    raise ValueError(f"Unknown release {name!r}.\nChoose one of {known}, written as a string.")
+    raise ValueError(f"Unknown release {name!r}.\n" + tr("Choose one of {}, written as a string.", known))

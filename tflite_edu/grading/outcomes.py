@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from tflite_edu.core.call_site import ORIGIN
+from tflite_edu.core.call_site import origin_pattern
 from tflite_edu.grading import conduct, plain
 from tflite_edu.grading.conduct import Conduct, StepTensor
 
@@ -28,12 +28,12 @@ class Raised:
     @property
     def explanation(self) -> str:
         """What the engine adds to TensorFlow's phrase: the cause, and the usual fix."""
-        return " ".join(ORIGIN.sub("", self.message.partition("\n")[2]).split())
+        return " ".join(origin_pattern().sub("", self.message.partition("\n")[2]).split())
 
     @property
     def origin(self) -> str:
         """The line that made the node, for an error that came when a graph ran."""
-        found = ORIGIN.search(self.message)
+        found = origin_pattern().search(self.message)
         return found and found[1] or ""
 
     @property

@@ -4,6 +4,7 @@ import re
 from typing import Any, Self
 
 from tflite_edu.core.exports import export
+from tflite_edu.locale import tr
 
 _FIELDS = ("job", "replica", "task", "device_type", "device_index")
 _PART = re.compile(
@@ -17,13 +18,13 @@ def _parsed(spec: str | None) -> dict[str, str]:
     for part in filter(None, (spec or "").split("/")):
         if (match := _PART.fullmatch(part)) is None:
             raise ValueError(
-                f"Unknown attribute '{part.partition(':')[0]}' is encountered while parsing the device spec: "
-                f"'{spec}'.\nA full name is like '/job:worker/replica:0/task:0/device:GPU:0'."
+                f"Unknown attribute '{part.partition(':')[0]}' is encountered while parsing the device "
+                f"spec: '{spec}'.\n" + tr("A full name is like '/job:worker/replica:0/task:0/device:GPU:0'.")
             )
         if match["device_type"] and "device_type" in fields:
             raise ValueError(
                 f"Multiple device types are not allowed while parsing the device spec: {spec}.\n"
-                "A spec names one device."
+                + tr("A spec names one device.")
             )
         fields.update({key: value for key, value in match.groupdict().items() if value is not None})
     return fields
@@ -57,7 +58,8 @@ class DeviceSpec:
     def __setattr__(self, name: str, value: Any) -> None:
         if name in vars(self):
             raise AttributeError(
-                f"property '{name}' of 'DeviceSpec' object has no setter\nWrite spec.replace({name}=...)."
+                f"property '{name}' of 'DeviceSpec' object has no setter\n"
+                + tr("Write spec.replace({}=...).", name)
             )
         vars(self)[name] = value
 

@@ -17,6 +17,7 @@ from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, reshaping
 from tflite_edu.ops.math import casting, reductions
 from tflite_edu.ops.random import stateless
@@ -40,7 +41,9 @@ def _checked_state(state: Any) -> Any:
     if not state.shape.is_compatible_with([_STATE_SIZE]):
         raise ValueError(
             f"Shapes {state.shape} and ({_STATE_SIZE},) are incompatible\n"
-            "A state is three integers: two for the counter, and the key. For one number, use from_seed."
+            + tr(
+                "A state is three integers: two for the counter, and the key. For one number, use from_seed."
+            )
         )
     return state
 
@@ -85,7 +88,7 @@ class Generator(Trackable):
         if (state is None, alg is None) != (is_copy, is_copy):
             raise AssertionError(
                 "A Generator needs either `copy_from`, or both `state` and `alg`.\n"
-                "To start from a seed, write tf.random.Generator.from_seed(seed)."
+                + tr("To start from a seed, write tf.random.Generator.from_seed(seed).")
             )
         if copy_from is not None:
             state, alg = copy_from.state.read_value(), copy_from.algorithm

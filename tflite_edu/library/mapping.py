@@ -16,6 +16,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.autograph import calls
 from tflite_edu.library.nests import assert_same_structure
 from tflite_edu.library.tensor_array import TensorArray
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, joining, measuring
 from tflite_edu.ops.control import loops
 from tflite_edu.ops.math import reductions
@@ -30,13 +31,16 @@ class RowReader:
         if not self.tensors or any(x._dims == () for x in self.tensors):
             raise ValueError(
                 "Elements in elems must be 1+ dimensional Tensors, not scalars\n"
-                "A Python list counts as several tensors, side by side. For one, use tf.constant(the_list)."
+                + tr(
+                    "A Python list counts as several tensors, side by side. For one, use "
+                    "tf.constant(the_list)."
+                )
             )
         lengths = {x._dims[0] for x in self.tensors if x._dims and x._dims[0] is not None}
         if len(lengths) > 1:
             raise ValueError(
                 "Dimensions {} and {} are not compatible\n".format(*lengths)
-                + "All the tensors in `elems` must have the same number of rows."
+                + tr("All the tensors in `elems` must have the same number of rows.")
             )
         first = self.tensors[0]
         self.count: Any = lengths.pop() if lengths else None
@@ -62,7 +66,7 @@ class _RowWriter:
         self._is_ragged = hasattr(self._spec, "_pieces")
         if not (self._is_ragged or isinstance(self._spec, TensorSpec)):
             raise NotImplementedError(
-                f"map_fn cannot give a {signature!r} here.\nGive a plain or a ragged tensor."
+                f"map_fn cannot give a {signature!r} here.\n" + tr("Give a plain or a ragged tensor.")
             )
 
     def arrays(self, count: Any, infer_shape: bool) -> list[TensorArray]:
@@ -90,7 +94,8 @@ def _is_ragged(value: Any) -> bool:
 def _checked(fn: Callable[..., Any]) -> Callable[..., Any]:
     if not callable(fn):
         raise TypeError(
-            f"The provided function {fn!r} is not callable.\nThe function comes first, then the tensors."
+            f"The provided function {fn!r} is not callable.\n"
+            + tr("The function comes first, then the tensors.")
         )
     return calls.converted_in_graphs(fn)
 

@@ -13,8 +13,9 @@ from tflite_edu.core.values.attribute_hints import absent
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.autograph import calls
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import N_, tr
 
-_NOT_STARTED = "Call super().__init__() at the start of the class's own __init__."
+_NOT_STARTED = N_("Call super().__init__() at the start of the class's own __init__.")
 
 
 @export("Module", since="1.15")
@@ -38,7 +39,8 @@ class Module(Trackable):
             name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", type(self).__name__).lower()
         elif not re.fullmatch(r"[a-zA-Z_]\w*", name, re.ASCII):
             raise ValueError(
-                f"{name!r} is not a valid module name.\nIt must be a name that Python would take for a class."
+                f"{name!r} is not a valid module name.\n"
+                + tr("It must be a name that Python would take for a class.")
             )
         self._name = name
         with name_scope(name) as scope:

@@ -9,6 +9,7 @@ from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
+from tflite_edu.locale import tr
 
 
 @export("nest.is_nested")
@@ -56,12 +57,12 @@ def pack_sequence_as(
     """
     if not is_nested(flat_sequence):
         raise TypeError(
-            f"flat_sequence must be a sequence, but is {quoted(flat_sequence)}.\nPut it in a list."
+            f"flat_sequence must be a sequence, but is {quoted(flat_sequence)}.\n" + tr("Put it in a list.")
         )
     if (count := len(flatten(structure, expand_composites))) != len(flat_sequence):
         raise ValueError(
             f"Could not pack sequence. Structure had {count} atoms, but flat_sequence had "
-            f"{len(flat_sequence)} items.\nGive one item for each leaf of {quoted(structure)}."
+            f"{len(flat_sequence)} items.\n" + tr("Give one item for each leaf of {}.", quoted(structure))
         )
     supply = iter(flat_sequence)
 
@@ -84,7 +85,7 @@ def assert_same_structure(
     if error := _difference(_plain(nest1), _plain(nest2), check_types, expand_composites):
         raise error(
             "The two structures don't have the same nested structure.\n"
-            f"The first is {_outline(nest1)}, and the second is {_outline(nest2)}."
+            + tr("The first is {}, and the second is {}.", _outline(nest1), _outline(nest2))
         )
 
 
@@ -126,10 +127,11 @@ def map_structure(func: Callable[..., Any], *structure: Structure, **kwargs: boo
     {'x': [11, 22]}
     """
     if not callable(func):
-        raise TypeError(f"func must be callable, got: {quoted(func)}\nThe function comes first.")
+        raise TypeError(f"func must be callable, got: {quoted(func)}\n" + tr("The function comes first."))
     if not structure or kwargs.keys() - {"check_types", "expand_composites"}:
         raise ValueError(
-            "Must provide at least one structure.\nThe only options are check_types and expand_composites."
+            "Must provide at least one structure.\n"
+            + tr("The only options are check_types and expand_composites.")
         )
     expand = kwargs.get("expand_composites", False)
     for other in structure[1:]:

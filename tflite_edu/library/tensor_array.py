@@ -18,6 +18,7 @@ from tflite_edu.core.values.dtypes import DType, DTypeLike
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import creation, measuring, ranges
 from tflite_edu.ops.control import ordering, tensor_lists
 
@@ -39,7 +40,7 @@ class TensorArray(CompositeTensor):
 
     _Components = _Contents
     _counts_as_tensor = False
-    _how_to_densify = "A TensorArray is no tensor. Its stack() makes one."
+    _how_to_densify = N_("A TensorArray is no tensor. Its stack() makes one.")
 
     def __init__(
         self,
@@ -58,7 +59,8 @@ class TensorArray(CompositeTensor):
         unsupported("tf.TensorArray", handle=handle)
         if (size is None) == (flow is None):
             raise ValueError(
-                "Size must be declared for TensorArrays.\nFor one that grows: size=0, dynamic_size=True."
+                "Size must be declared for TensorArrays.\n"
+                + tr("For one that grows: size=0, dynamic_size=True.")
             )
         self._dtype = dtypes.base(dtype)
         self.dynamic_size = bool(dynamic_size)
@@ -108,7 +110,7 @@ class TensorArray(CompositeTensor):
             if rows and None not in (rows[0], self._size) and rows[0] > self._size:
                 raise ValueError(
                     f"Cannot unstack {rows[0]} tensors into a TensorArray of static size {self._size}\n"
-                    "Give it that size, or dynamic_size=True."
+                    + tr("Give it that size, or dynamic_size=True.")
                 )
             count = measuring.shape(value)[0]
             emptied = self._with(apply(tensor_lists.RESERVE, count))
@@ -133,8 +135,8 @@ class TensorArray(CompositeTensor):
                 raise InvalidArgumentError(
                     None,
                     None,
-                    f"Could not read index {int(index)} twice because it was cleared after a previous read\n"
-                    "Make the array with clear_after_read=False.",
+                    f"Could not read index {int(index)} twice because it was cleared after a previous "
+                    "read\n" + tr("Make the array with clear_after_read=False."),
                 )
             item = self._take(index)
             self.flow = apply(tensor_lists.DROP, self.flow, index)
@@ -181,7 +183,7 @@ class TensorArray(CompositeTensor):
         if not dims.compatible(shape, self._element_shape):
             raise ValueError(
                 f"Inconsistent shapes: saw {TensorShape(shape)} but expected {self.element_shape}\n"
-                "All items have one shape, unless the array is made with infer_shape=False."
+                + tr("All items have one shape, unless the array is made with infer_shape=False.")
             )
         if self._infer_shape:
             self._element_shape = dims.merge(self._element_shape, shape, "")

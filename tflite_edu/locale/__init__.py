@@ -23,6 +23,7 @@ LABELS = "labels"  # The catalogue of the words that cells give to pictures and 
 SCRIPT = "script"  # The context of what the page's scripts say.
 
 
+@functools.cache
 def parse(name: str) -> str:
     """The language of a name such as `zh`, `zh-CN` or `zh_CN.UTF-8`."""
     code = re.split(r"[-_.]", name.strip().lower())[0]
@@ -95,10 +96,24 @@ def compiled(code: str, catalog: str) -> bytes:
     return whole.to_binary()
 
 
+def label(text: str) -> str:
+    """A word that the course's cells give to a picture or a prediction. Any other text stays as it is."""
+    return translated(text, LABELS)
+
+
 @functools.cache
 def _load(code: str, catalog: str) -> gettext.NullTranslations:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
-        if not sys.stdout.encoding.startswith("utf"):  # As on Windows, when output goes to a file or a pipe.
-            sys.stdout.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As on Windows, when output goes to a pipe.
     contents = compiled(code, catalog)
     return gettext.GNUTranslations(io.BytesIO(contents)) if contents else gettext.NullTranslations()
+
+
+def script_messages() -> dict[str, str]:
+    """What the page's scripts say, by its English."""
+    if language() == ENGLISH:
+        return {}
+    import polib
+
+    entries = polib.pofile(str(FOLDER / language() / MESSAGES / "page.po"), encoding="utf-8")
+    return {each.msgid: each.msgstr for each in entries.translated_entries()}

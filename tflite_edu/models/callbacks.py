@@ -7,6 +7,7 @@ from typing import Any
 
 from tflite_edu.core.call_site import warn
 from tflite_edu.core.errors import unsupported
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras
 
 Logs = Any  # A dict from a metric's name, such as "loss" or "val_accuracy", to its value.
@@ -46,7 +47,8 @@ class Audience:
         for callback in self.callbacks:
             if not isinstance(callback, Callback):
                 raise TypeError(
-                    f"{callback!r} is not a callback.\nGive a list of objects, such as [EarlyStopping()]."
+                    f"{callback!r} is not a callback.\n"
+                    + tr("Give a list of objects, such as [EarlyStopping()].")
                 )
             callback.model, callback.params = model, params
 
@@ -82,7 +84,7 @@ class _Watching(Callback):
 
     def __init__(self, monitor: str, mode: str, verbose: int, min_delta: float = 0) -> None:
         if mode not in ("auto", "min", "max"):
-            raise ValueError(f"The mode {mode!r} is unknown.\nGive 'min', 'max' or 'auto'.")
+            raise ValueError(f"The mode {mode!r} is unknown.\n" + tr("Give 'min', 'max' or 'auto'."))
         rises = mode == "max" or (
             mode == "auto" and any(word in monitor for word in ("acc", "precision", "recall"))
         )
@@ -90,7 +92,8 @@ class _Watching(Callback):
             rises or any(word in monitor for word in ("loss", "error", "mae", "mse", "entropy"))
         ):
             raise ValueError(
-                f"It is not clear whether {monitor!r} should rise or fall.\nGive mode='max' or 'min'."
+                f"It is not clear whether {monitor!r} should rise or fall.\n"
+                + tr("Give mode='max' or 'min'.")
             )
         self.monitor, self.verbose, self.min_delta = monitor, verbose, abs(min_delta)
         self._sign = -1 if rises else 1
@@ -99,7 +102,7 @@ class _Watching(Callback):
     def _current(self, logs: Logs) -> Any:
         if self.monitor not in logs:
             warn(
-                f"{type(self).__name__} watches `{self.monitor}`, but there are only {list(logs)}.",
+                tr("{} watches `{}`, but there are only {}.", type(self).__name__, self.monitor, list(logs)),
                 UserWarning,
             )
         return logs.get(self.monitor)
@@ -188,7 +191,8 @@ class ModelCheckpoint(_Watching):
 def weights_path(filepath: Any) -> str:
     if not str(filepath).endswith(".weights.h5"):
         raise ValueError(
-            f"The filename must end in `.weights.h5`. Received: filepath={filepath}\nKeras 3 requires that."
+            f"The filename must end in `.weights.h5`. Received: filepath={filepath}\n"
+            + tr("Keras 3 requires that.")
         )
     return str(filepath)
 

@@ -5,6 +5,7 @@ from typing import Any
 import tflite_edu as tf
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
+from tflite_edu.locale import tr
 from tflite_edu.models import losses, metrics, names
 from tflite_edu.models.metrics import Mean, Metric
 
@@ -14,14 +15,15 @@ def _for_each_output(given: Any, outputs: list[str], what: str) -> list[Any]:
     if isinstance(given, dict):
         if unknown := given.keys() - set(outputs):
             raise ValueError(
-                f"In `{what}`, {sorted(unknown)} are not outputs of the model.\nThose are {outputs}."
+                f"In `{what}`, {sorted(unknown)} are not outputs of the model.\n"
+                + tr("Those are {}.", outputs)
             )
         return [given.get(name) for name in outputs]
     if not isinstance(given, list | tuple):
         return [given] * len(outputs)
     if len(given) != len(outputs):
         raise ValueError(
-            f"`{what}` should have as many entries as the model has outputs.\nThose are {outputs}."
+            f"`{what}` should have as many entries as the model has outputs.\n" + tr("Those are {}.", outputs)
         )
     return list(given)
 
@@ -53,7 +55,8 @@ class CompiledLoss:
                 continue
             if labels is None:
                 raise ValueError(
-                    "None values not supported.\nThe loss needs labels: give `y`, or a dataset of (x, y)."
+                    "None values not supported.\n"
+                    + tr("The loss needs labels: give `y`, or a dataset of (x, y).")
                 )
             value = loss(labels, predictions, each)
             if len(pairs) > 1:
@@ -83,7 +86,9 @@ class CompileMetrics(Metric):
     def __init__(self, model: Any, plain: Any, weighted: Any) -> None:
         super().__init__(name="compile_metrics")
         if not all(isinstance(each or [], list | tuple | dict) for each in (plain, weighted)):
-            raise ValueError("Expected `metrics` argument to be a list, tuple, or dict.\nAs in ['accuracy'].")
+            raise ValueError(
+                "Expected `metrics` argument to be a list, tuple, or dict.\n" + tr("As in ['accuracy'].")
+            )
         self._model, self._given = model, {False: plain or [], True: weighted or []}
         self._made: dict[
             str, tuple[Metric, str, bool]

@@ -11,6 +11,7 @@ import tflite_edu as tf
 from tflite_edu.core.call_site import warn
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras
 
 
@@ -24,7 +25,8 @@ def unpack_x_y_sample_weight(data: Any) -> tuple[Any, Any, Any]:
     parts = tuple(data) if isinstance(data, list | tuple) else (data,)
     if not 1 <= len(parts) <= 3:
         raise ValueError(
-            f"Data is expected to be `x`, `(x, y)` or `(x, y, sample_weight)`.\nIt has {len(parts)} parts."
+            "Data is expected to be `x`, `(x, y)` or `(x, y, sample_weight)`.\n"
+            + tr("It has {} parts.", len(parts))
         )
     x, y, sample_weight = (*parts, None, None)[:3]
     return x, y, sample_weight
@@ -36,7 +38,10 @@ def _as_tensor(array: Any) -> Any:
     if not hasattr(array, "__array__"):
         raise ValueError(
             f"Unrecognized data type: {type(array).__name__}\n"
-            "A list means several inputs, not several examples. Make the data a NumPy array, with np.array."
+            + tr(
+                "A list means several inputs, not several examples. Make the data a NumPy array, with "
+                "np.array."
+            )
         )
     array = np.asarray(array)
     return tf.convert_to_tensor(array.astype("float32") if array.dtype == "float64" else array)
@@ -49,7 +54,7 @@ def as_tensors(arrays: Structure) -> tuple[Structure, int]:
     if len(set(counts)) != 1 or not counts[0]:
         raise ValueError(
             "Data cardinality is ambiguous. Make sure all arrays contain the same number of samples.\n"
-            f"Their first sizes are {counts}. Each array needs one row for each example."
+            + tr("Their first sizes are {}. Each array needs one row for each example.", counts)
         )
     return tensors, counts[0]
 
@@ -58,12 +63,14 @@ def split(data: Structure, share: float) -> tuple[Structure, Structure]:
     """The last `share` of the examples are for validation. They are set aside before any shuffling."""
     if isinstance(data[0], tf.data.Dataset | Iterator):
         raise ValueError(
-            "`validation_split` is only supported for tensors or NumPy arrays.\nGive validation_data."
+            "`validation_split` is only supported for tensors or NumPy arrays.\n"
+            + tr("Give validation_data.")
         )
     tensors, count = as_tensors(data)
     if not 0 < (cut := math.floor(count * (1 - share))) < count:
         raise ValueError(
-            f"{count} samples cannot be split by `validation_split={share}`.\nOne part would be empty."
+            f"{count} samples cannot be split by `validation_split={share}`.\n"
+            + tr("One part would be empty.")
         )
     return _rows(tensors, tf.range(cut)), _rows(tensors, tf.range(cut, count))
 
@@ -85,24 +92,25 @@ class Batches:
         self._source: Any = None  # A dataset or a generator, unless the data are arrays.
         if class_weight and others[-1] is not None:
             raise ValueError(
-                "You cannot use `class_weight` and `sample_weight` at the same time.\nChoose one."
+                "You cannot use `class_weight` and `sample_weight` at the same time.\n" + tr("Choose one.")
             )
         if isinstance(x, tf.data.Dataset | Iterator):
             if any(each is not None for each in others):
                 raise ValueError(
                     "When providing `x` as a dataset or a generator, `y` should not be passed.\n"
-                    "Its elements must be pairs, (x, y)."
+                    + tr("Its elements must be pairs, (x, y).")
                 )
             count = int(x.cardinality()) if isinstance(x, tf.data.Dataset) else -2
             if count == -1 and steps is None:
                 raise ValueError(
-                    "The dataset never ends, and so neither would an epoch.\nSay how many steps to take."
+                    "The dataset never ends, and so neither would an epoch.\n"
+                    + tr("Say how many steps to take.")
                 )
             self._source = x
             self.count = steps or (count if count >= 0 else None)
             return
         if size is not None and size < 1:
-            raise ValueError(f"`batch_size` must be positive.\nIt is {size}.")
+            raise ValueError("`batch_size` must be positive.\n" + tr("It is {}.", size))
         while data[-1] is None:
             data = data[:-1]
         self._tensors, self._examples = as_tensors(tuple(data))
@@ -128,7 +136,7 @@ class Batches:
         if taken < (self._steps or 1):
             self._remaining = None
             warn(
-                "Your input ran out of data, so this epoch ended early. A dataset can `repeat()`.",
+                tr("Your input ran out of data, so this epoch ended early. A dataset can `repeat()`."),
                 UserWarning,
             )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import tflite_edu as tf
 from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras
 
 
@@ -20,7 +21,7 @@ class Initializer:
 
     def __call__(self, shape: Any, dtype: Any = None) -> Tensor:
         raise NotImplementedError(
-            "An initializer needs a `__call__` method.\nIt gives a tensor of that shape."
+            "An initializer needs a `__call__` method.\n" + tr("It gives a tensor of that shape.")
         )
 
 

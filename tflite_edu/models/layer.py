@@ -15,6 +15,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 from tflite_edu.models import initializers, names, regularizers, symbolic  # noqa: F401 (For their strings.)
 from tflite_edu.models.names import keras
 from tflite_edu.models.symbolic import KerasTensor, LayerCall
@@ -70,7 +71,8 @@ class Layer(Trackable):
         self._input_shape = input_shape if input_dim is None else (input_dim,)
         if self._input_shape is not None and state.runtime.release.is_v2:
             warn(
-                "Keras 3 prefers a `tf.keras.Input(shape)` as the first layer to `input_shape`.", UserWarning
+                tr("Keras 3 prefers a `tf.keras.Input(shape)` as the first layer to `input_shape`."),
+                UserWarning,
             )
         self.name = name or names.unique_name(self)
         self.dtype = tf.as_dtype("int64" if dtype is int else dtype or "float32").name
@@ -90,10 +92,12 @@ class Layer(Trackable):
         if isinstance(getattr(type(self), name, None), property):
             return object.__getattribute__(self, name)  # Let the property's own error through.
         advice = (
-            "" if vars(self).get("built", True) else "\nA layer makes its weights when it is first called."
+            ""
+            if vars(self).get("built", True)
+            else "\n" + tr("A layer makes its weights when it is first called.")
         )
         if "name" not in vars(self):
-            advice = "\nCall super().__init__() at the start of the class's own __init__."
+            advice = "\n" + tr("Call super().__init__() at the start of the class's own __init__.")
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'{advice}")
 
     def build(self, input_shape: Any) -> None:
@@ -103,7 +107,7 @@ class Layer(Trackable):
     def call(self, *args: Any, **kwargs: Any) -> Any:
         """The computation. If it has a parameter `training`, that is True inside `fit`."""
         raise NotImplementedError(
-            f"{type(self).__name__} has no `call` method.\nWrite the computation there."
+            f"{type(self).__name__} has no `call` method.\n" + tr("Write the computation there.")
         )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -119,7 +123,10 @@ class Layer(Trackable):
         if not (state.runtime.release.eager or state.graphs[-1:] and state.graphs[-1].building_function):
             raise NotImplementedError(
                 "In tflite_edu a Keras layer cannot be part of a 1.x graph.\n"
-                "Put it in a model, and use `fit` and `predict`. Or call tf.enable_eager_execution() first."
+                + tr(
+                    "Put it in a model, and use `fit` and `predict`. Or call "
+                    "tf.enable_eager_execution() first."
+                )
             )
         return self._run(*args, **kwargs)
 
@@ -135,9 +142,9 @@ class Layer(Trackable):
             inputs = args[0] if args else next(iter(kwargs.values()), None)
             if self._takes_one_tensor and not tf.is_tensor(inputs):
                 raise ValueError(
-                    f'Layer "{self.name}" expects 1 input(s), but it received a {type(inputs).__name__} of '
-                    f"{len(nest.flatten(inputs))} input tensors.\n"
-                    "Give it one tensor. A Concatenate layer joins several."
+                    f'Layer "{self.name}" expects 1 input(s), but it received a '
+                    f"{type(inputs).__name__} of {len(nest.flatten(inputs))} input tensors.\n"
+                    + tr("Give it one tensor. A Concatenate layer joins several.")
                 )
             self._check(inputs)
             if not self.built:
@@ -168,7 +175,9 @@ class Layer(Trackable):
         if isinstance(x, int | float | str):
             raise ValueError(
                 f"Only input tensors may be passed as positional arguments. This is not one: {x!r}\n"
-                "Make data a tensor or a NumPy array, and give other values by name, as in training=True."
+                + tr(
+                    "Make data a tensor or a NumPy array, and give other values by name, as in training=True."
+                )
             )
         return (
             tf.cast(x, self.dtype) if tf.is_tensor(x) and x.dtype.is_floating and x.dtype != self.dtype else x
@@ -196,7 +205,8 @@ class Layer(Trackable):
         """A new variable of this layer. Floats start as "glorot_uniform", unless you say otherwise."""
         if isinstance(shape, str):
             raise ValueError(
-                f"Cannot convert '{shape}' to a shape.\nIn Keras 3, write add_weight(name=..., shape=...)."
+                f"Cannot convert '{shape}' to a shape.\n"
+                + tr("In Keras 3, write add_weight(name=..., shape=...).")
             )
         dtype = tf.as_dtype(dtype or self.dtype)
         initializer = names.find(
@@ -289,8 +299,8 @@ class Layer(Trackable):
         if mine != given:
             raise ValueError(
                 f"The weights do not fit the layer '{self.name}', which was expecting {len(mine)} weights.\n"
-                f"Their shapes must be {mine}, but are {given}."
-                + ("" if self.built else " Call the layer once first, so that it makes its weights.")
+                + tr("Their shapes must be {}, but are {}.", mine, given)
+                + ("" if self.built else tr(" Call the layer once first, so that it makes its weights."))
             )
         for weight, value in zip(self.weights, weights):
             weight.assign(np.asarray(value))
@@ -300,7 +310,10 @@ class Layer(Trackable):
         if not self.built:
             raise ValueError(
                 f"You tried to call `count_params` on layer '{self.name}', but the layer isn't built.\n"
-                "The weights' sizes depend on the input's. Call it once, or begin the model with an Input."
+                + tr(
+                    "The weights' sizes depend on the input's. Call it once, or begin the model with "
+                    "an Input."
+                )
             )
         return sum(weight.shape.num_elements() or 0 for weight in self.weights)
 
@@ -321,8 +334,8 @@ class Layer(Trackable):
     def _first_call(self) -> LayerCall:
         if not self._calls:
             raise AttributeError(
-                f"The layer {self.name} has never been called and thus has no defined input or output.\n"
-                "Only a call on a tf.keras.Input, or on what came from one, gives it those."
+                f"The layer {self.name} has never been called and thus has no defined input or "
+                "output.\n" + tr("Only a call on a tf.keras.Input, or on what came from one, gives it those.")
             )
         return self._calls[0]
 

@@ -5,6 +5,7 @@ from typing import Any
 import tflite_edu as tf
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
+from tflite_edu.locale import tr
 from tflite_edu.models.layer import Layer
 from tflite_edu.models.names import keras
 from tflite_edu.models.symbolic import KerasTensor, LayerCall
@@ -28,7 +29,7 @@ class InputLayer(Layer):
         if not isinstance(shape if batch_shape is None else batch_shape, list | tuple | tf.TensorShape):
             raise ValueError(
                 f"Cannot convert '{shape}' to a shape.\n"
-                "Give the shape of one example as a tuple, such as (3,)."
+                + tr("Give the shape of one example as a tuple, such as (3,).")
             )
         super().__init__(dtype=dtype, **kwargs)
         self.batch_shape, self.built = (
@@ -56,8 +57,7 @@ class LayerGraph:
         if not all(isinstance(x, KerasTensor) for x in nest.flatten([inputs, outputs])):
             raise ValueError(
                 "All `inputs` and `outputs` values must be KerasTensors.\n"
-                "Start from tf.keras.Input, and call "
-                "each layer: write Dense(1)(x), not only Dense(1)."
+                + tr("Start from tf.keras.Input, and call each layer: write Dense(1)(x), not only Dense(1).")
             )
         self.inputs, self.outputs = inputs, outputs
         given = set(nest.flatten(inputs))
@@ -68,7 +68,7 @@ class LayerGraph:
             if tensor not in given and isinstance(tensor.source.layer, InputLayer):
                 raise ValueError(
                     "The outputs are not connected to `inputs` alone.\n"
-                    f"They also need {tensor.source.layer.name}."
+                    + tr("They also need {}.", tensor.source.layer.name)
                 )
             if is_ready or isinstance(tensor.source.layer, InputLayer):
                 found.setdefault(tensor.source)
@@ -101,7 +101,8 @@ class LayerGraph:
         )
         if len(given) != len(wanted):
             raise ValueError(
-                f"The model expects {len(wanted)} input(s), but it received {len(given)}.\nThey are {keys}."
+                f"The model expects {len(wanted)} input(s), but it received {len(given)}.\n"
+                + tr("They are {}.", keys)
             )
         return [(stand_in, _fitted(stand_in, x)) for stand_in, x in zip(wanted, given)]
 
@@ -119,10 +120,12 @@ def _fitted(stand_in: KerasTensor, x: Any) -> Any:
             f"Input 0 of the model is incompatible with the layer: expected shape={stand_in.shape}, found "
             f"shape={shape}\n"
             + (
-                "The first axis, the batch, is missing. Add [tf.newaxis] for one example, or "
-                "batch the dataset."
+                tr(
+                    "The first axis, the batch, is missing. Add [tf.newaxis] for one example, or batch "
+                    "the dataset."
+                )
                 if lacks_batch
-                else "None is the batch, of any size. The other sizes must be those of the Input."
+                else tr("None is the batch, of any size. The other sizes must be those of the Input.")
             )
         )
     return x if x.dtype == stand_in.dtype else tf.cast(x, stand_in.dtype)

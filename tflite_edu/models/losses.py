@@ -7,6 +7,7 @@ from typing import Any
 import tflite_edu as tf
 from tflite_edu.core.call_site import warn
 from tflite_edu.core.errors import unsupported
+from tflite_edu.locale import tr
 from tflite_edu.models import names
 from tflite_edu.models.names import keras
 
@@ -42,7 +43,7 @@ def _check_labels(y_true: Any, y_pred: Any, wanted: Any, advice: str) -> None:
         raise ValueError(
             "Arguments `target` and `output` must have shapes that fit the loss. Received: "
             f"target.shape={y_true.shape}, output.shape={y_pred.shape}\n"
-            f"The labels should have the shape {wanted}. {advice}"
+            + tr("The labels should have the shape {}. {}", wanted, advice)
         )
 
 
@@ -51,8 +52,10 @@ def _logits(y_pred: Any, from_logits: bool) -> Any:
     logits = getattr(y_pred, "_keras_logits", None)
     if logits is not None and from_logits:
         warn(
-            "The loss has `from_logits=True`, but got the result of a softmax or a sigmoid. Drop "
-            "one of the two.",
+            tr(
+                "The loss has `from_logits=True`, but got the result of a softmax or a sigmoid. Drop "
+                "one of the two."
+            ),
             UserWarning,
         )
     if logits is None and not from_logits:
@@ -63,10 +66,11 @@ def _logits(y_pred: Any, from_logits: bool) -> Any:
 def _warn_of_logits(y_pred: Any) -> None:
     if ((y_pred < -0.001) | (y_pred > 1.001)).any():
         warn(
-            "The loss expects probabilities, but got numbers outside 0 to 1. Keras clips them with "
-            "no warning, and "
-            "the model then learns badly. Give the loss `from_logits=True`, or end the model with a "
-            "softmax or a sigmoid.",
+            tr(
+                "The loss expects probabilities, but got numbers outside 0 to 1. Keras clips them with "
+                "no warning, and the model then learns badly. Give the loss `from_logits=True`, or end "
+                "the model with a softmax or a sigmoid."
+            ),
             UserWarning,
         )
 
@@ -120,7 +124,9 @@ def binary_crossentropy(
     [0.693]
     """
     y_true, y_pred = paired(y_true, y_pred)
-    advice = "For two classes, end the model with Dense(1). For more, use sparse_categorical_crossentropy."
+    advice = tr(
+        "For two classes, end the model with Dense(1). For more, use sparse_categorical_crossentropy."
+    )
     _check_labels(y_true, y_pred, y_pred.shape, advice)
     y_true = y_true * (1 - label_smoothing) + label_smoothing / 2
     if (logits := _logits(y_pred, from_logits)) is not None:
@@ -140,11 +146,12 @@ def categorical_crossentropy(
     """
     y_pred = as_floats(y_pred)
     y_true = as_floats(y_true, y_pred.dtype)
-    advice = "They must be one-hot rows. For the classes' numbers, use sparse_categorical_crossentropy."
+    advice = tr("They must be one-hot rows. For the classes' numbers, use sparse_categorical_crossentropy.")
     _check_labels(y_true, y_pred, y_pred.shape, advice)
     if y_pred.shape[axis] == 1:
         warn(
-            "With only one class this loss is always 0. For yes or no, use binary_crossentropy.", UserWarning
+            tr("With only one class this loss is always 0. For yes or no, use binary_crossentropy."),
+            UserWarning,
         )
     if label_smoothing:
         y_true = y_true * (1 - label_smoothing) + label_smoothing / y_pred.shape[axis]
@@ -157,7 +164,7 @@ def class_numbers(y_true: Any, y_pred: Any) -> Any:
     labels = tf.cast(y_true, tf.int64)
     if len(labels.shape) == len(y_pred.shape) and labels.shape[-1] == 1:
         labels = labels[..., 0]
-    advice = "They must be the classes' numbers. For one-hot rows, use categorical_crossentropy."
+    advice = tr("They must be the classes' numbers. For one-hot rows, use categorical_crossentropy.")
     _check_labels(labels, y_pred, y_pred.shape[:-1], advice)
     return labels
 
@@ -187,12 +194,15 @@ class Loss:
     def __init__(self, name: str | None = None, reduction: str | None = _MEAN, dtype: Any = None) -> None:
         if reduction not in (_MEAN, "mean", "sum", "none", None):
             raise ValueError(
-                f"Invalid value for argument `reduction`: {reduction}\nGive '{_MEAN}', 'sum' or None."
+                f"Invalid value for argument `reduction`: {reduction}\n"
+                + tr("Give '{}', 'sum' or None.", _MEAN)
             )
         self.name, self.reduction, self.dtype = name or names.unique_name(self), reduction, dtype or "float32"
 
     def call(self, y_true: Any, y_pred: Any) -> Any:
-        raise NotImplementedError(f"{type(self).__name__} has no `call` method.\nWrite the loss there.")
+        raise NotImplementedError(
+            f"{type(self).__name__} has no `call` method.\n" + tr("Write the loss there.")
+        )
 
     def __call__(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
         y_true, y_pred = as_floats(y_true, self.dtype), as_floats(y_pred, self.dtype)

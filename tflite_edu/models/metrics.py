@@ -6,6 +6,7 @@ from typing import Any
 
 import tflite_edu as tf
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 from tflite_edu.models import initializers, losses, names  # noqa: F401 (For their strings.)
 from tflite_edu.models.losses import as_floats, paired, same_rank
 from tflite_edu.models.names import keras
@@ -32,13 +33,13 @@ class Metric(Trackable):
     def update_state(self, *args: Any, **kwargs: Any) -> Any:
         """Take one more batch into account."""
         raise NotImplementedError(
-            f"{type(self).__name__} has no `update_state`.\nIt adds a batch to the variables."
+            f"{type(self).__name__} has no `update_state`.\n" + tr("It adds a batch to the variables.")
         )
 
     def result(self) -> Any:
         """The value for all the batches since the last reset."""
         raise NotImplementedError(
-            f"{type(self).__name__} has no `result`.\nIt computes the value from the variables."
+            f"{type(self).__name__} has no `result`.\n" + tr("It computes the value from the variables.")
         )
 
     def reset_state(self) -> None:

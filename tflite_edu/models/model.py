@@ -8,6 +8,7 @@ from tflite_edu.core.call_site import warn
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.library.checkpoints import archive
+from tflite_edu.locale import tr
 from tflite_edu.models import display
 from tflite_edu.models.callbacks import weights_path
 from tflite_edu.models.layer import Layer
@@ -52,7 +53,8 @@ class Model(Trainer):
     def _connected(self) -> LayerGraph:
         if self._graph is None:
             raise AttributeError(
-                f"The model {self.name} has no defined input or output.\nBegin it with a tf.keras.Input."
+                f"The model {self.name} has no defined input or output.\n"
+                + tr("Begin it with a tf.keras.Input.")
             )
         return self._graph
 
@@ -75,7 +77,7 @@ class Model(Trainer):
             if layer.name == name or index in (place, place - len(self.layers)):
                 return layer
         raise ValueError(
-            f"No such layer: {name or index}\nThere are {[layer.name for layer in self.layers]}."
+            f"No such layer: {name or index}\n" + tr("There are {}.", [layer.name for layer in self.layers])
         )
 
     @eagerly()
@@ -88,7 +90,7 @@ class Model(Trainer):
         if not self.built:
             raise ValueError(
                 "You are saving or loading a model that has not yet been built.\n"
-                "It has no weights until it is called once. Or begin it with a tf.keras.Input."
+                + tr("It has no weights until it is called once. Or begin it with a tf.keras.Input.")
             )
         return {f"weights/{number}": weight for number, weight in enumerate(self.weights)}
 
@@ -96,7 +98,7 @@ class Model(Trainer):
         """Save the weights and the optimizer's state. The name is Keras's, but the format is our own."""
         path, variables = Path(weights_path(filepath)), self._saved_weights()
         if path.exists() and not overwrite:
-            raise FileExistsError(f"{path} already exists.\nGive another name, or overwrite=True.")
+            raise FileExistsError(f"{path} already exists.\n" + tr("Give another name, or overwrite=True."))
         if self.optimizer is not None and self.optimizer.built:
             variables |= {f"optimizer/{number}": x for number, x in enumerate(self.optimizer.variables)}
         archive.write(path, {name: variable.numpy() for name, variable in variables.items()})
@@ -106,14 +108,19 @@ class Model(Trainer):
         """Load what `save_weights` saved, into a model with the same layers."""
         self._saved_weights()
         if not Path(weights_path(filepath)).is_file():
-            raise FileNotFoundError(f"There is no file {filepath}\nThe path is relative to {Path.cwd()}.")
+            raise FileNotFoundError(
+                f"There is no file {filepath}\n" + tr("The path is relative to {}.", Path.cwd())
+            )
         arrays = archive.read(Path(filepath))
         self.set_weights([x for name, x in arrays.items() if name.startswith("weights/")])
         remembered = [x for name, x in arrays.items() if name.startswith("optimizer/")]
         if remembered and self.optimizer is not None:
             if [x.shape for x in remembered] != [tuple(x.shape) for x in self.optimizer.variables]:
                 warn(
-                    "The weights were loaded, but not the optimizer's state: this one has other variables.",
+                    tr(
+                        "The weights were loaded, but not the optimizer's state: this one has other "
+                        "variables."
+                    ),
                     UserWarning,
                 )
                 return
@@ -123,8 +130,10 @@ class Model(Trainer):
     def save(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise NotImplementedError(
             "tflite_edu leaves out whole-model files.\n"
-            'Use model.save_weights("name.weights.h5"). Later, build the same model and call '
-            "its load_weights."
+            + tr(
+                'Use model.save_weights("name.weights.h5"). Later, build the same model and call its '
+                "load_weights."
+            )
         )
 
 
@@ -151,7 +160,7 @@ class Sequential(Model):
         if isinstance(layers, Layer | KerasTensor):
             raise TypeError(
                 f"'{type(layers).__name__}' object is not iterable\n"
-                "Put the layers in a list: Sequential([a, b])."
+                + tr("Put the layers in a list: Sequential([a, b]).")
             )
         for layer in layers or ():
             self._append(layer)
@@ -179,13 +188,13 @@ class Sequential(Model):
             isinstance(layer, InputLayer) and (self._layers or self._start is not None)
         ):
             raise ValueError(
-                f"Only instances of `keras.Layer` can be added to a Sequential model. Received: {layer}\n"
-                "Write Flatten(), with the brackets. An Input can only come first."
+                "Only instances of `keras.Layer` can be added to a Sequential model. Received: "
+                f"{layer}\n" + tr("Write Flatten(), with the brackets. An Input can only come first.")
             )
         if any(layer.name == other.name and layer is not other for other in self._layers):
             raise ValueError(
                 "All layers added to a Sequential model should have unique names.\n"
-                f"Two are called {layer.name}."
+                + tr("Two are called {}.", layer.name)
             )
         if isinstance(layer, InputLayer):
             self._start = layer.output
@@ -202,7 +211,9 @@ class Sequential(Model):
     def build(self, input_shape: Any = None) -> None:
         """Make the weights of all the layers, for inputs of this shape. It includes the batch."""
         if not self._layers:
-            raise ValueError(f"The model {self.name} cannot be built, because it has no layers.\nUse `add`.")
+            raise ValueError(
+                f"The model {self.name} cannot be built, because it has no layers.\n" + tr("Use `add`.")
+            )
         if isinstance(input_shape, dict) or any(isinstance(size, tuple) for size in input_shape):
             return  # Several inputs: each layer is built when it is called.
         if self._start is None or self._start.shape != tuple(input_shape):

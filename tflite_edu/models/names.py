@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from tflite_edu.core.exports import Definition, export
+from tflite_edu.locale import tr
 
 # The names that came after 1.6, which is the first of our releases to have Keras.
 _ADDED_IN = {
@@ -58,7 +59,8 @@ def find(module: str, given: Any) -> Any:
         if given not in known and given.lower() not in known:
             choices = sorted({snake_case(each.__name__) for each in known.values()})
             raise ValueError(
-                f"Could not interpret {module[:-1]} identifier: {given}\nThere are: {', '.join(choices)}."
+                f"Could not interpret {module[:-1]} identifier: {given}\n"
+                + tr("There are: {}.", ", ".join(choices))
             )
         given = known.get(given) or known[given.lower()]
     return given() if isinstance(given, type) else given
@@ -80,7 +82,7 @@ def refuse_others(receiver: object, arguments: Mapping[str, Any]) -> None:
         name = receiver if isinstance(receiver, str) else type(receiver).__name__
         raise ValueError(
             f"Unrecognized keyword arguments passed to {name}: {dict(arguments)}\n"
-            "Check the spelling. If Keras has such an argument, tflite_edu leaves out what it controls."
+            + tr("Check the spelling. If Keras has such an argument, tflite_edu leaves out what it controls.")
         )
 
 

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 import tflite_edu as tf
 from tflite_edu.core.call_site import warn
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 from tflite_edu.models import initializers, names
 from tflite_edu.models.names import keras
 from tflite_edu.models.weights import Weight
@@ -37,12 +38,12 @@ class Optimizer(Trackable):
     ) -> None:
         if "lr" in kwargs:
             raise ValueError(
-                f"Argument(s) not recognized: {kwargs}\nIn Keras 3 it is called `learning_rate`."
+                f"Argument(s) not recognized: {kwargs}\n" + tr("In Keras 3 it is called `learning_rate`.")
             )
         names.refuse_others(self, kwargs)
         if [clipnorm, clipvalue, global_clipnorm].count(None) < 2:
             raise ValueError(
-                "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set.\nChoose one."
+                "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set.\n" + tr("Choose one.")
             )
         self.name, self.built = name or names.unique_name(type(self).__name__.lower()), False
         self.weight_decay, self.clipnorm, self.clipvalue = weight_decay, clipnorm, clipvalue
@@ -60,7 +61,7 @@ class Optimizer(Trackable):
     def minimize(self) -> NoReturn:
         raise AttributeError(
             f"'{type(self).__name__}' object has no attribute 'minimize'\n"
-            "Keras 3 removed it. Compute the loss inside a tf.GradientTape, and call `apply_gradients`."
+            + tr("Keras 3 removed it. Compute the loss inside a tf.GradientTape, and call `apply_gradients`.")
         )
 
     def _add(self, name: str, start: Any, shape: Any, dtype: Any) -> Weight:
@@ -87,7 +88,7 @@ class Optimizer(Trackable):
     def learning_rate(self, value: Any) -> None:
         if callable(self._learning_rate) or callable(value):
             raise TypeError(
-                "A learning rate that is a schedule is not settable.\nMake a new optimizer with it."
+                "A learning rate that is a schedule is not settable.\n" + tr("Make a new optimizer with it.")
             )
         self._learning_rate.assign(tf.cast(value, tf.float32))
 
@@ -134,19 +135,22 @@ class Optimizer(Trackable):
         for _, variable in pairs:
             if variable.ref() not in self._slots:
                 raise ValueError(
-                    f"Unknown variable: {variable.name}. This optimizer can only be called for "
-                    "the variables it "
-                    "was originally built with.\nIt remembers their past gradients. Make one for each model."
+                    f"Unknown variable: {variable.name}. This optimizer can only be called for the "
+                    "variables it was originally built with.\n"
+                    + tr("It remembers their past gradients. Make one for each model.")
                 )
         cut_off = [
             getattr(variable, "path", variable.name) for gradient, variable in pairs if gradient is None
         ]
-        why = "Compute the loss inside the tape, with ops that have gradients: not NumPy, argmax or round."
+        why = tr(
+            "Compute the loss inside the tape, with ops that have gradients: not NumPy, argmax or round."
+        )
         if len(cut_off) == len(pairs):
             raise ValueError(f"No gradients provided for any variable.\n{why}")
         if cut_off:
             warn(
-                f"Gradients do not exist for variables {cut_off}, so they will not change. {why}", UserWarning
+                tr("Gradients do not exist for variables {}, so they will not change. {}", cut_off, why),
+                UserWarning,
             )
 
     def _clipped(self, gradients: list[Any]) -> list[Any]:
@@ -167,7 +171,7 @@ class Optimizer(Trackable):
     def _step(self, gradient: rules.Gradient, rate: Any, slots: list[Weight]) -> Any:
         """What to subtract from the variable."""
         raise NotImplementedError(
-            "tflite_edu cannot run a subclass of Optimizer.\nStep with variable.assign_sub."
+            "tflite_edu cannot run a subclass of Optimizer.\n" + tr("Step with variable.assign_sub.")
         )
 
 
@@ -185,7 +189,7 @@ class SGD(Optimizer):
         self, learning_rate: Any = 0.01, momentum: float = 0.0, nesterov: bool = False, **kwargs: Any
     ) -> None:
         if not 0 <= momentum <= 1:
-            raise ValueError(f"`momentum` must be a float between [0, 1].\nIt is {momentum}.")
+            raise ValueError("`momentum` must be a float between [0, 1].\n" + tr("It is {}.", momentum))
         super().__init__(learning_rate, **{"name": "SGD", **kwargs})
         self.momentum, self.nesterov = momentum, nesterov
 
@@ -293,7 +297,9 @@ class LearningRateSchedule:
     """The base of schedules. Write `__call__(self, step)`, which gives the learning rate for that step."""
 
     def __call__(self, step: Any) -> Any:
-        raise NotImplementedError("A schedule needs a `__call__` method.\nIt gives the rate for a step.")
+        raise NotImplementedError(
+            "A schedule needs a `__call__` method.\n" + tr("It gives the rate for a step.")
+        )
 
 
 @keras("optimizers.schedules.ExponentialDecay")

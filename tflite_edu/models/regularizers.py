@@ -3,6 +3,7 @@
 from typing import Any
 
 import tflite_edu as tf
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras
 
 
@@ -20,7 +21,9 @@ class L1L2(Regularizer):
 
     def __init__(self, l1: float = 0.0, l2: float = 0.0) -> None:
         if not (l1 >= 0 and l2 >= 0):
-            raise ValueError(f"Invalid value for a penalty: l1={l1}, l2={l2}\nEach must be 0 or more.")
+            raise ValueError(
+                f"Invalid value for a penalty: l1={l1}, l2={l2}\n" + tr("Each must be 0 or more.")
+            )
         self.l1, self.l2 = l1, l2
 
     def __call__(self, x: Any) -> Any:

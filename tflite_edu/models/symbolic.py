@@ -15,6 +15,7 @@ from tflite_edu.core.habits import named_as
 from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import nest
 from tflite_edu.core.values.nest import Structure
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras, unique_name
 from tflite_edu.models.weights import eagerly
 
@@ -87,17 +88,20 @@ class KerasTensor:
 
     def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise ValueError(
-            "A KerasTensor cannot be used as input to a TensorFlow function.\nIt has a shape, but no value. "
-            "Put the function in a layer: tf.keras.layers.Lambda(lambda x: ...)(tensor)."
+            "A KerasTensor cannot be used as input to a TensorFlow function.\n"
+            + tr(
+                "It has a shape, but no value. Put the function in a layer: "
+                "tf.keras.layers.Lambda(lambda x: ...)(tensor)."
+            )
         )
 
     def __iter__(self) -> NoReturn:
         raise NotImplementedError(
-            "Iterating over a symbolic KerasTensor is not supported.\nIt has no values."
+            "Iterating over a symbolic KerasTensor is not supported.\n" + tr("It has no values.")
         )
 
     def __bool__(self) -> NoReturn:
-        raise TypeError("A symbolic KerasTensor cannot be used as a boolean.\nIt has no value.")
+        raise TypeError("A symbolic KerasTensor cannot be used as a boolean.\n" + tr("It has no value."))
 
     def __repr__(self) -> str:
         kind = f"shape={self.shape}, dtype={self.dtype}, sparse={self.sparse}, ragged=False"

@@ -8,6 +8,7 @@ import numpy as np
 import tflite_edu as tf
 from tflite_edu.core.call_site import warn
 from tflite_edu.core.values import nest
+from tflite_edu.locale import tr
 from tflite_edu.models import feeding, names, optimizers  # noqa: F401 (For their strings.)
 from tflite_edu.models.callbacks import Audience, Callback, History, Logs
 from tflite_edu.models.compiled import CompiledLoss, CompileMetrics
@@ -56,7 +57,7 @@ class Trainer(Layer):
         if weights := self.trainable_weights:
             self.optimizer.apply_gradients(zip(tape.gradient(loss, weights), weights))
         else:
-            warn("The model does not have any trainable weights.", UserWarning)
+            warn(tr("The model does not have any trainable weights."), UserWarning)
         self._loss_tracker.update_state(loss, tf.shape(nest.flatten(x)[0])[0])
         return self.compute_metrics(x, y, y_pred, sample_weight)
 
@@ -82,7 +83,7 @@ class Trainer(Layer):
         """The loss that `compile` was given, plus the layers' penalties."""
         parts = self._loss(self, y, y_pred, sample_weight) + [tf.reduce_sum(each) for each in self.losses]
         if not parts:
-            raise ValueError("No loss to compute.\nProvide a `loss` argument in `compile()`.")
+            raise ValueError("No loss to compute.\n" + tr("Provide a `loss` argument in `compile()`."))
         return sum(tf.cast(part, tf.float32) for part in parts)
 
     def compute_metrics(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None) -> Logs:
@@ -220,7 +221,10 @@ class Trainer(Layer):
         if not self.compiled:
             raise ValueError(
                 "You must call `compile()` before using the model.\n"
-                'It needs to know what to make small, and how: model.compile(optimizer="adam", loss="mse").'
+                + tr(
+                    'It needs to know what to make small, and how: model.compile(optimizer="adam", '
+                    'loss="mse").'
+                )
             )
 
     def _arranged(self, logs: Logs, return_dict: bool) -> Any:
@@ -259,7 +263,8 @@ def _flattened(logs: Logs) -> Logs:
 def _as_numbers(logs: Logs) -> Logs:
     if not isinstance(logs, dict):
         raise TypeError(
-            f"A step must return a dict of metrics, not {logs!r}.\nFor instance: return {{'loss': loss}}."
+            f"A step must return a dict of metrics, not {logs!r}.\n"
+            + tr("For instance: return {'loss': loss}.")
         )
     return {
         name: value if np.ndim(value) else float(value) for name, value in sorted(_flattened(logs).items())

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import tflite_edu as tf
+from tflite_edu.locale import tr
 from tflite_edu.models.names import keras
 
 
@@ -31,7 +32,7 @@ def set_random_seed(seed: int) -> None:
     >>> tf.keras.utils.set_random_seed(1)
     """
     if not isinstance(seed, int):
-        raise ValueError(f"Expected `seed` argument to be an integer.\nIt is {seed!r}.")
+        raise ValueError("Expected `seed` argument to be an integer.\n" + tr("It is {!r}.", seed))
     random.seed(seed)
     np.random.seed(seed)
     tf.random.set_seed(seed)

@@ -9,6 +9,7 @@ import tflite_edu as tf
 from tflite_edu.core.context import Runtime, overridden, state
 from tflite_edu.core.releases import LATEST
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.locale import tr
 
 _RUNTIME = Runtime(LATEST)
 _left: ContextVar[tuple[Any, ...]] = ContextVar(
@@ -47,9 +48,9 @@ class Weight(Variable):
     ) -> None:
         if None in (shape := tuple(tf.TensorShape(shape).as_list())):
             raise ValueError(
-                "Shapes used to initialize variables must be fully-defined. Received: "
-                f"shape={shape} for {path}\n"
-                "A weight's size comes from the input's last size, so that cannot be None."
+                f"Shapes used to initialize variables must be fully-defined. Received: shape={shape} "
+                f"for {path}\n"
+                + tr("A weight's size comes from the input's last size, so that cannot be None.")
             )
         with eagerly(), overridden(listeners=()):
             value = tf.cast(initializer(shape, dtype=dtype), dtype)

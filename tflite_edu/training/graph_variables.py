@@ -11,6 +11,7 @@ from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.core.variables.variable import Variable, assign_any_shape
+from tflite_edu.locale import N_
 from tflite_edu.ops.control import ordering
 
 
@@ -59,7 +60,7 @@ class VariableV1(Variable):
         return self._joins
 
 
-@export(v1=["assign"], instead="In 2.x, write variable.assign(value).")
+@export(v1=["assign"], instead=N_("In 2.x, write variable.assign(value)."))
 def assign(
     ref: Variable,
     value: TensorLike,
@@ -77,7 +78,7 @@ def assign(
     return ref.assign(value, name=name)
 
 
-@export(v1=["assign_add"], instead="In 2.x, write variable.assign_add(value).")
+@export(v1=["assign_add"], instead=N_("In 2.x, write variable.assign_add(value)."))
 def assign_add(ref: Variable, value: TensorLike, use_locking: bool | None = None, name: Name = None) -> Any:
     """The op that adds to a variable.
 
@@ -87,7 +88,7 @@ def assign_add(ref: Variable, value: TensorLike, use_locking: bool | None = None
     return ref.assign_add(value, name=name)
 
 
-@export(v1=["assign_sub"], instead="In 2.x, write variable.assign_sub(value).")
+@export(v1=["assign_sub"], instead=N_("In 2.x, write variable.assign_sub(value)."))
 def assign_sub(ref: Variable, value: TensorLike, use_locking: bool | None = None, name: Name = None) -> Any:
     """The op that subtracts from a variable.
 
@@ -167,7 +168,7 @@ def variables_initializer(var_list: Sequence[Variable], name: Name = "init") -> 
 
 @export(
     v1=["global_variables_initializer", "initialize_all_variables"],
-    instead="In 2.x a variable has its value as soon as it is made.",
+    instead=N_("In 2.x a variable has its value as soon as it is made."),
 )
 def global_variables_initializer() -> Operation | None:
     """The op that gives their initial values to all the variables that have been made so far.

@@ -21,6 +21,7 @@ from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, sequences
 from tflite_edu.ops.control import ordering
 from tflite_edu.ops.math import arithmetic, casting, rounding
@@ -58,8 +59,8 @@ class Optimizer(Trackable):
         if all(gradient is None for gradient, _ in pairs):
             raise ValueError(
                 "No gradients provided for any variable, check your graph for ops that do not support "
-                f"gradients, between variables {[variable.name for _, variable in pairs]} and the loss.\n"
-                "argmax, round, floor, comparisons and casts to integers all cut the path."
+                f"gradients, between variables {[variable.name for _, variable in pairs]} and the "
+                "loss.\n" + tr("argmax, round, floor, comparisons and casts to integers all cut the path.")
             )
         return self.apply_gradients(pairs, global_step, name)
 
@@ -75,16 +76,19 @@ class Optimizer(Trackable):
             return list(zip(tape.gradient(value, variables, grad_loss), variables))
         if executing_eagerly():
             raise RuntimeError(
-                "`loss` passed to Optimizer.compute_gradients should be a function when eager execution is "
-                "enabled.\nPass `lambda: loss`, or call tf.compat.v1.disable_v2_behavior() first."
+                "`loss` passed to Optimizer.compute_gradients should be a function when eager "
+                "execution is enabled.\n"
+                + tr("Pass `lambda: loss`, or call tf.compat.v1.disable_v2_behavior() first.")
             )
         variables = nest.flatten(trainable_variables() if var_list is None else var_list)
         if not variables:
             raise ValueError(
-                "No variables to optimize.\nMake the weights with tf.Variable, before this call."
+                "No variables to optimize.\n" + tr("Make the weights with tf.Variable, before this call.")
             )
         if not convert_to_tensor(loss).dtype.is_floating:
-            raise ValueError(f"Invalid type {loss.dtype!r} for {loss.name}.\nA loss must be a float.")
+            raise ValueError(
+                f"Invalid type {loss.dtype!r} for {loss.name}.\n" + tr("A loss must be a float.")
+            )
         return list(zip(backprop.gradients(loss, variables, grad_loss), variables))
 
     def apply_gradients(
@@ -93,7 +97,7 @@ class Optimizer(Trackable):
         """The op that updates each variable from its gradient, and then adds 1 to `global_step`."""
         pairs = [(gradient, variable) for gradient, variable in grads_and_vars if gradient is not None]
         if not pairs:
-            raise ValueError("No gradients provided for any variable.\nEvery gradient is None.")
+            raise ValueError("No gradients provided for any variable.\n" + tr("Every gradient is None."))
         self._create_slots([variable for _, variable in pairs])
         with op_scope(name, self._name, *(variable for _, variable in pairs)) as name:
             updates = []
@@ -115,7 +119,7 @@ class Optimizer(Trackable):
         if not isinstance(gradient, IndexedSlices):
             return convert_to_tensor(gradient, variable.dtype), variable
         if variable.constraint is not None:
-            warn_of_leniency("A variable that is looked up by tf.gather cannot have a constraint.")
+            warn_of_leniency(tr("A variable that is looked up by tf.gather cannot have a constraint."))
         if self._moves_every_row:
             return unsorted_segment_sum(
                 gradient.values, gradient.indices, measuring.shape(variable)[0]

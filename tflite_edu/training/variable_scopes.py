@@ -19,6 +19,7 @@ from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.locale import N_, tr
 from tflite_edu.training import initializers
 from tflite_edu.training.graph_variables import VariableV1
 
@@ -158,7 +159,7 @@ def variable_scope(
         store.opened.at(scope.name).inner.clear()
 
 
-@export(v1=["get_variable"], instead="In 2.x, make a tf.Variable and pass it around.")
+@export(v1=["get_variable"], instead=N_("In 2.x, make a tf.Variable and pass it around."))
 def get_variable(
     name: str,
     shape: ShapeLike = None,
@@ -200,7 +201,7 @@ def get_variable(
         if scope.reuse is True:
             raise ValueError(
                 f"Variable {name} does not exist, or was not created with tf.get_variable().\n"
-                "This scope only reuses variables. With reuse=tf.AUTO_REUSE it would also make them."
+                + tr("This scope only reuses variables. With reuse=tf.AUTO_REUSE it would also make them.")
             )
     value, dtype = _initial_value(
         name, shape, dtype, scope.initializer if initializer is None else initializer, scope
@@ -228,14 +229,14 @@ def _shared(
         raise ValueError(
             f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
             "reuse=tf.AUTO_REUSE in VarScope?\n"
-            "If you are running a notebook's cell again, call tf.reset_default_graph() first."
+            + tr("If you are running a notebook's cell again, call tf.reset_default_graph() first.")
         )
     if (
         not variable.shape.is_compatible_with(shape)
         or dtypes.base(dtype or variable.dtype) is not variable.dtype.base_dtype
     ):
         raise ValueError(
-            f"Trying to share variable {name}, but with another shape or dtype.\nIt is {variable}."
+            f"Trying to share variable {name}, but with another shape or dtype.\n" + tr("It is {}.", variable)
         )
     return variable
 
@@ -245,13 +246,16 @@ def _initial_value(
 ) -> tuple[Any, Any]:
     if initializer is not None and not callable(initializer):
         if shape is not None:
-            raise ValueError("If initializer is a constant, do not specify shape.\nIt has one already.")
+            raise ValueError(
+                "If initializer is a constant, do not specify shape.\n" + tr("It has one already.")
+            )
         return initializer, dtype
     dtype = dtypes.base(dtype or scope.dtype)
     if not TensorShape(shape).is_fully_defined():
         raise ValueError(
-            f"Shape of a new variable ({name}) must be fully defined, but instead was {TensorShape(shape)}.\n"
-            "Give it a shape without None. To find an existing variable, set reuse=True on the scope."
+            f"Shape of a new variable ({name}) must be fully defined, but instead was "
+            f"{TensorShape(shape)}.\n"
+            + tr("Give it a shape without None. To find an existing variable, set reuse=True on the scope.")
         )
     if initializer is None:
         initializer = initializers.GlorotUniform() if dtype.is_floating else initializers.Zeros()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from tflite_edu.core.call_site import ORIGIN
+from tflite_edu.core.call_site import origin_pattern
 from tflite_edu.widgets.markup import Content, tag
 
 
@@ -33,7 +33,7 @@ def error_box(error: Exception) -> Markup:
 
 def message_of(error: Exception) -> str:
     """Without the line that made the op, which here is the explorer's and not the learner's."""
-    return ORIGIN.sub("", str(error)).strip()
+    return origin_pattern().sub("", str(error)).strip()
 
 
 def message_box(kind: str, message: str) -> Markup:

@@ -24,6 +24,7 @@ from tflite_edu.core.values.dtypes import DIFFERENTIABLE, tensor_list
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.locale import tr
 
 
 @export("UnconnectedGradients", since="1.15")
@@ -114,8 +115,10 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
     if rules is None:
         raise LookupError(
             f"No gradient defined for operation {step.type}.\n"
-            "tflite_edu cannot differentiate this op. If no gradient should flow through it, wrap its "
-            "result in tf.stop_gradient; or supply one with tf.custom_gradient."
+            + tr(
+                "tflite_edu cannot differentiate this op. If no gradient should flow through it, wrap "
+                "its result in tf.stop_gradient; or supply one with tf.custom_gradient."
+            )
         )
     if IndexedSlices in map(type, upstream) and rules != [passed_through]:  # Other rules need every row.
         upstream = [g._as_tensor() if isinstance(g, IndexedSlices) else g for g in upstream]
@@ -128,7 +131,7 @@ def _input_gradients(step: Event, upstream: list[Any], varying: set[int]) -> Seq
         if not isinstance(found, list | tuple):
             raise TypeError(
                 f"The gradient rule of {step.type} must return a list, with an entry for each input.\n"
-                "To give a rule for each input instead, put the rules in a list: gradient=[rule]."
+                + tr("To give a rule for each input instead, put the rules in a list: gradient=[rule].")
             )
         return found
     return [
@@ -159,12 +162,12 @@ def as_source(source: Any) -> Tensor:
     if isinstance(source, CompositeTensor):
         raise ValueError(
             f"Type {type(source).__name__} is not supported as a gradient source or gradient target.\n"
-            "It can be watched, but gradients belong to the elements that it stores. Use its .values."
+            + tr("It can be watched, but gradients belong to the elements that it stores. Use its .values.")
         )
     if not isinstance(source, Operand):
         raise ValueError(
             f"Passed in object {source!r} of type {type(source).__name__!r}, expected tf.Tensor or "
-            "tf.Variable.\nGradients are for tensors and variables, not for Python or NumPy values."
+            "tf.Variable.\n" + tr("Gradients are for tensors and variables, not for Python or NumPy values.")
         )
     return source if isinstance(source, Tensor) else vars(source)["_handle"]
 
@@ -175,7 +178,9 @@ def fill_unconnected(
     if policy in (UnconnectedGradients.NONE, "none"):
         return list(gradients)
     if policy not in (UnconnectedGradients.ZERO, "zero"):
-        raise ValueError(f"Unknown value for unconnected_gradients: {policy!r}\nChoose 'none' or 'zero'.")
+        raise ValueError(
+            f"Unknown value for unconnected_gradients: {policy!r}\n" + tr("Choose 'none' or 'zero'.")
+        )
     return [ops.zeros_like(source) if found is None else found for found, source in zip(gradients, sources)]
 
 
@@ -202,15 +207,17 @@ def gradients(
     unsupported("tf.gradients", aggregation_method=aggregation_method)
     if executing_eagerly():
         raise RuntimeError(
-            "tf.gradients is not supported when eager execution is enabled. Use tf.GradientTape instead.\n"
-            "Eager ops build no graph, so a tape has to record them as they run."
+            "tf.gradients is not supported when eager execution is enabled. Use tf.GradientTape "
+            "instead.\n" + tr("Eager ops build no graph, so a tape has to record them as they run.")
         )
     ys, xs = nest.flatten(ys), nest.flatten(xs)
     if grad_ys is None:
         grad_ys = [None] * len(ys)
     seeds = grad_ys if type(grad_ys) in (list, tuple) else [grad_ys]
     if len(seeds) != len(ys):
-        raise ValueError(f"Passed {len(seeds)} grad_ys for {len(ys)} ys\nGive one for each, or none.")
+        raise ValueError(
+            f"Passed {len(seeds)} grad_ys for {len(ys)} ys\n" + tr("Give one for each, or none.")
+        )
     with op_scope(name, "gradients", *ys, *xs):
         targets: list[Any] = [convert_to_tensor(y) for y in ys]
         steps = [node._event() for node in needed_nodes(targets)]

@@ -16,6 +16,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.locale import tr
 
 
 class IndexedSlicesValue(NamedTuple):
@@ -69,7 +70,7 @@ class IndexedSlices(Operand, CompositeTensor):
         if self.dense_shape is None:
             raise ValueError(
                 "Tensor conversion requested for IndexedSlices without dense_shape\n"
-                "Nothing says how many rows the whole has. Pass dense_shape when you make it."
+                + tr("Nothing says how many rows the whole has. Pass dense_shape when you make it.")
             )
         dense = ops.unsorted_segment_sum(self.values, self.indices, self.dense_shape[0])
         dense.set_shape(self._dims)
@@ -101,8 +102,10 @@ class IndexedSlices(Operand, CompositeTensor):
 def _as_in_the_first_release(slices: IndexedSlices) -> Tensor:
     """That release gave a plain tensor as the gradient of `gather`, and programs may count on it."""
     warn_of_leniency(
-        "The gradient of tf.gather is an IndexedSlices, which has no arithmetic and no .numpy(). "
-        "Call tf.convert_to_tensor on it first."
+        tr(
+            "The gradient of tf.gather is an IndexedSlices, which has no arithmetic and no .numpy(). "
+            "Call tf.convert_to_tensor on it first."
+        )
     )
     return slices._as_tensor()
 

@@ -13,6 +13,7 @@ from tflite_edu.core.primitives.events import Event, add_listener, listening, re
 from tflite_edu.core.values import composite, dims, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.locale import tr
 
 
 class Recorder:
@@ -69,7 +70,7 @@ class GradientTape:
 
     def __enter__(self) -> Self:
         if self._recorder in state.listeners:
-            raise ValueError("Tape is still recording.\nTo nest tapes, make a second GradientTape.")
+            raise ValueError("Tape is still recording.\n" + tr("To nest tapes, make a second GradientTape."))
         self._used = False
         add_listener(self._recorder)
         return self
@@ -94,7 +95,7 @@ class GradientTape:
         """Leave the ops of a `with` block off the tape."""
         if self._recorder not in state.listeners:
             raise RuntimeError(
-                "Trying to stop recording a tape which is not recording.\nUse it inside `with`."
+                "Trying to stop recording a tape which is not recording.\n" + tr("Use it inside `with`.")
             )
         try:
             remove_listener(self._recorder)
@@ -111,9 +112,9 @@ class GradientTape:
         """The steps and the watched tensors, which a tape that is not persistent gives up."""
         if self._used:
             raise RuntimeError(
-                "A non-persistent GradientTape can only be used to compute one set of gradients "
-                "(or jacobians)\n"
-                "Ask for all at once, tape.gradient(y, [a, b]), or use GradientTape(persistent=True)."
+                "A non-persistent GradientTape can only be used to compute one set of gradients (or "
+                "jacobians)\n"
+                + tr("Ask for all at once, tape.gradient(y, [a, b]), or use GradientTape(persistent=True).")
             )
         recording = list(self._recorder.steps), self._recorder.watched
         if not self._persistent:
@@ -178,7 +179,8 @@ class GradientTape:
         if min(target.ndim or 0, source.ndim or 0) < 2 or target.shape[0] != source.shape[0]:
             raise ValueError(
                 f"Need first dimension of `target` shape ({target.shape}) and `source` shape "
-                f"({source.shape}) to match.\nBoth must be batches of one length, with rank 2 or more."
+                f"({source.shape}) to match.\n"
+                + tr("Both must be batches of one length, with rank 2 or more.")
             )
         with listening(self._recorder) if self._recorder not in state.listeners else nullcontext():
             total = ops.reduce_sum(target, 0)  # Independent rows can all be walked back at once.

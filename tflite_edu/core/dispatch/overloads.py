@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from tflite_edu.core.habits import add_keyword_advice, named_as
+from tflite_edu.locale import tr
 
 Operator = TypeVar("Operator", bound=Callable[..., Any])
 
@@ -49,7 +50,7 @@ def _kind_among(arguments: Iterable[Any]) -> type | None:
 def overload(function: Callable[..., Any], kind: type) -> Callable[[Operator], Operator]:
     """Make a definition the form of `function` for `kind`. It takes the same arguments."""
     if function not in _OVERLOADABLE:
-        raise TypeError(f"{function.__name__} cannot have other forms.\nMark it with @overloadable.")
+        raise TypeError(f"{function.__name__} cannot have other forms.\n" + tr("Mark it with @overloadable."))
 
     def register(form: Operator) -> Operator:
         KINDS.add(kind)

@@ -8,13 +8,17 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, SymbolicTensor
+from tflite_edu.locale import tr
 
 
 def _unfed(dtype: DType, shape: Dims, _name: str) -> None:
     sized = f" and shape {dims.show(shape)}" if shape else ""
     raise Refusal(
         f"You must feed a value for placeholder tensor '{_name}' with dtype {dtype._cpp_name}{sized}",
-        "What you fetched depends on it. Give it a value in this run: sess.run(..., {placeholder: value}).",
+        tr(
+            "What you fetched depends on it. Give it a value in this run: sess.run(..., "
+            "{placeholder: value})."
+        ),
     )
 
 

@@ -13,6 +13,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
+from tflite_edu.locale import tr
 
 _cast_quietly = np.errstate(all="ignore")(np.array)
 
@@ -23,12 +24,12 @@ def as_fetch(graph: Graph, fetch: Any) -> SymbolicTensor | Operation:
     except TypeError as error:
         raise TypeError(
             f"Fetch argument {fetch!r} has invalid type {type(fetch)}, must be a string or Tensor.\n"
-            f"{error} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?"
+            + tr("{} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?", error)
         ) from None
     except (ValueError, KeyError) as error:
         raise ValueError(
             f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
-            "A session runs only the graph that it was made with: Session(graph=tensor.graph)."
+            + tr("A session runs only the graph that it was made with: Session(graph=tensor.graph).")
         ) from None
 
 
@@ -42,7 +43,7 @@ def as_feed(graph: Graph, key: Any) -> SymbolicTensor:
     except (TypeError, ValueError, KeyError) as error:
         raise TypeError(
             f"Cannot interpret feed_dict key as Tensor: {error}\n"
-            "Each key must be a tensor of this session's graph. Was its Python name reused for a value?"
+            + tr("Each key must be a tensor of this session's graph. Was its Python name reused for a value?")
         ) from None
     return element
 
@@ -62,7 +63,10 @@ def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
     if isinstance(value, Operand) and not isinstance(value, EagerTensor):
         raise TypeError(
             "The value of a feed cannot be a tf.Tensor object.\n"
-            f"Feed {tensor.name} numbers, lists or NumPy arrays. sess.run(value) gives those of a tensor."
+            + tr(
+                "Feed {} numbers, lists or NumPy arrays. sess.run(value) gives those of a tensor.",
+                tensor.name,
+            )
         )
     try:
         if tensor.dtype is dtypes.string:
@@ -76,13 +80,20 @@ def fed_value(tensor: SymbolicTensor, value: Any) -> Any:
     except (TypeError, ValueError, OverflowError) as error:
         raise (ValueError if isinstance(error, ValueError) else TypeError)(
             f"{str(error).splitlines()[0]}\n"
-            f"The value fed to {tensor.name} must be rectangular, with elements that fit {tensor.dtype.name}."
+            + tr(
+                "The value fed to {} must be rectangular, with elements that fit {}.",
+                tensor.name,
+                tensor.dtype.name,
+            )
         ) from None
     if not dims.compatible(array.shape, tensor._dims):
         raise ValueError(
             f"Cannot feed value of shape {array.shape} for Tensor '{tensor.name}', which has shape "
-            f"'{tensor.shape}'\nA fed value is not broadcast: the rank and every known size must match. "
-            "Reshape the value; one example is a batch of one, [example]."
+            f"'{tensor.shape}'\n"
+            + tr(
+                "A fed value is not broadcast: the rank and every known size must match. Reshape the "
+                "value; one example is a batch of one, [example]."
+            )
         )
     return array if tensor._variable is None else VariableStorage(tensor.op.name, array)
 

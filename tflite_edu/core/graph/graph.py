@@ -16,6 +16,7 @@ from tflite_edu.core.primitives.op import Attrs, Op
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import SymbolicTensor, Tensor
+from tflite_edu.locale import tr
 
 if TYPE_CHECKING:
     from tflite_edu.core.graph.session import FeedDict, Session
@@ -70,7 +71,9 @@ class Operation:
     def get_attr(self, name: str) -> Any:
         attrs = self._public_attrs()
         if name not in attrs:
-            raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.\nIt has {sorted(attrs)}.")
+            raise ValueError(
+                f"Operation '{self.name}' has no attr named '{name}'.\n" + tr("It has {}.", sorted(attrs))
+            )
         return attrs[name].copy() if hasattr(attrs[name], "copy") else attrs[name]
 
     def _public_attrs(self) -> dict[str, Any]:
@@ -87,7 +90,10 @@ class Operation:
         if session is None and not state.sessions:
             raise ValueError(
                 f"Cannot {action}: No default session is registered.\n"
-                "Do it inside `with tf.Session():`, pass session=sess, or start a tf.InteractiveSession()."
+                + tr(
+                    "Do it inside `with tf.Session():`, pass session=sess, or start a "
+                    "tf.InteractiveSession()."
+                )
             )
         return session or state.sessions[-1]
 
@@ -147,7 +153,10 @@ class Graph:
         if not isinstance(tensor, SymbolicTensor):
             raise RuntimeError(
                 "Attempting to capture an EagerTensor without building a function.\n"
-                "This tensor or variable was made outside the graph. Make it inside, or pass its .numpy()."
+                + tr(
+                    "This tensor or variable was made outside the graph. Make it inside, or pass its "
+                    ".numpy()."
+                )
             )
         if tensor.graph is not self:
             if tensor.graph.building_function:
@@ -158,12 +167,13 @@ class Graph:
     def _add(self, node: Operation, shapes: Any) -> None:
         if self.finalized:
             raise RuntimeError(
-                "Graph is finalized and cannot be modified.\nBuild every op first, and only then run them."
+                "Graph is finalized and cannot be modified.\n"
+                + tr("Build every op first, and only then run them.")
             )
         if not _VALID_NAME.fullmatch(node.name) or node.name in self._by_name:
             raise ValueError(
                 f"'{node.name}' is not a valid node name\n"
-                "A name is unique, starts with a letter or a digit, and continues with those or _ . - /"
+                + tr("A name is unique, starts with a letter or a digit, and continues with those or _ . - /")
             )
         results = zip(node._result, shapes) if type(node._result) is list else [(node._result, shapes)]
         node.outputs = [SymbolicTensor(node, i, dtype, shape) for i, (dtype, shape) in enumerate(results)]
@@ -196,7 +206,9 @@ class Graph:
 
     def _scope_named(self, name: Any) -> str:
         if name is not None and not isinstance(name, str):
-            raise TypeError(f"A name must be a string, not {name!r}.\nCheck the order of the arguments.")
+            raise TypeError(
+                f"A name must be a string, not {name!r}.\n" + tr("Check the order of the arguments.")
+            )
         return (name or "") if not name or name.endswith("/") else self.unique_name(name) + "/"
 
     @contextmanager
@@ -220,7 +232,7 @@ class Graph:
         if name not in self._by_name:
             if ":" in name:
                 raise ValueError(
-                    f"Name {name!r} appears to refer to a Tensor, not an Operation.\nDrop the :0."
+                    f"Name {name!r} appears to refer to a Tensor, not an Operation.\n" + tr("Drop the :0.")
                 )
             raise KeyError(f"The name {name!r} refers to an Operation not in the graph.")
         return self._by_name[name]
@@ -230,7 +242,10 @@ class Graph:
         if not index.isdigit():
             raise ValueError(
                 f"The name {name!r} refers to an Operation, not a Tensor.\n"
-                f"A tensor is named by its op and its place among that op's outputs, as in '{node_name}:0'."
+                + tr(
+                    "A tensor is named by its op and its place among that op's outputs, as in '{}:0'.",
+                    node_name,
+                )
             )
         if node_name not in self._by_name or int(index) >= len(self._by_name[node_name].outputs):
             raise KeyError(f"The name {name!r} refers to a Tensor which does not exist.")
@@ -288,6 +303,6 @@ def reset_default_graph() -> None:
     if state.graphs:
         raise AssertionError(
             "Do not use tf.reset_default_graph() to clear nested graphs.\n"
-            "Leave the `with` block of the graph or session first."
+            + tr("Leave the `with` block of the graph or session first.")
         )
     state.runtime.graph = None

@@ -9,6 +9,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import Graph, Operation, get_default_graph
 from tflite_edu.core.primitives import input_errors
 from tflite_edu.core.values.tensor import Name, SymbolicTensor
+from tflite_edu.locale import tr
 
 _EAGER: AbstractContextManager[Any] = nullcontext()
 
@@ -65,7 +66,7 @@ def name_scope(name: str) -> Iterator[str]:
     layer/bias:0
     """
     if not isinstance(name, str):
-        raise ValueError(f"name for name_scope must be a string.\nIt is {name!r}.")
+        raise ValueError("name for name_scope must be a string.\n" + tr("It is {!r}.", name))
     if executing_eagerly():
         scope = name if not name or name.endswith("/") else f"{state.eager_scope}{name}/"
         with overridden(eager_scope=scope):

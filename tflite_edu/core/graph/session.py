@@ -18,11 +18,12 @@ from tflite_edu.core.graph.steps import Memory
 from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import SymbolicTensor, TensorLike
+from tflite_edu.locale import N_, tr
 
 FeedDict = Mapping[Any, TensorLike]
 
 
-@export(v1=["Session"], instead="In 2.x ops run at once, and .numpy() gives a result.")
+@export(v1=["Session"], instead=N_("In 2.x ops run at once, and .numpy() gives a result."))
 class Session:
     """Computes the tensors of one graph.
 
@@ -36,7 +37,9 @@ class Session:
         self, target: str = "", graph: Graph | None = None, config: ConfigProto | None = None
     ) -> None:
         if not isinstance(target, str):
-            raise TypeError(f"target must be a string, but got {type(target)}.\nWrite Session(graph=...).")
+            raise TypeError(
+                f"target must be a string, but got {type(target)}.\n" + tr("Write Session(graph=...).")
+            )
         unsupported("Session", target=target)
         if graph is not None and not isinstance(graph, Graph):
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
@@ -58,20 +61,22 @@ class Session:
         unsupported("Session.run", options=options, run_metadata=run_metadata)
         if self._closed:
             raise RuntimeError(
-                "Attempted to use a closed Session.\nA session closes when its `with` block ends."
+                "Attempted to use a closed Session.\n" + tr("A session closes when its `with` block ends.")
             )
         if not self.graph._nodes:
             raise RuntimeError(
                 "The Session graph is empty. Add operations to the graph before calling run().\n"
-                "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() first, "
-                "or build inside `with graph.as_default():`."
+                + tr(
+                    "In 2.x ops run at once and join no graph. Call tf.compat.v1.disable_v2_behavior() "
+                    "first, or build inside `with graph.as_default():`."
+                )
             )
         wanted = nest.map_leaves(composite.unfolded, fetches)
         elements: list[Any] = [as_fetch(self.graph, each) for each in nest.flatten(wanted)]
         if feed_dict is not None and not hasattr(feed_dict, "items"):
             raise TypeError(
                 f"feed_dict must be a dict, not a {type(feed_dict).__name__}.\n"
-                "To fetch several tensors, put them in one list: sess.run([a, b])."
+                + tr("To fetch several tensors, put them in one list: sess.run([a, b]).")
             )
         feeds, fed, given = [], [], {}
         for key, value in feed_pairs(feed_dict.items()) if feed_dict else ():
@@ -128,7 +133,7 @@ class Session:
         self.close()
 
 
-@export(v1=["InteractiveSession"], instead="In 2.x ops run at once, and .numpy() gives a result.")
+@export(v1=["InteractiveSession"], instead=N_("In 2.x ops run at once, and .numpy() gives a result."))
 class InteractiveSession(Session):
     """A session that makes itself the default until it is closed, so that `tensor.eval()` just works.
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tflite_edu.core import devices
+from tflite_edu.core.call_site import MADE_AT
 from tflite_edu.core.context import state
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.graph.graph import Operation
@@ -12,6 +13,7 @@ from tflite_edu.core.primitives.events import Event, announce
 from tflite_edu.core.primitives.kernels import read_setting, run_kernel
 from tflite_edu.core.primitives.op import Attrs
 from tflite_edu.core.values.tensor import EagerTensor
+from tflite_edu.locale import tr
 
 Memory = dict[Any, Any]  # What each stateful node remembers from one run to the next.
 Placer = Callable[[Operation], int | None]  # Chooses a node's GPU, or None for the CPU.
@@ -74,5 +76,5 @@ class Step:
 
     def _failure(self, refusal: Refusal) -> OpError:
         node = self.node
-        source = f"The op '{node.name}' ({node.type}) was made at {node._call_site.describe()}"
+        source = tr(MADE_AT, node.name, node.type, node._call_site.describe())
         return refusal.error(None, node, f"{refusal.phrase}\n{refusal.why}\n{source}")

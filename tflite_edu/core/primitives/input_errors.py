@@ -7,13 +7,14 @@ from tflite_edu.core.errors import InvalidArgumentError, NotFoundError, Refusal
 from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DType, DTypes
+from tflite_edu.locale import N_, tr
 
 if TYPE_CHECKING:
     from tflite_edu.core.graph.graph import Operation
     from tflite_edu.core.values.tensor import Tensor
 
-_ORDINALS = ("first", "second", "third")
-_LOGIC_ON_FLOATS = (
+_NUMBERED = (N_("the first input"), N_("the second input"), N_("the third input"))
+_LOGIC_ON_FLOATS = N_(
     "`&`, `|`, `^` and `~` are for booleans and the bits of integers. A power is written `**`. "
     "Comparisons that are joined by `&` or `|` each need brackets."
 )
@@ -21,17 +22,18 @@ _LOGIC_ON_FLOATS = (
 
 def no_kernel(op: Op, dtype: DType) -> Refusal:
     return Refusal(
-        f"No OpKernel was registered to support Op '{op.type}'", _advice(op, "the input", dtype, op.dtypes)
+        f"No OpKernel was registered to support Op '{op.type}'",
+        _advice(op, tr("the input"), dtype, op.dtypes),
     )
 
 
 def _advice(op: Op, which: str, given: DType, allowed: DTypes) -> str:
-    problem = f"{_capitalised(which)} is {given.name}, which {op.type} does not take."
+    problem = tr("{} is {}, which {} does not take.", _capitalised(which), given.name, op.type)
     if _is_logic_on_floats(op, given):
-        return f"{problem} {_LOGIC_ON_FLOATS}"
+        return f"{problem} {tr(_LOGIC_ON_FLOATS)}"
     usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *dtypes.listed(allowed)]
     fix = _how_to_convert(given, next(dtype for dtype in usual if dtype in allowed))
-    return f"{problem} Convert it first, with {fix}."
+    return tr("{} Convert it first, with {}.", problem, fix)
 
 
 def _is_logic_on_floats(op: Op, *given: DType) -> bool:
@@ -41,10 +43,10 @@ def _is_logic_on_floats(op: Op, *given: DType) -> bool:
 def which_input(names: Sequence[str], index: int) -> str:
     """An argument's own name is often `x` or `a`, which the learner may have given to something else."""
     if len(names) == 1:
-        return "the input"
+        return tr("the input")
     if len(names[index]) > 2 and names.count(names[index]) == 1:
-        return f"the argument `{names[index]}`"
-    return f"the {_ORDINALS[index]} input" if index < len(_ORDINALS) else f"input number {index + 1}"
+        return tr("the argument `{}`", names[index])
+    return tr(_NUMBERED[index]) if index < len(_NUMBERED) else tr("input number {}", index + 1)
 
 
 def _capitalised(text: str) -> str:
@@ -67,14 +69,22 @@ def differs(op: Op, count: int, index: int, given: DType, expected: DType, eager
     names = op.input_names(count)
     first = next(i for i, name in enumerate(names) if i != index and op.inputs[name].dtypes is None)
     name, other = names[index], names[first]
-    inputs = f"{which_input(names, first)} is {expected.name} and {which_input(names, index)} is {given.name}"
+    inputs = tr(
+        "{} is {} and {} is {}",
+        which_input(names, first),
+        expected.name,
+        which_input(names, index),
+        given.name,
+    )
     if given in op.dtypes and _preference(given) > _preference(expected):
-        fix = f"{which_input(names, first)} with {_how_to_convert(expected, given)}"
+        fix = tr("{} with {}", which_input(names, first), _how_to_convert(expected, given))
     else:
-        fix = f"{which_input(names, index)} with {_how_to_convert(given, expected)}"
-    why = f"{_capitalised(inputs)}. TensorFlow never promotes a dtype, so convert one: for example {fix}."
+        fix = tr("{} with {}", which_input(names, index), _how_to_convert(given, expected))
+    why = tr(
+        "{}. TensorFlow never promotes a dtype, so convert one: for example {}.", _capitalised(inputs), fix
+    )
     if _is_logic_on_floats(op, given, expected):
-        why = f"{_capitalised(inputs)}. {_LOGIC_ON_FLOATS}"
+        why = tr("{}. {}", _capitalised(inputs), tr(_LOGIC_ON_FLOATS))
     if eager:
         return InvalidArgumentError(
             None,
@@ -95,7 +105,9 @@ def not_allowed(op: Op, count: int, index: int | None, given: DType, eager: bool
     allowed = op.inputs[name].dtypes or op.dtypes
     choices = dtypes.listed(allowed)
     names = op.input_names(count)
-    which = which_input(names, names.index(name) if index is None else index) if name in names else "an input"
+    which = (
+        which_input(names, names.index(name) if index is None else index) if name in names else tr("an input")
+    )
     why = _advice(op, which, given, allowed)
     if eager and index is None and given in op.also_admits:
         return NotFoundError(None, None, f"Could not find device for node: {op.type} [Op:{op.type}]\n{why}")
@@ -117,7 +129,7 @@ def not_converted(tensor: "Tensor", wanted: DType) -> Exception:
     return ValueError(
         f"Tensor conversion requested dtype {wanted.name} for Tensor with dtype {tensor.dtype.name}: "
         f"shape={tensor.shape}\n"
-        f"A tensor is never converted silently. Use {_how_to_convert(tensor.dtype, wanted)}."
+        + tr("A tensor is never converted silently. Use {}.", _how_to_convert(tensor.dtype, wanted))
     )
 
 
@@ -136,19 +148,20 @@ class InaccessibleTensorError(ValueError, TypeError):
 def out_of_scope(tensor: Any, is_from_an_inner_graph: bool = False) -> Exception:
     is_from_a_loop = getattr(tensor.graph, "name", "") == "body"
     if is_from_a_loop and tensor.dtype is dtypes.tensor_list:
-        why = (
-            "It is a TensorArray that was written to in a loop, but not returned by it. Give each array "
-            "a name of its own, and keep what `write` gives: `array = array.write(i, item)`."
+        why = tr(
+            "It is a TensorArray that was written to in a loop, but not returned by it. Give each "
+            "array a name of its own, and keep what `write` gives: `array = array.write(i, item)`."
         )
     elif is_from_a_loop:
-        why = (
-            "It was made in the body of a loop, which is traced only once. So a Python list that the body "
-            "appends to gets one item, which has no value outside. Collect the items in a tf.TensorArray."
+        why = tr(
+            "It was made in the body of a loop, which is traced only once. So a Python list that "
+            "the body appends to gets one item, which has no value outside. Collect the items in a "
+            "tf.TensorArray."
         )
     elif tensor.graph.building_function:
-        why = "It was made while a function or a branch was traced, and exists only inside it. Return it."
+        why = tr("It was made while a function or a branch was traced, and exists only inside it. Return it.")
     else:
-        why = "It belongs to a graph. Use it inside `with graph.as_default():`, or run it in a Session."
+        why = tr("It belongs to a graph. Use it inside `with graph.as_default():`, or run it in a Session.")
     error = InaccessibleTensorError if is_from_an_inner_graph else TypeError
     return error(f"{tensor!r} is out of scope and cannot be used here.\n{why}")
 
@@ -156,6 +169,8 @@ def out_of_scope(tensor: Any, is_from_an_inner_graph: bool = False) -> Exception
 def from_another_graph(tensor: object, companion: object) -> Exception:
     return ValueError(
         f"{tensor} must be from the same graph as {companion}.\n"
-        "An op's inputs must all belong to one graph. Build them in the same `with graph.as_default():`; "
-        "after tf.reset_default_graph(), build them again."
+        + tr(
+            "An op's inputs must all belong to one graph. Build them in the same `with "
+            "graph.as_default():`; after tf.reset_default_graph(), build them again."
+        )
     )

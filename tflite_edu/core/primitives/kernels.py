@@ -13,6 +13,7 @@ from tflite_edu.core.errors import Refusal, out_of_memory
 from tflite_edu.core.primitives.op import Attrs, Op, Role
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import NARROW_FLOATS, DType, float16, string
+from tflite_edu.locale import tr
 
 
 def run_kernel(
@@ -37,7 +38,7 @@ def run_kernel(
         shape = check_shapes(op, values, attrs)  # Usually this raises, with a better explanation.
         if isinstance(error, MemoryError) or "too big" in str(error) or "Maximum allowed" in str(error):
             raise out_of_memory(shape) from None
-        raise Refusal(f"{op.type} cannot be computed for these inputs", f"The cause: {error}") from None
+        raise Refusal(f"{op.type} cannot be computed for these inputs", tr("The cause: {}", error)) from None
 
 
 def check_shapes(op: Op, values: Sequence[Any], attrs: Attrs) -> Any:
@@ -45,7 +46,7 @@ def check_shapes(op: Op, values: Sequence[Any], attrs: Attrs) -> Any:
     if type(shape) is tuple and None not in shape and math.prod(shape) >= 2**63:
         raise Refusal(
             f"Shape {dims.show(shape)} would have more than 2**63 - 1 elements",
-            "No tensor can be so large. Check the sizes that you ask for.",
+            tr("No tensor can be so large. Check the sizes that you ask for."),
         )
     return shape
 
@@ -97,9 +98,9 @@ def read_setting(array: Array, role: Role, name: str) -> Any:
 def check_setting_rank(shape: tuple[int | None, ...], role: Role, name: str) -> None:
     if len(shape) not in role.ranks:
         wanted = role.ranks[0]
-        kind = ["a single number", "a list of numbers, such as [2]", "a list of lists"][wanted]
+        kind = [tr("a single number"), tr("a list of numbers, such as [2]"), tr("a list of lists")][wanted]
         raise Refusal(
             f"{name} must be {['a scalar', 'a vector', 'a matrix'][wanted]}, got shape {list(shape)}",
-            f"`{name}` must be {kind}.",
+            tr("`{}` must be {}.", name, kind),
             building=f"Shape must be rank {wanted} but is rank {len(shape)}",
         )

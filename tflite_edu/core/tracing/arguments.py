@@ -19,6 +19,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.locale import tr
 
 _NUMPY = (np.ndarray, np.generic)
 _ENTER_THE_GRAPH = (Tensor, CompositeTensor, TypeSpec, *_NUMPY)
@@ -77,8 +78,11 @@ class Arguments:
     def _snapshot(self, leaf: Any) -> Hashable:
         """What a value that can change holds now."""
         warn_of_leniency(
-            f"A {type(leaf).__name__} can change, so it cannot be an argument of a tf.function. Here each "
-            "change makes a new trace. Pass a tuple, a dict or a frozen dataclass."
+            tr(
+                "A {} can change, so it cannot be an argument of a tf.function. Here each change makes "
+                "a new trace. Pass a tuple, a dict or a frozen dataclass.",
+                type(leaf).__name__,
+            )
         )
         written = io.BytesIO()
         try:
@@ -124,7 +128,7 @@ class _SnapshotPickler(pickle.Pickler):
 def left_out(fixed: Any) -> Any:
     """For an argument that a call of a concrete function leaves out: the one that it was traced for."""
     if isinstance(fixed, VariableSpec) and fixed._first() is not None:
-        warn_of_leniency("A concrete function must be given its variables in every call.")
+        warn_of_leniency(tr("A concrete function must be given its variables in every call."))
         return fixed._first()
     return fixed
 
@@ -139,7 +143,7 @@ def described(bound: inspect.BoundArguments) -> str:
 def binding_error(given: inspect.BoundArguments, expected: inspect.BoundArguments) -> TypeError:
     return TypeError(
         "Binding inputs to tf.function failed.\n"
-        f"It was called with {described(given)}, but takes {described(expected)}."
+        + tr("It was called with {}, but takes {}.", described(given), described(expected))
     )
 
 

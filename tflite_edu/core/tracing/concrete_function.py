@@ -16,6 +16,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor, Tensor
+from tflite_edu.locale import tr
 
 
 class ConcreteFunction:
@@ -111,9 +112,11 @@ def _check_dtypes(name: str, given: tuple[Tensor, ...], expected: list[SymbolicT
             error = _WrongInput if executing_eagerly() else TypeError
             raise error(
                 f"cannot compute {name} as input #{index}(zero-based) was expected to be a "
-                f"{y.dtype._cpp_name} "
-                f"tensor but is a {x.dtype._cpp_name} tensor\nA concrete function serves one dtype. Cast the "
-                "input, or call the tf.function, which traces again."
+                f"{y.dtype._cpp_name} tensor but is a {x.dtype._cpp_name} tensor\n"
+                + tr(
+                    "A concrete function serves one dtype. Cast the input, or call the tf.function, "
+                    "which traces again."
+                )
             )
 
 

@@ -19,6 +19,7 @@ from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TypeSpec
+from tflite_edu.locale import tr
 
 
 class Traces(dict[Hashable, list[ConcreteFunction]]):
@@ -127,8 +128,12 @@ class Function:
             if trace.graph.new_variables:
                 raise ValueError(
                     "tf.function only supports singleton tf.Variables created on the first call.\n"
-                    f"{trace.name} makes {trace.graph.new_variables[0].name} each time it is traced, but a "
-                    "graph would keep using the first. Make it outside, or only if it does not exist yet."
+                    + tr(
+                        "{} makes {} each time it is traced, but a graph would keep using the first. "
+                        "Make it outside, or only if it does not exist yet.",
+                        trace.name,
+                        trace.graph.new_variables[0].name,
+                    )
                 )
             self._traces.count += 1
             self._traces.add(arguments.key, trace)

@@ -16,6 +16,7 @@ from tflite_edu.core.tracing.traced_graph import TracedGraph
 from tflite_edu.core.values import composite
 from tflite_edu.core.values.dtypes import bool_
 from tflite_edu.core.values.tensor import EagerTensor, Tensor
+from tflite_edu.locale import tr
 
 
 class TracedGradient:
@@ -57,7 +58,7 @@ def _backward(step: Event, upstream: Gradients, wanted: list[bool]) -> Gradients
             f._gradients[key] = TracedGradient(f, given, wanted)
         except (AttributeError, TypeError, NotImplementedError):  # A rule needs a value, or every size.
             found = _walk_eagerly(f, wanted, saved, upstream)
-            warn_of_leniency("A gradient rule in a loop or a branch cannot read values or unknown sizes.")
+            warn_of_leniency(tr("A gradient rule in a loop or a branch cannot read values or unknown sizes."))
             f._gradients[key] = partial(_walk_eagerly, f, wanted)
             return found
     return f._gradients[key](saved, upstream)

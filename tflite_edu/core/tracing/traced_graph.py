@@ -30,6 +30,7 @@ from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Name, SymbolicTensor, Tensor
+from tflite_edu.locale import tr
 
 
 def declared_shape(tensor: Tensor) -> Dims:
@@ -271,7 +272,10 @@ def lift(value: Any) -> Any:
             if outer is None:
                 raise ValueError(
                     f"The initial value of a variable cannot depend on the argument {tensor.op.name}.\n"
-                    "It has no value while the function is traced. Make the variable outside the function."
+                    + tr(
+                        "It has no value while the function is traced. Make the variable outside the "
+                        "function."
+                    )
                 )
             actual[id(tensor)] = lift(outer)
     with outside_all_traces():

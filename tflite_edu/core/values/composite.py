@@ -15,6 +15,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.locale import N_
 
 _KINDS: dict[str, type["CompositeTensor"]] = {}
 
@@ -32,7 +33,7 @@ class CompositeTensor:
     _counts_as_tensor: ClassVar[bool] = True
     """What `tf.is_tensor` says."""
 
-    _how_to_densify: ClassVar[str] = "This op takes only plain tensors."
+    _how_to_densify: ClassVar[str] = N_("This op takes only plain tensors.")
     """What an op says when it refuses such a value."""
 
     values: Tensor

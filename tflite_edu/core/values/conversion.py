@@ -16,6 +16,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension, TensorShape
+from tflite_edu.locale import tr
 
 MAX_RANK = 64  # NumPy's limit.
 
@@ -60,7 +61,7 @@ def to_array(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
         if not value.is_fully_defined():
             raise ValueError(
                 f"Cannot convert a partially known TensorShape {value} to a Tensor.\n"
-                "tensor.shape is the static shape. For the sizes at run time, use tf.shape(tensor)."
+                + tr("tensor.shape is the static shape. For the sizes at run time, use tf.shape(tensor).")
             )
         return to_array(value.as_list(), dtype or dtypes.int32, eager)
     with np.errstate(all="ignore"):
@@ -86,9 +87,9 @@ def _from_numpy(array: np.ndarray, dtype: DType | None) -> np.ndarray:
         for leaf in leaves:
             if not isinstance(leaf, str | bytes):
                 raise ValueError(
-                    "Failed to convert a NumPy array to a Tensor "
-                    f"(Unsupported object type {type(leaf).__name__}).\n"
-                    "The array must hold only numbers or only text. Try array.astype('float32')."
+                    "Failed to convert a NumPy array to a Tensor (Unsupported object type "
+                    f"{type(leaf).__name__}).\n"
+                    + tr("The array must hold only numbers or only text. Try array.astype('float32').")
                 )
         return _strings(leaves, array.shape)
     dtype = dtype or dtypes.of_array(array)
@@ -129,7 +130,7 @@ def _from_python(value: Any, dtype: DType | None, eager: bool) -> np.ndarray:
     except OverflowError:
         raise ValueError(
             "Can't convert Python sequence with out-of-range integer to Tensor.\n"
-            "No integer dtype has more than 64 bits. Ask for a float dtype."
+            + tr("No integer dtype has more than 64 bits. Ask for a float dtype.")
         ) from None
 
 
@@ -141,16 +142,20 @@ def _flatten(value: Any, eager: bool) -> tuple[tuple[int, ...], list[Any]]:
         level = [part[()] if isinstance(part, np.ndarray) and not part.ndim else part for part in level]
         lengths = {len(part) if isinstance(part, (*_SEQUENCES, TensorShape)) else None for part in level}
         if len(lengths) > 1:
-            found = " and ".join(sorted("a scalar" if n is None else f"length {n}" for n in lengths)[:4])
+            found = tr(" and ").join(
+                sorted(tr("a scalar") if n is None else tr("length {}", n) for n in lengths)[:4]
+            )
             phrase = "Can't convert non-rectangular Python sequence to Tensor."
             raise ValueError(
                 f"{phrase if eager else f'Argument must be a dense tensor: {reprlib.repr(value)}'}\n"
-                f"Along axis {len(shape)} the rows differ: there is {found}. Pad them to one length."
+                + tr("Along axis {} the rows differ: there is {}. Pad them to one length.", len(shape), found)
             )
         if (length := lengths.pop()) is None:
             break
         if not shape and _depth(value) > MAX_RANK or len(shape) == MAX_RANK:
-            raise ValueError(f"The list is nested too deeply.\nA tensor here has at most {MAX_RANK} axes.")
+            raise ValueError(
+                "The list is nested too deeply.\n" + tr("A tensor here has at most {} axes.", MAX_RANK)
+            )
         shape.append(length)
         level = list(chain.from_iterable(level))
     return tuple(shape), level
@@ -177,7 +182,11 @@ def _infer(value: Any, leaves: list[Any], kinds: set[str | None], eager: bool) -
     # The eager converter goes by the first element, and only lets floats overrule ints.
     clashes = (first == "bool" and len(kinds) > 1) or ("complex" in kinds and first != "complex")
     if (eager and clashes) or ("string" in kinds and len(kinds) > 1):
-        why = f"{reprlib.repr(value)} mixes {' and '.join(sorted(map(str, kinds)))}; a tensor has one dtype."
+        why = tr(
+            "{} mixes {}; a tensor has one dtype.",
+            reprlib.repr(value),
+            tr(" and ").join(sorted(map(str, kinds))),
+        )
         if eager:
             raise ValueError(f"Can't convert Python sequence with mixed types to Tensor.\n{why}")
         raise TypeError(f"Failed to convert object of type {type(value)} to Tensor.\n{why}")
@@ -197,24 +206,28 @@ def _does_not_fit(value: Any, leaves: list[Any], dtype: DType, eager: bool) -> T
         phrase = f"Cannot convert {reprlib.repr(value)} to EagerTensor of dtype {dtype._cpp_name}"
     else:
         phrase = f"Expected {dtype.name}, got {leaf!r} of type '{kind}' instead."
-    fix = "Convert it yourself, with tf.cast."
+    fix = tr("Convert it yourself, with tf.cast.")
     if dtype.is_integer and _kind(type(leaf)) == "float":
-        fix = "To compute in floats, cast the integers first, with tf.cast(..., tf.float32)."
+        fix = tr("To compute in floats, cast the integers first, with tf.cast(..., tf.float32).")
     elif isinstance(leaf, str | bytes):
-        fix = "tf.strings.to_number reads a number from text."
+        fix = tr("tf.strings.to_number reads a number from text.")
     elif dtype is dtypes.string:
-        fix = "tf.as_string writes a number as text."
-    return TypeError(f"{phrase}\n{leaf!r} is of type {kind}, and {dtype.name} is needed here. {fix}")
+        fix = tr("tf.as_string writes a number as text.")
+    return TypeError(
+        f"{phrase}\n" + tr("{!r} is of type {}, and {} is needed here. {}", leaf, kind, dtype.name, fix)
+    )
 
 
 def _unsupported(value: Any, leaf: Any, dtype: DType | None, eager: bool) -> Exception:
-    why = "A tensor holds numbers, booleans or text."
+    why = tr("A tensor holds numbers, booleans or text.")
     if leaf is None:
-        why += " If this None is an unknown size from .shape, use tf.shape(tensor)[axis], or -1 in a reshape."
+        why += tr(
+            " If this None is an unknown size from .shape, use tf.shape(tensor)[axis], or -1 in a reshape."
+        )
     elif isinstance(leaf, Operand):
-        why = "tf.constant takes plain data. To join tensors into one, use tf.stack."
+        why = tr("tf.constant takes plain data. To join tensors into one, use tf.stack.")
     elif isinstance(leaf, CompositeTensor):
-        why = leaf._how_to_densify
+        why = tr(leaf._how_to_densify)
     if eager:
         return ValueError(
             f"Attempt to convert a value ({reprlib.repr(leaf)}) with an unsupported type ({type(leaf)}) "

@@ -10,6 +10,7 @@ from functools import reduce
 from typing import Any
 
 from tflite_edu.core.errors import Refusal
+from tflite_edu.locale import tr
 
 Size = int | None
 Known = tuple[Size, ...]
@@ -96,7 +97,9 @@ def with_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Known:
         return (None,) * rank
     if len(dims) != rank:
         building = f"Shape must be rank {rank} but is rank {len(dims)}"
-        why = f"`{what}` must have rank {rank}, but its shape is {dims}. tf.reshape can change the rank."
+        why = tr(
+            "`{}` must have rank {}, but its shape is {}. tf.reshape can change the rank.", what, rank, dims
+        )
         raise Refusal(phrase or building, why, building=building)
     return dims
 
@@ -104,7 +107,12 @@ def with_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Known:
 def at_least_rank(dims: Dims, rank: int, what: str, phrase: str = "") -> Dims:
     if dims is not None and len(dims) < rank:
         building = f"Shape must be at least rank {rank} but is rank {len(dims)}"
-        why = f"`{what}` must have rank {rank} or more, but its shape is {dims}. tf.expand_dims adds an axis."
+        why = tr(
+            "`{}` must have rank {} or more, but its shape is {}. tf.expand_dims adds an axis.",
+            what,
+            rank,
+            dims,
+        )
         raise Refusal(phrase or building, why, building=building)
     return dims
 
@@ -117,10 +125,12 @@ def range_size(numbers: range) -> int:
 def axis_of(axis: int, rank: int, phrase: str = "") -> int:
     """Check an axis, and count it from the front."""
     if not -rank <= axis < rank:
-        choices = f"0 to {rank - 1}, or -1 to {-rank} from the end" if rank else "none"
+        choices = (
+            tr("0 to {}, or -1 to {} from the end", rank - 1, -rank) if rank else tr("none", context="axes")
+        )
         raise Refusal(
             phrase or f"Expected dimension in the range [{-rank}, {rank}), but got {axis}",
-            f"There is no axis {axis} in a tensor of rank {rank}. Its axes are: {choices}.",
+            tr("There is no axis {} in a tensor of rank {}. Its axes are: {}.", axis, rank, choices),
         )
     return axis % rank
 
@@ -133,7 +143,7 @@ def sizes(requested: Sequence[Size] | None) -> Dims:
         if size is not None and size < 0:
             raise Refusal(
                 f"Dimension {size} must be >= 0",
-                f"The shape {list(requested)} has a negative size. Only tf.reshape can work out a -1.",
+                tr("The shape {} has a negative size. Only tf.reshape can work out a -1.", list(requested)),
             )
     return tuple(requested)
 
@@ -183,9 +193,13 @@ def _explain_clash(a: Known, b: Known, axis: int) -> str:
     def row(cells: Sequence[object]) -> str:
         return "".join(str(cell).rjust(width) for cell in cells).rjust(width * rank)
 
-    return (
-        "Broadcasting lines the shapes up from the right. Sizes must match, or one must be 1:\n"
-        f"  {row(a)}\n  {row(b)}\n"
-        f"  {'^'.rjust(width * (rank + axis + 1))} axis {axis}: {a[axis]} and {b[axis]} do not match\n"
-        "To line up other axes, add one of size 1, as [:, tf.newaxis] does, or reshape or transpose."
+    return "\n".join(
+        [
+            tr("Broadcasting lines the shapes up from the right. Sizes must match, or one must be 1:"),
+            f"  {row(a)}",
+            f"  {row(b)}",
+            f"  {'^'.rjust(width * (rank + axis + 1))} "
+            + tr("axis {}: {} and {} do not match", axis, a[axis], b[axis]),
+            tr("To line up other axes, add one of size 1, as [:, tf.newaxis] does, or reshape or transpose."),
+        ]
     )

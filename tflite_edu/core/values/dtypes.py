@@ -11,6 +11,7 @@ from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.habits import spelling
 from tflite_edu.core.values.attribute_hints import absent
+from tflite_edu.locale import tr
 
 # Names that TensorFlow's C++ side uses in messages.
 _CPP_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
@@ -76,7 +77,7 @@ class DType:
         if self.is_floating:
             return np.finfo(self._numpy)
         raise TypeError(
-            f"Cannot find the minimum or maximum value of {self}.\nOnly real numbers are ordered."
+            f"Cannot find the minimum or maximum value of {self}.\n" + tr("Only real numbers are ordered.")
         )
 
     def is_compatible_with(self, other: Any) -> builtins.bool:
@@ -175,11 +176,13 @@ def as_dtype(type_value: object) -> DType:
     if found is None:
         raise TypeError(
             f"Cannot convert the argument `type_value`: {type_value!r} to a TensorFlow DType.\n"
-            "A dtype was expected here, such as tf.float32. Check the order of the arguments. "
-            "A shape is one list, as in tf.zeros([2, 3])."
+            + tr(
+                "A dtype was expected here, such as tf.float32. Check the order of the arguments. A "
+                "shape is one list, as in tf.zeros([2, 3])."
+            )
         )
     if _is_pythons_own(type_value):
-        warn_of_leniency(f"It does not take {type_value!r} as a dtype. Write {found!r}.")
+        warn_of_leniency(tr("It does not take {!r} as a dtype. Write {!r}.", type_value, found))
     return found
 
 
@@ -205,6 +208,7 @@ def one_of(type_value: DTypeLike, allowed: DTypes, argument: str) -> DType:
     if dtype not in allowed:
         raise TypeError(
             f"Value passed to parameter '{argument}' has DataType {dtype.name} not in list of allowed "
-            f"values: {', '.join(each.name for each in listed(allowed))}\nChoose one, and tf.cast the result."
+            f"values: {', '.join(each.name for each in listed(allowed))}\n"
+            + tr("Choose one, and tf.cast the result.")
         )
     return dtype

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from tflite_edu.locale import tr
+
 Structure = Any  # Lists, tuples and dicts within each other, or a single leaf.
 
 _DEEPEST = 100
@@ -24,7 +26,7 @@ def flatten(structure: Structure, depth: int = 0) -> list[Any]:
     if isinstance(structure, dict):
         structure = [structure[key] for key in _keys(structure)]
     if depth == _DEEPEST:
-        raise ValueError(f"The structure is nested too deeply.\nThe limit is {_DEEPEST} levels.")
+        raise ValueError("The structure is nested too deeply.\n" + tr("The limit is {} levels.", _DEEPEST))
     return [leaf for part in structure for leaf in flatten(part, depth + 1)]
 
 

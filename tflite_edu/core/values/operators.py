@@ -8,6 +8,7 @@ from tflite_edu.core.values.attribute_hints import Absent, add_habits
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.shapes import TensorShape
+from tflite_edu.locale import tr
 
 if TYPE_CHECKING:
     from tflite_edu.core.values.tensor import Tensor, TensorLike
@@ -159,7 +160,10 @@ class Operand:
         if self._compares_elements():
             raise TypeError(
                 f"{self._noun} is unhashable. Instead, use {self._noun.lower()}.ref() as the key.\n"
-                "In 2.x, == compares elements, so it cannot also tell a dict whether two keys are the same."
+                + tr(
+                    "In 2.x, == compares elements, so it cannot also tell a dict whether two keys are "
+                    "the same."
+                )
             )
         return id(self)
 

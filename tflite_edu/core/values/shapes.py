@@ -9,6 +9,7 @@ from tflite_edu.core.errors import quoted
 from tflite_edu.core.exports import export
 from tflite_edu.core.values import dims as rules
 from tflite_edu.core.values.dims import Dims, Size
+from tflite_edu.locale import tr
 
 ShapeLike = Any  # A TensorShape, a list or a tensor of sizes in which None is unknown, or None itself.
 
@@ -24,11 +25,14 @@ def _size(value: Any) -> Size:
         size = operator.index(value)
     except (TypeError, AttributeError):
         raise TypeError(
-            f"Dimension value must be integer or None or have an __index__ method, got {quoted(value)}\n"
-            "A static shape holds whole numbers, and None for a size that is not known."
+            "Dimension value must be integer or None or have an __index__ method, got "
+            f"{quoted(value)}\n"
+            + tr("A static shape holds whole numbers, and None for a size that is not known.")
         ) from None
     if size < 0:
-        raise ValueError(f"Dimension {size} must be >= 0\nIn a static shape, write None for an unknown size.")
+        raise ValueError(
+            f"Dimension {size} must be >= 0\n" + tr("In a static shape, write None for an unknown size.")
+        )
     return size
 
 
@@ -58,7 +62,10 @@ class Dimension:
         if self.value is None:
             raise TypeError(
                 "__int__ returned non-int (type NoneType)\n"
-                "This size is not known until the graph runs. tf.shape(tensor)[axis] gives it as a tensor."
+                + tr(
+                    "This size is not known until the graph runs. tf.shape(tensor)[axis] gives it as a "
+                    "tensor."
+                )
             )
         return self.value
 
@@ -118,7 +125,7 @@ class TensorShape:
 
     def _known(self, phrase: str) -> tuple[Size, ...]:
         if self._dims is None:
-            raise ValueError(f"{phrase}\nNot even the rank is known. Give the placeholder a shape.")
+            raise ValueError(f"{phrase}\n" + tr("Not even the rank is known. Give the placeholder a shape."))
         return self._dims
 
     def as_list(self) -> list[Any]:
@@ -138,18 +145,20 @@ class TensorShape:
             verdict = "incompatible" if state.runtime.release.is_v2 else "not compatible"
             raise ValueError(
                 f"Shapes {self} and {TensorShape(other)} are {verdict}\n"
-                "No tensor can have both: the ranks must be equal, and so must every size that both know."
+                + tr(
+                    "No tensor can have both: the ranks must be equal, and so must every size that both know."
+                )
             )
 
     def assert_is_fully_defined(self) -> None:
         if not self.is_fully_defined():
             raise ValueError(
-                f"Shape {self} is not fully defined\ntf.shape(tensor) gives the sizes at run time."
+                f"Shape {self} is not fully defined\n" + tr("tf.shape(tensor) gives the sizes at run time.")
             )
 
     def assert_has_rank(self, rank: int) -> None:
         if self.rank not in (None, rank):
-            raise ValueError(f"Shape {self} must have rank {rank}\nIts rank is {self.rank}.")
+            raise ValueError(f"Shape {self} must have rank {rank}\n" + tr("Its rank is {}.", self.rank))
 
     def with_rank(self, rank: int) -> "TensorShape":
         self.assert_has_rank(rank)
@@ -157,7 +166,9 @@ class TensorShape:
 
     def with_rank_at_least(self, rank: int) -> "TensorShape":
         if self.rank is not None and self.rank < rank:
-            raise ValueError(f"Shape {self} must have rank at least {rank}\nIts rank is {self.rank}.")
+            raise ValueError(
+                f"Shape {self} must have rank at least {rank}\n" + tr("Its rank is {}.", self.rank)
+            )
         return self
 
     def merge_with(self, other: ShapeLike) -> "TensorShape":
@@ -182,7 +193,7 @@ class TensorShape:
             start, stop = key.start or 0, key.stop
             return TensorShape(None if stop is None or min(start, stop) < 0 else (None,) * (stop - start))
         if self._dims is not None and not -len(self._dims) <= operator.index(key) < len(self._dims):
-            raise IndexError(f"tuple index out of range\nThe shape {self} has no axis {key}.")
+            raise IndexError("tuple index out of range\n" + tr("The shape {} has no axis {}.", self, key))
         size = None if self._dims is None else self._dims[key]
         return size if state.runtime.release.plain_dimensions else Dimension(size)
 
@@ -196,7 +207,7 @@ class TensorShape:
     def __call__(self, *_: object) -> NoReturn:
         raise TypeError(
             "'TensorShape' object is not callable\n"
-            "`shape` is not a method. Write tensor.shape, or tensor.shape[0] for one size."
+            + tr("`shape` is not a method. Write tensor.shape, or tensor.shape[0] for one size.")
         )
 
     def __bool__(self) -> bool:

@@ -9,6 +9,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name, Tensor
+from tflite_edu.locale import tr
 
 
 @export("TypeSpec", since="1.15")
@@ -61,7 +62,7 @@ class TypeSpec:
         """The narrowest spec that every value of both fits."""
         if self._kind != other._kind:
             raise ValueError(
-                f"No TypeSpec is compatible with both {self} and {other}\nOnly shapes can differ."
+                f"No TypeSpec is compatible with both {self} and {other}\n" + tr("Only shapes can differ.")
             )
         return self._common(other)
 

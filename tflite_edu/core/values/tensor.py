@@ -17,6 +17,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
+from tflite_edu.locale import N_, tr
 
 if TYPE_CHECKING:
     from tflite_edu.core.graph.graph import Graph, Operation
@@ -51,8 +52,10 @@ class Tensor(Operand):
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
         raise TypeError(
             f"'{type(self).__name__}' object does not support item assignment\n"
-            "A tensor never changes. Make a new one with tf.where or tf.tensor_scatter_nd_update, or keep "
-            "the values in a tf.Variable and write v[i].assign(value)."
+            + tr(
+                "A tensor never changes. Make a new one with tf.where or tf.tensor_scatter_nd_update, "
+                "or keep the values in a tf.Variable and write v[i].assign(value)."
+            )
         )
 
     assign = absent(NEVER_CHANGES)
@@ -74,7 +77,7 @@ class HasValue:
         if np.ndim(value):
             raise TypeError(
                 "only 0-dimensional arrays can be converted to Python scalars\n"
-                f"This tensor has shape {value.shape}. Pick one element, reduce it, or call .numpy()."
+                + tr("This tensor has shape {}. Pick one element, reduce it, or call .numpy().", value.shape)
             )
         return value
 
@@ -82,10 +85,13 @@ class HasValue:
         value = self.numpy()
         if np.size(value) != 1:
             raise ValueError(
-                "The truth value of an array with more than one element is ambiguous. "
-                "Use a.any() or a.all()\n"
-                f"This tensor has shape {value.shape}. For one answer, use tf.reduce_all or tf.reduce_any. "
-                "Element by element, write & and | for `and` and `or`, and tf.where for `if`."
+                "The truth value of an array with more than one element is ambiguous. Use a.any() or "
+                "a.all()\n"
+                + tr(
+                    "This tensor has shape {}. For one answer, use tf.reduce_all or tf.reduce_any. "
+                    "Element by element, write & and | for `and` and `or`, and tf.where for `if`.",
+                    value.shape,
+                )
             )
         return bool(value)
 
@@ -101,7 +107,9 @@ class HasValue:
     def __index__(self) -> int:
         value = self._scalar()
         if not isinstance(value, np.integer):
-            raise TypeError(f"Only an integer tensor can be an index, not {value!r}.\nUse tf.cast or int().")
+            raise TypeError(
+                f"Only an integer tensor can be an index, not {value!r}.\n" + tr("Use tf.cast or int().")
+            )
         return int(value)
 
 
@@ -140,26 +148,32 @@ class EagerTensor(Tensor, HasValue):
     def set_shape(self, shape: ShapeLike) -> None:
         if not dims.compatible(self._dims, as_dims(shape)):
             raise ValueError(
-                f"Tensor's shape {self.shape} is not compatible with supplied shape {TensorShape(shape)}.\n"
-                "set_shape only checks a claim about the shape. tf.reshape makes a tensor of another shape."
+                f"Tensor's shape {self.shape} is not compatible with supplied shape "
+                f"{TensorShape(shape)}.\n"
+                + tr(
+                    "set_shape only checks a claim about the shape. tf.reshape makes a tensor of "
+                    "another shape."
+                )
             )
 
     def eval(self, feed_dict: "FeedDict | None" = None, session: Any = None) -> NoReturn:
         raise NotImplementedError(
-            "eval is not supported when eager execution is enabled, is .numpy() what you're looking for?\n"
-            "This tensor was computed when it was made, so there is nothing left to run."
+            "eval is not supported when eager execution is enabled, is .numpy() what you're looking "
+            "for?\n" + tr("This tensor was computed when it was made, so there is nothing left to run.")
         )
 
     graph, op, name = only_in_graphs(), only_in_graphs(), only_in_graphs()
 
     def __len__(self) -> int:
         if not self._dims:
-            raise TypeError("Scalar tensor has no `len()`\nIts shape is (): it has no axis to measure.")
+            raise TypeError(
+                "Scalar tensor has no `len()`\n" + tr("Its shape is (): it has no axis to measure.")
+            )
         return self._dims[0]
 
     def __iter__(self) -> Iterator[Tensor]:
         if not self._dims:
-            raise TypeError("Cannot iterate over a scalar tensor.\nIts shape is (): it has no rows.")
+            raise TypeError("Cannot iterate over a scalar tensor.\n" + tr("Its shape is (): it has no rows."))
         return (self[index] for index in range(len(self)))
 
     def __format__(self, format_spec: str) -> str:
@@ -209,9 +223,11 @@ class SymbolicTensor(Tensor):
         return [node for node in self.graph._nodes if any(x is self for x in node.inputs)]
 
     def set_shape(self, shape: ShapeLike) -> None:
-        why = (
-            f"The static shape is already {self.shape}, and set_shape can only fill in what is unknown. "
-            f"To rearrange the values into {TensorShape(shape)}, use tf.reshape."
+        why = tr(
+            "The static shape is already {}, and set_shape can only fill in what is unknown. To "
+            "rearrange the values into {}, use tf.reshape.",
+            self.shape,
+            TensorShape(shape),
         )
         try:
             self._dims = dims.merge(self._dims, as_dims(shape), why)
@@ -226,12 +242,12 @@ class SymbolicTensor(Tensor):
         return not self.graph.building_function
 
     numpy = absent(NO_VALUE_YET)
-    inputs = absent("A tensor is one output of an op. That op's inputs are tensor.op.inputs.")
+    inputs = absent(N_("A tensor is one output of an op. That op's inputs are tensor.op.inputs."))
 
     def _refuse(self, use_in_v2: str, use_in_v1: str, fix: str) -> NoReturn:
         v2 = state.runtime.release.is_v2
         phrase = f"{use_in_v2} is not allowed." if v2 else f"{use_in_v1} is not allowed in Graph execution."
-        cause = f"Python needs the value of {self.name} now, but the graph is only being built."
+        cause = tr("Python needs the value of {} now, but the graph is only being built.", self.name)
         if self.graph.building_function:
             cause += f" {_why_not_converted(self.graph)}"
         raise OperatorNotAllowedInGraphError(f"{phrase}\n{cause}\n{fix}")
@@ -240,27 +256,30 @@ class SymbolicTensor(Tensor):
         self._refuse(
             "Using a symbolic `tf.Tensor` as a Python `bool`",
             "using a `tf.Tensor` as a Python `bool`",
-            "tf.cond, tf.where, tf.while_loop, tf.maximum and tf.debugging.Assert work in any graph.",
+            tr("tf.cond, tf.where, tf.while_loop, tf.maximum and tf.debugging.Assert work in any graph."),
         )
 
     def __iter__(self) -> NoReturn:
         self._refuse(
             "Iterating over a symbolic `tf.Tensor`",
             "iterating over `tf.Tensor`",
-            "Use ops on the whole tensor. Or, with AutoGraph, write `for i in tf.range(tf.shape(x)[0])` and "
-            "index, with no `enumerate` or `zip`. tf.while_loop and tf.map_fn loop in any graph.",
+            tr(
+                "Use ops on the whole tensor. Or, with AutoGraph, write `for i in "
+                "tf.range(tf.shape(x)[0])` and index, with no `enumerate` or `zip`. tf.while_loop and "
+                "tf.map_fn loop in any graph."
+            ),
         )
 
     def __len__(self) -> NoReturn:
         raise TypeError(
             f"len is not well defined for a symbolic Tensor ({self.name}).\n"
-            "Use tensor.shape[0] for the static size, or tf.shape(tensor)[0] for the size at run time."
+            + tr("Use tensor.shape[0] for the static size, or tf.shape(tensor)[0] for the size at run time.")
         )
 
     def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> NoReturn:
         raise NotImplementedError(
             f"Cannot convert a symbolic tf.Tensor ({self.name}) to a numpy array.\n"
-            f"Use TensorFlow's op in place of NumPy's function. {NO_VALUE_YET}"
+            + tr("Use TensorFlow's op in place of NumPy's function. {}", tr(NO_VALUE_YET))
         )
 
     def __str__(self) -> str:
@@ -274,9 +293,9 @@ class SymbolicTensor(Tensor):
 
 def _why_not_converted(graph: Any) -> str:
     if graph._autograph is None:
-        return "AutoGraph is off for this function."
-    return (
-        "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. "
-        "It does not rewrite comprehensions, unpacking, `assert`, `in`, the `call` of a Keras layer, or what "
-        "`zip`, `enumerate`, `max` and `min` do with tensors."
+        return tr("AutoGraph is off for this function.")
+    return tr(
+        "AutoGraph rewrites `if`, `while` and `for` statements where it can read the source. It "
+        "does not rewrite comprehensions, unpacking, `assert`, `in`, the `call` of a Keras layer, "
+        "or what `zip`, `enumerate`, `max` and `min` do with tensors."
     )

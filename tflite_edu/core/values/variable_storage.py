@@ -14,6 +14,7 @@ from tflite_edu.core.context import state
 from tflite_edu.core.devices import Array
 from tflite_edu.core.errors import FailedPreconditionError, Refusal
 from tflite_edu.core.values.dims import Dims
+from tflite_edu.locale import tr
 
 
 class VariableStorage:
@@ -48,7 +49,9 @@ def uninitialized(storage: VariableStorage) -> Refusal:
         f"Could not find variable {storage.name}."
         if in_2_x
         else f"Attempting to use uninitialized value {storage.name}",
-        "Each session starts with empty variables. Run tf.global_variables_initializer() in it first, and "
-        "make that op after all the variables. An optimizer can add some.",
+        tr(
+            "Each session starts with empty variables. Run tf.global_variables_initializer() in it "
+            "first, and make that op after all the variables. An optimizer can add some."
+        ),
         error=FailedPreconditionError,
     )

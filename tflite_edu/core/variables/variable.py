@@ -38,6 +38,7 @@ from tflite_edu.core.variables.variable_ops import (
     V2_VARIABLE,
     VARIABLE,
 )
+from tflite_edu.locale import tr
 
 _SERIALS = itertools.count()  # A tape lists variables in the order in which they were made.
 
@@ -79,7 +80,9 @@ class Variable(Operand, HasValue):
             aggregation=aggregation,
         )
         if initial_value is None:
-            raise ValueError("initial_value must be specified.\nIt fixes the variable's dtype and shape.")
+            raise ValueError(
+                "initial_value must be specified.\n" + tr("It fixes the variable's dtype and shape.")
+            )
         self.trainable = True if trainable is None else trainable
         self.constraint = constraint
         self._serial = next(_SERIALS)
@@ -108,7 +111,7 @@ class Variable(Operand, HasValue):
         if validate_shape and not dims.is_full(value._dims):
             raise ValueError(
                 f"initial_value must have a shape specified: {value}\n"
-                "A variable is used for many batches, so its shape cannot depend on what is fed."
+                + tr("A variable is used for many batches, so its shape cannot depend on what is fed.")
             )
         return value._dims if validate_shape or executing_eagerly() else None
 
@@ -182,7 +185,10 @@ class Variable(Operand, HasValue):
         if not (executing_eagerly() and isinstance(self._handle, EagerTensor)):
             raise NotImplementedError(
                 "numpy() is only available when eager execution is enabled.\n"
-                "While a graph is being built a variable has no value. In 1.x, sess.run(variable) gives it."
+                + tr(
+                    "While a graph is being built a variable has no value. In 1.x, sess.run(variable) "
+                    "gives it."
+                )
             )
         return devices.to_numpy(self._handle._value.array)
 
@@ -202,9 +208,10 @@ class Variable(Operand, HasValue):
             value = convert_to_tensor(value, self.dtype)
             if not dims.compatible(self._declared, value._dims):
                 raise ValueError(
-                    f"Cannot assign value to variable '{self.name}': Shape mismatch. The variable shape "
-                    f"{self.shape}, and the assigned value shape {value.shape} are incompatible.\n"
-                    "A variable keeps its first shape. Reshape the value, or make a new variable."
+                    f"Cannot assign value to variable '{self.name}': Shape mismatch. The variable "
+                    f"shape {self.shape}, and the assigned value shape {value.shape} are "
+                    "incompatible.\n"
+                    + tr("A variable keeps its first shape. Reshape the value, or make a new variable.")
                 )
         return self._change(ASSIGN, value, name, read_value, validate_shape=dims.is_full(self._declared))
 
@@ -276,7 +283,7 @@ class Variable(Operand, HasValue):
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
         raise TypeError(
-            "'ResourceVariable' object does not support item assignment\nWrite v[i].assign(value)."
+            "'ResourceVariable' object does not support item assignment\n" + tr("Write v[i].assign(value).")
         )
 
     def __iter__(self) -> Iterator[Any]:
@@ -291,7 +298,9 @@ class Variable(Operand, HasValue):
             return NotImplemented  # In 1.x Python then rebinds the name to a tensor, and nothing is assigned.
         raise RuntimeError(
             f"`variable {symbol}= value` with `tf.Variable`s is not supported.\n"
-            f"It would leave the variable as it is, and change only the name. Write variable.{instead}."
+            + tr(
+                "It would leave the variable as it is, and change only the name. Write variable.{}.", instead
+            )
         )
 
     def __iadd__(self, other: TensorLike) -> Any:
@@ -332,7 +341,7 @@ def _rows(slices: IndexedSlices) -> tuple[Tensor, Tensor]:
     if not isinstance(slices, IndexedSlices):
         raise TypeError(
             f"Argument `sparse_delta` must be a `tf.IndexedSlices`. Received arg: {slices!r}\n"
-            "Write tf.IndexedSlices(new_rows, row_numbers)."
+            + tr("Write tf.IndexedSlices(new_rows, row_numbers).")
         )
     return slices.indices[..., None], slices.values
 

@@ -15,6 +15,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, NO_GRADIENT, WIDE_INDEX, 
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
+from tflite_edu.locale import tr
 
 _ONE_UPDATE_AT_A_TIME = threading.Lock()  # Or two threads could read the same value, and one sum be lost.
 
@@ -63,7 +64,7 @@ def _assigned_shape(variable: Dims, value: Dims, validate_shape: bool) -> Dims:
     if not validate_shape or variable == value:
         return value
     phrase = "Cannot update variable with shape {} using a Tensor with shape {}, shapes must be equal."
-    why = "A variable keeps its shape, and the value is not broadcast. Use tf.broadcast_to or tf.reshape."
+    why = tr("A variable keeps its shape, and the value is not broadcast. Use tf.broadcast_to or tf.reshape.")
     return dims.merge(variable, value, why, phrase.format(dims.show(variable), dims.show(value)))
 
 

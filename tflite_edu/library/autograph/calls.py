@@ -13,6 +13,7 @@ from tflite_edu.core.context import executing_eagerly
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.logs import get_logger
 from tflite_edu.library.autograph import expressions, options
+from tflite_edu.locale import tr
 
 Features = frozenset[options.Feature]
 Trace = TypeVar("Trace")
@@ -134,5 +135,7 @@ def trace_converted(
             plain = trace(function, None)
         except Exception:
             raise error from None
-        warn_of_leniency(f"It was traced without AutoGraph, which fails with {type(error).__name__}: {error}")
+        warn_of_leniency(
+            tr("It was traced without AutoGraph, which fails with {}: {}", type(error).__name__, error)
+        )
         return plain

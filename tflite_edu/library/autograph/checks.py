@@ -12,6 +12,7 @@ from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.library.nests import assert_same_structure
+from tflite_edu.locale import tr
 from tflite_edu.ops.control import branches
 
 RETURNED = "retval_"  # The variable in which converted code keeps what it will return.
@@ -58,15 +59,16 @@ def either(
 
 
 def _check_is_set(name: str, value: Any, label: str) -> None:
-    why = "The condition is a tensor, so both branches go into the graph, and"
+    why = tr("The condition is a tensor, so both branches go into the graph")
     if is_undefined(value) and name == RETURNED:
         raise ValueError(
-            f"the {label} branch must also have a return statement.\n{why} each must give a result."
+            f"the {label} branch must also have a return statement.\n"
+            + tr("{}, and each must give a result.", why)
         )
     if is_undefined(value):
         raise ValueError(
             f"'{name}' must also be initialized in the {label} branch\n"
-            f"{why} '{name}' needs a value whichever runs. Set it in both, or before the `if`."
+            + tr("{}, and '{}' needs a value whichever runs. Set it in both, or before the `if`.", why, name)
         )
 
 
@@ -82,15 +84,17 @@ def _check_branches(name: str, main: Any, other: Any) -> None:
         if a is None or b is None:
             raise ValueError(
                 f"{named(name)} is None at the end of the {'main' if a is None else 'else'} branch.\n"
-                "A graph cannot choose between None and a tensor. Use a tensor, such as zeros, in its place."
+                + tr(
+                    "A graph cannot choose between None and a tensor. Use a tensor, such as zeros, in "
+                    "its place."
+                )
             )
         first, second = spec_of(a), spec_of(b)
         if first is not None and second is not None and first.dtype is not second.dtype:
             raise TypeError(
                 f"{named(name)} has dtype {first.dtype.name} in the main branch, but dtype "
-                f"{second.dtype.name} "
-                "in the else branch\n"
-                "It has one dtype, whichever branch runs. Write 0.0 for a float, or use tf.cast."
+                f"{second.dtype.name} in the else branch\n"
+                + tr("It has one dtype, whichever branch runs. Write 0.0 for a float, or use tf.cast.")
             )
 
 
@@ -101,34 +105,40 @@ def check_round(name: str, before: Any, after: Any, invariant: Any) -> None:
     except (TypeError, ValueError) as error:
         raise TypeError(
             f"{named(name)} does not have the same nested structure after one iteration.\n"
-            f"{str(error).splitlines()[-1]} A list cannot grow in a loop of a graph: collect in a "
-            "tf.TensorArray."
+            + tr(
+                "{} A list cannot grow in a loop of a graph: collect in a tf.TensorArray.",
+                str(error).splitlines()[-1],
+            )
         ) from None
     allowed = [None] * len(nest.flatten(before)) if invariant is None else nest.flatten(invariant)
     for old, new, shape in zip(nest.flatten(before), nest.flatten(after), allowed):
         if new is None:
-            raise ValueError(f"{named(name)} is None at the end of the iteration.\nIt must stay a tensor.")
+            raise ValueError(
+                f"{named(name)} is None at the end of the iteration.\n" + tr("It must stay a tensor.")
+            )
         first, second = spec_of(old), spec_of(new)
         if first is None or second is None:
             continue
         if first.dtype is not second.dtype:
             raise TypeError(
-                f"{named(name)} has dtype {first.dtype.name} before the loop, but dtype {second.dtype.name} "
-                "after "
-                "one iteration\nIt must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast."
+                f"{named(name)} has dtype {first.dtype.name} before the loop, but dtype "
+                f"{second.dtype.name} after one iteration\n"
+                + tr("It must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast.")
             )
         if isinstance(first, TensorSpec) and first._common(second).shape._dims != first.shape._dims:
-            fix = "Widen its shape invariant."
+            fix = tr("Widen its shape invariant.")
             if shape is None:
                 loose = TensorShape(dims.common(first.shape._dims, second.shape._dims))
                 written = "None" if loose.rank is None else loose.as_list()
-                fix = (
-                    "To collect results, use a tf.TensorArray. "
-                    "Or let it vary, by starting the loop's body with\n"
-                    f"tf.autograph.experimental.set_loop_options(shape_invariants=[({name}, "
-                    f"tf.TensorShape({written}))])"
+                fix = tr(
+                    "To collect results, use a tf.TensorArray. Or let it vary, by starting the "
+                    "loop's body with\n"
+                    "tf.autograph.experimental.set_loop_options(shape_invariants=[({}, "
+                    "tf.TensorShape({}))])",
+                    name,
+                    written,
                 )
             raise ValueError(
-                f"{named(name)} has shape {first.shape} before the loop, but shape {second.shape} after one "
-                f"iteration.\nThe body is traced once, for one shape. {fix}"
+                f"{named(name)} has shape {first.shape} before the loop, but shape {second.shape} "
+                "after one iteration.\n" + tr("The body is traced once, for one shape. {}", fix)
             )

@@ -14,6 +14,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, Tensor
 from tflite_edu.library.autograph import checks
 from tflite_edu.library.tensor_array import TensorArray
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges, reshaping, sorting, strings
 from tflite_edu.ops.control import assertions, branches
 from tflite_edu.ops.math import arithmetic, casting, logic
@@ -50,12 +51,14 @@ def condition(value: Any, statement: str) -> Tensor:
     flag = convert_to_tensor(value)
     phrase = f"condition of {statement} expected to be `tf.bool` scalar, got {flag!s}"
     if flag.dtype is not dtypes.bool_:
-        raise ValueError(f"{phrase}\nWrite out the comparison: `!= 0`, or `is not None`.")
+        raise ValueError(f"{phrase}\n" + tr("Write out the comparison: `!= 0`, or `is not None`."))
     if any(size is not None and size > 1 for size in flag._dims or ()):
         raise ValueError(
             f"{phrase}\n"
-            "It has an answer for each element. Make them one with tf.reduce_all or tf.reduce_any, "
-            "or choose element by element with tf.where."
+            + tr(
+                "It has an answer for each element. Make them one with tf.reduce_all or tf.reduce_any, "
+                "or choose element by element with tf.where."
+            )
         )
     return flag if flag._dims == () else reshaping.reshape(flag, [])
 
@@ -105,7 +108,9 @@ def len_(value: Any) -> Any:
     if not isinstance(value, Operand) or executing_eagerly():
         return len(value)
     if value._dims == ():
-        raise ValueError("len requires a non-scalar tensor, got one of shape ()\nIt has no axis to measure.")
+        raise ValueError(
+            "len requires a non-scalar tensor, got one of shape ()\n" + tr("It has no axis to measure.")
+        )
     return value._dims[0] if value._dims and value._dims[0] is not None else measuring.shape(value)[0]
 
 

@@ -11,6 +11,7 @@ from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.graph.graph import get_default_graph
 from tflite_edu.core.values import nest
+from tflite_edu.locale import tr
 
 
 @export("autograph.experimental.Feature")
@@ -43,7 +44,7 @@ def to_code(entity: Any, recursive: bool = True, experimental_optional_features:
     if not hasattr(function, "__code__"):
         raise ValueError(
             f"Cannot apply autograph to {entity!r}\n"
-            "Give a Python function. A tf.function has it as .python_function."
+            + tr("Give a Python function. A tf.function has it as .python_function.")
         )
     tree = conversion.rewritten(function, features)
     if isinstance(tree, ast.FunctionDef):

@@ -28,6 +28,7 @@ from tflite_edu.library.autograph.expressions import (
     len_,
     needs_a_node,
 )
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, reshaping
 from tflite_edu.ops.control import assertions, branches, loops
 
@@ -97,14 +98,15 @@ def while_stmt(
         goes_on = _in_python(
             test(),
             "The condition of while loop started as non-Tensor, then changed to Tensor.",
-            "Start its variables as tensors, as in `i = tf.constant(0)`.",
+            tr("Start its variables as tensors, as in `i = tf.constant(0)`."),
         )
 
 
 def _in_python(flag: Any, phrase: str, fix: str) -> bool:
     if isinstance(flag, SymbolicTensor):
         raise NotImplementedError(
-            f"{phrase}\nPython runs this loop while the function is traced, when no tensor has a value. {fix}"
+            f"{phrase}\n"
+            + tr("Python runs this loop while the function is traced, when no tensor has a value. {}", fix)
         )
     return bool(flag)
 
@@ -130,11 +132,11 @@ def for_stmt(
     phrase = (
         "break and return statements which depend on a TF condition are not supported in Python for loops."
     )
-    if extra_test is None or _in_python(extra_test(), phrase, "Loop over tf.range or a tensor."):
+    if extra_test is None or _in_python(extra_test(), phrase, tr("Loop over tf.range or a tensor.")):
         for item in iterable:
             body(item)
             if extra_test is not None and not _in_python(
-                extra_test(), phrase, "Loop over tf.range or a tensor."
+                extra_test(), phrase, tr("Loop over tf.range or a tensor.")
             ):
                 break
 
@@ -234,7 +236,7 @@ def _after_one_round(body: Lazy, state: LoopState, unset: list[int]) -> list[Any
     except (UnboundLocalError, TypeError, ValueError, KeyError) as error:
         after, why = (
             [None] * len(start),
-            f"\nTracing one round to find it raised {type(error).__name__}: {error}",
+            ("\n" + tr("Tracing one round to find it raised {}: {}", type(error).__name__, error)),
         )
     finally:
         state.set(start)
@@ -245,13 +247,15 @@ def _after_one_round(body: Lazy, state: LoopState, unset: list[int]) -> list[Any
         if name == checks.RETURNED:
             raise NotImplementedError(
                 "a return statement cannot be placed inside this TensorFlow loop\n"
-                "Keep the result in a variable that is set before the loop, `break`, and return it "
-                "afterwards."
+                + tr(
+                    "Keep the result in a variable that is set before the loop, `break`, and return it "
+                    "afterwards."
+                )
             )
         phrase = "is not allowed to be None" if start[index] is None else "must be defined"
         raise ValueError(
             f"'{name}' {phrase} before the loop\n"
-            f"The graph needs its dtype and shape. Give it a first value.{why}"
+            + tr("The graph needs its dtype and shape. Give it a first value.{}", why)
         )
     return [after[index] for index in unset]
 

@@ -15,6 +15,7 @@ import numpy as np
 from tflite_edu.common import files
 from tflite_edu.core.errors import DataLossError, NotFoundError, UnimplementedError
 from tflite_edu.core.values import dtypes
+from tflite_edu.locale import tr
 
 Arrays = dict[str, np.ndarray]
 PathLike = str | os.PathLike[str]
@@ -71,7 +72,10 @@ def read(path: Path) -> Arrays:
             None,
             None,
             f"Failed to find any matching files for {os.fspath(path).removesuffix(SUFFIX)}\n"
-            f"There is no {path}. Give the path that `save` returned, or tf.train.latest_checkpoint(folder).",
+            + tr(
+                "There is no {}. Give the path that `save` returned, or tf.train.latest_checkpoint(folder).",
+                path,
+            ),
         )
     with path.open("rb") as file:
         if file.read(len(_HDF5)) == _HDF5:
@@ -88,7 +92,9 @@ def read(path: Path) -> Arrays:
         TypeError,
         ValueError,
     ) as error:
-        message = f"{path} is damaged, or is not a checkpoint.\nNothing was restored. The cause: {error!r}"
+        message = f"{path} is damaged, or is not a checkpoint.\n" + tr(
+            "Nothing was restored. The cause: {!r}", error
+        )
         raise DataLossError(None, None, message) from None
 
 
@@ -100,7 +106,9 @@ def _unpack(path: Path) -> Arrays:
                 None,
                 None,
                 f"{path} was written by a newer tflite-edu.\n"
-                f"Its format is {index['version']}, and this one reads {VERSION}. Upgrade to use it.",
+                + tr(
+                    "Its format is {}, and this one reads {}. Upgrade to use it.", index["version"], VERSION
+                ),
             )
         return {
             each["name"]: _from_bytes(archive.read(str(n)), dtypes.as_dtype(each["dtype"])).reshape(
@@ -114,6 +122,9 @@ def _not_ours(path: PathLike) -> Exception:
     return UnimplementedError(
         None,
         None,
-        f"{os.fspath(path)} was written by the real TensorFlow or Keras.\ntflite_edu reads only its own "
-        "format. To bring weights over, save them there with np.savez, and assign them here.",
+        f"{os.fspath(path)} was written by the real TensorFlow or Keras.\n"
+        + tr(
+            "tflite_edu reads only its own format. To bring weights over, save them there with "
+            "np.savez, and assign them here."
+        ),
     )

@@ -13,6 +13,7 @@ from tflite_edu.library.checkpoints import archive, folders, objects
 from tflite_edu.library.checkpoints.archive import PathLike
 from tflite_edu.library.checkpoints.objects import LoadStatus
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 
 
 def _require_eager(options: object) -> None:
@@ -20,7 +21,7 @@ def _require_eager(options: object) -> None:
     if not executing_eagerly():
         raise NotImplementedError(
             "In tflite_edu a Checkpoint saves and restores only eagerly.\n"
-            "Call it outside the tf.function. With sessions, use tf.train.Saver."
+            + tr("Call it outside the tf.function. With sessions, use tf.train.Saver.")
         )
 
 
@@ -43,8 +44,11 @@ class Checkpoint(Trackable):
         for name, value in (kwargs if root is None else {"root": root, **kwargs}).items():
             if not isinstance(value, Variable | Trackable | list | tuple | dict):
                 raise ValueError(
-                    f"`Checkpoint` was expecting {name} to be a trackable object, got {value!r}.\nIt saves "
-                    "variables, and the modules, layers and optimizers that hold them. Use a tf.Variable."
+                    f"`Checkpoint` was expecting {name} to be a trackable object, got {value!r}.\n"
+                    + tr(
+                        "It saves variables, and the modules, layers and optimizers that hold them. "
+                        "Use a tf.Variable."
+                    )
                 )
         self._root = root
         self._save_counter: Variable | None = None
@@ -123,7 +127,7 @@ class CheckpointManager:
         )
         if max_to_keep is not None and max_to_keep <= 0:
             raise ValueError(
-                f"Expected a positive integer for `max_to_keep`, got {max_to_keep}.\nNone keeps all."
+                f"Expected a positive integer for `max_to_keep`, got {max_to_keep}.\n" + tr("None keeps all.")
             )
         self.checkpoint, self.directory = checkpoint, directory
         self._prefix = os.path.join(directory, checkpoint_name)

@@ -12,6 +12,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.values import dtypes
 from tflite_edu.library.checkpoints import archive
 from tflite_edu.library.checkpoints.archive import Arrays, PathLike
+from tflite_edu.locale import tr
 
 _LIST = "checkpoint"
 _LINE = re.compile(rb'^(all_)?model_checkpoint_paths?: "(.*)"\s*$', re.MULTILINE)
@@ -75,7 +76,9 @@ def latest_checkpoint(checkpoint_dir: PathLike, latest_filename: str | None = No
 def _contents(path: PathLike) -> Arrays:
     prefix = latest_checkpoint(path) if os.path.isdir(path) else path
     if prefix is None:
-        raise ValueError(f"Couldn't find 'checkpoint' file or checkpoints in {path}\nNone was saved there.")
+        raise ValueError(
+            f"Couldn't find 'checkpoint' file or checkpoints in {path}\n" + tr("None was saved there.")
+        )
     return archive.read_checkpoint(prefix)
 
 
@@ -139,5 +142,7 @@ def load_checkpoint(ckpt_dir_or_file: PathLike) -> CheckpointReader:
 
 def value_of(arrays: Arrays, name: str) -> Any:
     if name not in arrays:
-        raise NotFoundError(None, None, f"Key {name} not found in checkpoint\nIt has {sorted(arrays)[:20]}.")
+        raise NotFoundError(
+            None, None, f"Key {name} not found in checkpoint\n" + tr("It has {}.", sorted(arrays)[:20])
+        )
     return arrays[name]

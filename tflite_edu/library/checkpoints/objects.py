@@ -19,6 +19,7 @@ from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.variables.variable import Variable
 from tflite_edu.library.checkpoints.archive import Arrays
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import tr
 
 _GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"
 _VALUE = "/.ATTRIBUTES/VARIABLE_VALUE"
@@ -71,7 +72,7 @@ def stored(value: Any) -> np.ndarray:
 
 
 def check_fits(variable: Variable, value: np.ndarray, key: str) -> None:
-    advice = "Nothing was restored. Build the model as it was when it was saved."
+    advice = tr("Nothing was restored. Build the model as it was when it was saved.")
     if not dims.compatible(variable._dims, value.shape):
         raise ValueError(
             f"Received incompatible tensor with shape {value.shape} when attempting to restore variable with "
@@ -89,7 +90,7 @@ class LoadStatus:
         """Without `arrays` there was no checkpoint, and every assertion fails."""
         if arrays is not None and _GRAPH not in arrays:
             raise ValueError(
-                "This checkpoint was written by a Saver, by names.\nRestore it with a Saver too."
+                "This checkpoint was written by a Saver, by names.\n" + tr("Restore it with a Saver too.")
             )
         self._root = root
         self._arrays = dict(arrays or {})
@@ -146,7 +147,7 @@ class LoadStatus:
         if not any(path and id(x) in self._matched for path, x, _ in _walk(self._root)):
             raise AssertionError(
                 "Nothing except the root object matched a checkpointed value.\n"
-                f"Use the same names as when saving. The checkpoint has {_paths(self._unused)}."
+                + tr("Use the same names as when saving. The checkpoint has {}.", _paths(self._unused))
             )
         return self
 
@@ -157,8 +158,8 @@ class LoadStatus:
         variables = [(path, x) for path, x, _ in _walk(self._root) if isinstance(x, Variable)]
         if missed := [path for path, x in variables if id(x) not in self._matched]:
             raise AssertionError(
-                f"Found {len(missed)} Python objects that were not bound to checkpointed values: {missed}\n"
-                "They keep the values that they had."
+                f"Found {len(missed)} Python objects that were not bound to checkpointed values: "
+                f"{missed}\n" + tr("They keep the values that they had.")
             )
         return self
 
@@ -168,7 +169,10 @@ class LoadStatus:
         if self._unused:
             raise AssertionError(
                 f"Unresolved object in checkpoint: {_paths(self._unused)}\n"
-                "No variable has these paths yet. Layers and optimizers make theirs when they are first used."
+                + tr(
+                    "No variable has these paths yet. Layers and optimizers make theirs when they are "
+                    "first used."
+                )
             )
         return self
 

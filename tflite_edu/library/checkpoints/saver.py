@@ -11,9 +11,10 @@ from tflite_edu.core.graph.session import Session
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.library.checkpoints import archive, folders, objects
 from tflite_edu.library.checkpoints.archive import PathLike
+from tflite_edu.locale import N_, tr
 
 
-@export(v1=["train.Saver"], instead="In 2.x, use tf.train.Checkpoint.")
+@export(v1=["train.Saver"], instead=N_("In 2.x, use tf.train.Checkpoint."))
 class Saver:
     """Saves the values that variables have in a session. It knows only those that were made before it.
 
@@ -62,12 +63,12 @@ class Saver:
         if var_list is None and executing_eagerly():
             raise RuntimeError(
                 "When eager execution is enabled, `var_list` must specify the variables to save\n"
-                "There is no graph to ask for them. In 2.x, use tf.train.Checkpoint."
+                + tr("There is no graph to ask for them. In 2.x, use tf.train.Checkpoint.")
             )
         if var_list is None:
             var_list = get_default_graph().get_collection(GraphKeys.GLOBAL_VARIABLES)
         if not (var_list or allow_empty):
-            raise ValueError("No variables to save\nMake the Saver after the variables.")
+            raise ValueError("No variables to save\n" + tr("Make the Saver after the variables."))
         self._variables = dict(var_list) if isinstance(var_list, dict) else _by_name(var_list)
         self._most, self._digits = max_to_keep, 8 if pad_step_number else 1
         self.last_checkpoints: list[str] = []
@@ -100,7 +101,7 @@ class Saver:
         if save_path is None or not archive.exists(save_path):
             raise ValueError(
                 f"The passed save_path is not a valid checkpoint: {save_path}\n"
-                "Give the path that `save` returned, or tf.train.latest_checkpoint(folder)."
+                + tr("Give the path that `save` returned, or tf.train.latest_checkpoint(folder).")
             )
         arrays = archive.read_checkpoint(save_path)
         for name, variable in self._variables.items():
@@ -120,7 +121,8 @@ def _by_name(variables: Any) -> dict[str, Any]:
     for variable in variables:
         if named.setdefault(name := variable.name.removesuffix(":0"), variable) is not variable:
             raise ValueError(
-                f"At least two variables have the same name: {name}\nGive a dict, with a key for each."
+                f"At least two variables have the same name: {name}\n"
+                + tr("Give a dict, with a key for each.")
             )
     return named
 

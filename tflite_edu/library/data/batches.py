@@ -16,6 +16,7 @@ from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.spec import RaggedTensorSpec
 from tflite_edu.library.ragged.structure import as_ragged
 from tflite_edu.library.sparse import arranging
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, rearranging
 from tflite_edu.ops.math import casting
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorSpec
@@ -27,7 +28,7 @@ def batch_spec(spec: TypeSpec, size: Size) -> TypeSpec:
         return RaggedTensorSpec(shape, spec.dtype, spec.ragged_rank + 1, spec.row_splits_dtype)
     if not isinstance(spec, TensorSpec | SparseTensorSpec):
         raise TypeError(
-            f"Elements of this kind cannot be batched: {spec}\nJoin inner datasets with flat_map."
+            f"Elements of this kind cannot be batched: {spec}\n" + tr("Join inner datasets with flat_map.")
         )
     return type(spec)(shape, spec.dtype)
 
@@ -53,9 +54,9 @@ def _stacked(spec: TypeSpec, parts: Sequence[Any]) -> Any:
             raise InvalidArgumentError(
                 None,
                 None,
-                f"Cannot batch tensors with different shapes. First element had shape "
+                "Cannot batch tensors with different shapes. First element had shape "
                 f"{dims.show(parts[0]._dims)} and element {index} had shape {dims.show(x._dims)}.\n"
-                "Use padded_batch or ragged_batch.",
+                + tr("Use padded_batch or ragged_batch."),
             )
     return joining.stack(list(parts))
 
@@ -70,8 +71,8 @@ def _padded(spec: TypeSpec, parts: Sequence[Tensor], fill: Tensor) -> Tensor:
     largest = [max(sizes) for sizes in zip(*(x.shape for x in parts))]
     wanted = [most if size is None else size for size, most in zip(spec.shape.as_list()[1:], largest)]
     if any(size < most for size, most in zip(wanted, largest)):
-        message = (
-            f"Attempted to pad to a smaller size than the input element.\nOne needs {largest}, not {wanted}."
+        message = "Attempted to pad to a smaller size than the input element.\n" + tr(
+            "One needs {}, not {}.", largest, wanted
         )
         raise DataLossError(None, None, message)
     gaps = ([[0, size - length] for size, length in zip(wanted, x.shape)] for x in parts)
@@ -84,7 +85,8 @@ def padded_specs(specs: Structure, shapes: Structure) -> Structure:
     def padded(spec: TypeSpec, shape: Any) -> TensorSpec:
         if not isinstance(spec, TensorSpec):
             raise TypeError(
-                f"`padded_batch` is only supported for datasets of plain tensors.\nA part is {spec}."
+                "`padded_batch` is only supported for datasets of plain tensors.\n"
+                + tr("A part is {}.", spec)
             )
         sizes = (
             shape if isinstance(shape, TensorShape) else [None if n == -1 else n for n in nest.flatten(shape)]
@@ -92,15 +94,16 @@ def padded_specs(specs: Structure, shapes: Structure) -> Structure:
         wanted = TensorShape(sizes)
         if wanted.rank is None:
             raise ValueError(
-                "You must provide `padded_shapes` argument\nThe rank of the elements is unknown."
+                "You must provide `padded_shapes` argument\n" + tr("The rank of the elements is unknown.")
             )
         pairs = zip(wanted.as_list(), spec.shape._dims or ())
         if spec.shape.rank not in (None, wanted.rank) or any(
             None not in pair and pair[0] < pair[1] for pair in pairs
         ):
             raise ValueError(
-                f"The padded shape {wanted} is not compatible with the shape {spec.shape} of the component.\n"
-                "It is the shape of one element, without the batch, and cannot be smaller than that."
+                f"The padded shape {wanted} is not compatible with the shape {spec.shape} of the "
+                "component.\n"
+                + tr("It is the shape of one element, without the batch, and cannot be smaller than that.")
             )
         return TensorSpec(wanted, spec.dtype)
 

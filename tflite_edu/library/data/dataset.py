@@ -24,6 +24,7 @@ from tflite_edu.library.data.handles import Handled, holding, new_handle, when_r
 from tflite_edu.library.data.iterators import Cursor, HandledSpec, Iterator
 from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.library.ragged.spec import RaggedTensorSpec
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.random import distributions
 
 AUTOTUNE = INFINITE_CARDINALITY = -1
@@ -55,7 +56,7 @@ class Dataset(Handled):
     [[0, 1], [4, 9], [16]]
     """
 
-    _how_to_densify = (
+    _how_to_densify = N_(
         "A dataset is no tensor. Loop over it, or take its first element with next(iter(dataset))."
     )
 
@@ -73,14 +74,19 @@ class Dataset(Handled):
         """An element for each row. A tuple or a dict of tensors gives tuples or dicts of rows."""
         element = elements.as_element(tensors)
         if not nest.flatten(element):
-            raise ValueError("Invalid `element`. `element` should not be empty.\nGive at least one tensor.")
+            raise ValueError(
+                "Invalid `element`. `element` should not be empty.\n" + tr("Give at least one tensor.")
+            )
         specs = elements.spec_of(element)
         row_specs = nest.map_leaves(elements.row_spec, specs)
         counts = [spec.shape._dims[0] for spec in nest.flatten(specs) if spec.shape._dims]
         if len(known := list(dict.fromkeys(n for n in counts if n is not None))) > 1:
             raise ValueError(
                 f"Dimensions {known[0]} and {known[1]} are not compatible\n"
-                f"The tensors are cut into rows together, so they need the same number. They have {counts}."
+                + tr(
+                    "The tensors are cut into rows together, so they need the same number. They have {}.",
+                    counts,
+                )
             )
         return _made("TensorSlice", row_specs, streams.slices, element)
 
@@ -95,17 +101,21 @@ class Dataset(Handled):
     ) -> "Dataset":
         """The values that `generator()` yields. It is called again for each loop."""
         if not callable(generator):
-            raise TypeError("`generator` must be a Python callable.\nGive the function, and do not call it.")
+            raise TypeError(
+                "`generator` must be a Python callable.\n" + tr("Give the function, and do not call it.")
+            )
         if (output_signature is None) == (output_types is None):
             raise TypeError(
                 "Give either the `output_signature` argument or the `output_types` argument.\n"
-                "For instance: output_signature=tf.TensorSpec([], tf.int32)."
+                + tr("For instance: output_signature=tf.TensorSpec([], tf.int32).")
             )
         if output_signature is None:
             shapes = nest.map_leaves(lambda _: None, output_types) if output_shapes is None else output_shapes
             output_signature = elements.each_part(lambda t, s: TensorSpec(s, t), output_types, shapes)
         if not all(isinstance(spec, TypeSpec) for spec in nest.flatten(output_signature)):
-            raise TypeError(f"`output_signature` must contain `tf.TypeSpec`s.\nIt is {output_signature!r}.")
+            raise TypeError(
+                "`output_signature` must contain `tf.TypeSpec`s.\n" + tr("It is {!r}.", output_signature)
+            )
         make = partial(sources.generated, generator, specs=output_signature)
         return _made("FlatMap", output_signature, make, [convert_to_tensor(x) for x in args or ()])
 
@@ -114,7 +124,7 @@ class Dataset(Handled):
         """The numbers of Python's `range`, as int64."""
         if not 1 <= len(args) <= 3:
             raise ValueError(
-                f"Invalid `args`. There must be 1, 2 or 3.\nThey are as for Python's range: {args}."
+                "Invalid `args`. There must be 1, 2 or 3.\n" + tr("They are as for Python's range: {}.", args)
             )
         spec = TensorSpec((), output_type)
         return _made("Range", spec, partial(sources.counted, dtype=spec.dtype), list(map(_number, args)))
@@ -128,7 +138,8 @@ class Dataset(Handled):
             if not isinstance(dataset, Dataset):
                 raise TypeError(
                     "Invalid input to `zip`. Inputs are expected to be (nested) structures of "
-                    f"`tf.data.Dataset` objects.\nOne is a {type(dataset).__name__}. Give a tuple of them."
+                    "`tf.data.Dataset` objects.\n"
+                    + tr("One is a {}. Give a tuple of them.", type(dataset).__name__)
                 )
             return dataset.element_spec
 
@@ -167,7 +178,10 @@ class Dataset(Handled):
         ):
             raise ValueError(
                 "Invalid `predicate`. `predicate` must return a `tf.bool` scalar tensor.\n"
-                f"It returns {function.spec}. Make several answers one with tf.reduce_all or tf.reduce_any."
+                + tr(
+                    "It returns {}. Make several answers one with tf.reduce_all or tf.reduce_any.",
+                    function.spec,
+                )
             )
 
         def make(source: ElementStream, captured: list[Any]) -> ElementStream:
@@ -181,7 +195,7 @@ class Dataset(Handled):
         if not isinstance(inner.element_spec, DatasetSpec):
             raise TypeError(
                 "The `map_func` argument must return a `Dataset` object.\n"
-                f"It returns {inner.element_spec}. To change each element, use map."
+                + tr("It returns {}. To change each element, use map.", inner.element_spec)
             )
         return inner._flattened("FlatMap", inner.element_spec.element_spec, lambda each: each.handle._value)
 
@@ -370,28 +384,35 @@ class Dataset(Handled):
         """Loop over the elements as NumPy arrays."""
         if not executing_eagerly():
             raise RuntimeError(
-                "`as_numpy_iterator()` is only supported in eager mode.\nA graph has no values yet."
+                "`as_numpy_iterator()` is only supported in eager mode.\n" + tr("A graph has no values yet.")
             )
         if any(isinstance(spec, DatasetSpec) for spec in nest.flatten(self.element_spec)):
-            raise TypeError("`as_numpy_iterator()` is not supported for datasets of datasets.\nUse flat_map.")
+            raise TypeError(
+                "`as_numpy_iterator()` is not supported for datasets of datasets.\n" + tr("Use flat_map.")
+            )
         return NumpyIterator(iter(self))
 
     def __iter__(self) -> Iterator:
         if not state.runtime.release.eager and not executing_eagerly():
             raise RuntimeError(
                 "`tf.data.Dataset` only supports iteration in eager mode or within tf.function.\n"
-                "With sessions, run dataset.make_one_shot_iterator().get_next() again and again."
+                + tr("With sessions, run dataset.make_one_shot_iterator().get_next() again and again.")
             )
         return Iterator(new_handle("MakeIterator", Cursor, self.handle), self.element_spec)
 
     def __len__(self) -> int:
         if not executing_eagerly():
-            raise TypeError("`tf.data.Dataset` only supports `len` in eager mode.\nUse its cardinality().")
+            raise TypeError(
+                "`tf.data.Dataset` only supports `len` in eager mode.\n" + tr("Use its cardinality().")
+            )
         if (count := int(self.cardinality())) == INFINITE_CARDINALITY:
-            raise TypeError("The dataset is infinite.\n`repeat()` made it so. `take` gives a part of it.")
+            raise TypeError(
+                "The dataset is infinite.\n" + tr("`repeat()` made it so. `take` gives a part of it.")
+            )
         if count == UNKNOWN_CARDINALITY:
             raise TypeError(
-                "The dataset length is unknown.\nOnly a loop can count its elements: sum(1 for _ in dataset)."
+                "The dataset length is unknown.\n"
+                + tr("Only a loop can count its elements: sum(1 for _ in dataset).")
             )
         return count
 

@@ -13,6 +13,7 @@ from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor
 from tflite_edu.library.ragged.spec import RaggedTensorSpec
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor, SparseTensorSpec
 
@@ -47,7 +48,7 @@ def common_spec(first: Structure, second: Structure, phrase: str) -> Structure:
     pairs = list(zip(nest.flatten(first), nest.flatten(second)))
     if nest.layout(first) != nest.layout(second) or any(a._kind != b._kind for a, b in pairs):
         raise TypeError(
-            f"{phrase}: {first} vs. {second}\nThey need the same structure and dtypes. Use tf.cast."
+            f"{phrase}: {first} vs. {second}\n" + tr("They need the same structure and dtypes. Use tf.cast.")
         )
     return nest.pack(first, [a._common(b) for a, b in pairs])
 
@@ -55,8 +56,11 @@ def common_spec(first: Structure, second: Structure, phrase: str) -> Structure:
 def row_spec(spec: TypeSpec) -> TypeSpec:
     if spec.shape.rank == 0:
         raise ValueError(
-            "Unbatching a tensor is only supported for rank >= 1\nA scalar has no rows. Give several tensors "
-            "as a tuple, (x, y), and the rows of one tensor as a list."
+            "Unbatching a tensor is only supported for rank >= 1\n"
+            + tr(
+                "A scalar has no rows. Give several tensors as a tuple, (x, y), and the rows of one "
+                "tensor as a list."
+            )
         )
     if isinstance(spec, RaggedTensorSpec) and spec.ragged_rank:
         return spec._row_spec()
@@ -72,7 +76,8 @@ def row_count(element: Structure) -> int:
         raise InvalidArgumentError(
             None,
             None,
-            f"All components must have the same size in the 0th dimension.\nThey have {counts} rows.",
+            "All components must have the same size in the 0th dimension.\n"
+            + tr("They have {} rows.", counts),
         )
     return int(first)
 

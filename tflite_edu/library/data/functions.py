@@ -12,6 +12,7 @@ from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.tensor import EagerTensor
 from tflite_edu.library.autograph import calls
 from tflite_edu.library.data import elements
+from tflite_edu.locale import tr
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 # What the random ops remember. Each iterator has its own, so with seeds each loop draws the same numbers.
@@ -38,7 +39,8 @@ class ElementFunction:
             result = calls.converted_in_graphs(function)(*nest.map_leaves(_with_known_shape, arguments))
             if result is None:
                 raise TypeError(
-                    f"{graph.name} returned None.\nIt must return the new element, or a filter's answer."
+                    f"{graph.name} returned None.\n"
+                    + tr("It must return the new element, or a filter's answer.")
                 )
             return elements.as_element(tuple(result) if isinstance(result, list) else result)
 

@@ -13,6 +13,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import EagerTensor, Tensor
+from tflite_edu.locale import tr
 from tflite_edu.ops.control.python_calls import OUTSIDE
 
 HANDLE = TensorSpec((), dtypes.variant)
@@ -41,8 +42,11 @@ class Handled(CompositeTensor):
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(
-            f"'{type(self).__name__}' object has no attribute '{name}'\nIt is not a tensor, but a source of "
-            "them. Its element_spec gives their shapes, and next(iter(...)) gives the first."
+            f"'{type(self).__name__}' object has no attribute '{name}'\n"
+            + tr(
+                "It is not a tensor, but a source of them. Its element_spec gives their shapes, and "
+                "next(iter(...)) gives the first."
+            )
         )
 
     def _printed(self, *components: str) -> str:

@@ -23,6 +23,7 @@ from tflite_edu.library.data import functions
 from tflite_edu.library.data.handles import HANDLE, Handled, Held, new_handle, when_run
 from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.library.trackable import Trackable
+from tflite_edu.locale import N_, tr
 
 
 class Cursor(Held):
@@ -53,17 +54,20 @@ class Cursor(Held):
             self.next()
         if self.position() != position:
             warn(
-                f"The iterator was saved after {position[0]} elements, but it gives other ones now. "
-                "TensorFlow would go on with the saved order. For that, give `shuffle` a seed, and restore "
-                "into a new dataset's iterator.",
+                tr(
+                    "The iterator was saved after {} elements, but it gives other ones now. TensorFlow "
+                    "would go on with the saved order. For that, give `shuffle` a seed, and restore "
+                    "into a new dataset's iterator.",
+                    position[0],
+                ),
                 UserWarning,
             )
 
     def has_next(self) -> bool:
         """It finds out by fetching the element, and keeps that for `next`."""
         if self._remaining is None:
-            message = (
-                "GetNext() failed because the iterator has not been initialized.\nRun its `initializer`."
+            message = "GetNext() failed because the iterator has not been initialized.\n" + tr(
+                "Run its `initializer`."
             )
             raise FailedPreconditionError(None, None, message)
         if not self._ahead:
@@ -77,7 +81,7 @@ class Cursor(Held):
     def next(self) -> Structure:
         if not self.has_next():
             raise OutOfRangeError(
-                None, None, "End of sequence\nAll the elements are used. `repeat` gives more."
+                None, None, "End of sequence\n" + tr("All the elements are used. `repeat` gives more.")
             )
         self._taken, self._last = self._taken + 1, self._ahead.pop()
         return nest.map_leaves(lambda x: x, self._last)  # A copy, since a cache may hold the same dict.
@@ -113,7 +117,7 @@ class Iterator(Handled, Trackable, collections.abc.Iterator[Any]):
     0 1
     """
 
-    _how_to_densify = "An iterator is no tensor. next(iterator) gives one."
+    _how_to_densify = N_("An iterator is no tensor. next(iterator) gives one.")
 
     def __init__(self, handle: Tensor, element_spec: Structure) -> None:
         self.handle, self.element_spec = handle, element_spec
@@ -181,7 +185,9 @@ _SESSION_CURSOR = Op(
 )
 
 
-@export(v1=["data.make_one_shot_iterator"], since="1.15", instead="In 2.x, write `for element in dataset`.")
+@export(
+    v1=["data.make_one_shot_iterator"], since="1.15", instead=N_("In 2.x, write `for element in dataset`.")
+)
 def make_one_shot_iterator(dataset: Any) -> Iterator:
     """1.x's way to loop: each `sess.run` of its `get_next()` gives the next element."""
     if executing_eagerly():
@@ -193,13 +199,16 @@ def make_one_shot_iterator(dataset: Any) -> Iterator:
 
 
 @export(
-    v1=["data.make_initializable_iterator"], since="1.15", instead="In 2.x, write `for element in dataset`."
+    v1=["data.make_initializable_iterator"],
+    since="1.15",
+    instead=N_("In 2.x, write `for element in dataset`."),
 )
 def make_initializable_iterator(dataset: Any, shared_name: Name = None) -> Iterator:
     """1.x's iterator that starts again, with new feeds, whenever its `initializer` is run."""
     if executing_eagerly():
         raise RuntimeError(
-            "`make_initializable_iterator()` is not supported in eager mode.\nWrite `for element in dataset`."
+            "`make_initializable_iterator()` is not supported in eager mode.\n"
+            + tr("Write `for element in dataset`.")
         )
     iterator: Any = Iterator(apply(_SESSION_CURSOR), dataset.element_spec)
     iterator.initializer = new_handle(

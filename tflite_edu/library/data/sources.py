@@ -13,13 +13,16 @@ from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor
 from tflite_edu.library.data import elements
 from tflite_edu.library.data.streams import ElementStream
+from tflite_edu.locale import tr
 from tflite_edu.ops.control.python_calls import as_an_op
 from tflite_edu.ops.math import casting
 
 
 def counted(bounds: list[Any], dtype: DType) -> ElementStream:
     if len(bounds) == 3 and not int(bounds[2]):
-        raise InvalidArgumentError(None, None, "step must be a non-zero integer.\nThe range would never end.")
+        raise InvalidArgumentError(
+            None, None, "step must be a non-zero integer.\n" + tr("The range would never end.")
+        )
     numbers = range(*map(int, bounds))
     return ElementStream(
         lambda: (casting.cast(convert_to_tensor(n, dtypes.int64), dtype) for n in numbers),
@@ -57,6 +60,8 @@ def lines(filenames: EagerTensor) -> ElementStream:
                 with open(name, "rb") as file:
                     yield from (convert_to_tensor(line.rstrip(b"\n").replace(b"\r", b"")) for line in file)
             except OSError as error:
-                raise NotFoundError(None, None, f"{error}\nA file is opened only when it is read.") from None
+                raise NotFoundError(
+                    None, None, f"{error}\n" + tr("A file is opened only when it is read.")
+                ) from None
 
     return ElementStream(start)

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.library.data import elements
 from tflite_edu.library.data.handles import Held
+from tflite_edu.locale import tr
 from tflite_edu.ops.random import philox
 
 Count = float | None  # Of elements. It is math.inf if they never end, and None if only a pass can tell.
@@ -31,7 +32,9 @@ class ElementStream(Held):
 
 def positive(value: Any, what: str) -> int:
     if int(value) <= 0:
-        raise InvalidArgumentError(None, None, f"{what} must be greater than zero.\nIt is {int(value)}.")
+        raise InvalidArgumentError(
+            None, None, f"{what} must be greater than zero.\n" + tr("It is {}.", int(value))
+        )
     return int(value)
 
 

@@ -19,6 +19,7 @@ from tflite_edu.core.graph.pruning import needed_nodes
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.composite import CompositeTensor, elements
 from tflite_edu.core.values.tensor import SymbolicTensor, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, measuring
 from tflite_edu.ops.control.assertions import assert_that
 from tflite_edu.ops.math import logic, reductions
@@ -103,7 +104,7 @@ def check_all(
         return None
     if data is None:
         data = [phrase, *(part for key, x in operands.items() for part in (f"{key} ({label(x)}) = ", x))]
-    why = "At least one element fails the check. If it is not among those shown, pass summarize=-1."
+    why = tr("At least one element fails the check. If it is not among those shown, pass summarize=-1.")
     return assert_that(condition, [*opening, *data], summarize, why)
 
 
@@ -128,17 +129,19 @@ def _known(tensor: Tensor) -> Any:
 def _explained(holds: Tensor, operands: dict[str, Tensor], summarize: int | None) -> list[str]:
     """Where the check first fails, and with which values."""
     if summarize == 0:  # The caller wants no element to be shown.
-        return ["At least one element fails the check."]
+        return [tr("At least one element fails the check.")]
     passed = _known(holds)
     failures = np.argwhere(~passed)
     first = tuple(failures[0].tolist())
     there = {key: np.broadcast_to(_known(x), passed.shape)[first] for key, x in operands.items()}
-    found = " and ".join(f"{key} is {value!s}" for key, value in there.items())
+    found = tr(" and ").join(tr("{} is {!s}", key, value) for key, value in there.items())
     if not first:
-        return [f"Here {found}."]
+        return [tr("Here {}.", found)]
     return [
-        f"It fails for {len(failures)} of {passed.size} elements. At index {list(first)}, {found}.",
-        *(f"{key} has shape {x.shape}: {_text(x, summarize)}" for key, x in operands.items()),
+        tr(
+            "It fails for {} of {} elements. At index {}, {}.", len(failures), passed.size, list(first), found
+        ),
+        *(tr("{} has shape {}: {}", key, x.shape, _text(x, summarize)) for key, x in operands.items()),
     ]
 
 

@@ -9,6 +9,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.library.debugging.checking import Check, Data, check_all, compare, lined_up
+from tflite_edu.locale import tr
 from tflite_edu.ops.control.ordering import no_op
 from tflite_edu.ops.math import arithmetic
 
@@ -208,7 +209,9 @@ def assert_near_v1(
         y = convert_to_tensor(y, x.dtype, name="y")
         real = x.dtype.real_dtype
         if not real.is_floating:
-            raise ValueError(f"data type {x.dtype!r} not inexact\nFor whole numbers, use assert_equal.")
+            raise ValueError(
+                f"data type {x.dtype!r} not inexact\n" + tr("For whole numbers, use assert_equal.")
+            )
         usual = 10 * np.finfo(real.as_numpy_dtype).eps
         rtol, atol = (usual if each is None else each for each in (rtol, atol))
         phrase = f"x and y not equal to tolerance rtol = {rtol!s}, atol = {atol!s}"

@@ -14,19 +14,20 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.events import Event, add_listener, remove_listener
 from tflite_edu.core.primitives.input_errors import which_input
 from tflite_edu.core.values.tensor import EagerTensor
+from tflite_edu.locale import N_, tr
 
 # These only hand on values that they were given, and an infinity is a fair bound for a maximum.
 _UNCHECKED = {
     "BroadcastLike", "ConcatV2", "Const", "ExpandDims", "Fill", "Identity", "Maximum", "Minimum", "Reshape",
     "ReshapeLike", "Slice", "Squeeze", "StridedSlice", "Transpose", "Unpack",
 }  # fmt: skip
-_DIVISION = "Dividing by 0 gives an infinity, and 0 / 0 is NaN. tf.math.divide_no_nan gives 0 for both."
+_DIVISION = N_("Dividing by 0 gives an infinity, and 0 / 0 is NaN. tf.math.divide_no_nan gives 0 for both.")
 _HINTS = {
-    "Log": "The logarithm of 0 is -inf, and that of a negative number is NaN. Clip the input first.",
-    "Sqrt": "The square root of a negative number is NaN.",
-    "Rsqrt": "The input must be above 0. Add a small number to it first.",
-    "Exp": "The result is too large for its dtype. In float32 that starts at about exp(89).",
-    "Pow": "A negative number to a fractional power is NaN, and 0 to a negative power is infinite.",
+    N_("Log"): N_("The logarithm of 0 is -inf, and that of a negative number is NaN. Clip the input first."),
+    N_("Sqrt"): N_("The square root of a negative number is NaN."),
+    N_("Rsqrt"): N_("The input must be above 0. Add a small number to it first."),
+    N_("Exp"): N_("The result is too large for its dtype. In float32 that starts at about exp(89)."),
+    N_("Pow"): N_("A negative number to a fractional power is NaN, and 0 to a negative power is infinite."),
     "RealDiv": _DIVISION,
     "Reciprocal": _DIVISION,
 }
@@ -68,8 +69,10 @@ class _NumericsCheck:
         place = site.describe()
         if self.longest_path is not None and len(site.file) > self.longest_path:
             place = place.replace(site.file, "..." + site.file[len(site.file) - self.longest_path :], 1)
-        role = " as part of a gradient," if site.called in ("gradient", "gradients", "jacobian") else ""
-        return [f"The op was made{role} by `{site.called}` at {place}"] if self.shows_the_line else []
+        role = tr(" as part of a gradient,") if site.called in ("gradient", "gradients", "jacobian") else ""
+        return (
+            [tr("The op was made{} by `{}` at {}", role, site.called, place)] if self.shows_the_line else []
+        )
 
 
 def _explained(event: Event, output: EagerTensor) -> list[str]:
@@ -77,11 +80,17 @@ def _explained(event: Event, output: EagerTensor) -> list[str]:
     result = output.numpy()
     failures = np.argwhere(~np.isfinite(result))
     first = tuple(failures[0].tolist())
-    lines = [f"The result is {result[first]!s}."]
+    lines = [tr("The result is {!s}.", result[first])]
     if first:
         lines = [
-            f"The result has shape {result.shape}, and is not finite in {len(failures)} of {result.size} "
-            f"places. At index {list(first)} it is {result[first]!s}."
+            tr(
+                "The result has shape {}, and is not finite in {} of {} places. At index {} it is {!s}.",
+                result.shape,
+                len(failures),
+                result.size,
+                list(first),
+                result[first],
+            )
         ]
     names = event.op.input_names(len(event.inputs))
     for index, value in enumerate(event.inputs):
@@ -90,14 +99,23 @@ def _explained(event: Event, output: EagerTensor) -> list[str]:
         given = np.asarray(value.numpy())
         if event.op.elementwise:
             lines.append(
-                f"There {which_input(names, index)} is {np.broadcast_to(given, result.shape)[first]!s}."
+                tr(
+                    "There {} is {!s}.",
+                    which_input(names, index),
+                    np.broadcast_to(given, result.shape)[first],
+                )
             )
         else:
             shown = np.array2string(given.ravel(), threshold=6)
-            lines.append(f"The values of {which_input(names, index)}, of shape {given.shape}: {shown}")
+            lines.append(
+                tr("The values of {}, of shape {}: {}", which_input(names, index), given.shape, shown)
+            )
     if not all(map(_is_finite, event.inputs)):
-        return [*lines, "An input was already not finite. Look at the data, or turn the check on earlier."]
-    return [*lines, _HINTS[event.type]] if event.type in _HINTS else lines
+        return [
+            *lines,
+            tr("An input was already not finite. Look at the data, or turn the check on earlier."),
+        ]
+    return [*lines, tr(_HINTS[event.type])] if event.type in _HINTS else lines
 
 
 @export("debugging.enable_check_numerics", since="2.21")

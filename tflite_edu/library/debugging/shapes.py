@@ -12,6 +12,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.debugging.checking import Check, Data, as_checked, label, prefix
 from tflite_edu.library.debugging.types import assert_type
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import joining, measuring
 from tflite_edu.ops.control.assertions import assert_that
 from tflite_edu.ops.control.ordering import group, no_op
@@ -19,7 +20,7 @@ from tflite_edu.ops.math import logic, reductions
 
 Shapes = Iterable[tuple[TensorLike, Any]] | Mapping[Any, Any]
 
-_ABOUT_RANK = "The rank is the number of axes. tf.expand_dims adds one, and tf.squeeze removes one."
+_ABOUT_RANK = N_("The rank is the number of axes. tf.expand_dims adds one, and tf.squeeze removes one.")
 # How to compare ranks that are Python numbers, and ranks that are tensors.
 _RELATIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "rank": (operator.eq, logic.equal),
@@ -38,17 +39,19 @@ def _check_rank(
         for rank in ranks:
             assert_type(rank, dtypes.int32)
             if rank.shape.rank:
-                raise ValueError(f"Rank must be a scalar.\nIt has shape {rank.shape}. {_ABOUT_RANK}")
+                raise ValueError(
+                    "Rank must be a scalar.\n" + tr("It has shape {}. {}", rank.shape, tr(_ABOUT_RANK))
+                )
         opening = f"{prefix(message)}Tensor {label(x)} must have {relation}"
         known: list[Any] = [constant_value(rank) for rank in ranks]
         if x.shape.rank is None or any(rank is None for rank in known):
             condition = reductions.reduce_any(of_tensors(measuring.rank(x), joining.stack(ranks)))
             usual = [opening, *ranks, "Received shape: ", measuring.shape(x)]
-            return assert_that(condition, usual if data is None else data, summarize, _ABOUT_RANK)
+            return assert_that(condition, usual if data is None else data, summarize, tr(_ABOUT_RANK))
         if not any(of_numbers(x.shape.rank, rank) for rank in known):
             wanted = tuple(map(int, known)) if relation == "rank in" else int(known[0])
             raise ValueError(
-                f"{opening} {wanted}.  Received rank {x.shape.rank}, shape {x.shape}\n{_ABOUT_RANK}"
+                f"{opening} {wanted}.  Received rank {x.shape.rank}, shape {x.shape}\n{tr(_ABOUT_RANK)}"
             )
         return no_op("static_checks_determined_all_ok")
 
@@ -135,7 +138,7 @@ def assert_scalar_v1(tensor: TensorLike, name: Name = None, message: Any = None)
     if tensor.shape.rank != 0:
         raise ValueError(
             f"{prefix(message)}Expected scalar shape, saw shape: {tensor.shape}.\n"
-            "A scalar has no axes. tf.reduce_mean and tf.reduce_sum give one."
+            + tr("A scalar has no axes. tf.reduce_mean and tf.reduce_sum give one.")
         )
     return tensor
 
@@ -145,7 +148,8 @@ def _read_pattern(x: Any, pattern: Any, message: Any) -> tuple[bool, list[Any]]:
     opening = f"{prefix(message)}Tensor {label(x)}"
     if not hasattr(pattern, "__getitem__") and not isinstance(pattern, Iterable):
         raise ValueError(
-            f"{opening}.  Specified shape must be an iterable.\nIt is {pattern!r}. Write one like ('N', 3)."
+            f"{opening}.  Specified shape must be an iterable.\n"
+            + tr("It is {!r}. Write one like ('N', 3).", pattern)
         )
     entries = [_as_size(entry) for entry in pattern]
     is_open = entries[:1] in ([...], ["*"])
@@ -153,7 +157,7 @@ def _read_pattern(x: Any, pattern: Any, message: Any) -> tuple[bool, list[Any]]:
     if ... in entries or "*" in entries:
         raise ValueError(
             f"{opening}.  Symbol `...` or `*` is only allowed as the first entry\n"
-            "Write None for each other axis that may have any size."
+            + tr("Write None for each other axis that may have any size.")
         )
     return is_open, entries or [1]
 
@@ -221,9 +225,9 @@ def _check_sizes(
                 continue
             wanted, source = named.get(entry, (entry, "Specified explicitly"))
             opening = f"{prefix(message)}{source}.  Tensor {place} must have size"
-            why = f"The pattern has {entry!r} for this axis."
+            why = tr("The pattern has {!r} for this axis.", entry)
             if entry in named:
-                why += " A name stands for the same size everywhere. Are two axes swapped?"
+                why += tr(" A name stands for the same size everywhere. Are two axes swapped?")
             if not (isinstance(size, int) and isinstance(wanted, int)):
                 usual = [opening, wanted, "Received shape: ", measuring.shape(x)]
                 checks.append(assert_that(logic.equal(size, wanted), data or usual, summarize, why))

@@ -7,6 +7,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, TensorLike
 from tflite_edu.library.debugging.checking import Check, as_checked, label, prefix
+from tflite_edu.locale import tr
 from tflite_edu.ops.control.ordering import no_op
 
 
@@ -20,7 +21,7 @@ def assert_type(tensor: TensorLike, tf_type: DTypeLike, message: Any = None, nam
     if x.dtype is not wanted:
         raise TypeError(
             f"{prefix(message)}Tensor {label(x)} must be of type {wanted!r}; got {x.dtype!r}\n"
-            f"Convert it with tf.cast(tensor, {wanted!r})."
+            + tr("Convert it with tf.cast(tensor, {!r}).", wanted)
         )
 
 
@@ -40,8 +41,8 @@ def assert_integer(x: TensorLike, message: Any = None, name: Name = None) -> Non
     x = as_checked(x)
     if not x.dtype.is_integer:
         raise TypeError(
-            f'{prefix(message)}Expected "x" to be integer type.  Found: {label(x)} of dtype {x.dtype}\n'
-            "Convert it with tf.cast(..., tf.int32), which drops any fraction."
+            f'{prefix(message)}Expected "x" to be integer type.  Found: {label(x)} of dtype '
+            f"{x.dtype}\n" + tr("Convert it with tf.cast(..., tf.int32), which drops any fraction.")
         )
 
 

@@ -15,6 +15,7 @@ from tflite_edu.library.ragged.checks import checked, known
 from tflite_edu.library.ragged.partition import RowPartition, as_indices, size_of, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor, RaggedTensorValue
 from tflite_edu.library.ragged.structure import as_ragged, coordinates, in_rows, rank_of, take
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import ranges
 from tflite_edu.ops.array.broadcasting import broadcast_to
 from tflite_edu.ops.array.creation import zeros
@@ -35,7 +36,9 @@ def _wanted_shape(x: RaggedTensor, shape: Any) -> Tensor:
         shape = [cast(-1 if size is None else size, bounds.dtype) for size in sizes]
     wanted = cast(shape, bounds.dtype)
     phrase = "rt_input.shape and shape are incompatible"
-    why = f"`shape` needs a size, or None, for each axis of {x.shape}. The plain inner axes keep their sizes."
+    why = tr(
+        "`shape` needs a size, or None, for each axis of {}. The plain inner axes keep their sizes.", x.shape
+    )
     wanted = checked(
         wanted, equal(size_of(wanted, 0, bounds.dtype), size_of(bounds, 0, bounds.dtype)), phrase, why
     )
@@ -89,18 +92,18 @@ def _cut_rows(x: Any, nested_lengths: list[Any], dtype: DType) -> Any:
 def from_tensor(x: Tensor, lengths: Any, padding: TensorLike, ragged_rank: int, dtype: DType) -> Any:
     if lengths is not None and padding is not None:
         raise ValueError(
-            "Specify argument `lengths` or `padding`, but not both.\nEach says where the rows end."
+            "Specify argument `lengths` or `padding`, but not both.\n" + tr("Each says where the rows end.")
         )
     if not isinstance(ragged_rank, int):
-        raise TypeError(f"Argument `ragged_rank` must be an int.\nIt is {ragged_rank!r}.")
+        raise TypeError("Argument `ragged_rank` must be an int.\n" + tr("It is {!r}.", ragged_rank))
     if ragged_rank < 1:
-        raise ValueError(f"Argument `ragged_rank` must be greater than 0.\nIt is {ragged_rank}.")
+        raise ValueError("Argument `ragged_rank` must be greater than 0.\n" + tr("It is {}.", ragged_rank))
     x.shape.with_rank_at_least(ragged_rank + 1)
     if isinstance(lengths, list | tuple) and lengths and convert_to_tensor(lengths[0])._dims != ():
         if ragged_rank not in (1, len(lengths)):
             raise ValueError(
                 "If `lengths` is a tuple of row_lengths, `ragged_rank` must be len(lengths).\n"
-                "Each list of lengths makes one axis ragged."
+                + tr("Each list of lengths makes one axis ragged.")
             )
         return _cut_rows(x, list(lengths), dtype)
     if ragged_rank > 1:
@@ -123,15 +126,17 @@ def from_sparse(sparse: Any, dtype: DType) -> Any:
         sparse = SparseTensor(*sparse)
     if not isinstance(sparse, SparseTensor):
         raise TypeError(
-            f"Argument `st_input` must be of type SparseTensor, but is of type {type(sparse).__name__}.\n"
-            "For a plain tensor, use from_tensor."
+            "Argument `st_input` must be of type SparseTensor, but is of type "
+            f"{type(sparse).__name__}.\n" + tr("For a plain tensor, use from_tensor.")
         )
     if sparse.shape.rank != 2:
-        raise ValueError(f"rank(st_input) must be 2.\nIts shape is {sparse.shape}.")
+        raise ValueError("rank(st_input) must be 2.\n" + tr("Its shape is {}.", sparse.shape))
     indices = cast(sparse.indices, dtype)
     rows = RowPartition.from_ids(indices[:, 0], sparse.dense_shape[0])
     is_packed = equal(gather(rows.splits, indices[:, 0]) + indices[:, 1], ranges.range(rows.splits[-1]))
-    why = "In each row the values must stand in the columns 0, 1, 2 and so on, in that order and with no gap."
+    why = tr(
+        "In each row the values must stand in the columns 0, 1, 2 and so on, in that order and with no gap."
+    )
     return in_rows(sparse.values, rows.requiring(is_packed, "SparseTensor is not right-ragged", why))
 
 

@@ -18,6 +18,7 @@ from tflite_edu.library.ragged.checks import checked, scoped
 from tflite_edu.library.ragged.partition import RowPartition, as_indices
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor, RaggedTensorValue
 from tflite_edu.library.ragged.structure import in_rows
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.measuring import size
@@ -42,11 +43,14 @@ def _levels(pylist: Any) -> tuple[list[list[int]], list[Any]]:
         if False in is_list:
             raise ValueError(
                 "all scalar values must have the same nesting depth\n"
-                f"At depth {len(lengths)} there are both lists and single values. Only lengths may differ."
+                + tr(
+                    "At depth {} there are both lists and single values. Only lengths may differ.",
+                    len(lengths),
+                )
             )
         lengths.append([len(item) for item in level])
         level = [part for item in level for part in item]
-    raise ValueError(f"The list is nested too deeply.\nA tensor here has at most {MAX_RANK} axes.")
+    raise ValueError("The list is nested too deeply.\n" + tr("A tensor here has at most {} axes.", MAX_RANK))
 
 
 def _taken_apart(
@@ -54,15 +58,18 @@ def _taken_apart(
 ) -> tuple[list[Any], list[int], list[list[int]]]:
     """The scalars, the shape that they take as flat values, and the splits from the inside out."""
     if isinstance(pylist, RaggedTensor | RaggedTensorValue):
-        raise TypeError("pylist may not be a RaggedTensor or RaggedTensorValue.\nIt is ragged already.")
+        raise TypeError(
+            "pylist may not be a RaggedTensor or RaggedTensorValue.\n" + tr("It is ragged already.")
+        )
     lengths, scalars = _levels(pylist)
     depth = len(lengths)
     if ragged_rank is None:
         ragged_rank = max(depth - 1 - len(inner_shape or ()), 0)
     if ragged_rank < 0 or (scalars and ragged_rank and ragged_rank >= depth):
         raise ValueError(
-            f"pylist has scalar values depth {depth}, but ragged_rank={ragged_rank} requires scalar value "
-            f"depth greater than {ragged_rank}\nThe first axis is never ragged. Choose 0 to {depth - 1}."
+            f"pylist has scalar values depth {depth}, but ragged_rank={ragged_rank} requires scalar "
+            f"value depth greater than {ragged_rank}\n"
+            + tr("The first axis is never ragged. Choose 0 to {}.", depth - 1)
         )
     if not depth and not ragged_rank:
         return scalars, [], []
@@ -72,7 +79,7 @@ def _taken_apart(
     if below != [{size} for size in (inner if scalars else inner[: len(below)])]:
         raise ValueError(
             "inner values have inconsistent shape\n"
-            f"Below the {ragged_rank} ragged axes, every item must have the shape {inner}."
+            + tr("Below the {} ragged axes, every item must have the shape {}.", ragged_rank, inner)
         )
     nested_splits = [list(accumulate(level, initial=0)) for level in lengths[ragged_rank:0:-1]]
     return scalars, [sum(lengths[ragged_rank]), *inner], nested_splits
@@ -120,7 +127,7 @@ def constant_value(
     return values
 
 
-@export(v1=["ragged.placeholder"], instead="In 2.x, pass the value to a tf.function.")
+@export(v1=["ragged.placeholder"], instead=N_("In 2.x, pass the value to a tf.function."))
 @scoped
 def placeholder(dtype: DTypeLike, ragged_rank: int, value_shape: ShapeLike = None, name: Name = None) -> Any:
     """A ragged input of a graph. `value_shape` is the shape of one of its flat values.
@@ -162,10 +169,10 @@ def range(
     first, last, step = (cast(x, widest) for x in given)
     vectors = [x for x in given if x._dims != ()]
     fits = [(len(x._dims or [1]) == 1) & equal(size(x), size(vectors[0])) for x in vectors]
-    why = "Each is one number, or a vector with a number for each row."
+    why = tr("Each is one number, or a vector with a number for each row.")
     step = checked(step, fits or True, "starts, limits, and deltas must have the same shape", why)
     step = checked(
-        step, not_equal(step, 0), "Requires delta != 0", "With a step of 0, a row would never end."
+        step, not_equal(step, 0), "Requires delta != 0", tr("With a step of 0, a row would never end.")
     )
     counts = ceil((last - first) / step) if widest.is_floating else -((first - last) // step)
     counts = reshape(maximum(counts, 0), [-1])
@@ -186,7 +193,7 @@ def row_splits_to_segment_ids(
     """
     rows = RowPartition(as_indices(splits, "splits"))
     if rows.static_count == -1:
-        raise ValueError("Invalid row_splits: []\nWith no rows, it is [0].")
+        raise ValueError("Invalid row_splits: []\n" + tr("With no rows, it is [0]."))
     return cast(rows.ids(), out_type or rows.dtype)
 
 

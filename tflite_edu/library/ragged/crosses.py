@@ -11,6 +11,7 @@ from tflite_edu.library.ragged.checks import checked, scoped
 from tflite_edu.library.ragged.partition import RowPartition, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import as_ragged, as_value, in_rows
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import ranges
 from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.rearranging import repeat
@@ -29,7 +30,7 @@ def _features(value: Any) -> RaggedTensor:
     x.shape.assert_has_rank(2)
     if x.dtype is not dtypes.string and not x.dtype.is_integer:
         raise ValueError(
-            f"Unexpected dtype for inputs: {x.dtype.name}\nOnly strings and integers can be crossed."
+            f"Unexpected dtype for inputs: {x.dtype.name}\n" + tr("Only strings and integers can be crossed.")
         )
     return as_ragged(x, dtypes.int64)
 
@@ -37,13 +38,13 @@ def _features(value: Any) -> RaggedTensor:
 def _combinations(inputs: Sequence[Any]) -> tuple[list[Tensor], RowPartition]:
     """For each input a vector of its item in every combination, and the rows that these fall in."""
     if not isinstance(inputs, list | tuple) or not inputs:
-        raise TypeError("Inputs must be a list\nGive at least one tensor, in a list.")
+        raise TypeError("Inputs must be a list\n" + tr("Give at least one tensor, in a list."))
     features = [_features(x).with_row_splits_dtype(dtypes.int64) for x in inputs]
     count = features[0].nrows()
     ids = ranges.range(count)
     columns: list[Tensor] = []
     for x in features:
-        why = "They are crossed row by row."
+        why = tr("They are crossed row by row.")
         ids = checked(
             ids, equal(x.nrows(), count), "inputs must all have the same batch dimension size.", why
         )

@@ -24,6 +24,7 @@ from tflite_edu.library.ragged.structure import (
     splits_dtype,
     take,
 )
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import creation, selection, strings as numbers_as_text
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.math import arithmetic, bitwise, clipping, complex_numbers, division, logic, zero_safe
@@ -31,7 +32,7 @@ from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.nn import activations, layers, losses
 from tflite_edu.ops.strings import editing, joining, patterns
 
-_NO_BROADCAST = (
+_NO_BROADCAST = N_(
     "Unable to broadcast: ragged rows must have equal lengths. Only a plain axis of size 1 is repeated."
 )
 
@@ -73,7 +74,7 @@ def _common_rows(a: RowPartition, b: RowPartition) -> RowPartition:
         return b if a.static_length == 1 else a
     if _may_stretch(a) or _may_stretch(b):
         a, b = _unless_single(a, b), _unless_single(b, a)
-    return a.merged(b, _NO_BROADCAST)
+    return a.merged(b, tr(_NO_BROADCAST))
 
 
 def _unless_single(rows: RowPartition, other: RowPartition) -> RowPartition:
@@ -159,7 +160,7 @@ def dropout(
 ) -> Value:
     if noise_shape is not None:
         raise ValueError(
-            "noise_shape is not supported for RaggedTensor x\nEach element is dropped on its own."
+            "noise_shape is not supported for RaggedTensor x\n" + tr("Each element is dropped on its own.")
         )
     return x.with_flat_values(layers.dropout(x.flat_values, rate, seed=seed))
 
@@ -175,14 +176,16 @@ def map_flat_values(op: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     if not found:
         return op(*args, **kwargs)
     if len({x.ragged_rank for x in found}) > 1:
-        raise ValueError("All ragged inputs must have the same ragged_rank.\nTheir flat values must line up.")
+        raise ValueError(
+            "All ragged inputs must have the same ragged_rank.\n" + tr("Their flat values must line up.")
+        )
     counts = {x.flat_values._dims[0] for x in found if x.flat_values._dims} - {None}
     if len(counts) > 1:
         raise ValueError(
             "Input RaggedTensors' flat_values must all have the same outer-dimension size.\n"
-            "They must have the same rows. Nothing is broadcast here."
+            + tr("They must have the same rows. Nothing is broadcast here.")
         )
-    why = "All the ragged inputs must have the same rows."
+    why = tr("All the ragged inputs must have the same rows.")
     partitions = [
         reduce(lambda a, b: a.merged(b, why), level) for level in zip(*(x._partitions for x in found))
     ]
@@ -190,8 +193,8 @@ def map_flat_values(op: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     result = as_value(op(*args, **kwargs))
     if result._dims == () or (result._dims and len(counts | {result._dims[0]} - {None}) > 1):
         raise ValueError(
-            "tf.ragged.map_flat_values requires that the output of `op` have the same outer-dimension size "
-            "as flat_values of any ragged inputs.\n"
-            f"It gave the shape {result.shape} for {found[0].flat_values.shape}."
+            "tf.ragged.map_flat_values requires that the output of `op` have the same outer-dimension "
+            "size as flat_values of any ragged inputs.\n"
+            + tr("It gave the shape {} for {}.", result.shape, found[0].flat_values.shape)
         )
     return in_rows(result, *partitions)

@@ -9,6 +9,7 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library import ragged
 from tflite_edu.library.ragged.checks import checked, known, scoped
 from tflite_edu.library.ragged.partition import Count, RowPartition, as_indices, largest
+from tflite_edu.locale import tr
 from tflite_edu.ops.array.joining import concat
 from tflite_edu.ops.math.arithmetic import maximum
 from tflite_edu.ops.math.logic import equal
@@ -19,11 +20,13 @@ def _read(values: Any, numbers: TensorLike, what: str, rank: int = 1) -> tuple[A
     values = ragged.structure.as_value(values)
     numbers = as_indices(numbers, what, ragged.structure.splits_dtype(values), rank)
     if values.shape.rank == 0:
-        raise ValueError("Shape () must have rank at least 1\n`values` must be a list, to be cut into rows.")
+        raise ValueError(
+            "Shape () must have rank at least 1\n" + tr("`values` must be a list, to be cut into rows.")
+        )
     if not isinstance(values, Tensor) and values.row_splits.dtype is not numbers.dtype:
         raise ValueError(
             f"`{what}` must have same dtype as the row_splits of `values`.\n"
-            f"They are {numbers.dtype.name} and {values.row_splits.dtype.name}. Use tf.cast."
+            + tr("They are {} and {}. Use tf.cast.", numbers.dtype.name, values.row_splits.dtype.name)
         )
     return values, numbers, ragged.structure.row_count(values, numbers.dtype)
 
@@ -35,18 +38,22 @@ def _phrase(what: str) -> str:
 def _built(values: Any, rows: RowPartition, count: Count, what: str, validate: bool) -> Any:
     if validate:
         fits = equal(rows.splits[0], 0) & equal(rows.splits[-1], count)
-        there_are = f"all {count} values" if isinstance(count, int) else "all the values"
+        there_are = tr("all {} values", count) if isinstance(count, int) else tr("all the values")
         rows = rows.requiring(
-            fits, _phrase(what), f"The rows must start at 0, and together hold {there_are}."
+            fits, _phrase(what), tr("The rows must start at 0, and together hold {}.", there_are)
         )
-        why = "A row would have a negative length. Positions must not decrease, and lengths not be negative."
+        why = tr(
+            "A row would have a negative length. Positions must not decrease, and lengths not be negative."
+        )
         rows = rows.requiring(rows.lengths() >= 0, _phrase(what), why)
     return ragged.structure.in_rows(values, rows)
 
 
 def _from_nested(factory: Any, values: Any, what: str, *nested: Sequence[Any], validate: bool) -> Any:
     if any(isinstance(each, Tensor) for each in nested):
-        raise TypeError(f"Argument `{what}` must be a list of Tensors.\nGive one for each ragged axis.")
+        raise TypeError(
+            f"Argument `{what}` must be a list of Tensors.\n" + tr("Give one for each ragged axis.")
+        )
     values = ragged.structure.as_value(values)
     for arguments in reversed(list(zip(*nested))):
         values = factory(values, *arguments, validate=validate)
@@ -62,7 +69,7 @@ class RaggedFactories:
         """Row i is `values[row_splits[i] : row_splits[i + 1]]`."""
         values, splits, count = _read(values, row_splits, "row_splits")
         if splits._dims == (0,):
-            raise ValueError("row_splits tensor may not be empty.\nWith no rows, it is [0].")
+            raise ValueError("row_splits tensor may not be empty.\n" + tr("With no rows, it is [0]."))
         return _built(values, RowPartition(splits), count, "row_splits", validate)
 
     @classmethod
@@ -110,12 +117,14 @@ class RaggedFactories:
             given, last = known(nrows), known(largest(ids, -1))
             if isinstance(given, int) and isinstance(last, int) and given <= last:
                 raise ValueError(
-                    f"Expected nrows >= value_rowids[-1] + 1; got nrows={given}, value_rowids[-1]={last}\n"
-                    "Rows count from 0, and each value's row must exist."
+                    f"Expected nrows >= value_rowids[-1] + 1; got nrows={given}, "
+                    f"value_rowids[-1]={last}\n" + tr("Rows count from 0, and each value's row must exist.")
                 )
         if validate:
             in_order = ids >= concat([[0], ids], 0)[:-1]
-            ids = checked(ids, in_order, _phrase("value_rowids"), "The ids must be sorted, and not negative.")
+            ids = checked(
+                ids, in_order, _phrase("value_rowids"), tr("The ids must be sorted, and not negative.")
+            )
         return _built(values, RowPartition.from_ids(ids, nrows), count, "value_rowids", validate)
 
     @classmethod
@@ -172,8 +181,8 @@ class RaggedFactories:
         counts = [None] * len(nested_value_rowids) if nested_nrows is None else nested_nrows
         if len(counts) != len(nested_value_rowids):
             raise ValueError(
-                "Argument `nested_nrows` must have the same length as argument `nested_value_rowids`.\n"
-                "Give one of each for every ragged axis."
+                "Argument `nested_nrows` must have the same length as argument "
+                "`nested_value_rowids`.\n" + tr("Give one of each for every ragged axis.")
             )
         nested = nested_value_rowids, counts
         return _from_nested(

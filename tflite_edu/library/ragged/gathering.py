@@ -27,6 +27,7 @@ from tflite_edu.library.ragged.structure import (
     splits_dtype,
     take,
 )
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, ranges, selection, sorting
 from tflite_edu.ops.array.joining import concat
 from tflite_edu.ops.array.partitions import dynamic_partition
@@ -51,7 +52,9 @@ def _places(x: RaggedTensor, rows: Tensor, columns: Tensor) -> Tensor:
     """Where each `x[row, column]` is in `x.values`."""
     columns = cast(columns, x._rows.dtype)
     exists = (columns >= 0) & (columns < indexing.gather(x._rows.lengths(), rows))
-    columns = checked(columns, exists, "indices are out of range", "An index is beyond the end of its row.")
+    columns = checked(
+        columns, exists, "indices are out of range", tr("An index is beyond the end of its row.")
+    )
     return indexing.gather(x._rows.starts(), rows) + columns
 
 
@@ -69,7 +72,8 @@ def gather(
     axis = axis_in(params, batch_dims if axis is None else axis)
     if not 0 <= batch_dims <= min(axis, rank_of(indices)):
         raise ValueError(
-            f"batch_dims={batch_dims} out of bounds\nIt cannot be more than axis, or the indices' rank."
+            f"batch_dims={batch_dims} out of bounds\n"
+            + tr("It cannot be more than axis, or the indices' rank.")
         )
     return _gather(params, indices, axis, batch_dims, splits_dtype(params, indices))
 
@@ -88,7 +92,7 @@ def _gather(params: Value, indices: Value, axis: int, batch_dims: int, dtype: DT
     if batch_dims == 0:  # Every row is given the same indices.
         indices, batch_dims = take(expand_dims(indices, 0), ranges.range(count, dtype=dtype) * 0), 1
     params = as_ragged(params, dtype)
-    why = "The first batch_dims axes of params and indices must be equal."
+    why = tr("The first batch_dims axes of params and indices must be equal.")
     if batch_dims > 1:
         indices = as_ragged(indices, dtype)
         rows = params._rows.merged(indices._rows, why)
@@ -109,7 +113,9 @@ def _gather(params: Value, indices: Value, axis: int, batch_dims: int, dtype: DT
 @ragged_form(indexing.gather_nd)
 def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: Name = None) -> Value:
     if batch_dims:
-        raise ValueError("batch_dims != 0 is not supported for ragged gather yet.\ntf.gather supports it.")
+        raise ValueError(
+            "batch_dims != 0 is not supported for ragged gather yet.\n" + tr("tf.gather supports it.")
+        )
     params, indices = as_value(params), as_value(indices)
     dtype = splits_dtype(params, indices)
     if rank_of(indices) == 1:
@@ -117,7 +123,7 @@ def gather_nd(params: Any, indices: Any, batch_dims: int = 0, name: Name = None)
     if not indices._dims or not indices._dims[-1] or len(partitions_of(indices)) == rank_of(indices) - 1:
         raise ValueError(
             "The innermost dimension of indices may not be ragged\n"
-            "It holds one address, so its size must be known. Try ragged_rank=1 in tf.ragged.constant."
+            + tr("It holds one address, so its size must be known. Try ragged_rank=1 in tf.ragged.constant.")
         )
     addresses, partitions = _flattened(indices, dtype, kept_axes=1)
     places = addresses[:, 0]
@@ -145,12 +151,12 @@ def boolean_mask(data: Any, mask: Any, name: Name = None) -> Any:
     """
     data, mask = as_value(data), as_value(mask, dtypes.bool_)
     if not rank_of(mask):
-        raise ValueError("mask cannot be scalar.\nIt needs a True or False for each row, at least.")
+        raise ValueError("mask cannot be scalar.\n" + tr("It needs a True or False for each row, at least."))
     return loosened(_masked(data, mask, splits_dtype(data, mask)))
 
 
 def _masked(data: Value, mask: Value, dtype: DType) -> Value:
-    why = "The mask's shape must be the start of the data's."
+    why = tr("The mask's shape must be the start of the data's.")
     if rank_of(mask) == 1:
         if not isinstance(data, RaggedTensor):
             return indexing.boolean_mask(data, mask)
@@ -166,7 +172,9 @@ def _masked(data: Value, mask: Value, dtype: DType) -> Value:
 def where(condition: Any, x: Any = None, y: Any = None, name: Name = None) -> Value:
     """1.x's form, in which nothing is broadcast."""
     if (x is None) != (y is None):
-        raise ValueError("x and y must be either both None or both non-None\nGive both choices, or neither.")
+        raise ValueError(
+            "x and y must be either both None or both non-None\n" + tr("Give both choices, or neither.")
+        )
     inputs = [as_value(condition), *([] if x is None else as_values([x, y]))]
     dtype = splits_dtype(*inputs)
     if x is None:
@@ -175,12 +183,13 @@ def where(condition: Any, x: Any = None, y: Any = None, name: Name = None) -> Va
         return cast(indexing.gather(places, selection.where(flat)[:, 0]), dtypes.int64)
     condition, x, y = inputs
     if all(isinstance(each, RaggedTensor) for each in inputs):
-        why = "The three inputs must have the same rows. tf.where of 2.x broadcasts."
+        why = tr("The three inputs must have the same rows. tf.where of 2.x broadcasts.")
         rows = condition._rows.merged(x._rows, why).merged(y._rows, why)
         return in_rows(selection.where_v1(condition.values, x.values, y.values), rows)
     if isinstance(condition, RaggedTensor) or rank_of(condition) != 1:
         raise ValueError(
-            "Input shapes do not match.\nThe condition is ragged like the two choices, or is a vector."
+            "Input shapes do not match.\n"
+            + tr("The condition is ragged like the two choices, or is a vector.")
         )
     count = size_of(condition, 0, dtype)
     return take(concat([x, y], 0), ranges.range(count, dtype=dtype) + cast(~condition, dtype) * count)
@@ -201,7 +210,7 @@ def stack_dynamic_partitions(
     ids = as_value(partitions, dtype if isinstance(data, RaggedTensor) else None)
     if ids._dims == ():
         data, ids = expand_dims(data, 0), expand_dims(ids, 0)
-    why = "The shape of `partitions` must be the start of the data's."
+    why = tr("The shape of `partitions` must be the start of the data's.")
     while rank_of(ids) > 1:
         data, ids = as_ragged(data, dtype), as_ragged(ids, dtype)
         data, ids = data.values, after(data._rows.merged(ids._rows, why).splits, ids.values)
@@ -210,7 +219,10 @@ def stack_dynamic_partitions(
     is_each_given = equal(cast(size_of(ids, 0, dtype), dtype), row_count(data, dtype))
     ids = checked(ids, is_each_given, "data and partitions have incompatible shapes", why)
     ids = checked(
-        ids, (ids >= 0) & (ids < count), "partitions must be less than num_partitions", "They count from 0."
+        ids,
+        (ids >= 0) & (ids < count),
+        "partitions must be less than num_partitions",
+        tr("They count from 0."),
     )
     return in_rows(loosened(take(data, sorting.argsort(ids, stable=True))), RowPartition.from_ids(ids, count))
 

@@ -27,6 +27,7 @@ from tflite_edu.library.ragged.structure import (
     splits_dtype,
     take,
 )
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import joining, ranges, rearranging
 from tflite_edu.ops.array.reshaping import reshape, transpose
 from tflite_edu.ops.math.casting import cast
@@ -36,10 +37,12 @@ from tflite_edu.ops.math.logic import equal
 def _alike(values: Sequence[Any]) -> tuple[list[Value], DType]:
     inputs = as_values(values if isinstance(values, list | tuple) else [values])
     if not inputs:
-        raise ValueError("rt_inputs may not be empty.\nGive a list of at least one tensor.")
+        raise ValueError("rt_inputs may not be empty.\n" + tr("Give a list of at least one tensor."))
     if len({x.shape.rank for x in inputs} - {None}) > 1:
         shapes = " and ".join(str(x.shape) for x in inputs)
-        raise ValueError(f"Shapes must be equal rank\nThey are {shapes}. tf.expand_dims adds an axis.")
+        raise ValueError(
+            "Shapes must be equal rank\n" + tr("They are {}. tf.expand_dims adds an axis.", shapes)
+        )
     return inputs, splits_dtype(*inputs)
 
 
@@ -62,7 +65,7 @@ def _joined(inputs: Sequence[Value], axis: int, dtype: DType, stacks: bool) -> V
         inputs = [as_ragged(x, dtype) for x in inputs]
     elif not isinstance(inputs[0], RaggedTensor) and (axis or not stacks or not rank):
         return (joining.stack if stacks else joining.concat)(inputs, axis)
-    why = "Along the axes before `axis`, the inputs must have the same sizes."
+    why = tr("Along the axes before `axis`, the inputs must have the same sizes.")
     if axis > 1:
         rows = reduce(lambda a, b: a.merged(b, why), (x._rows for x in inputs))
         return in_rows(
@@ -114,7 +117,7 @@ def split(
         return list(map(value.with_values, joining.split(value.values, num_or_size_splits, axis - 1, num)))
     if axis and value._rows.uniform is None:
         raise ValueError(
-            "Cannot split a ragged dimension.\nIts rows differ in length. Take slices: x[:, :2]."
+            "Cannot split a ragged dimension.\n" + tr("Its rows differ in length. Take slices: x[:, :2].")
         )
     places = ranges.range(value._rows.uniform if axis else value._rows.count(), dtype=dtype)
     pieces, start = [], convert_to_tensor(0, dtype)
@@ -130,7 +133,9 @@ def tile(input: RaggedTensor, multiples: TensorLike, name: Name = None) -> Value
     dtype = input.row_splits.dtype
     multiples = cast(as_indices(multiples, "multiples"), dtype)
     if not multiples.shape.is_compatible_with([input.shape.rank]):
-        raise ValueError(f"Expected multiples of length {input.shape.rank}\nGive a count for each axis.")
+        raise ValueError(
+            f"Expected multiples of length {input.shape.rank}\n" + tr("Give a count for each axis.")
+        )
     order = rearranging.tile(ranges.range(input._rows.count(), dtype=dtype), multiples[:1])
     return take(_tile_within_rows(input, multiples[1:]), order)
 
@@ -147,8 +152,8 @@ def _tile_within_rows(x: Value, multiples: Tensor) -> Value:
 def reverse(tensor: RaggedTensor, axis: Any, name: Name = None) -> Value:
     if not isinstance(known(axis), list | tuple):
         raise TypeError(
-            "`axis` must be a list of int or a constant tensor when reversing axes in a ragged tensor\n"
-            "Write [1], not 1."
+            "`axis` must be a list of int or a constant tensor when reversing axes in a ragged "
+            "tensor\n" + tr("Write [1], not 1.")
         )
     axes = axes_in(tensor, axis)
     return tensor[[slice(None, None, -1) if each in axes else ALL for each in range(rank_of(tensor))]]

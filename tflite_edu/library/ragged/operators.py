@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from tflite_edu.core.context import eager_outside_functions, state
+from tflite_edu.locale import tr
 from tflite_edu.ops.math import arithmetic, division, logic
 
 
@@ -54,11 +55,12 @@ class RaggedOperators:
     def __hash__(self) -> int:
         if _compares_elements():
             raise TypeError(
-                "RaggedTensor is unhashable.\nIn 2.x, == compares elements, so it cannot be a key."
+                "RaggedTensor is unhashable.\n" + tr("In 2.x, == compares elements, so it cannot be a key.")
             )
         return id(self)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
-            "RaggedTensor may not be used as a boolean.\nFor one answer, use tf.reduce_all or tf.reduce_any."
+            "RaggedTensor may not be used as a boolean.\n"
+            + tr("For one answer, use tf.reduce_all or tf.reduce_any.")
         )

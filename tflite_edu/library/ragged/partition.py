@@ -16,6 +16,7 @@ from tflite_edu.core.values.dims import Size
 from tflite_edu.core.values.dtypes import INDICES, DType
 from tflite_edu.core.values.tensor import Tensor, TensorLike
 from tflite_edu.library.ragged.checks import checked, known
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import ranges
 from tflite_edu.ops.array.creation import ones_like
 from tflite_edu.ops.array.joining import concat
@@ -39,10 +40,14 @@ def size_of(x: Tensor, axis: int, dtype: DType) -> Count:
 def as_indices(value: TensorLike, what: str, hint: DType = dtypes.int64, rank: int = 1) -> Tensor:
     tensor = convert_to_tensor(value, dtype_hint=None if hasattr(value, "dtype") else hint, name=what)
     if tensor.dtype not in INDICES:
-        raise ValueError(f"{what} must have dtype int32 or int64\nIt is {tensor.dtype.name}. Use tf.cast.")
+        raise ValueError(
+            f"{what} must have dtype int32 or int64\n" + tr("It is {}. Use tf.cast.", tensor.dtype.name)
+        )
     if tensor.shape.rank not in (rank, None):
-        wanted = "a list of numbers" if rank else "one number"
-        raise ValueError(f"Shape {tensor.shape} must have rank {rank}\n`{what}` must be {wanted}.")
+        wanted = tr("a list of numbers") if rank else tr("one number")
+        raise ValueError(
+            f"Shape {tensor.shape} must have rank {rank}\n" + tr("`{}` must be {}.", what, wanted)
+        )
     tensor.set_shape([None] * rank)
     return tensor
 
@@ -124,7 +129,7 @@ class RowPartition:
         shared = minimum(mine, theirs) + 1
         same = equal(mine, theirs) & reduce_all(equal(self.splits[:shared], other.splits[:shared]))
         if known(same) is False:
-            why = f"{why} The rows have the lengths {self._described()} and {other._described()}."
+            why = tr("{} The rows have the lengths {} and {}.", why, self._described(), other._described())
         splits = other.splits if self.static_count is None else self.splits
         uniform = other.uniform if self.static_length is None and other.uniform is not None else self.uniform
         return RowPartition(splits, uniform).requiring(same, "Condition x == y did not hold.", why)
@@ -138,6 +143,7 @@ class RowPartition:
 def check_same_dtype(*found: DType) -> None:
     if len(set(found)) > 1:
         raise ValueError(
-            "Input RaggedTensors have mismatched row_splits dtypes; use RaggedTensor.with_row_splits_dtype() "
-            "to convert them to compatible dtypes.\nOne counts its rows in int32, and another in int64."
+            "Input RaggedTensors have mismatched row_splits dtypes; use "
+            "RaggedTensor.with_row_splits_dtype() to convert them to compatible dtypes.\n"
+            + tr("One counts its rows in int32, and another in int64.")
         )

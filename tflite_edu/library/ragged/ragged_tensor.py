@@ -22,6 +22,7 @@ from tflite_edu.library.ragged.checks import scoped
 from tflite_edu.library.ragged.factories import RaggedFactories
 from tflite_edu.library.ragged.operators import RaggedOperators
 from tflite_edu.library.ragged.partition import RowPartition, check_same_dtype
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array.creation import fill
 from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.joining import concat
@@ -77,9 +78,9 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
 
     _Components = RaggedTensorValue
     _takes_gradients = True
-    _how_to_densify = (
-        "This op has no form for ragged tensors. Pad the rows to one length with .to_tensor(), or apply it "
-        "to the elements with tf.ragged.map_flat_values."
+    _how_to_densify = N_(
+        "This op has no form for ragged tensors. Pad the rows to one length with .to_tensor(), or "
+        "apply it to the elements with tf.ragged.map_flat_values."
     )
 
     values: Any
@@ -89,7 +90,7 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
         if not internal:
             raise ValueError(
                 "RaggedTensor constructor is private; please use one of the factory methods instead "
-                "(e.g., RaggedTensor.from_row_lengths())\nFor a Python list, use tf.ragged.constant."
+                "(e.g., RaggedTensor.from_row_lengths())\n" + tr("For a Python list, use tf.ragged.constant.")
             )
         if isinstance(values, RaggedTensor):
             check_same_dtype(values.row_splits.dtype, row_partition.dtype)
@@ -197,7 +198,9 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
 
     def with_row_splits_dtype(self, dtype: DTypeLike) -> "RaggedTensor":
         if (wanted := dtypes.base(dtype)) not in INDICES:
-            raise ValueError(f"Argument `row_splits` dtype must be int32 or int64.\nIt is {wanted.name}.")
+            raise ValueError(
+                "Argument `row_splits` dtype must be int32 or int64.\n" + tr("It is {}.", wanted.name)
+            )
         return ragged.structure.in_rows(self.flat_values, *(x.with_dtype(wanted) for x in self._partitions))
 
     def merge_dims(self, outer_axis: int, inner_axis: int) -> Any:
@@ -205,7 +208,8 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
         outer, inner = (ragged.structure.axis_in(self, axis) for axis in (outer_axis, inner_axis))
         if outer > inner:
             raise ValueError(
-                f"Expected outer_axis ({outer}) to be less than or equal to inner_axis ({inner}).\nSwap them."
+                f"Expected outer_axis ({outer}) to be less than or equal to inner_axis ({inner}).\n"
+                + tr("Swap them.")
             )
         return ragged.structure.merge_axes(self, outer, inner)
 
@@ -223,7 +227,7 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
 
     def _arrays(self, method: str) -> RaggedTensorValue:
         if not self._is_eager():
-            raise ValueError(f"RaggedTensor.{method}() is only supported in eager mode.\n{NO_VALUE_YET}")
+            raise ValueError(f"RaggedTensor.{method}() is only supported in eager mode.\n{tr(NO_VALUE_YET)}")
         values = self.values._arrays(method) if isinstance(self.values, RaggedTensor) else self.values.numpy()
         return RaggedTensorValue(values, np.asarray(self.row_splits))
 
@@ -241,7 +245,10 @@ class RaggedTensor(RaggedFactories, RaggedOperators, CompositeTensor):
         if self._rows.static_count is None:
             raise OperatorNotAllowedInGraphError(
                 "Iterating over a symbolic `tf.RaggedTensor` is not allowed.\n"
-                "Its number of rows is not known yet. Use tf.map_fn, or loop over tf.range(tensor.nrows())."
+                + tr(
+                    "Its number of rows is not known yet. Use tf.map_fn, or loop over "
+                    "tf.range(tensor.nrows())."
+                )
             )
         return (self[index] for index in range(self._rows.static_count))
 

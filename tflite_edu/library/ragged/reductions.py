@@ -23,6 +23,7 @@ from tflite_edu.library.ragged.structure import (
     rank_of,
     splits_dtype,
 )
+from tflite_edu.locale import tr
 from tflite_edu.ops.array.creation import ones_like
 from tflite_edu.ops.array.indexing import gather, gather_nd
 from tflite_edu.ops.array.reshaping import expand_dims, reshape
@@ -44,7 +45,7 @@ def _by_segment(combine: Reduction, data: Value, ids: Value, count: Count) -> Va
     data = as_ragged(data, dtype)
     if rank_of(ids) > 1:
         ids = as_ragged(ids, dtype)
-        rows = data._rows.merged(ids._rows, "The ids must have the same rows as the data.")
+        rows = data._rows.merged(ids._rows, tr("The ids must have the same rows as the data."))
         return _by_segment(combine, data.values, after(rows.splits, ids.values), count)
     lengths = data._rows.lengths()
     rows = RowPartition.from_lengths(maximum(segments.unsorted_segment_max(lengths, ids, count), 0))
@@ -87,7 +88,7 @@ def _variance(x: Value, axis: Any, keepdims: bool) -> Value:
     if x.dtype.is_complex:
         raise ValueError(
             "reduce_variance is not supported for RaggedTensors with complex dtypes.\n"
-            "Add the variances of the real and the imaginary parts."
+            + tr("Add the variances of the real and the imaginary parts.")
         )
     return maximum(_mean(square(x), axis, keepdims) - square(_mean(x, axis, keepdims)), 0)
 

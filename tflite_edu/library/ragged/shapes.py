@@ -23,6 +23,7 @@ from tflite_edu.library.ragged.structure import (
     ragged_form,
     rank_of,
 )
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, creation, measuring, ranges, reshaping, selection
 from tflite_edu.ops.math.logic import equal
 
@@ -53,7 +54,9 @@ class DynamicRaggedShape:
     def _sizes(self) -> list[Any]:
         """For each axis its size, or None if it is ragged."""
         if self.inner_rank is None:
-            raise ValueError("Rank must be known.\nGive the ragged tensor a shape such as [None, None].")
+            raise ValueError(
+                "Rank must be known.\n" + tr("Give the ragged tensor a shape such as [None, None].")
+            )
         inner = [self.inner_shape[axis] for axis in range(self.inner_rank)]
         if not self.row_partitions:
             return inner
@@ -76,19 +79,21 @@ class DynamicRaggedShape:
             if sizes[index] is None:
                 raise ValueError(
                     f"Index {index % len(sizes)} is not uniform\n"
-                    "That axis is ragged, so it has no single size. Use the tensor's row_lengths()."
+                    + tr("That axis is ragged, so it has no single size. Use the tensor's row_lengths().")
                 )
             return convert_to_tensor(sizes[index], self.dtype)
         axes = range(len(sizes))[index]
         if axes.step != 1:
-            raise IndexError("Cannot stride through a shape\nA ragged axis needs the axes before it.")
+            raise IndexError(
+                "Cannot stride through a shape\n" + tr("A ragged axis needs the axes before it.")
+            )
         if axes.start == 0 and len(axes) > 1 and self.row_partitions:
             kept = self.row_partitions[: len(axes) - 1]
             inner = [kept[-1].splits[-1], *sizes[len(kept) + 1 : len(axes)]]
             return DynamicRaggedShape(list(kept), convert_to_tensor(inner, self.dtype))
         if any(size is None for size in sizes[index]):
             raise ValueError(
-                "All relevant dimensions must be uniform\nA ragged axis needs the axes before it."
+                "All relevant dimensions must be uniform\n" + tr("A ragged axis needs the axes before it.")
             )
         return DynamicRaggedShape([], convert_to_tensor(sizes[index], self.dtype))
 
@@ -143,7 +148,9 @@ def broadcast_to(input: Any, shape: Any, name: Name = None) -> Value:
         target = target.with_row_splits_dtype(x.row_splits.dtype)
     result = broadcast(lambda x, flags: selection.where(flags, x, x), [x, target])
     fits = equal(measuring.size(result), measuring.size(target)) & (rank_of(result) == rank_of(target))
-    return checked(result, fits, "Cannot broadcast", "Only an axis of size 1 can grow, and none can shrink.")
+    return checked(
+        result, fits, "Cannot broadcast", tr("Only an axis of size 1 can grow, and none can shrink.")
+    )
 
 
 @ragged_form(reshaping.expand_dims)
@@ -159,7 +166,7 @@ def expand_dims(input: RaggedTensor, axis: Any, name: Name = None) -> Value:
 def squeeze(input: RaggedTensor, axis: Any = None, name: Name = None) -> Value:
     if axis is None:
         raise ValueError(
-            "Ragged.squeeze must have an axis argument.\nThe sizes of ragged axes are not static."
+            "Ragged.squeeze must have an axis argument.\n" + tr("The sizes of ragged axes are not static.")
         )
     return loosened(reduce(_without_axis, axes_in(input, axis), input))
 
@@ -171,7 +178,7 @@ def _without_axis(x: Value, axis: int) -> Value:
         return x.with_values(_without_axis(x.values, axis - 1))
     sizes = x._rows.lengths() if axis else x.nrows()
     return checked(
-        x.values, equal(sizes, 1), "the given axis is not squeezable!", "Its size must be 1 in every row."
+        x.values, equal(sizes, 1), "the given axis is not squeezable!", tr("Its size must be 1 in every row.")
     )
 
 
@@ -189,7 +196,7 @@ def one_hot(
         if axis <= indices.ragged_rank:
             raise ValueError(
                 f"axis ({axis}) must be greater than indices.ragged_rank ({indices.ragged_rank}).\n"
-                "The new axis must come after the ragged ones."
+                + tr("The new axis must come after the ragged ones.")
             )
         axis -= indices.ragged_rank
     return indices.with_flat_values(

@@ -11,6 +11,7 @@ from tflite_edu.library.ragged.checks import checked, known
 from tflite_edu.library.ragged.partition import RowPartition, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import Value, in_rows, rank_of, take
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import ranges
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.array.selection import where
@@ -25,7 +26,9 @@ def getitem(x: RaggedTensor, key: Any) -> Value:
     keys = list(key) if isinstance(key, list | tuple) else [key]
     dots = [index for index, part in enumerate(keys) if part is ...]
     if len(dots) > 1:
-        raise ValueError("Multiple ellipses in slice spec not allowed\nOne ... covers all unnamed axes.")
+        raise ValueError(
+            "Multiple ellipses in slice spec not allowed\n" + tr("One ... covers all unnamed axes.")
+        )
     if dots:
         named = sum(part is not None and part is not ... for part in keys)
         keys[dots[0] : dots[0] + 1] = [] if keys[-1] is ... else [ALL] * (rank_of(x) - named)
@@ -41,8 +44,9 @@ def _number(key: Any, dtype: DType) -> Tensor:
     is_tensor = isinstance(key, Operand) and key.dtype.base_dtype in INDICES and not key._dims
     if not (is_tensor or (not isinstance(key, Operand) and hasattr(key, "__index__"))):
         raise TypeError(
-            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-            f"tensors are valid indices, got {key!r}\nFor several rows, use tf.gather."
+            "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar "
+            f"tf.int32/tf.int64 tensors are valid indices, got {key!r}\n"
+            + tr("For several rows, use tf.gather.")
         )
     return cast(key, dtype) if is_tensor else convert_to_tensor(int(key), dtype)
 
@@ -62,7 +66,8 @@ def _outer(x: Value, keys: list[Any]) -> Value:
     index = _number(key, rows.dtype)
     if x._is_eager() and isinstance(number := known(index), int) and number >= rows.count():
         raise IndexError(
-            f"Row key {number} out of bounds\nThere are {rows.count()} rows, and they count from 0."
+            f"Row key {number} out of bounds\n"
+            + tr("There are {} rows, and they count from 0.", rows.count())
         )
     return _outer(_between(x.values, rows.starts()[index], rows.splits[1:][index]), rest)
 
@@ -92,13 +97,16 @@ def _inner(x: Value, keys: list[Any]) -> Value:
     if rows.uniform is None:
         raise ValueError(
             "Cannot index into an inner ragged dimension.\n"
-            "Some rows may be too short to have that element. Take a slice, such as x[:, 0:1], or pad first."
+            + tr(
+                "Some rows may be too short to have that element. Take a slice, such as x[:, 0:1], or "
+                "pad first."
+            )
         )
     index = _number(key, rows.dtype)
     index = where(index < 0, index + rows.uniform, index)
     exists = (index >= 0) & (index < rows.uniform)
     index = checked(
-        index, exists, "Index out of bounds", f"The shape is {x.shape}, and indices count from 0."
+        index, exists, "Index out of bounds", tr("The shape is {}, and indices count from 0.", x.shape)
     )
     return _inner(take(x.values, rows.starts() + index), rest)
 
@@ -107,7 +115,7 @@ def _slice_each_row(x: RaggedTensor, key: slice) -> RaggedTensor:
     """Python's rule for a slice, for all the rows at once."""
     rows = x._rows
     step = _number(1 if key.step is None else key.step, rows.dtype)
-    step = checked(step, not_equal(step, 0), "Requires delta != 0", "A slice cannot step by 0.")
+    step = checked(step, not_equal(step, 0), "Requires delta != 0", tr("A slice cannot step by 0."))
     backwards = step < 0
     lowest = -cast(backwards, rows.dtype)
 

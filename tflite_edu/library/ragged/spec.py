@@ -15,6 +15,7 @@ from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.library.ragged.partition import RowPartition
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor
 from tflite_edu.library.ragged.structure import in_rows
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import joining, measuring
 
 
@@ -43,15 +44,17 @@ class RaggedTensorSpec(TypeSpec):
             if rank is None:
                 raise ValueError(
                     "Must specify ragged_rank or a shape with a known rank.\n"
-                    "It decides how many tensors the value is made of. Give a shape such as [None, None]."
+                    + tr(
+                        "It decides how many tensors the value is made of. Give a shape such as [None, None]."
+                    )
                 )
             ragged_rank = rank - 1
         if not isinstance(ragged_rank, int):
-            raise TypeError(f"Argument `ragged_rank` must be an int.\nIt is {ragged_rank!r}.")
+            raise TypeError("Argument `ragged_rank` must be an int.\n" + tr("It is {!r}.", ragged_rank))
         if rank is not None and ragged_rank >= rank:
             raise ValueError(
                 f"Argument `ragged_rank` ({ragged_rank}) must be less than rank ({rank}).\n"
-                "The first axis is never ragged."
+                + tr("The first axis is never ragged.")
             )
         self.ragged_rank = ragged_rank
         self.row_splits_dtype = dtypes.base(row_splits_dtype)
@@ -115,8 +118,11 @@ class RaggedTensorSpec(TypeSpec):
         if not self.is_compatible_with(value) or value._dims == ():
             message = (
                 f"Error in map_fn: Expected `fn` to return a {self!r}, but it returned a "
-                f"{composite.spec_of(value)!r}\nSay what it returns with fn_output_signature. For one number "
-                "from each row of a ragged tensor, that is just a dtype."
+                f"{composite.spec_of(value)!r}\n"
+                + tr(
+                    "Say what it returns with fn_output_signature. For one number from each row of a "
+                    "ragged tensor, that is just a dtype."
+                )
             )
             is_found_late = executing_eagerly() and value._dims == ()
             raise InvalidArgumentError(None, None, message) if is_found_late else ValueError(message)

@@ -12,6 +12,7 @@ from tflite_edu.core.values.tensor import Tensor
 from tflite_edu.library.ragged.checks import known, scoped
 from tflite_edu.library.ragged.partition import Count, RowPartition, check_same_dtype, size_of, spans
 from tflite_edu.library.ragged.ragged_tensor import RaggedTensor, RaggedTensorValue
+from tflite_edu.locale import tr
 from tflite_edu.ops.array.indexing import gather
 from tflite_edu.ops.array.joining import concat, stack
 from tflite_edu.ops.array.measuring import shape
@@ -60,12 +61,16 @@ def axis_in(x: Value, axis: Any, added: int = 0) -> int:
     """Check an axis, and count it from the front. The result may have `added` axes more than `x`."""
     axis = known(axis)
     if isinstance(axis, Tensor):
-        raise ValueError("axis must be known at graph construction time.\nIt decides which splits change.")
+        raise ValueError(
+            "axis must be known at graph construction time.\n" + tr("It decides which splits change.")
+        )
     if (axis := arguments.as_int(axis)) >= 0 and x._dims is None:
         return axis
     rank = rank_of(x) + added
     if not -rank <= axis < rank:
-        raise ValueError(f"axis={axis} out of bounds: expected {-rank}<=axis<{rank}\nThe shape is {x.shape}.")
+        raise ValueError(
+            f"axis={axis} out of bounds: expected {-rank}<=axis<{rank}\n" + tr("The shape is {}.", x.shape)
+        )
     return axis % rank
 
 

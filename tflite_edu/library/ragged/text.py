@@ -22,6 +22,7 @@ from tflite_edu.library.ragged.structure import (
     rank_of,
     splits_dtype,
 )
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array.reshaping import expand_dims
 from tflite_edu.ops.math.casting import cast
 from tflite_edu.ops.strings.kernels import as_bytes
@@ -44,7 +45,9 @@ def _pieces(op: Op, input: Any, *others: TensorLike, **attrs: Any) -> list[Value
 
 def _last_axis_in_rows(x: Value) -> RaggedTensor:
     if not rank_of(x):
-        raise ValueError("input_tensor's rank must be at least 1.\nThe last axis holds the items of one row.")
+        raise ValueError(
+            "input_tensor's rank must be at least 1.\n" + tr("The last axis holds the items of one row.")
+        )
     x = expand_dims(x, 0) if rank_of(x) == 1 else x
     return as_ragged(x, splits_dtype(x), rank_of(x) - 1)
 
@@ -62,7 +65,9 @@ def split(input: Any, sep: TensorLike = None, maxsplit: int = -1, name: Name = N
 
 def _as_result_type(rows: RaggedTensor, result_type: str) -> Any:
     if result_type not in ("SparseTensor", "RaggedTensor"):
-        raise ValueError(f"result_type must be 'RaggedTensor' or 'SparseTensor'.\nIt is {result_type!r}.")
+        raise ValueError(
+            "result_type must be 'RaggedTensor' or 'SparseTensor'.\n" + tr("It is {!r}.", result_type)
+        )
     return rows.to_sparse() if result_type == "SparseTensor" else rows
 
 
@@ -81,7 +86,7 @@ def split_v1(
     return _as_result_type(split(expand_dims(x, 0) if x._dims == () else x, sep, maxsplit), result_type)
 
 
-@export(v1=["string_split"], instead="In 2.x, use tf.strings.split.")
+@export(v1=["string_split"], instead=N_("In 2.x, use tf.strings.split."))
 @scoped
 def string_split(
     source: TensorLike,
@@ -235,9 +240,13 @@ def ngrams(
     """
     widths = [ngram_width] if isinstance(ngram_width, int) else list(ngram_width)
     if min(widths) < 1 or (padding_width is not None and padding_width < 1):
-        raise ValueError("All ngram_widths, and padding_width, must be greater than 0.\nThey count words.")
+        raise ValueError(
+            "All ngram_widths, and padding_width, must be greater than 0.\n" + tr("They count words.")
+        )
     if padding_width is not None and pad_values is None:
-        raise ValueError("pad_values must be provided if padding_width is set.\nThey are what is added.")
+        raise ValueError(
+            "pad_values must be provided if padding_width is set.\n" + tr("They are what is added.")
+        )
     pads = (
         [] if pad_values is None else pad_values if isinstance(pad_values, list | tuple) else [pad_values] * 2
     )

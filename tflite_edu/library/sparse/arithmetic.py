@@ -12,6 +12,7 @@ from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.sparse.arranging import retain
 from tflite_edu.library.sparse.parts import are_equal, as_sparse, grouped, is_sparse
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, measuring, reshaping
 from tflite_edu.ops.math import arithmetic, complex_numbers, logic, segments
 from tflite_edu.ops.sparse.positions import checked, in_bounds, indices_of, positions_of, take
@@ -20,7 +21,7 @@ from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 def _same_shape(a: Tensor, b: Tensor) -> Tensor:
     phrase = "Operands' shapes do not match: got [{}] and [{}]"
-    return checked(a, are_equal(a, b), phrase, "tf.sparse.add does not broadcast.", a, b)
+    return checked(a, are_equal(a, b), phrase, tr("tf.sparse.add does not broadcast."), a, b)
 
 
 def _add_dense(sparse: SparseTensor, dense: TensorLike) -> Tensor:
@@ -53,7 +54,9 @@ def add(a: Any, b: Any, threshold: TensorLike = 0) -> Any:
     tf.Tensor([1 7 3], shape=(3,), dtype=int32)
     """
     if not (is_sparse(a) or is_sparse(b)):
-        raise TypeError("At least one input should be SparseTensor\nFor two dense tensors, use tf.add.")
+        raise TypeError(
+            "At least one input should be SparseTensor\n" + tr("For two dense tensors, use tf.add.")
+        )
     sparse, other = (as_sparse(a), b) if is_sparse(a) else (as_sparse(b), a)
     with op_scope(None, "SparseAdd", sparse.values):
         return (
@@ -78,7 +81,7 @@ def _times_dense(a: SparseTensor, b: Tensor) -> Tensor:
     """Each entry scales one row of `b`, and adds it to one row of the result."""
     sizes = measuring.shape(b, dtypes.int64)
     phrase = "Cannot multiply A and B because inner dimension does not match: shapes [{}] and [{}]"
-    why = "Both must be matrices, and B needs a row for each column of A, after any adjoint."
+    why = tr("Both must be matrices, and B needs a row for each column of A, after any adjoint.")
     expected = (a.shape.as_list()[-1] if a.shape.rank else None, None)
     if not executing_eagerly() and not (a.shape.rank in (2, None) and dims.compatible(b._dims, expected)):
         raise ValueError(f"{phrase.format(a.shape, b.shape)}\n{why}")
@@ -102,7 +105,9 @@ def sparse_dense_matmul(
     """
     if is_sparse(b):
         if is_sparse(sp_a):
-            raise TypeError("One of the two matrices must be dense.\nUse tf.sparse.to_dense on the smaller.")
+            raise TypeError(
+                "One of the two matrices must be dense.\n" + tr("Use tf.sparse.to_dense on the smaller.")
+            )
         return _adjoint(sparse_dense_matmul(b, sp_a, not adjoint_b, not adjoint_a, name))
     a = as_sparse(sp_a)
     with op_scope(name, "SparseTensorDenseMatMul", a.values, b):
@@ -121,9 +126,11 @@ def map_values(op: Callable[..., TensorLike], *args: Any, **kwargs: Any) -> Spar
     """
     found = [x for x in nest.flatten([args, kwargs]) if isinstance(x, SparseTensor)]
     if not found:
-        raise ValueError("No SparseTensor in argument list of map_values\nFor dense tensors, call op itself.")
+        raise ValueError(
+            "No SparseTensor in argument list of map_values\n" + tr("For dense tensors, call op itself.")
+        )
     first, indices = found[0], found[0].indices
-    why = "All the sparse arguments must have entries at the same places, and in the same order."
+    why = tr("All the sparse arguments must have entries at the same places, and in the same order.")
     for other in found[1:]:
         indices = checked(indices, are_equal(first.dense_shape, other.dense_shape), "Mismatched shapes!", why)
         flat = [reshaping.reshape(x.indices, [-1]) for x in (first, other)]

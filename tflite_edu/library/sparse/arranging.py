@@ -12,6 +12,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.sparse.parts import as_sparse, chosen_axes, picked
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, measuring, ranges, selection, sorting
 from tflite_edu.ops.control.custom_gradients import stop_gradient
 from tflite_edu.ops.math import arithmetic, casting, logic, reductions, scans, segments
@@ -52,11 +53,13 @@ def _check_known_sizes(x: SparseTensor, shape: Tensor) -> None:
         return
     given, open_sizes = int(known[known >= 0].prod()), int((known == -1).sum())
     if open_sizes > 1:
-        raise ValueError(f"At most one dimension can be inferred (-1). Found: {known}\nGive the other sizes.")
+        raise ValueError(
+            f"At most one dimension can be inferred (-1). Found: {known}\n" + tr("Give the other sizes.")
+        )
     if (given and count % given) if open_sizes else given != count:
         raise ValueError(
             f"Cannot reshape a tensor with {count} elements to shape {known.tolist()}.\n"
-            f"The zeros count too: its shape is {x.shape}."
+            + tr("The zeros count too: its shape is {}.", x.shape)
         )
 
 
@@ -81,7 +84,7 @@ def reshape(sp_input: SparseTensor, shape: TensorLike, name: Name = None) -> Spa
             sizes,
             fits & (sizes >= 0) & (open_sizes <= arithmetic.minimum(given, 1)),
             "Input to reshape is a SparseTensor with {} dense values, but the requested shape is [{}]",
-            "The sizes must multiply to that number. One of them may be -1, if no other is 0.",
+            tr("The sizes must multiply to that number. One of them may be -1, if no other is 0."),
             count,
             asked,
         )
@@ -111,10 +114,14 @@ def concat(
     tf.Tensor([0 5 7 0], shape=(4,), dtype=int32)
     """
     if not isinstance(sp_inputs, list | tuple):
-        raise TypeError("Inputs must be a list or tuple.\nThe axis comes first: tf.sparse.concat(0, [a, b]).")
+        raise TypeError(
+            "Inputs must be a list or tuple.\n" + tr("The axis comes first: tf.sparse.concat(0, [a, b]).")
+        )
     parts = [as_sparse(each) for each in sp_inputs]
     if not parts:
-        raise InvalidArgumentError(None, None, "SparseConcat needs at least one input.\nThe list is empty.")
+        raise InvalidArgumentError(
+            None, None, "SparseConcat needs at least one input.\n" + tr("The list is empty.")
+        )
     if len(parts) == 1:
         return parts[0]
     with op_scope(name, "SparseConcat", *(x.values for x in parts)):
@@ -122,7 +129,7 @@ def concat(
         phrase = "Concat dimension must be in range: got {} for rank {}"
         is_axis = chosen_axes(axis, parts[0].dense_shape, phrase)
         if not expand_nonconcat_dims:
-            why = "Only the sizes along `axis` may differ. Or pass expand_nonconcat_dims=True."
+            why = tr("Only the sizes along `axis` may differ. Or pass expand_nonconcat_dims=True.")
             fits = is_axis | logic.equal(shapes, shapes[0])
             shapes = checked(shapes, fits, "Input shapes must match: got {}", why, shapes)
         starts = selection.where(is_axis, scans.cumsum(shapes, exclusive=True), 0)
@@ -163,7 +170,7 @@ def retain(sp_input: SparseTensor, to_retain: TensorLike) -> SparseTensor:
         if not flags.shape.with_rank(1).is_compatible_with(x.values.shape):
             raise ValueError(
                 f"Shapes {x.values.shape} and {flags.shape} are not compatible\n"
-                "`to_retain` needs a flag for each value that is stored, not for each element."
+                + tr("`to_retain` needs a flag for each value that is stored, not for each element.")
             )
         return picked(x, selection.where(flags)[:, 0])
 
@@ -184,7 +191,7 @@ def slice(sp_input: SparseTensor, start: TensorLike, size: TensorLike, name: Nam
             logic.equal([measuring.size(start), measuring.size(size)], rank)
             & reductions.reduce_all(size >= 0),
             "Expected start and size to be vectors of length {}, and a non-negative size: got [{}] and [{}]",
-            "Each needs a number for every axis. Unlike in tf.slice, a size cannot be -1.",
+            tr("Each needs a number for every axis. Unlike in tf.slice, a size cannot be -1."),
             rank,
             start,
             size,

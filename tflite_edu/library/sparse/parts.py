@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, joining, measuring, ranges, reshaping, sequences, sorting
 from tflite_edu.ops.math import casting, logic, reductions
 from tflite_edu.ops.sparse.positions import checked, take
@@ -18,7 +19,7 @@ def is_sparse(value: object) -> bool:
 def as_sparse(value: Any) -> SparseTensor:
     """A sparse tensor whose `dense_shape` is a constant if it can be, so that results have static shapes."""
     if not is_sparse(value):
-        raise TypeError("Input must be a SparseTensor.\ntf.sparse.from_dense makes one.")
+        raise TypeError("Input must be a SparseTensor.\n" + tr("tf.sparse.from_dense makes one."))
     if isinstance(value, SparseTensorValue):
         return SparseTensor.from_value(value)
     if value._declared_shape is not None and value.shape.is_fully_defined():
@@ -36,7 +37,7 @@ def chosen_axes(axes: TensorLike, shape: Tensor, phrase: str) -> Tensor:
     """For each axis of `shape`, whether it is one of `axes`. `phrase` has a {} for those and for the rank."""
     rank = measuring.size(shape)
     axes = reshaping.reshape(casting.cast(convert_to_tensor(axes), dtypes.int32), [-1])
-    why = "Axes count from 0, or from -1 at the end."
+    why = tr("Axes count from 0, or from -1 at the end.")
     axes = checked(axes, (axes >= -rank) & (axes < rank), phrase, why, axes, rank)
     every = ranges.range(rank)[:, None]
     return reductions.reduce_any(logic.equal(every, axes) | logic.equal(every - rank, axes), 1)

@@ -11,6 +11,7 @@ from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.library.sparse.parts import as_sparse, chosen_axes, grouped
+from tflite_edu.locale import N_
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
 from tflite_edu.ops.math import reductions, segments
 from tflite_edu.ops.sparse.positions import in_bounds, indices_of, positions_of
@@ -103,7 +104,7 @@ def reduce_sum_v1(
 
 @export(
     v1=["sparse_reduce_sum_sparse", "sparse.reduce_sum_sparse"],
-    instead="In 2.x, pass output_is_sparse=True to tf.sparse.reduce_sum.",
+    instead=N_("In 2.x, pass output_is_sparse=True to tf.sparse.reduce_sum."),
 )
 def reduce_sum_sparse(
     sp_input: SparseTensor,
@@ -133,7 +134,7 @@ def reduce_max_v1(
 @export(
     v1=["sparse_reduce_max_sparse", "sparse.reduce_max_sparse"],
     since="1.6",
-    instead="In 2.x, pass output_is_sparse=True to tf.sparse.reduce_max.",
+    instead=N_("In 2.x, pass output_is_sparse=True to tf.sparse.reduce_max."),
 )
 def reduce_max_sparse(
     sp_input: SparseTensor,

@@ -5,6 +5,7 @@ from typing import Any
 
 import tflite_edu as tf
 from tflite_edu.core.errors import unsupported
+from tflite_edu.locale import tr
 from tflite_edu.models.layer import Layer
 from tflite_edu.models.layers.core import KernelLayer, Weightless, check_positive
 from tflite_edu.models.names import keras
@@ -21,7 +22,7 @@ class _Sliding(Layer):
         sizes = tuple(given) if isinstance(given, Iterable) else (given,) * self.rank
         if len(sizes) != self.rank:
             raise ValueError(
-                f"The `{name}` argument must be a tuple of {self.rank} integers.\nIt is {given}."
+                f"The `{name}` argument must be a tuple of {self.rank} integers.\n" + tr("It is {}.", given)
             )
         for size in sizes:
             check_positive(**{name: size})
@@ -31,15 +32,18 @@ class _Sliding(Layer):
         unsupported(type(self).__name__, data_format=data_format not in (None, "channels_last"))
         self.padding = str(padding).lower()
         if self.padding not in ("valid", "same", *more):
-            raise ValueError(f"The `padding` argument must be 'valid' or 'same'.\nIt is {padding!r}.")
+            raise ValueError(
+                "The `padding` argument must be 'valid' or 'same'.\n" + tr("It is {!r}.", padding)
+            )
 
     def _check_rank(self, x: Any) -> None:
         if (found := len(x.shape)) != self.rank + 2:
             axes = "[batch, steps, channels]" if self.rank == 1 else "[batch, rows, columns, channels]"
-            fix = " Add a missing channel with [..., tf.newaxis], or a missing batch with [tf.newaxis]."
-            advice = (
-                f"The axes must be {axes}.{fix if found < self.rank + 2 else ''} An Input's shape "
-                "leaves out the batch."
+            fix = tr(" Add a missing channel with [..., tf.newaxis], or a missing batch with [tf.newaxis].")
+            advice = tr(
+                "The axes must be {}.{} An Input's shape leaves out the batch.",
+                axes,
+                fix if found < self.rank + 2 else "",
             )
             raise self._incompatible(f"ndim={self.rank + 2}, found ndim={found}", x, advice)
 
@@ -51,8 +55,12 @@ class _Sliding(Layer):
         ):
             raise ValueError(
                 f'Computed output size would be zero or negative, in layer "{self.name}".\n'
-                f"Its window covers {window}, but its input has only {x.shape[1:-1]}. Each convolution and "
-                "each pooling makes the image smaller. Use fewer of them, or padding='same'."
+                + tr(
+                    "Its window covers {}, but its input has only {}. Each convolution and each "
+                    "pooling makes the image smaller. Use fewer of them, or padding='same'.",
+                    window,
+                    x.shape[1:-1],
+                )
             )
 
 
@@ -79,7 +87,8 @@ class _Conv(_Sliding, KernelLayer):
         self.dilation_rate = self._sizes(dilation_rate, "dilation_rate")
         if max(self.strides) > 1 and max(self.dilation_rate) > 1:
             raise ValueError(
-                "`strides > 1` not supported in conjunction with `dilation_rate > 1`.\nUse one of them."
+                "`strides > 1` not supported in conjunction with `dilation_rate > 1`.\n"
+                + tr("Use one of them.")
             )
         self._reach = [(size - 1) * gap + 1 for size, gap in zip(self.kernel_size, self.dilation_rate)]
 

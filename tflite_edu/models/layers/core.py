@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import tflite_edu as tf
+from tflite_edu.locale import tr
 from tflite_edu.models import activations, initializers, names
 from tflite_edu.models.layer import Layer
 from tflite_edu.models.names import keras
@@ -52,8 +53,8 @@ class KernelLayer(Layer):
 
     def _check_last_size(self, x: Any, size: int) -> None:
         if x.shape[-1] not in (None, size):
-            advice = (
-                f"The layer made its weights for the first input that it got, whose last size was {size}."
+            advice = tr(
+                "The layer made its weights for the first input that it got, whose last size was {}.", size
             )
             raise self._incompatible(f"axis -1 of input shape to have value {size}", x, advice)
 
@@ -65,7 +66,7 @@ def check_positive(**sizes: Any) -> None:
     for name, size in sizes.items():
         if not hasattr(size, "__index__") or size <= 0:
             raise ValueError(
-                f"Received an invalid value for `{name}`: {size!r}\nIt must be a positive integer."
+                f"Received an invalid value for `{name}`: {size!r}\n" + tr("It must be a positive integer.")
             )
 
 
@@ -89,7 +90,7 @@ class Dense(KernelLayer):
 
     def _check(self, x: Any) -> None:
         if len(x.shape) < 2:
-            advice = (
+            advice = tr(
                 "The first axis is the batch. Add [tf.newaxis] for one example, or [:, tf.newaxis] "
                 "for one feature."
             )
@@ -143,7 +144,7 @@ class Dropout(Layer):
     def __init__(self, rate: float, noise_shape: Any = None, seed: int | None = None, **kwargs: Any) -> None:
         if not 0 <= rate <= 1:
             raise ValueError(
-                f"Invalid value received for argument `rate`: {rate}\nIt must be between 0 and 1."
+                f"Invalid value received for argument `rate`: {rate}\n" + tr("It must be between 0 and 1.")
             )
         super().__init__(**kwargs)
         self.rate, self.noise_shape, self.built = rate, noise_shape, True
@@ -245,7 +246,7 @@ class Reshape(Weightless):
             shape = tuple(count // -math.prod(shape) if size == -1 else size for size in shape)
             if math.prod(shape) != count:
                 raise self._incompatible(
-                    f"a size that fits {self.target_shape}", inputs, f"Each example has {count} numbers."
+                    f"a size that fits {self.target_shape}", inputs, tr("Each example has {} numbers.", count)
                 )
         return tf.reshape(inputs, [tf.shape(inputs)[0], *shape])
 

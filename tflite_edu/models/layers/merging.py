@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 import tflite_edu as tf
+from tflite_edu.locale import tr
 from tflite_edu.models.layer import Layer
 from tflite_edu.models.names import keras
 
@@ -13,7 +14,8 @@ class _Merge(Layer):
     def _check(self, inputs: Any) -> None:
         if not isinstance(inputs, list | tuple):
             raise ValueError(
-                f"A merge layer should be called on a list of inputs.\nWrite {type(self).__name__}()([a, b])."
+                "A merge layer should be called on a list of inputs.\n"
+                + tr("Write {}()([a, b]).", type(self).__name__)
             )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.core.values import nest
+from tflite_edu.locale import tr
 from tflite_edu.models.layer import Layer
 from tflite_edu.models.layers.core import Weightless
 from tflite_edu.models.names import keras
@@ -103,7 +104,7 @@ class Normalization(_AlongAxes):
     ) -> None:
         if (mean is None) != (variance is None):
             raise ValueError(
-                "When setting values directly, both `mean` and `variance` must be set.\nOr neither."
+                "When setting values directly, both `mean` and `variance` must be set.\n" + tr("Or neither.")
             )
         super().__init__(**kwargs)
         self.axis, self.invert, self._given = axis, invert, None if mean is None else (mean, variance)

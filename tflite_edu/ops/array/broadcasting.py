@@ -11,6 +11,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.gradient_tools import sum_like
 
 
@@ -23,7 +24,10 @@ def _stretched_shape(x: Dims, wanted: list[Size] | None) -> Dims:
     if len(x) > len(target) or any(have not in (1, None, want) and want is not None for have, want in pairs):
         raise Refusal(
             f"Unable to broadcast tensor of shape {dims.show(x)} to tensor of shape {dims.show(target)}",
-            "Lined up from the right, only an axis of size 1 can stretch. Axes are added only on the left.",
+            tr(
+                "Lined up from the right, only an axis of size 1 can stretch. Axes are added only on "
+                "the left."
+            ),
         )
     return tuple(have if want is None and have != 1 else want for have, want in pairs)
 

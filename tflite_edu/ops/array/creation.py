@@ -21,6 +21,7 @@ from tflite_edu.core.values.dtypes import DType, DTypeLike
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape, as_dims
 from tflite_edu.core.values.tensor import EagerTensor, Name, SymbolicTensor, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.math import reductions
 
 _LARGEST_CONSTANT = 1000  # Elements. As in TensorFlow, a bigger block of one value is a Fill op.
@@ -47,7 +48,11 @@ def constant(
     if array.size not in (1, math.prod(wanted)):
         raise TypeError(
             f"Expected Tensor's shape: {wanted}, but got {array.shape}.\n"
-            f"That shape holds {math.prod(wanted)} elements, not {array.size}. Give that many, or just one."
+            + tr(
+                "That shape holds {} elements, not {}. Give that many, or just one.",
+                math.prod(wanted),
+                array.size,
+            )
         )
     if array.size == 1 and math.prod(wanted) > _LARGEST_CONSTANT:
         return fill(wanted, array.reshape(()), name)
@@ -68,12 +73,12 @@ def constant_v1(
     array, wanted = constant_data(value, dtype), full_shape(shape)
     if verify_shape and array.shape != wanted:
         raise TypeError(
-            f"Expected Tensor's shape: {wanted}, got {array.shape}.\nverify_shape allows no other."
+            f"Expected Tensor's shape: {wanted}, got {array.shape}.\n" + tr("verify_shape allows no other.")
         )
     if (missing := math.prod(wanted) - array.size) < 0:
         raise ValueError(
-            f"Too many elements provided. Needed at most {math.prod(wanted)}, but received {array.size}\n"
-            f"The shape {wanted} cannot hold them all."
+            f"Too many elements provided. Needed at most {math.prod(wanted)}, but received "
+            f"{array.size}\n" + tr("The shape {} cannot hold them all.", wanted)
         )
     if array.size > 1:
         array = np.append(array, array.ravel()[-1:].repeat(missing))
@@ -84,11 +89,13 @@ def constant_data(value: Any, dtype: DTypeLike | None) -> np.ndarray:
     dtype = None if dtype is None else dtypes.base(dtype)
     if isinstance(value, SymbolicTensor):
         raise TypeError(
-            f"Expected any non-tensor type, but got a tensor instead.\n{value.name} is a tensor already. "
-            "Use it as it is, or tf.identity for a copy."
+            "Expected any non-tensor type, but got a tensor instead.\n"
+            + tr("{} is a tensor already. Use it as it is, or tf.identity for a copy.", value.name)
         )
     if isinstance(value, Operand) and dtype not in (None, value.dtype):
-        raise TypeError(f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}.\nUse tf.cast.")
+        raise TypeError(
+            f"Expected tensor with dtype {dtype!r}, but got dtype {value.dtype!r}.\n" + tr("Use tf.cast.")
+        )
     return conversion.to_array(value, dtype, executing_eagerly())
 
 
@@ -100,7 +107,7 @@ def full_shape(shape: ShapeLike) -> tuple[int, ...]:
 
 @export(
     v1=["placeholder"],
-    instead="In 2.x a function's argument takes its place.",
+    instead=N_("In 2.x a function's argument takes its place."),
     shape="The static shape is the one given. `None` leaves a size, or the whole shape, open.",
 )
 def placeholder(dtype: DTypeLike, shape: ShapeLike = None, name: Name = None) -> Tensor:
@@ -113,15 +120,18 @@ def placeholder(dtype: DTypeLike, shape: ShapeLike = None, name: Name = None) ->
     if executing_eagerly():
         raise RuntimeError(
             "tf.placeholder() is not compatible with eager execution.\n"
-            "A placeholder belongs to a graph. Call tf.compat.v1.disable_v2_behavior() first, or make it "
-            "inside `with tf.Graph().as_default():`. In 2.x style, a function's argument takes its place."
+            + tr(
+                "A placeholder belongs to a graph. Call tf.compat.v1.disable_v2_behavior() first, or "
+                "make it inside `with tf.Graph().as_default():`. In 2.x style, a function's argument "
+                "takes its place."
+            )
         )
     return add_placeholder(dtypes.base(dtype), as_dims(shape), name)
 
 
 def _default_shape(value: Dims, shape: Dims) -> Dims:
     """The static shape is the one given, which the default value must fit."""
-    dims.merge(value, shape, f"The default value has shape {dims.show(value)}, which must fit `shape`.")
+    dims.merge(value, shape, tr("The default value has shape {}, which must fit `shape`.", dims.show(value)))
     return shape
 
 
@@ -184,7 +194,7 @@ def fill(dims: TensorLike, value: TensorLike, name: Name = None, layout: object 
 def blank(dtype: DType, number: int) -> np.ndarray:
     """Zero or one in a dtype. The zero of strings is the empty one."""
     if dtype is dtypes.string and number:
-        raise TypeError("Cannot convert 1 to a tensor of dtype string\nUse tf.fill(shape, '1').")
+        raise TypeError("Cannot convert 1 to a tensor of dtype string\n" + tr("Use tf.fill(shape, '1')."))
     return np.array(b"" if dtype is dtypes.string else number, dtype._numpy)
 
 

@@ -19,6 +19,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, measuring, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, send_back, traced_back
@@ -27,7 +28,12 @@ from tflite_edu.ops.math import casting
 
 
 def _shared_batch(params: Known, indices: Known, batch_dims: int) -> Known:
-    why = f"`params` is {params} and `indices` is {indices}; their first {batch_dims} sizes must be the same."
+    why = tr(
+        "`params` is {} and `indices` is {}; their first {} sizes must be the same.",
+        params,
+        indices,
+        batch_dims,
+    )
     if not 0 <= batch_dims <= min(len(indices), len(params)):
         raise Refusal(f"batch_dims ({batch_dims}) is out of range", why)
     dims.merge(params[:batch_dims], indices[:batch_dims], why)
@@ -44,7 +50,9 @@ def _gather_shape(params: Dims, indices: Dims, axis: Size, batch_dims: int) -> D
         return dims.unknown(len(params) + len(indices) - 1 - batch_dims)
     axis = dims.axis_of(axis, len(params))
     if axis < batch_dims:
-        raise Refusal(f"batch_dims ({batch_dims}) must be at most axis ({axis}).", "Batch axes come first.")
+        raise Refusal(
+            f"batch_dims ({batch_dims}) must be at most axis ({axis}).", tr("Batch axes come first.")
+        )
     return batch + params[batch_dims:axis] + indices[batch_dims:] + params[axis + 1 :]
 
 
@@ -58,7 +66,7 @@ def _gather(xp: ArrayModule, params: Array, indices: Array, axis: int, batch_dim
     if (place := first_true(xp, (indices < 0) | (indices >= size))) is not None:
         raise Refusal(
             f"indices{dims.show(place) if place else ''} = {int(indices[place])} is not in [0, {size})",
-            f"The axis has size {size}. Unlike the index [-1], gathering does not count from the end.",
+            tr("The axis has size {}. Unlike the index [-1], gathering does not count from the end.", size),
         )
     if not batch_dims:
         return xp.take(params, indices.reshape(-1).astype(np.intp), axis).reshape(shape)
@@ -138,7 +146,11 @@ def _addressed_shape(target: Dims, indices: Dims, batch_dims: int = 0) -> Dims:
     if batch_dims + depth > len(target):
         raise Refusal(
             f"index innermost dimension length must be <= params rank; saw: {depth} vs. {len(target)}",
-            f"Each row of `indices` is one address. These have {depth} numbers, and the shape is {target}.",
+            tr(
+                "Each row of `indices` is one address. These have {} numbers, and the shape is {}.",
+                depth,
+                target,
+            ),
         )
     return _shared_batch(target, indices, batch_dims) + indices[batch_dims:-1] + target[batch_dims + depth :]
 
@@ -155,7 +167,7 @@ def row_numbers(
         if (place := first_true(xp, (part < 0) | (part >= size))) is not None:
             raise Refusal(
                 f"indices{list(place)} = {indices[place].tolist()} does not index into shape {list(shape)}",
-                "Each number of an address must be at least 0, and less than the size of its axis.",
+                tr("Each number of an address must be at least 0, and less than the size of its axis."),
             )
         rows = rows * size + part
     return rows.reshape(-1), math.prod(shape[:depth])
@@ -213,7 +225,7 @@ def _updated_shape(target: Dims, indices: Dims, updates: Dims) -> Dims:
     """The result has the target's shape. `updates` has the shape that gather_nd would give."""
     dims.at_least_rank(target, 1, "shape", "Output must be at least 1-D")
     expected = _addressed_shape(target, indices)
-    why = f"The indices address a block of shape {dims.show(expected)}, not {dims.show(updates)}."
+    why = tr("The indices address a block of shape {}, not {}.", dims.show(expected), dims.show(updates))
     dims.merge(expected, updates, why, "Dimensions of indices and updates must match")
     return target
 
@@ -333,7 +345,7 @@ def _masked_shape(x: Dims, mask: Dims, axis: int) -> Dims:
 def _mask(xp: ArrayModule, x: Array, mask: Array, axis: int) -> Array:
     covered = x.shape[axis : axis + mask.ndim]
     phrase = f"Shapes {covered} and {mask.shape} are incompatible"
-    dims.merge(covered, mask.shape, "A mask is not broadcast.", phrase)
+    dims.merge(covered, mask.shape, tr("A mask is not broadcast."), phrase)
     rows = x.reshape(*x.shape[:axis], mask.size, *x.shape[axis + mask.ndim :])
     return xp.take(rows, xp.flatnonzero(mask), axis)
 
@@ -363,7 +375,9 @@ def boolean_mask(
         x, mask = convert_to_tensor(tensor, name="tensor"), convert_to_tensor(mask, name="mask")
         rank, axis = arguments.known_rank(mask, "for it to be a mask"), arguments.as_int(axis or 0)
         if rank == 0 or axis < 0:
-            raise ValueError("mask cannot be scalar, nor axis negative.\nIt covers the axes from `axis` on.")
+            raise ValueError(
+                "mask cannot be scalar, nor axis negative.\n" + tr("It covers the axes from `axis` on.")
+            )
         x.shape[axis : axis + rank].assert_is_compatible_with(mask.shape)
         return apply(BOOLEAN_MASK, x, mask, name=name, axis=axis)
 

@@ -21,6 +21,7 @@ from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.math import casting
@@ -34,19 +35,21 @@ def _concat_shape(*inputs: Any) -> Dims:
     known = [shape for shape in shapes if shape is not None]
     if not known:
         return None
-    listing = f"The shapes are {', '.join(map(dims.show, shapes))}."
+    listing = tr("The shapes are {}.", ", ".join(map(dims.show, shapes)))
     rank = len(known[0])
     if rank == 0:
-        raise Refusal("Can't concatenate scalars (use tf.stack instead)", "A scalar has no axis to extend.")
+        raise Refusal(
+            "Can't concatenate scalars (use tf.stack instead)", tr("A scalar has no axis to extend.")
+        )
     if any(len(shape) != rank for shape in known):
-        why = f"{listing} tf.expand_dims can add a missing axis."
+        why = tr("{} tf.expand_dims can add a missing axis.", listing)
         raise Refusal("ConcatOp : Ranks of all input tensors should match", why)
     if axis is None:
         return dims.unknown(rank)
     axis = dims.axis_of(axis, rank)
     result: list[Size] = [None] * rank
     result[axis] = dims.total(None if shape is None else shape[axis] for shape in shapes)
-    why = f"{listing} To be joined along axis {axis}, they must agree on every other axis."
+    why = tr("{} To be joined along axis {}, they must agree on every other axis.", listing, axis)
     for other in set(range(rank)) - {axis}:
         for shape in known:
             phrase = f"ConcatOp : Dimension {other} in both shapes must be equal"
@@ -81,12 +84,14 @@ def concat(values: Sequence[TensorLike], axis: TensorLike, name: Name = "concat"
     if isinstance(values, int) and isinstance(axis, list | tuple):
         raise TypeError(
             "Expected a list of tensors for `values`, got an int.\n"
-            "Since 1.0 the order is tf.concat(values, axis), and no longer tf.concat(axis, values)."
+            + tr("Since 1.0 the order is tf.concat(values, axis), and no longer tf.concat(axis, values).")
         )
     if not isinstance(values, list | tuple):
         values = [values]
     if not values:
-        raise ValueError("List argument 'values' to 'ConcatV2' Op is empty.\nThere is nothing to join.")
+        raise ValueError(
+            "List argument 'values' to 'ConcatV2' Op is empty.\n" + tr("There is nothing to join.")
+        )
     if len(values) == 1:
         return reshaping.identity(values[0], name)
     return apply(CONCAT, *values, axis, name=name)
@@ -96,7 +101,7 @@ def _stack_shape(*shapes: Dims, axis: int) -> Dims:
     """The inputs have one shape. The result has it too, with a new axis that counts them."""
     shape = None
     for each in shapes:
-        why = f"{dims.show(shape)} and {dims.show(each)} differ. tf.concat allows that on one axis."
+        why = tr("{} and {} differ. tf.concat allows that on one axis.", dims.show(shape), dims.show(each))
         shape = dims.merge(shape, each, why, "Shapes of all inputs must match")
     if shape is None:
         return None
@@ -117,7 +122,9 @@ PACK = Op(
 
 def _check_axis(axis: int, rank: int) -> None:
     if not -rank <= axis < rank:
-        raise ValueError(f"Argument `axis` = {axis} not in range [{-rank}, {rank})\nThere is no such axis.")
+        raise ValueError(
+            f"Argument `axis` = {axis} not in range [{-rank}, {rank})\n" + tr("There is no such axis.")
+        )
 
 
 @export("stack", formerly="pack")
@@ -134,7 +141,7 @@ def stack(values: Sequence[TensorLike], axis: int = 0, name: Name = "stack") -> 
     if axis == 0 and not (isinstance(values, list | tuple) and any(hasattr(x, "dtype") for x in values)):
         return convert_to_tensor(values, name=name)
     if not (values := list(values)):
-        raise ValueError("List argument 'values' to 'Pack' Op is empty.\nThere is nothing to join.")
+        raise ValueError("List argument 'values' to 'Pack' Op is empty.\n" + tr("There is nothing to join."))
     if isinstance(values[0], Operand) and values[0]._dims is not None:
         _check_axis(axis, len(values[0]._dims) + 1)
     return apply(PACK, *values, name=name, axis=axis)
@@ -157,7 +164,7 @@ def _unstack_shape(x: Dims, num: int, axis: int) -> list[Dims]:
     if x is None:
         return [None] * num
     axis = dims.axis_of(axis, len(x))
-    why = f"The shape is {x}, and `num` must be the size of axis {axis}."
+    why = tr("The shape is {}, and `num` must be the size of axis {}.", x, axis)
     dims.same_size(x[axis], num, why, f"Input shape axis {axis} must equal {num}, got shape {dims.show(x)}")
     return [x[:axis] + x[axis + 1 :]] * num
 
@@ -166,7 +173,7 @@ def _one_for_each(dtype: DType, num: int, **_attrs: object) -> list[DType]:
     if num > _MOST_PIECES:
         raise ValueError(
             f"Number of outputs is too big: {num}\n"
-            f"Each piece becomes a tensor of its own, and the limit is {_MOST_PIECES:,}."
+            + tr("Each piece becomes a tensor of its own, and the limit is {:,}.", _MOST_PIECES)
         )
     return [dtype] * num
 
@@ -198,7 +205,7 @@ def unstack(value: TensorLike, num: int | None = None, axis: int = 0, name: Name
     if num is None:
         raise ValueError(
             f"Cannot infer argument `num` from shape {value.shape}\n"
-            "The result is a Python list, so its length must be known now. Pass num, or use tf.gather."
+            + tr("The result is a Python list, so its length must be known now. Pass num, or use tf.gather.")
         )
     return apply(UNPACK, value, name=name, num=arguments.as_int(num, "num"), axis=axis)
 
@@ -209,11 +216,13 @@ def _piece_sizes(whole: Size, sizes: list[Size] | None, num: int) -> list[Any]:
     given = dims.total(size for size in sizes if size != -1)
     rest = None if whole is None or given is None else whole - given
     if sizes.count(-1) > 1 or any((size or 0) < -1 for size in sizes) or len(sizes) != num:
-        raise Refusal("Invalid split sizes", f"Of the {num} sizes in {sizes}, only one may be negative: -1.")
+        raise Refusal(
+            "Invalid split sizes", tr("Of the {} sizes in {}, only one may be negative: -1.", num, sizes)
+        )
     if rest is not None and (rest < 0 or (rest and -1 not in sizes)):
         raise Refusal(
             "Determined shape must either match input shape along split_dim exactly if fully specified",
-            f"The sizes {sizes} must add up to {whole}. One of them may be -1, for the rest.",
+            tr("The sizes {} must add up to {}. One of them may be -1, for the rest.", sizes, whole),
         )
     return [rest if size == -1 else size for size in sizes]
 
@@ -233,7 +242,7 @@ def _even_split_shape(x: Dims, axis: Size, num: int) -> list[Dims]:
         raise Refusal(
             "Number of ways to split should evenly divide the split dimension, "
             f"but got split_dim {axis} (size = {whole}) and num_split {num}",
-            "For pieces of unequal size, pass a list of sizes.",
+            tr("For pieces of unequal size, pass a list of sizes."),
             building=f"Dimension size must be evenly divisible by {num} but is {whole}",
         )
     return _split_shape(x, None if whole is None else [whole // num] * num, axis, num)
@@ -283,8 +292,12 @@ def split(
     with op_scope(name, "split", value, num_or_size_splits) as name:
         sizes = convert_to_tensor(num_or_size_splits)
         if sizes._dims == ():
-            raise ValueError("Rank-0 tensors are not supported as num_or_size_splits.\nPass a Python int.")
+            raise ValueError(
+                "Rank-0 tensors are not supported as num_or_size_splits.\n" + tr("Pass a Python int.")
+            )
         num = num or (sizes._dims[0] if sizes._dims else None)
         if num is None:
-            raise ValueError(f"Cannot infer argument `num` from shape {sizes.shape}\nSay how many pieces.")
+            raise ValueError(
+                f"Cannot infer argument `num` from shape {sizes.shape}\n" + tr("Say how many pieces.")
+            )
         return apply(SPLIT_V, value, sizes, axis, name=name, num=arguments.as_int(num, "num"))

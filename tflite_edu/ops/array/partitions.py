@@ -15,6 +15,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, Op, Role
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, joining, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, reshaped_back, send_back
@@ -27,7 +28,12 @@ def _rows_shape(data: Dims, ids: Dims, argument: str) -> Dims:
     """The leading axes, which the ids cover, become one. The others stay."""
     if data is None or ids is None:
         return None
-    why = f"`data` has shape {dims.show(data)} and `{argument}` {dims.show(ids)}. Each row needs one number."
+    why = tr(
+        "`data` has shape {} and `{}` {}. Each row needs one number.",
+        dims.show(data),
+        argument,
+        dims.show(ids),
+    )
     dims.merge(data[: len(ids)], ids, why, f"data.shape must start with {argument}.shape")
     return (None, *data[len(ids) :])
 
@@ -41,7 +47,7 @@ def _partition_shape(data: Dims, partitions: Dims, num_partitions: int) -> list[
     if num_partitions < 1:
         raise Refusal(
             f"Value for attr 'num_partitions' of {num_partitions} must be at least minimum 1",
-            "Ask for 1 part or more.",
+            tr("Ask for 1 part or more."),
         )
     return [_rows_shape(data, partitions, "partitions")] * num_partitions
 
@@ -50,7 +56,7 @@ def _partition(xp: ArrayModule, data: Array, partitions: Array, num_partitions: 
     if (place := first_true(xp, (partitions < 0) | (partitions >= num_partitions))) is not None:
         raise Refusal(
             f"partitions{dims.show(place)} = {int(partitions[place])} is not in [0, {num_partitions})",
-            "The parts are numbered from 0, and num_partitions must be greater than the largest number.",
+            tr("The parts are numbered from 0, and num_partitions must be greater than the largest number."),
         )
     rows, ids = _as_rows(xp, data, partitions), partitions.reshape(-1)
     return [rows[ids == part] for part in range(num_partitions)]
@@ -101,7 +107,7 @@ AS_ROWS = Op(
 
 def _stitch(xp: ArrayModule, indices: Array, rows: Array) -> Array:
     if (place := first_true(xp, indices < 0)) is not None:
-        raise Refusal(f"indices{dims.show(place)} is out of range", "An index cannot be negative.")
+        raise Refusal(f"indices{dims.show(place)} is out of range", tr("An index cannot be negative."))
     count = int(indices.max()) + 1 if indices.size else 0
     blank = xp.full((count, *rows.shape[1:]), b"" if rows.dtype == object else 0, rows.dtype)
     return indexing.SCATTER_UPDATE.kernel(xp, blank, indices[:, None], rows)
@@ -129,12 +135,13 @@ def dynamic_stitch(indices: Sequence[TensorLike], data: Sequence[TensorLike], na
     if not isinstance(indices, list | tuple) or not isinstance(data, list | tuple):
         raise TypeError(
             "Expected list for 'indices' and 'data' arguments to 'dynamic_stitch' Op.\n"
-            "Put even a single tensor in a list."
+            + tr("Put even a single tensor in a list.")
         )
     if len(indices) != len(data) or not data:
         raise ValueError(
             f"List argument 'data' to 'dynamic_stitch' Op with length {len(data)} must match length "
-            f"{len(indices)} of argument 'indices'.\nGive one tensor or more, and the indices for each."
+            f"{len(indices)} of argument 'indices'.\n"
+            + tr("Give one tensor or more, and the indices for each.")
         )
     with op_scope(name, "DynamicStitch", *indices, *data) as name:
         places = [convert_to_tensor(each, dtypes.int32) for each in indices]

@@ -17,6 +17,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType, DTypeLike
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, measuring, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.choosing import select
@@ -26,16 +27,18 @@ from tflite_edu.ops.math import arithmetic, casting, logic, reductions
 def _range_shape(start: Any, limit: Any, delta: Any, dtype: DType) -> tuple[Size]:
     """A vector, whose length is known if the start, the limit and the step are."""
     if delta == 0:
-        raise Refusal("Requires delta != 0: 0", "With a step of 0 the range would never end.")
+        raise Refusal("Requires delta != 0: 0", tr("With a step of 0 the range would never end."))
     if None in (start, limit, delta):
         return (None,)
     if not all(map(math.isfinite, (start, limit, delta))):
-        raise Refusal("Requires a finite start, limit and delta", f"They are {start}, {limit} and {delta}.")
+        raise Refusal(
+            "Requires a finite start, limit and delta", tr("They are {}, {} and {}.", start, limit, delta)
+        )
     if (limit - start) * delta < 0:
         order = "<= limit when delta >" if delta > 0 else ">= limit when delta <"
         raise Refusal(
             f"Requires start {order} 0: {start}/{limit}",
-            f"Steps of {delta} lead away from the limit. Unlike in Python's range, that is an error.",
+            tr("Steps of {} lead away from the limit. Unlike in Python's range, that is an error.", delta),
         )
     if dtype.is_integer:
         return (dims.range_size(builtins.range(start, limit, delta)),)
@@ -113,9 +116,11 @@ def _one_hot_shape(indices: Dims, depth: Size, on: Dims, off: Dims, axis: int) -
     dims.with_rank(on, 0, "on_value")
     dims.with_rank(off, 0, "off_value")
     if depth is not None and depth < 0:
-        raise Refusal(f"depth must be non-negative, but got: {depth}", "It is the number of classes.")
+        raise Refusal(f"depth must be non-negative, but got: {depth}", tr("It is the number of classes."))
     if axis < -1:
-        raise Refusal(f"Expected axis to be -1 or more. But received: {axis}", "Only -1 counts from the end.")
+        raise Refusal(
+            f"Expected axis to be -1 or more. But received: {axis}", tr("Only -1 counts from the end.")
+        )
     if indices is None:
         return None
     axis = dims.axis_of(axis, len(indices) + 1)
@@ -162,7 +167,9 @@ def one_hot(
         given = [convert_to_tensor(x, dtype_hint=dtype) for x in (on_value, off_value) if x is not None]
         dtype = dtypes.base(dtype or (given[0].dtype if given else dtypes.float32))
         if any(value.dtype is not dtype for value in given):
-            raise TypeError(f"on_value, off_value and dtype do not match.\nAll must be {dtype.name}.")
+            raise TypeError(
+                "on_value, off_value and dtype do not match.\n" + tr("All must be {}.", dtype.name)
+            )
         on = convert_to_tensor(1 if on_value is None else given[0], dtype, name="on_value")
         off = convert_to_tensor(0 if off_value is None else given[-1], dtype, name="off_value")
         axis = -1 if axis is None else arguments.as_int(axis)
@@ -185,7 +192,9 @@ def sequence_mask(
         longest = arithmetic.maximum(reductions.reduce_max(lengths), 0) if maxlen is None else maxlen
         longest = convert_to_tensor(longest)
         if longest._dims:
-            raise ValueError(f"`maxlen` must be scalar for sequence_mask.\nIts shape is {longest.shape}.")
+            raise ValueError(
+                "`maxlen` must be scalar for sequence_mask.\n" + tr("Its shape is {}.", longest.shape)
+            )
         mask = range(longest) < casting.cast(reshaping.expand_dims(lengths, -1), longest.dtype)
         return casting.cast(mask, dtype)
 

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import ALL
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, measuring, reshaping, slicing
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import traced_back
@@ -21,7 +22,7 @@ from tflite_edu.ops.common.gradient_tools import traced_back
 
 def _one_for_each_axis(x: Dims, entries: list[Any], argument: str) -> Known:
     phrase = f"Expected {argument} to have {len(x or ())} entries, one for each axis, but got {len(entries)}"
-    why = f"The shape is {dims.show(x)} and `{argument}` is {entries}."
+    why = tr("The shape is {} and `{}` is {}.", dims.show(x), argument, entries)
     return dims.merge(x, dims.unknown(len(entries)), why, phrase) or ()
 
 
@@ -67,7 +68,9 @@ def _repeated_shape(x: Dims, repeats: list[Size] | None, axis: int) -> Dims:
     elif len(counts) == 1:
         size = dims.count((x[axis], counts[0]))
     else:
-        dims.same_size(x[axis], len(counts), "Give one count, or a count for each element along the axis.")
+        dims.same_size(
+            x[axis], len(counts), tr("Give one count, or a count for each element along the axis.")
+        )
         size = dims.total(counts)
     return (*x[:axis], size, *x[axis + 1 :])
 
@@ -105,7 +108,7 @@ def _reversed_shape(x: Dims, axes: list[Size] | None) -> Dims:
     if x is not None:
         chosen = [dims.axis_of(axis, len(x)) for axis in axes or () if axis is not None]
         if len(set(chosen)) < len(chosen):
-            raise Refusal("An axis is specified more than once.", f"Name each of {axes} only once.")
+            raise Refusal("An axis is specified more than once.", tr("Name each of {} only once.", axes))
     return x
 
 
@@ -136,7 +139,7 @@ def _rolled_shape(x: Dims, shifts: list[Size] | None, axes: list[Size] | None) -
     """The result has the shape of the input."""
     if shifts is not None and axes is not None:
         phrase = "shift and axis must have the same size"
-        dims.same_size(len(shifts), len(axes), "Give a shift for each axis.", phrase)
+        dims.same_size(len(shifts), len(axes), tr("Give a shift for each axis."), phrase)
     return dims.at_least_rank(x, 1, "input")
 
 
@@ -172,7 +175,7 @@ def _padded_shape(x: Dims, paddings: list[list[Any]] | None, value: Dims = (), m
         return x and dims.unknown(len(x))
     for pair in paddings:
         if len(pair) != 2 or any((amount or 0) < 0 for amount in pair):
-            raise Refusal("Paddings must be non-negative pairs", f"{pair} should be [before, after].")
+            raise Refusal("Paddings must be non-negative pairs", tr("{} should be [before, after].", pair))
     x = _one_for_each_axis(x, paddings, "paddings")
     return tuple(dims.total([size, *pair]) for size, pair in zip(x, paddings))
 
@@ -189,7 +192,12 @@ def _mirror_pad(xp: ArrayModule, x: Array, paddings: list[list[int]], mode: str)
         if max(pair) > size - (mode == "REFLECT"):
             raise Refusal(
                 "paddings must be no greater than the dimension size",
-                f"An axis of size {size} has too few elements to mirror {pair} of them in {mode} mode.",
+                tr(
+                    "An axis of size {} has too few elements to mirror {} of them in {} mode.",
+                    size,
+                    pair,
+                    mode,
+                ),
             )
     return xp.pad(x, paddings, mode.lower()) if x.ndim else x
 
@@ -232,7 +240,9 @@ def pad(
     if str(mode).upper() in ("REFLECT", "SYMMETRIC"):
         return apply(MIRROR_PAD, tensor, paddings, name=name, mode=mode.upper())
     if str(mode).upper() != "CONSTANT":
-        raise ValueError(f"Unknown padding mode: {mode}\nChoose 'CONSTANT', 'REFLECT' or 'SYMMETRIC'.")
+        raise ValueError(
+            f"Unknown padding mode: {mode}\n" + tr("Choose 'CONSTANT', 'REFLECT' or 'SYMMETRIC'.")
+        )
     with op_scope(name, "Pad", tensor, paddings) as name:
         x = convert_to_tensor(tensor, name="input")
         if type(constant_values) is int and constant_values == 0:

@@ -24,6 +24,7 @@ from tflite_edu.core.values import composite, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.shapes import ShapeLike, as_dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges, sequences
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import reshaped_back
@@ -53,7 +54,9 @@ def identity(input: TensorLike, name: Name = None) -> Tensor:
 def _ensured_shape(x: Dims, shape: Dims) -> Dims:
     """What the input's static shape and the given one say together."""
     phrase = f"Shape of tensor input {dims.show(x)} is not compatible with expected shape {dims.show(shape)}."
-    return dims.merge(x, shape, "ensure_shape only checks. To rearrange the values, use tf.reshape.", phrase)
+    return dims.merge(
+        x, shape, tr("ensure_shape only checks. To rearrange the values, use tf.reshape."), phrase
+    )
 
 
 ENSURE_SHAPE = Op(
@@ -79,7 +82,7 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
     if len(free) > 1:
         raise Refusal(
             f"Only one input size may be -1, not both {free[0]} and {free[1]}",
-            "One size can be worked out from the others, but not two. Take one from tf.shape.",
+            tr("One size can be worked out from the others, but not two. Take one from tf.shape."),
         )
     dims.sizes([size for size in wanted if size != -1])
     result = tuple(None if size == -1 else size for size in wanted)
@@ -90,17 +93,23 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
         if x.count(None) == 1 and None not in result and need % have:  # No batch size could make it fit.
             raise Refusal(
                 f"Dimension size must be evenly divisible by {have} but is {need}",
-                f"A tensor of shape {x} has a multiple of {have} elements, and {wanted} holds {need}.",
+                tr(
+                    "A tensor of shape {} has a multiple of {} elements, and {} holds {}.",
+                    x,
+                    have,
+                    wanted,
+                    need,
+                ),
             )
         return result
     phrase = f"Input to reshape is a tensor with {have} values, but the requested shape"
-    why = f"A tensor of shape {x} has {have} elements, and reshape can neither add nor drop any."
+    why = tr("A tensor of shape {} has {} elements, and reshape can neither add nor drop any.", x, have)
     if None not in result:
         if have != need:
             building = f"Cannot reshape a tensor with {have} elements to shape {dims.show(wanted)}"
             raise Refusal(
                 f"{phrase} has {need}",
-                f"{why} Write -1 for one size, and TensorFlow calculates it.",
+                tr("{} Write -1 for one size, and TensorFlow calculates it.", why),
                 building=f"{building} ({need} elements)",
             )
         return result
@@ -111,7 +120,7 @@ def _reshape_shape(x: Dims, wanted: list[Size] | None) -> Dims:
     elif need == 0 or have % need:
         raise Refusal(
             f"{phrase} requires a multiple of {need}",
-            f"{why} No whole number in place of the -1 in {wanted} gives that many.",
+            tr("{} No whole number in place of the -1 in {} gives that many.", why, wanted),
             building=f"Dimension size must be evenly divisible by {need} but is {have}",
         )
     return tuple(have // need if size is None else size for size in result)
@@ -143,7 +152,9 @@ def reshape(tensor: TensorLike, shape: TensorLike, name: Name = None) -> Tensor:
 def _expanded_shape(x: Dims, axes: list[Size] | None) -> Dims:
     """The input's shape, with a 1 inserted at `axis`."""
     if axes is not None and len(axes) != 1:
-        raise Refusal("'dim' must be a tensor with a single value", "expand_dims adds one axis at a time.")
+        raise Refusal(
+            "'dim' must be a tensor with a single value", tr("expand_dims adds one axis at a time.")
+        )
     if x is None or axes is None or axes[0] is None:
         return None
     phrase = f"Tried to expand dim index {axes[0]} for tensor with {len(x)} dimensions."
@@ -180,7 +191,9 @@ def expand_dims_v1(
 ) -> Tensor:
     """1.x's `expand_dims`."""
     if (axis := renamed(axis=axis, dim=dim)) is None:
-        raise ValueError("Must specify an axis argument to tf.expand_dims()\nUse -1 for a new last axis.")
+        raise ValueError(
+            "Must specify an axis argument to tf.expand_dims()\n" + tr("Use -1 for a new last axis.")
+        )
     return expand_dims(input, axis, name)
 
 
@@ -193,7 +206,7 @@ def _squeezed_shape(x: Dims, squeeze_dims: tuple[int, ...]) -> Dims:
         if x[axis] not in (1, None):
             raise Refusal(
                 f"Can not squeeze dim[{axis}], expected a dimension of 1, got {x[axis]}",
-                f"The shape is {x}, and only an axis of size 1 can go. Index or reduce any other.",
+                tr("The shape is {}, and only an axis of size 1 can go. Index or reduce any other.", x),
             )
     return tuple(size for axis, size in enumerate(x) if (axis not in axes if axes else size != 1))
 
@@ -241,14 +254,14 @@ def _transposed_shape(x: Dims, perm: list[Any] | None) -> Dims:
     if len(perm) != len(x):
         raise Refusal(
             f"transpose expects a vector of size {len(x)}. But input(1) is a vector of size {len(perm)}",
-            f"The shape is {x}, so `perm` must name each of its {len(x)} axes once.",
+            tr("The shape is {}, so `perm` must name each of its {} axes once.", x, len(x)),
         )
     return tuple(x[dims.axis_of(axis, len(x), f"{axis} is out of range [0 .. {len(x)})")] for axis in perm)
 
 
 def _transpose(xp: ArrayModule, x: Array, perm: list[int]) -> Array:
     if missing := set(range(x.ndim)) - {axis % x.ndim for axis in perm}:
-        raise Refusal(f"{min(missing)} is missing from {perm}.", "`perm` must name each axis once.")
+        raise Refusal(f"{min(missing)} is missing from {perm}.", tr("`perm` must name each axis once."))
     return x.transpose(perm)
 
 
@@ -303,6 +316,6 @@ def transpose_v1(
 def move_last_axis(x: Tensor, axis: int, name: Name = None) -> Tensor:
     order = list(range(arguments.known_rank(x, "to move an axis")))
     if not -len(order) <= arguments.as_int(axis) < len(order):
-        raise ValueError(f"axis {axis} is out of range.\nThe result has {len(order)} axes.")
+        raise ValueError(f"axis {axis} is out of range.\n" + tr("The result has {} axes.", len(order)))
     order.insert(axis % len(order), order.pop())
     return transpose(x, order, name=name)

@@ -9,6 +9,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -48,7 +49,9 @@ def _where(op: Op, condition: TensorLike, x: TensorLike, y: TensorLike, name: Na
     if x is None and y is None:
         return apply(WHERE, condition, name=name)
     if x is None or y is None:
-        raise ValueError("x and y must both be non-None or both be None.\nGive both choices, or neither.")
+        raise ValueError(
+            "x and y must both be non-None or both be None.\n" + tr("Give both choices, or neither.")
+        )
     return apply(op, condition, x, y, name=name)
 
 
@@ -73,9 +76,12 @@ def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None, nam
 
 def _select_rows_shape(condition: Dims, t: Dims, e: Dims) -> Dims:
     """The two choices have one shape. The condition has it too, is a scalar, or has an entry for each row."""
-    why = (
-        f"The shapes are {dims.show(condition)}, {dims.show(t)} and {dims.show(e)}, and 1.x's tf.where does "
-        "not broadcast. Use tf.where_v2, or make a full-size choice with tf.zeros_like or tf.fill."
+    why = tr(
+        "The shapes are {}, {} and {}, and 1.x's tf.where does not broadcast. Use tf.where_v2, or "
+        "make a full-size choice with tf.zeros_like or tf.fill.",
+        dims.show(condition),
+        dims.show(t),
+        dims.show(e),
     )
     phrase = "Inputs to operation Select must have the same size and shape."
     shape = dims.merge(t, e, why, phrase)

@@ -15,6 +15,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.grouping import combine_rows, first_true
 from tflite_edu.ops.common.methods import is_large
@@ -159,7 +160,7 @@ def _permutation_shape(x: Dims) -> Dims:
 
 
 def _invert_permutation(xp: ArrayModule, x: Array) -> Array:
-    why = f"A permutation has each number from 0 to {len(x) - 1} exactly once."
+    why = tr("A permutation has each number from 0 to {} exactly once.", len(x) - 1)
     if (place := first_true(xp, (x < 0) | (x >= len(x)))) is not None:
         raise Refusal(f"{int(x[place])} is not between 0 and {len(x)}", why)
     inverse = xp.full(len(x), -1, x.dtype)
@@ -190,24 +191,25 @@ def _reversed_shape(x: Dims, lengths: Dims, seq_dim: int, batch_dim: int) -> Dim
     for argument, axis in (("seq_dim", seq_dim), ("batch_dim", batch_dim)):
         if axis < 0 or (x is not None and axis >= len(x)):
             raise Refusal(
-                f"Invalid {argument} {axis}", f"The shape is {dims.show(x)}. Count its axes from 0."
+                f"Invalid {argument} {axis}", tr("The shape is {}. Count its axes from 0.", dims.show(x))
             )
     if x is None:
         return None
     phrase = f"Length of seq_lengths != input.dims({batch_dim}), ({count} vs. {x[batch_dim]})"
-    size = dims.same_size(x[batch_dim], count, "Give a length for each sequence.", phrase)
+    size = dims.same_size(x[batch_dim], count, tr("Give a length for each sequence."), phrase)
     return (*x[:batch_dim], size, *x[batch_dim + 1 :])
 
 
 def _reverse_sequence(xp: ArrayModule, x: Array, lengths: Array, seq_dim: int, batch_dim: int) -> Array:
     if seq_dim == batch_dim:
         raise Refusal(
-            f"batch_dim == seq_dim == {seq_dim}", "The two axes must differ. `batch_axis` is 0 by default."
+            f"batch_dim == seq_dim == {seq_dim}",
+            tr("The two axes must differ. `batch_axis` is 0 by default."),
         )
     size = x.shape[seq_dim]
     if (place := first_true(xp, (lengths < 0) | (lengths > size))) is not None:
         fault = "< 0" if lengths[place] < 0 else f"> input.dims({seq_dim})"
-        raise Refusal(f"seq_lens({place[0]}) {fault}", f"A length must be from 0 to {size}.")
+        raise Refusal(f"seq_lens({place[0]}) {fault}", tr("A length must be from 0 to {}.", size))
     steps, ends = xp.arange(size), lengths[:, None]
     sources = xp.where(steps < ends, ends - 1 - steps, steps)
     sequences = xp.moveaxis(x, (batch_dim, seq_dim), (0, 1))
@@ -271,15 +273,16 @@ def _unravel_index(xp: ArrayModule, indices: Array, sizes: list[int]) -> Array:
     if indices.ndim > 1 or not indices.size:
         raise Refusal(
             f'The indices can only be scalar or vector, got "{dims.show(indices.shape)}"',
-            "Give one index, or a vector of one or more.",
+            tr("Give one index, or a vector of one or more."),
         )
     if min(sizes, default=0) <= 0:
         raise Refusal(
-            "Input dims cannot be negative, or contain a dim of zero", f"The shape {sizes} has no elements."
+            "Input dims cannot be negative, or contain a dim of zero",
+            tr("The shape {} has no elements.", sizes),
         )
     if int(indices.max()) >= math.prod(sizes):
         raise Refusal(
-            "index is out of bound as with dims", f"The shape {sizes} has {math.prod(sizes)} elements."
+            "index is out of bound as with dims", tr("The shape {} has {} elements.", sizes, math.prod(sizes))
         )
     address = [xp.abs(indices) // math.prod(sizes[axis + 1 :]) % size for axis, size in enumerate(sizes)]
     return xp.stack(address) * xp.sign(indices)  # As in TensorFlow, a negative index is not refused.

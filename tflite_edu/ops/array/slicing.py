@@ -22,6 +22,7 @@ from tflite_edu.core.values.dtypes import INDICES
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import Dimension
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, indexing, measuring, reshaping
 from tflite_edu.ops.common.gradient_tools import positions, traced_back
 
@@ -51,14 +52,14 @@ def _sliced_shape(x: Dims, *numbers: Size, _key: tuple[Any, ...]) -> Dims:
     """As in NumPy: an integer removes its axis, a slice shortens it, and tf.newaxis adds one."""
     key = _filled_in(_key, numbers)
     if key.count(...) > 1:
-        raise Refusal("Multiple ellipses in slice spec not allowed", "One ... covers all unnamed axes.")
+        raise Refusal("Multiple ellipses in slice spec not allowed", tr("One ... covers all unnamed axes."))
     if x is None:
         return None
     named = sum(part is not None and part is not ... for part in key)
     if named > len(x):
         raise Refusal(
             f"Index out of range using input dim {len(x)}; input has only {len(x)} dims",
-            f"The shape is {x}, but there are {named} indices.",
+            tr("The shape is {}, but there are {} indices.", x, named),
         )
     result: list[Size] = []
     axis = 0
@@ -77,13 +78,13 @@ def _sliced_shape(x: Dims, *numbers: Size, _key: tuple[Any, ...]) -> Dims:
 def _sliced_axis(part: Any, size: Size, axis: int) -> list[Size]:
     if isinstance(part, builtins.slice):
         if part.step == 0:
-            raise Refusal(f"strides[{axis}] must be non-zero", "A slice cannot step by 0.")
+            raise Refusal(f"strides[{axis}] must be non-zero", tr("A slice cannot step by 0."))
         unknown = size is None or _TENSOR in (part.start, part.stop, part.step)
         return [None if unknown else dims.range_size(range(size or 0)[part])]
     if size is not None and part is not _TENSOR and not -size <= part < size:
         raise Refusal(
             f"slice index {part} of dimension {axis} out of bounds.",
-            f"Axis {axis} has size {size}, and indices count from 0.",
+            tr("Axis {} has size {}, and indices count from 0.", axis, size),
         )
     return []
 
@@ -131,9 +132,9 @@ def _marked(part: Any, tensors: list[Any]) -> Any:
     if _is_whole_number(part):
         return int(part)
     raise TypeError(
-        "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar tf.int32/tf.int64 "
-        f"tensors are valid indices, got {quoted(part)}\n"
-        "To pick several places, use tf.gather or tf.gather_nd."
+        "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar "
+        f"tf.int32/tf.int64 tensors are valid indices, got {quoted(part)}\n"
+        + tr("To pick several places, use tf.gather or tf.gather_nd.")
     )
 
 
@@ -155,10 +156,10 @@ def flat_updates(x: TensorLike, key: Any, value: TensorLike) -> tuple[Tensor, Te
 
 def _slice_shape(x: Dims, begin: list[Size] | None, sizes: list[Size] | None) -> Dims:
     """The sizes that are asked for, where -1 means up to the end."""
-    why = f"The shape is {dims.show(x)}, `begin` is {begin} and `size` is {sizes}."
+    why = tr("The shape is {}, `begin` is {} and `size` is {}.", dims.show(x), begin, sizes)
     for given in (begin, sizes):
         if given is not None:
-            x = dims.merge(x, dims.unknown(len(given)), f"{why} Each needs an entry for each axis.")
+            x = dims.merge(x, dims.unknown(len(given)), tr("{} Each needs an entry for each axis.", why))
     if x is None:
         return None
     result = []
@@ -166,7 +167,9 @@ def _slice_shape(x: Dims, begin: list[Size] | None, sizes: list[Size] | None) ->
         if size == -1:
             size = None if whole is None or start is None else whole - start
         if (start or 0) < 0 or (size or 0) < 0 or (whole is not None and (start or 0) + (size or 0) > whole):
-            raise Refusal(f"Expected begin[{axis}] and size[{axis}] in [0, {whole}]", f"{why} It must fit.")
+            raise Refusal(
+                f"Expected begin[{axis}] and size[{axis}] in [0, {whole}]", tr("{} It must fit.", why)
+            )
         result.append(size)
     return tuple(result)
 
@@ -206,7 +209,9 @@ def _entries(vector: TensorLike, argument: str) -> list[Any]:
     """Each entry as a Python number if it is known, and else as a tensor."""
     vector = convert_to_tensor(vector, name=argument)
     if (known := partial_value(vector)) is None or known.ndim != 1:
-        raise _bad_bounds(f"`{argument}` has shape {vector.shape}. Give a vector whose length is known.")
+        raise _bad_bounds(
+            tr("`{}` has shape {}. Give a vector whose length is known.", argument, vector.shape)
+        )
     return [vector[i] if number is None else number for i, number in enumerate(known.tolist())]
 
 
@@ -247,6 +252,6 @@ def strided_slice(
         starts, stops = _entries(begin, "begin"), _entries(end, "end")
         steps = [1] * len(starts) if strides is None else _entries(strides, "strides")
         if not len(starts) == len(stops) == len(steps):
-            raise _bad_bounds(f"Their lengths are {len(starts)}, {len(stops)} and {len(steps)}.")
+            raise _bad_bounds(tr("Their lengths are {}, {} and {}.", len(starts), len(stops), len(steps)))
         key = [entry(1 << i, *parts) for i, parts in enumerate(zip(starts, stops, steps))]
         return getitem(input_, key, name)

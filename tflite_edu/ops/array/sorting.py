@@ -15,6 +15,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import ALL, INDICES, REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import positions, send_back
 from tflite_edu.ops.common.grouping import order_of_ids
@@ -98,7 +99,7 @@ def _top_k_shape(x: Dims, k: Size, index_type: DType) -> list[Dims]:
     x = dims.at_least_rank(x, 1, "input", "input must be >= 1-D")
     dims.sizes([k])
     if x and (have := x[-1]) is not None and k is not None and k > have:
-        raise Refusal(f"input must have at least k columns. Had {have}, needed {k}", "Ask for fewer.")
+        raise Refusal(f"input must have at least k columns. Had {have}, needed {k}", tr("Ask for fewer."))
     return [x and (*x[:-1], k)] * 2
 
 
@@ -159,7 +160,9 @@ def _search_shape(sequence: Dims, values: Dims, dtype: DType) -> Dims:
     sequence = dims.at_least_rank(sequence, 1, "sorted_sequence")
     values = dims.at_least_rank(values, 1, "values")
     if sequence is not None and values is not None:
-        why = f"The shapes are {sequence} and {values}. Each row of `values` is looked up in its own row."
+        why = tr(
+            "The shapes are {} and {}. Each row of `values` is looked up in its own row.", sequence, values
+        )
         phrase = "Leading dim_size of both tensors must match."
         dims.same_size(dims.count(sequence[:-1]), dims.count(values[:-1]), why, phrase)
     return values
@@ -205,7 +208,7 @@ def searchsorted(
     if side not in _SEARCHES:
         raise ValueError(
             f"Argument `side` must be either 'right' or 'left'. Received: `side` = {side!r}.\n"
-            "It says on which side of its equals a value goes."
+            + tr("It says on which side of its equals a value goes.")
         )
     inputs = convert_to_tensor(sorted_sequence), convert_to_tensor(values)
     return apply(_SEARCHES[side], *inputs, name=name, dtype=dtypes.one_of(out_type, INDICES, "out_type"))

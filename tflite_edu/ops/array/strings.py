@@ -13,6 +13,7 @@ from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, from_attr
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import INDICES, STRING, WIDE_FLOATS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common import arguments
 
 
@@ -30,8 +31,10 @@ def _to_number(xp: ArrayModule, x: Array, dtype: DType) -> Array:
         text = next(text for text in x.flat if _read_numbers([text], dtype) is None)
         raise Refusal(
             f"StringToNumberOp could not correctly convert string: {text.decode(errors='replace')}",
-            f"The whole text must be one number that fits {dtype.name}. Read '1.5' as a float, "
-            "then tf.cast it.",
+            tr(
+                "The whole text must be one number that fits {}. Read '1.5' as a float, then tf.cast it.",
+                dtype.name,
+            ),
         )
     return numbers.reshape(x.shape)
 
@@ -73,9 +76,11 @@ def _as_string(
     xp: ArrayModule, x: Array, precision: int, scientific: bool, shortest: bool, width: int, fill: str
 ) -> Array:
     if x.dtype.kind not in "fc" and (precision >= 0 or scientific or shortest):
-        raise Refusal("precision, scientific and shortest do not suit this dtype", "They are for floats.")
+        raise Refusal("precision, scientific and shortest do not suit this dtype", tr("They are for floats."))
     if (scientific and shortest) or fill not in ("", " ", "+", "-", "0", "#"):
-        raise Refusal("Invalid format", "Choose scientific or shortest, not both; fill is one of ' +-0#'.")
+        raise Refusal(
+            "Invalid format", tr("Choose scientific or shortest, not both; fill is one of ' +-0#'.")
+        )
     letter = "d" if x.dtype.kind in "iu" else "g" if shortest else "e" if scientific else "f"
     digits = f".{precision}" if precision >= 0 else ""
     pattern = f"%{fill}{width if width > 0 else ''}{digits}{letter}".encode()

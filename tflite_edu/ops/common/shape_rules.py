@@ -5,6 +5,7 @@ from typing import Any
 from tflite_edu.core.errors import Refusal
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
+from tflite_edu.locale import tr
 
 
 def reduced_shape(x: Dims, axes: list[Any] | None, keep_dims: bool) -> Dims:
@@ -14,7 +15,7 @@ def reduced_shape(x: Dims, axes: list[Any] | None, keep_dims: bool) -> Dims:
     phrase = "Invalid reduction dimension {} for input with {} dimension(s)"
     chosen = [dims.axis_of(axis, len(x), phrase.format(axis, len(x))) for axis in axes]
     if len(set(chosen)) < len(chosen):
-        raise Refusal("Axes contains duplicate dimension", f"{axes} names one axis twice.")
+        raise Refusal("Axes contains duplicate dimension", tr("{} names one axis twice.", axes))
     if keep_dims:
         return tuple(1 if axis in chosen else size for axis, size in enumerate(x))
     return tuple(size for axis, size in enumerate(x) if axis not in chosen)
@@ -28,5 +29,5 @@ def as_square(x: Dims, **_attrs: object) -> Dims:
     """The last two sizes must be equal. The result has the shape of the input."""
     if (x := as_matrices(x)) is None:
         return None
-    size = dims.same_size(x[-2], x[-1], f"Its shape is {x}.", "Input matrix must be square.")
+    size = dims.same_size(x[-2], x[-1], tr("Its shape is {}.", x), "Input matrix must be square.")
     return (*x[:-2], size, size)

@@ -18,18 +18,19 @@ from tflite_edu.core.primitives.op import ANYTHING, CONDITION, DATA, Op
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dtypes import FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.control.printing import first_elements
 
-_WHY = "The condition given to tf.Assert was false. The line above shows the data that was given with it."
+_WHY = N_("The condition given to tf.Assert was false. The line above shows the data that was given with it.")
 
 
 def _assert(condition: Array, *data: Array, summarize: int, _phrase: str, _why: str) -> list[Any]:
     if condition.shape:
         raise Refusal(
             f"In[0] should be a scalar: {list(condition.shape)}",
-            "tf.Assert takes one True or False. Combine several with tf.reduce_all.",
+            tr("tf.Assert takes one True or False. Combine several with tf.reduce_all."),
         )
     if not condition:
         shown = (first_elements(devices.moved(array, None), summarize) for array in data)
@@ -74,7 +75,7 @@ def Assert(
     ...     print(error.message.splitlines()[0])
     Expected 'tf.Tensor(False, shape=(), dtype=bool)' to be true. Summarized data: 1, -2
     """
-    return assert_that(condition, data, summarize, _WHY, name)
+    return assert_that(condition, data, summarize, tr(_WHY), name)
 
 
 def assert_that(
@@ -97,10 +98,13 @@ def assert_that(
 def _check_numerics(xp: ArrayModule, x: Array, message: str) -> Array:
     if (place := first_true(xp, ~xp.isfinite(x))) is not None:
         kinds = [kind for kind, found in {"Inf": xp.isinf(x), "NaN": xp.isnan(x)}.items() if found.any()]
-        where = f"The first is at index {list(place)}. " if place else ""
+        where = tr("The first is at index {}. ", list(place)) if place else ""
         raise Refusal(
             f"{message} : Tensor had {' and '.join(kinds)} values",
-            f"{where}To find the op that made it, call tf.debugging.enable_check_numerics() and run again.",
+            tr(
+                "{}To find the op that made it, call tf.debugging.enable_check_numerics() and run again.",
+                where,
+            ),
         )
     return x
 
@@ -128,7 +132,9 @@ def check_numerics(tensor: TensorLike, message: str, name: Name = None) -> Tenso
     tf.Tensor([0.5 2. ], shape=(2,), dtype=float32)
     """
     if not isinstance(message, str | bytes):
-        raise TypeError(f"Expected string for argument 'message' not {message!r}.\nSay what is checked.")
+        raise TypeError(
+            f"Expected string for argument 'message' not {message!r}.\n" + tr("Say what is checked.")
+        )
     text = message.decode() if isinstance(message, bytes) else message
     return apply(CHECK_NUMERICS, tensor, name=name, message=text)
 

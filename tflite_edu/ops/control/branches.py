@@ -18,6 +18,7 @@ from tflite_edu.core.tracing.traced_graph import TracedGraph, share_captures
 from tflite_edu.core.values import dims, dtypes, nest
 from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import joining
 
 
@@ -27,8 +28,11 @@ def holds(flag: Any) -> bool:
     if array.size != 1:
         raise Refusal(
             "The predicate must be a scalar",
-            f"Its shape is {flag.shape}. Element by element, write & and | for `and` and `or`, and tf.where "
-            "for `if`.",
+            tr(
+                "Its shape is {}. Element by element, write & and | for `and` and `or`, and tf.where "
+                "for `if`.",
+                flag.shape,
+            ),
         )
     return bool(array)
 
@@ -37,12 +41,16 @@ def predicate(value: TensorLike, checks_shape: bool = True) -> Tensor:
     flag = convert_to_tensor(value)
     if flag.dtype is not dtypes.bool_:
         raise TypeError(
-            f"The predicate must be a bool tensor, not {flag.dtype.name}.\nCompare it, as in `> 0`."
+            f"The predicate must be a bool tensor, not {flag.dtype.name}.\n" + tr("Compare it, as in `> 0`.")
         )
     if checks_shape and dims.count(flag._dims) not in (1, None):
         raise ValueError(
-            f"Shape must be rank 0 but is rank {len(flag.shape)}\nThe predicate has shape {flag.shape}. "
-            "Reduce it with tf.reduce_all, or choose element by element with tf.where."
+            f"Shape must be rank 0 but is rank {len(flag.shape)}\n"
+            + tr(
+                "The predicate has shape {}. Reduce it with tf.reduce_all, or choose element by "
+                "element with tf.where.",
+                flag.shape,
+            )
         )
     return flag
 
@@ -89,19 +97,20 @@ def _check_alike(first: TracedGraph, second: TracedGraph) -> None:
     if not same_nesting or len(first.output_specs) != len(second.output_specs):
         raise ValueError(
             "true_fn and false_fn must return the same structure of tensors.\n"
-            f"They return {first.structured_outputs} and {second.structured_outputs}."
+            + tr("They return {} and {}.", first.structured_outputs, second.structured_outputs)
         )
     error = TypeError if state.runtime.release.is_v2 else ValueError
     for a, b in zip(first.output_specs, second.output_specs):
         if a.dtype is not b.dtype:
             raise error(
-                f"Outputs of true_fn and false_fn must have the same type: {a.dtype.name}, {b.dtype.name}\n"
-                "The result has one dtype, whichever branch runs. Use tf.cast in one of them."
+                f"Outputs of true_fn and false_fn must have the same type: {a.dtype.name}, "
+                f"{b.dtype.name}\n"
+                + tr("The result has one dtype, whichever branch runs. Use tf.cast in one of them.")
             )
         if a._kind != b._kind:
             raise error(
                 f"Outputs of true_fn and false_fn must have the same type: {a}, {b}\n"
-                "The result is one kind of value, whichever branch runs. Convert it in one of them."
+                + tr("The result is one kind of value, whichever branch runs. Convert it in one of them.")
             )
 
 
@@ -118,14 +127,16 @@ def cond(
     tf.Tensor(b'yes', shape=(), dtype=string)
     """
     if not (callable(true_fn) and callable(false_fn)):
-        raise TypeError("true_fn and false_fn must be callable.\nWrap each branch: lambda: x + 1.")
+        raise TypeError("true_fn and false_fn must be callable.\n" + tr("Wrap each branch: lambda: x + 1."))
     if executing_eagerly():
         return true_fn() if pred else false_fn()
     if isinstance(pred, bool) and not get_default_graph().building_function:
         raise TypeError(
             "pred must not be a Python bool\n"
-            "If it came from == or !=, which in a graph compare identities, use tf.equal or tf.not_equal. "
-            "If it really is known already, use Python's own `if`."
+            + tr(
+                "If it came from == or !=, which in a graph compare identities, use tf.equal or "
+                "tf.not_equal. If it really is known already, use Python's own `if`."
+            )
         )
     with op_scope(name, "cond", pred) as name:
         flag = predicate(pred, checks_shape=not state.runtime.release.resource_variables)  # 2.x checks later.
@@ -155,7 +166,7 @@ def _at_most_one(xp: ArrayModule, flags: Array) -> list[Array]:
     if (count := int(flags.sum())) > 1:
         raise Refusal(
             "assertion failed: [Input error: exclusive=True: more than 1 conditions evaluated as True]",
-            f"{count} hold. With exclusive=False, the first of them would win.",
+            tr("{} hold. With exclusive=False, the first of them would win.", count),
         )
     return []
 
@@ -210,19 +221,19 @@ def switch_case(
     """
     if not (isinstance(branch_index, Tensor) and branch_index.dtype.is_integer):
         raise TypeError(
-            f"'branch_index' must be an integer Tensor, got {branch_index!r}\nUse tf.constant or tf.cast."
+            f"'branch_index' must be an integer Tensor, got {branch_index!r}\n"
+            + tr("Use tf.constant or tf.cast.")
         )
     pairs = list(branch_fns.items() if isinstance(branch_fns, dict) else branch_fns)
     numbered = dict(enumerate(pairs) if all(map(callable, pairs)) else pairs)
     if not pairs or sorted(numbered) != list(range(len(pairs))):
         raise ValueError(
             f"branch indices (keys) must form contiguous range of [0 to {len(pairs)}) but found "
-            f"{sorted(numbered)}\n"
-            "Give at least one function, and number them from 0 without a gap."
+            f"{sorted(numbered)}\n" + tr("Give at least one function, and number them from 0 without a gap.")
         )
     functions = [numbered[index] for index in range(len(pairs))] + ([default] if default else [])
     if not all(map(callable, functions)):
-        raise TypeError("Each branch must be callable.\nWrap it: lambda: x + 1.")
+        raise TypeError("Each branch must be callable.\n" + tr("Wrap it: lambda: x + 1."))
     if executing_eagerly():
         return functions[index if 0 <= (index := int(branch_index)) < len(functions) else -1]()  # type: ignore[call-overload]
     with op_scope(name, "switch_case", branch_index) as name:

@@ -20,6 +20,7 @@ from tflite_edu.core.values import composite, nest
 from tflite_edu.core.values.dtypes import DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.locale import tr
 
 STOP_GRADIENT = replace(ALIAS, type="StopGradient", inputs={"input": DATA}, gradient=NO_GRADIENT)
 
@@ -93,8 +94,9 @@ def _checked(grad: Rule, count: int, variables: list[Any]) -> Rule:
     spec = inspect.getfullargspec(grad)
     if variables and not (spec.varkw or "variables" in spec.args + spec.kwonlyargs):
         raise TypeError(
-            "@tf.custom_gradient grad_fn must accept keyword argument 'variables', since function uses "
-            f"variables: {[variable.name for variable in variables]}\nOr pass them in as arguments."
+            "@tf.custom_gradient grad_fn must accept keyword argument 'variables', since function "
+            f"uses variables: {[variable.name for variable in variables]}\n"
+            + tr("Or pass them in as arguments.")
         )
 
     def backward(upstream: list[Any]) -> list[Any]:
@@ -103,7 +105,7 @@ def _checked(grad: Rule, count: int, variables: list[Any]) -> Rule:
         if len(found) != count + len(variables):
             raise ValueError(
                 f"custom_gradient function expected to return {count + len(variables)} gradients, but "
-                f"returned {len(found)} instead.\nGive one for each input, or None."
+                f"returned {len(found)} instead.\n" + tr("Give one for each input, or None.")
             )
         return found
 

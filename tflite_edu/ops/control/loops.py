@@ -19,6 +19,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.nest import Structure
 from tflite_edu.core.values.specs import TypeSpec
 from tflite_edu.core.values.tensor import Name, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.control import branches, custom_gradients
 
 _PLAIN_DATA = (int, float, complex, str, bytes, np.ndarray, np.generic)
@@ -65,9 +66,11 @@ def while_loop(
     tf.Tensor(10, shape=(), dtype=int32)
     """
     if not (callable(cond) and callable(body)):
-        raise TypeError("cond and body must be callable.\nEach takes the loop's variables.")
+        raise TypeError("cond and body must be callable.\n" + tr("Each takes the loop's variables."))
     if not isinstance(loop_vars, list | tuple) or not loop_vars:
-        raise TypeError("loop_vars must be a list of the loop's variables, and not empty.\nWrite [i], not i.")
+        raise TypeError(
+            "loop_vars must be a list of the loop's variables, and not empty.\n" + tr("Write [i], not i.")
+        )
 
     like = loop_vars
 
@@ -84,7 +87,10 @@ def while_loop(
         if nest.layout(list(wrapped)) != nest.layout(list(loop_vars)):
             raise ValueError(
                 "The two structures don't have the same nested structure.\n"
-                f"The body must return a value for each of the {len(loop_vars)} variables, in their order."
+                + tr(
+                    "The body must return a value for each of the {} variables, in their order.",
+                    len(loop_vars),
+                )
             )
         return [rounds + 1, *nest.flatten(wrapped)]
 
@@ -148,13 +154,19 @@ def _invariant_specs(start: list[Any], invariants: Structure) -> list[TypeSpec]:
 def _check_invariant(number: int, before: TypeSpec, after: TypeSpec, invariant: TypeSpec) -> None:
     if before.dtype is not after.dtype:
         raise TypeError(
-            f"Loop variable {number} enters the loop as {before.dtype.name}, but is {after.dtype.name} after "
-            "one iteration.\nIt must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast."
+            f"Loop variable {number} enters the loop as {before.dtype.name}, but is {after.dtype.name} "
+            "after one iteration.\n"
+            + tr("It must keep its dtype. Start it from 0.0 rather than 0, or use tf.cast.")
         )
     if before._kind != after._kind:
         raise ValueError(
             "The two structures don't have the same nested structure.\n"
-            f"Loop variable {number} enters the loop as {before}, but is {after} after one iteration."
+            + tr(
+                "Loop variable {} enters the loop as {}, but is {} after one iteration.",
+                number,
+                before,
+                after,
+            )
         )
     # The shape of each tensor that the value is made of must be at least as well known as the invariant's.
     for spec in (before, after):
@@ -163,5 +175,5 @@ def _check_invariant(number: int, before: TypeSpec, after: TypeSpec, invariant: 
             raise ValueError(
                 f"Loop variable {number} enters the loop with shape {before.shape}, but has shape "
                 f"{after.shape} after one iteration.\n"
-                "To let it vary, pass shape_invariants with None for the sizes that change."
+                + tr("To let it vary, pass shape_invariants with None for the sizes that change.")
             )

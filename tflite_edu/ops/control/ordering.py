@@ -13,6 +13,7 @@ from tflite_edu.core.primitives.op import Op
 from tflite_edu.core.tracing import subgraphs
 from tflite_edu.core.values import composite
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import reshaping
 
 NO_OP = Op("NoOp", lambda: [], {}, shape=lambda: [], result=lambda dtype: [], raw=True)
@@ -55,7 +56,9 @@ def tuple(tensors: Sequence[Any], control_inputs: Sequence[Any] | None = None, n
         members = [x if x is None or isinstance(x, Operation) else convert_to_tensor(x) for x in tensors]
         gates = [x for x in (*members, *(control_inputs or ())) if x is not None]
         if not gates:
-            raise ValueError("'tensors' must have at least one Tensor.\nThere is nothing to wait for.")
+            raise ValueError(
+                "'tensors' must have at least one Tensor.\n" + tr("There is nothing to wait for.")
+            )
         with control_dependencies([group(gates)]):
             return [reshaping.identity(x) if isinstance(x, Tensor) else x and no_op() for x in members]
 

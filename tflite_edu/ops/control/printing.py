@@ -23,6 +23,7 @@ from tflite_edu.core.values import composite, dims, dtypes, nest
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 
 
 class _Verbatim(str):
@@ -148,7 +149,7 @@ PRINT_IN_PASSING = Op(
 )
 
 
-@export(v1=["Print"], instead="In 2.x, use tf.print.", probe=False)
+@export(v1=["Print"], instead=N_("In 2.x, use tf.print."), probe=False)
 def Print(
     input_: TensorLike,
     data: Sequence[TensorLike],
@@ -162,7 +163,9 @@ def Print(
     Nothing is printed unless the result is used. With `first_n`, only that many runs print.
     """
     if not isinstance(data, list | tuple):
-        raise TypeError(f"Expected list for 'data' argument to 'Print' Op, not {data!r}.\nWrite [tensor].")
+        raise TypeError(
+            f"Expected list for 'data' argument to 'Print' Op, not {data!r}.\n" + tr("Write [tensor].")
+        )
     attrs: dict[str, Any] = {
         "message": message or "",
         "first_n": -1 if first_n is None else first_n,

@@ -26,6 +26,7 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import DType, DTypeLike
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import creation
 
 OUTSIDE = {"graphs": (), "forced_eager": True, "listeners": (), "call_site": None}
@@ -45,7 +46,9 @@ def as_an_op() -> Iterator[None]:
         yield
     except Exception as error:
         kind = next(theirs for ours, theirs in _CLASSES.items() if isinstance(error, ours))
-        message = f"{type(error).__name__}: {error}\nIt was raised in a Python function that an op called."
+        message = f"{type(error).__name__}: {error}\n" + tr(
+            "It was raised in a Python function that an op called."
+        )
         raise kind(None, None, message) from error
 
 
@@ -55,7 +58,7 @@ def _listed(results: Any, count: int, drops_extras: bool) -> Sequence[Any]:
     if count and (len(found) < count or (len(found) > count and not drops_extras)):
         raise ValueError(
             f"pyfunc returns {len(found)} values, but expects to see {count} values.\n"
-            "Each item of a list is one result, for one dtype in `Tout`. For a vector, return an array."
+            + tr("Each item of a list is one result, for one dtype in `Tout`. For a vector, return an array.")
         )
     return found[:count]
 
@@ -86,7 +89,7 @@ def _gradient_of_call(record: Any, *upstream: Tensor) -> list[Any]:
 
 def _backward(step: Event, upstream: list[Any], wanted: list[bool]) -> list[Any]:
     if step.attrs["_func"] is _gradient_of_call:
-        why = "Write the function with TensorFlow's ops, and call it directly."
+        why = tr("Write the function with TensorFlow's ops, and call it directly.")
         raise errors.UnknownError(None, None, f"py_function has no second derivative.\n{why}")
     *results, record = step.outputs
     seeds = [creation.zeros_like(y) if g is None else g for g, y in zip(upstream, results)]
@@ -143,7 +146,7 @@ def _decorating(op: Callable[..., Any], func: Callable[..., Any] | None, **optio
 def _specs(Tout: Any) -> list[TypeSpec]:
     if Tout is None:
         raise TypeError(
-            "Missing required argument: 'Tout'\nIt gives the dtype of each result, or [] for none."
+            "Missing required argument: 'Tout'\n" + tr("It gives the dtype of each result, or [] for none.")
         )
     return [each if isinstance(each, TypeSpec) else TensorSpec(None, each) for each in nest.flatten(Tout)]
 
@@ -185,7 +188,9 @@ def _numpy_kernel(*arrays: Array, _func: Callable[..., Any], Tout: list[DType]) 
         if (given := dtypes.of_array(array)) is not dtype:
             raise Refusal(
                 f"{index}-th value returned by pyfunc is {given._cpp_name}, but expects {dtype._cpp_name}",
-                f"NumPy's numbers are 64-bit unless told otherwise. Convert it: np.{dtype.name}(result).",
+                tr(
+                    "NumPy's numbers are 64-bit unless told otherwise. Convert it: np.{}(result).", dtype.name
+                ),
             )
     return found
 
@@ -240,7 +245,7 @@ def numpy_function_v1(
     return numpy_function(func, inp, Tout, name=name)
 
 
-@export(v1=["py_func"], instead="In 2.x, use tf.numpy_function or tf.py_function.")
+@export(v1=["py_func"], instead=N_("In 2.x, use tf.numpy_function or tf.py_function."))
 def py_func(
     func: Callable[..., Any], inp: Sequence[TensorLike], Tout: Any, stateful: bool = True, name: Name = None
 ) -> Any:

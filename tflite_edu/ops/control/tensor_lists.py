@@ -27,6 +27,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DType, tensor_list
 from tflite_edu.core.values.persistent_list import LONGEST, PersistentList
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.locale import tr
 
 _LIST = Role(frozenset({tensor_list}))
 
@@ -43,7 +44,7 @@ def _places(indices: Array, size: int, action: str, eager: bool) -> list[int]:
         if not 0 <= index < size:
             raise Refusal(
                 f"Trying to {action} element {index} in a list with {size} elements.",
-                "Indices count from 0. A TensorArray grows only if it was made with dynamic_size=True.",
+                tr("Indices count from 0. A TensorArray grows only if it was made with dynamic_size=True."),
                 error=OutOfRangeError if eager else InvalidArgumentError,
             )
     return places
@@ -51,7 +52,7 @@ def _places(indices: Array, size: int, action: str, eager: bool) -> list[int]:
 
 def _reserve(size: int) -> PersistentList:
     if not 0 <= size <= LONGEST:
-        raise Refusal(f"The num_elements to reserve must be from 0 to {LONGEST}", f"`size` is {size}.")
+        raise Refusal(f"The num_elements to reserve must be from 0 to {LONGEST}", tr("`size` is {}.", size))
     return PersistentList(size)
 
 
@@ -78,13 +79,13 @@ def _put(items: PersistentList, indices: Array, values: Array, dtype: DType, how
     if (given := dtypes.of_array(values)) is not dtype:
         raise Refusal(
             f"TensorArray dtype is {dtype.name} but Op is trying to write dtype {given.name}",
-            "Cast the value, or change the array's dtype. For tf.map_fn, that is fn_output_signature.",
+            tr("Cast the value, or change the array's dtype. For tf.map_fn, that is fn_output_signature."),
         )
     places = _places(indices, items.size if how == "fixed" else LONGEST, "modify", eager)
     if values.shape[: indices.ndim] != indices.shape:
         raise Refusal(
             f"Invalid number of rows in input tensor. Expected: {len(places)}",
-            f"There must be a row for each index, but the shape is {values.shape}.",
+            tr("There must be a row for each index, but the shape is {}.", values.shape),
         )
     for row, index in enumerate(places):
         item = values[row, ...] if indices.ndim else values
@@ -139,15 +140,17 @@ def _take(
     if len(shapes) > 1:
         raise Refusal(
             "Incompatible shapes during merge: {} vs. {}".format(*map(dims.show, sorted(shapes))),
-            "Only items of one shape can be stacked. Pad them, or join them with concat().",
+            tr("Only items of one shape can be stacked. Pad them, or join them with concat()."),
         )
     shape: Any = shapes.pop() if shapes else element_shape
     if not dims.is_full(shape):
         raise Refusal(
             "Trying to read an uninitialized tensor but element_shape is not fully defined: "
             f"{dims.show(shape)}",
-            "Nothing has been written. Keep what write returns, `array = array.write(i, item)`, or give "
-            "element_shape.",
+            tr(
+                "Nothing has been written. Keep what write returns, `array = array.write(i, item)`, or "
+                "give element_shape."
+            ),
         )
     zeros = xp.full(shape, b"" if dtype is dtypes.string else 0, dtype._numpy)
     if not (indices.ndim and found):
@@ -175,7 +178,7 @@ def _split(values: Array, lengths: list[int]) -> PersistentList:
     if min(lengths, default=0) < 0 or (sum(lengths),) != values.shape[:1]:
         raise Refusal(
             "Expected sum of lengths to be equal to values.shape[0]",
-            f"The lengths are {lengths}, and the shape is {values.shape}.",
+            tr("The lengths are {}, and the shape is {}.", lengths, values.shape),
         )
     items = PersistentList()
     for index, (length, end) in enumerate(zip(lengths, accumulate(lengths))):
@@ -195,12 +198,12 @@ def _concat(
             np.zeros(0, np.int64),
         ]
     if any(part is None and not dims.is_full(blank) for part, blank in zip(parts, blanks)):
-        raise Refusal("Trying to concat list with uninitialized tensors", "Write every item first.")
+        raise Refusal("Trying to concat list with uninitialized tensors", tr("Write every item first."))
     parts = [np.zeros(blank, dtype._numpy) if part is None else part for part, blank in zip(parts, blanks)]
     if len({part.shape[1:] if part.ndim else None for part in parts}) > 1 or not parts[0].ndim:
         raise Refusal(
             "Concat saw a scalar shape, or shapes that differ after the first axis",
-            f"The items have shapes {sorted({part.shape for part in parts})}. For scalars, use stack().",
+            tr("The items have shapes {}. For scalars, use stack().", sorted({part.shape for part in parts})),
         )
     lengths = xp.asarray([len(part) for part in parts])
     return [xp.concatenate([devices.moved(part, devices.gpu_of(lengths)) for part in parts]), lengths]

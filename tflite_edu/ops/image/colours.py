@@ -10,6 +10,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.linalg import products
@@ -36,7 +37,8 @@ def convert_image_dtype(
     old = image.dtype
     if not all(each.is_floating or each.is_integer for each in (old, new)):
         raise _NotPixels(
-            f"dtype must be either floating point or integer\nThis is from {old.name} to {new.name}."
+            "dtype must be either floating point or integer\n"
+            + tr("This is from {} to {}.", old.name, new.name)
         )
     cast = clipping.saturate_cast if saturate and new.is_integer else casting.cast
     with op_scope(name, "convert_image", image):

@@ -11,6 +11,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.primitives.op import Rule
 from tflite_edu.core.values.dtypes import float32, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.control import assertions
@@ -44,7 +45,7 @@ class ResizeMethod_v1:
 
 def _is_nearest(method: Any, methods: Any) -> bool:
     if method not in [value for name, value in vars(methods).items() if name.isupper()]:
-        raise ValueError(f"Resize method is not implemented: {method}\nSee tf.image.ResizeMethod.")
+        raise ValueError(f"Resize method is not implemented: {method}\n" + tr("See tf.image.ResizeMethod."))
     is_lacking = method not in (methods.BILINEAR, methods.NEAREST_NEIGHBOR)
     unsupported("tf.image.resize (but for bilinear and nearest)", method=is_lacking)
     return bool(method == methods.NEAREST_NEIGHBOR)
@@ -72,7 +73,7 @@ def _resize(images: Tensor, size: TensorLike, keeps_ratio: bool, nearest: bool, 
     size = convert_to_tensor(size)
     if size.dtype is not int32 or not size.shape.is_compatible_with([2]):
         raise ValueError(
-            f"'size' must be a 1-D int32 Tensor of 2 elements\nThe rows and the columns: {size!r}."
+            "'size' must be a 1-D int32 Tensor of 2 elements\n" + tr("The rows and the columns: {!r}.", size)
         )
     if keeps_ratio:
         known = images.shape.as_list()[-3:-1]

@@ -6,6 +6,7 @@ from tflite_edu.core.graph.constant_folding import constant_value
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import rearranging, reshaping
 from tflite_edu.ops.control import branches
 
@@ -14,8 +15,12 @@ def as_image(image: TensorLike) -> Tensor:
     image = convert_to_tensor(image, name="image")
     if image._dims is not None and (len(image._dims) not in (3, 4) or 0 in image._dims[-3:]):
         raise ValueError(
-            f"'image' (shape {image.shape}) must have either 3 or 4 dimensions, and the last 3 must be > 0.\n"
-            "An image is [rows, columns, channels]. Give a grey one its channel with image[..., tf.newaxis]."
+            f"'image' (shape {image.shape}) must have either 3 or 4 dimensions, and the last 3 must be "
+            "> 0.\n"
+            + tr(
+                "An image is [rows, columns, channels]. Give a grey one its channel with image[..., "
+                "tf.newaxis]."
+            )
         )
     return image
 

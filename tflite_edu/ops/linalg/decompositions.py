@@ -14,6 +14,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS, DType
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining
 from tflite_edu.ops.common import shape_rules
 from tflite_edu.ops.linalg import diagonals, matrices, solvers
@@ -34,7 +35,9 @@ def _cholesky(xp: ArrayModule, x: Array, _strict: bool) -> Array:
         if _strict:
             raise Refusal(
                 "Cholesky decomposition was not successful. The input might not be valid.",
-                "The matrix must be positive definite. Adding a little to its diagonal often makes it so.",
+                tr(
+                    "The matrix must be positive definite. Adding a little to its diagonal often makes it so."
+                ),
             ) from None
         if x.ndim > 2:  # 2.x gives NaN for just the matrices that are not positive definite.
             return xp.stack([_cholesky(xp, x[i], _strict) for i in range(len(x))])
@@ -81,7 +84,7 @@ def _thin_sizes(x: Tensor, full_matrices: bool, op_name: str) -> tuple[int, int]
     if rows is None or columns is None or (full_matrices and rows != columns):
         raise NotImplementedError(
             f"The gradient of {op_name} is not implemented for these matrices.\n"
-            "Their size must be known, and unless they are square, full_matrices must be False."
+            + tr("Their size must be known, and unless they are square, full_matrices must be False.")
         )
     return rows, columns
 

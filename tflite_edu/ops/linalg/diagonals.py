@@ -17,6 +17,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, INEXACT, NUMBERS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.shape_rules import as_matrices
 
@@ -39,7 +40,7 @@ def _band_shape(rows: Size, columns: Size, low: int, high: int) -> Known:
     if rows is not None and columns is not None:
         if (low and low <= -rows) or (high and high >= columns):
             raise Refusal(
-                "Diagonal index is out of bound", f"A {rows}x{columns} matrix has no such diagonal."
+                "Diagonal index is out of bound", tr("A {}x{} matrix has no such diagonal.", rows, columns)
             )
         longest = min(rows + min(high, 0), columns - max(low, 0))
     return (longest,) if low == high else (high - low + 1, longest)
@@ -68,8 +69,11 @@ def _diag_part_shape(x: Dims, padding: Dims, low: int, high: int, align: str) ->
 def _set_diag_shape(x: Dims, diagonals: Dims, **band: Any) -> Dims:
     """The result has the shape of the input. `diagonal` has the shape that diag_part would give."""
     expected = _diag_part_shape(x, (), **band)
-    why = (
-        f"For matrices of shape {dims.show(x)} it must be {dims.show(expected)}, not {dims.show(diagonals)}."
+    why = tr(
+        "For matrices of shape {} it must be {}, not {}.",
+        dims.show(x),
+        dims.show(expected),
+        dims.show(diagonals),
     )
     merged = dims.merge(expected, diagonals, why, "The shape of `diagonal` does not match the input")
     return x and merged and merged[: len(x) - 2] + x[-2:]
@@ -99,7 +103,9 @@ def _diag_shape(
     if (diagonals := dims.at_least_rank(diagonals, own, "diagonal")) is None:
         return None
     if own == 2:
-        dims.same_size(diagonals[-2], high - low + 1, "Give a row for each diagonal from k[1] down to k[0].")
+        dims.same_size(
+            diagonals[-2], high - low + 1, tr("Give a row for each diagonal from k[1] down to k[0].")
+        )
     if (longest := diagonals[-1]) is None or rows is None or columns is None:
         return (*diagonals[:-own], *(None if size == -1 else size for size in (rows, columns)))
     least = (longest - min(high, 0), longest + max(low, 0))
@@ -109,7 +115,7 @@ def _diag_shape(
     if rows < least[0] or columns < least[1] or (rows > least[0] and columns > least[1]):
         raise Refusal(
             "The number of rows or columns is not consistent with the specified diagonals.",
-            f"They fit exactly into {least[0]}x{least[1]}, and only one of those sizes may grow.",
+            tr("They fit exactly into {}x{}, and only one of those sizes may grow.", least[0], least[1]),
         )
     return (*diagonals[:-own], rows, columns)
 
@@ -250,7 +256,7 @@ def _halved_shape(x: Dims) -> Dims:
     """The two halves of the input's shape must be equal, and the result has one of them."""
     if x is None:
         return None
-    why = f"The shape {x} must be one shape, written twice. tf.linalg.diag_part takes any matrices."
+    why = tr("The shape {} must be one shape, written twice. tf.linalg.diag_part takes any matrices.", x)
     if not x or len(x) % 2:
         raise Refusal("The rank of the tensor should be even and positive", why)
     return dims.merge(x[: len(x) // 2], x[len(x) // 2 :], why, "Invalid shape")

@@ -7,6 +7,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.linalg import decompositions, diagonals, solvers
 from tflite_edu.ops.linalg.matrices import adjoint
 from tflite_edu.ops.math import casting, complex_numbers
@@ -16,7 +17,7 @@ def _eig(xp: ArrayModule, x: Array) -> list[Array]:
     if not xp.isfinite(xp.abs(x)).all():
         raise Refusal(
             "Eigen decomposition was not successful. The input might not be valid.",
-            "The matrix holds inf or NaN.",
+            tr("The matrix holds inf or NaN."),
         )
     values, vectors = xp.linalg.eig(x)
     if x.dtype.kind != "c":

@@ -13,6 +13,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import INDICES, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, creation, indexing, joining, measuring
 from tflite_edu.ops.common import scipy_bridge
 from tflite_edu.ops.common.shape_rules import as_square
@@ -31,7 +32,7 @@ def _lu_shape(x: Dims, output_idx_type: DType) -> list[Dims]:
 
 
 def _singular() -> Refusal:
-    return Refusal("Input is not invertible.", "It is singular: some row is a combination of the others.")
+    return Refusal("Input is not invertible.", tr("It is singular: some row is a combination of the others."))
 
 
 def _lu(xp: ArrayModule, x: Array, output_idx_type: DType) -> list[Array]:
@@ -115,7 +116,9 @@ def lu_solve(
         if not factors.shape[-1:].is_compatible_with(rhs.shape[-2:-1]):
             raise ValueError(
                 "`lower_upper.shape[-1]` must equal `rhs.shape[-2]`.\n"
-                f"The shapes are {factors.shape} and {rhs.shape}. `rhs` needs a row for each equation."
+                + tr(
+                    "The shapes are {} and {}. `rhs` needs a row for each equation.", factors.shape, rhs.shape
+                )
             )
         # The right-hand sides take the order of the rows. `gather` needs the two to have one batch shape.
         batch = broadcasting.broadcast_dynamic_shape(measuring.shape(perm)[:-1], measuring.shape(rhs)[:-2])

@@ -9,6 +9,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, selection
 from tflite_edu.ops.linalg import decompositions, products
 from tflite_edu.ops.math import casting, reductions
@@ -18,10 +19,12 @@ def _real_matrices(a: Tensor) -> Tensor:
     if not a.dtype.is_floating:
         raise TypeError(
             f"Input `a` must have `float`-like `dtype` (saw {a.dtype.name}).\n"
-            "Convert it first: tf.cast(a, tf.float32)."
+            + tr("Convert it first: tf.cast(a, tf.float32).")
         )
     if a._dims is not None and len(a._dims) < 2:
-        raise ValueError(f"Input `a` must have at least 2 dimensions (saw: {len(a._dims)}).\nGive a matrix.")
+        raise ValueError(
+            f"Input `a` must have at least 2 dimensions (saw: {len(a._dims)}).\n" + tr("Give a matrix.")
+        )
     return a
 
 

@@ -11,6 +11,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import broadcasting, joining, ranges, reshaping
 from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.shape_rules import as_matrices
@@ -24,7 +25,7 @@ def _band_part(xp: ArrayModule, x: Array, lower: int, upper: int) -> Array:
     if lower > rows or upper > columns:
         raise Refusal(
             "num_lower and num_upper must be negative or at most the number of rows and of columns",
-            f"The matrices are {rows}x{columns}. To keep a whole triangle, write -1.",
+            tr("The matrices are {}x{}. To keep a whole triangle, write -1.", rows, columns),
         )
     row, column = xp.arange(rows, dtype="int32")[:, None], xp.arange(columns, dtype="int32")
     first, last = row - (lower if lower >= 0 else rows), row + (upper if upper >= 0 else columns)
@@ -120,7 +121,7 @@ def matrix_transpose(a: TensorLike, name: Name = "matrix_transpose", conjugate: 
     """
     a = convert_to_tensor(a)
     if a._dims is not None and len(a._dims) < 2:
-        raise ValueError(f"`a` should be a (batch) matrix with rank >= 2.\nIts shape is {a.shape}.")
+        raise ValueError("`a` should be a (batch) matrix with rank >= 2.\n" + tr("Its shape is {}.", a.shape))
     return apply(
         MATRIX_TRANSPOSE, complex_numbers.conj(a) if conjugate and a.dtype.is_complex else a, name=name
     )

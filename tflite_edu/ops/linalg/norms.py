@@ -13,6 +13,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import joining, reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.shape_rules import reduced_shape
@@ -60,11 +61,13 @@ def norm(
     if not (axis is None or isinstance(axis, int) or (of_matrices and axis[0] != axis[1])):
         raise ValueError(f"'axis' must be None, an integer, or a tuple of 2 unique integers, got {axis}")
     if of_matrices and ord not in ("euclidean", "fro", 1, 2, math.inf):
-        raise ValueError(f"'ord' must be a supported matrix norm, got {ord}\nUse 'fro', 1, 2 or np.inf.")
+        raise ValueError(
+            f"'ord' must be a supported matrix norm, got {ord}\n" + tr("Use 'fro', 1, 2 or np.inf.")
+        )
     if not of_matrices and ord != "euclidean" and not (isinstance(ord, int | float) and ord > 0):
         raise ValueError(
             f"'ord' must be a supported vector norm, got {ord}\n"
-            "Use 'euclidean' or a positive number. To count the non-zeros, use tf.math.count_nonzero."
+            + tr("Use 'euclidean' or a positive number. To count the non-zeros, use tf.math.count_nonzero.")
         )
     with op_scope(name, "norm", tensor) as name:
         x = convert_to_tensor(tensor)

@@ -20,6 +20,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import broadcast_like, holomorphic, positions, send_back, sum_like
@@ -37,8 +38,12 @@ def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dim
         if shape is not None and len(shape) < 2:
             raise Refusal(
                 f"In[0] and In[1] ndims must be == 2: {len(shape)}",
-                f"`{name}` has shape {shape}, but matmul takes only matrices. Make a vector v a column with "
-                "v[:, tf.newaxis], or use tf.tensordot(a, b, 1).",
+                tr(
+                    "`{}` has shape {}, but matmul takes only matrices. Make a vector v a column with "
+                    "v[:, tf.newaxis], or use tf.tensordot(a, b, 1).",
+                    name,
+                    shape,
+                ),
                 building=f"Shape must be rank 2 but is rank {len(shape)}",
             )
     rows, inner_a = (a or (None, None))[-2:][:: -1 if transpose_a else 1]
@@ -46,8 +51,14 @@ def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dim
     dims.same_size(
         inner_a,
         inner_b,
-        f"A {rows}x{inner_a} matrix cannot multiply a {inner_b}x{columns} one: the inner sizes differ. "
-        "Swap the two, or transpose one. (For an element-by-element product, use *.)",
+        tr(
+            "A {}x{} matrix cannot multiply a {}x{} one: the inner sizes differ. Swap the two, or "
+            "transpose one. (For an element-by-element product, use *.)",
+            rows,
+            inner_a,
+            inner_b,
+            columns,
+        ),
         f"Matrix size-incompatible: In[0]: {dims.show(a)}, In[1]: {dims.show(b)}",
     )
     return dims.joined(dims.broadcast(a and a[:-2], b and b[:-2]), (rows, columns))
@@ -138,7 +149,7 @@ def matmul(
     """
     if (transpose_a and adjoint_a) or (transpose_b and adjoint_b):
         raise ValueError(
-            "Only one of transpose and adjoint can be True for an input.\nAn adjoint transposes."
+            "Only one of transpose and adjoint can be True for an input.\n" + tr("An adjoint transposes.")
         )
     with op_scope(name, "MatMul", a, b) as name:
         a = convert_to_tensor(a, name="a")
@@ -172,7 +183,7 @@ def matmul_operator(a: TensorLike, b: TensorLike, name: Name) -> Tensor:
 
 def _cross_shape(a: Dims, b: Dims) -> Dims:
     """Both inputs have one shape, whose last size is 3, and so has the result."""
-    why = f"The shapes are {dims.show(a)} and {dims.show(b)}. They must be equal, and end in 3."
+    why = tr("The shapes are {} and {}. They must be equal, and end in 3.", dims.show(a), dims.show(b))
     shape = dims.at_least_rank(dims.merge(a, b, why, "Both inputs must be of same shape"), 1, "a")
     phrase = "Cross-products are only defined for 3-element vectors."
     return shape and (*shape[:-1], dims.same_size(shape[-1], 3, why, phrase))
@@ -209,12 +220,16 @@ def parse_equation(equation: str, count: int) -> tuple[list[str], str]:
     left, arrow, result = compact.replace("...", ".").partition("->")
     terms = left.split(",")
     if not re.fullmatch(rf"{term}(,{term})*(->{term})?", compact) or len(terms) != count:
-        raise Refusal(f"Invalid einsum equation: {equation}", f"It needs {count} term(s), as in 'ij,jk->ik'.")
+        raise Refusal(
+            f"Invalid einsum equation: {equation}", tr("It needs {} term(s), as in 'ij,jk->ik'.", count)
+        )
     if not arrow:
         once = sorted(label for label in left if label.isalpha() and left.count(label) == 1)
         result = ("." if "." in left else "") + "".join(once)
     if len(set(result)) < len(result) or set(result) - set(left) - {"."}:
-        raise Refusal(f"Invalid output labels in {equation}", "Each must occur in an input, and only once.")
+        raise Refusal(
+            f"Invalid output labels in {equation}", tr("Each must occur in an input, and only once.")
+        )
     return terms, result
 
 
@@ -231,10 +246,14 @@ def _einsum_shape(*shapes: Dims, equation: str) -> Dims:
         else:
             shape = dims.with_rank(shape, len(term), term)
         for label, size in [*zip(before, shape or ()), *zip(after[::-1], (shape or ())[::-1])]:
-            why = f"In {equation}, the axis '{label}' has size {sizes.get(label)} and also size {size}."
+            why = tr(
+                "In {}, the axis '{}' has size {} and also size {}.", equation, label, sizes.get(label), size
+            )
             sizes[label] = dims.same_size(sizes.get(label), size, why)
     if batch and "." not in result:
-        raise Refusal("Output contains broadcasting dimensions but no ellipsis", "Put ... in the result too.")
+        raise Refusal(
+            "Output contains broadcasting dimensions but no ellipsis", tr("Put ... in the result too.")
+        )
     return dims.joined(*(batch if label == "." else (sizes.get(label),) for label in result))
 
 
@@ -301,7 +320,7 @@ def _paired_axes(axes: TensorLike, rank_a: int, rank_b: int) -> tuple[list[int],
     pairs = [np.ravel(part).tolist() for part in axes]
     for part, rank in zip(pairs, (rank_a, rank_b)):
         if any(not -rank <= axis < rank for axis in part):
-            raise ValueError(f"`axes` {part} is out of range.\nThat input has rank {rank}.")
+            raise ValueError(f"`axes` {part} is out of range.\n" + tr("That input has rank {}.", rank))
     return [axis % rank_a for axis in pairs[0]], [axis % rank_b for axis in pairs[1]]
 
 
@@ -318,7 +337,7 @@ def tensordot(a: TensorLike, b: TensorLike, axes: TensorLike, name: Name = None)
         if rank_a + rank_b > len(_LETTERS):
             raise NotImplementedError(
                 f"tflite_edu's tensordot takes {len(_LETTERS)} axes in all, not {rank_a + rank_b}.\n"
-                "It is built on einsum, which has a letter for each. Merge some axes with tf.reshape."
+                + tr("It is built on einsum, which has a letter for each. Merge some axes with tf.reshape.")
             )
         left, right = list(_LETTERS[:rank_a]), list(_LETTERS[rank_a : rank_a + rank_b])
         for axis_a, axis_b in zip(*_paired_axes(axes, rank_a, rank_b)):

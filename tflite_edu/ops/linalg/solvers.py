@@ -13,6 +13,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import measuring
 from tflite_edu.ops.common import scipy_bridge, shape_rules
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -22,14 +23,16 @@ from tflite_edu.ops.linalg import decompositions, diagonals, matrices
 from tflite_edu.ops.math import casting
 
 SOLVABLE = WIDE_FLOATS | COMPLEX
-_WHY_SINGULAR = "It is singular: some row is a combination of the others. tf.linalg.lstsq finds a best fit."
+_WHY_SINGULAR = N_(
+    "It is singular: some row is a combination of the others. tf.linalg.lstsq finds a best fit."
+)
 
 
 def _unless_singular(phrase: str, function: Rule, *arrays: Array) -> Array:
     try:
         return function(*arrays) if arrays[-1].size else arrays[-1]
     except np.linalg.LinAlgError:
-        raise Refusal(phrase, _WHY_SINGULAR) from None
+        raise Refusal(phrase, tr(_WHY_SINGULAR)) from None
 
 
 INV = Op(
@@ -63,7 +66,7 @@ def _solution_shape(matrix: Dims, rhs: Dims, **_attrs: object) -> Dims:
     matrix, rhs = as_square(matrix), shape_rules.as_matrices(rhs, "rhs")
     if matrix is None or rhs is None:
         return None
-    why = f"The shapes are {matrix} and {rhs}. `rhs` needs a row for each row of the matrix."
+    why = tr("The shapes are {} and {}. `rhs` needs a row for each row of the matrix.", matrix, rhs)
     rows = dims.same_size(
         matrix[-1], rhs[-2], why, "Input matrix and right-hand side must have the same number of rows"
     )
@@ -75,7 +78,7 @@ def _unbroadcast_solution_shape(matrix: Dims, rhs: Dims) -> Dims:
     shape = _solution_shape(matrix, rhs)
     if not (shape and matrix and rhs):
         return shape
-    why = f"The shapes are {matrix} and {rhs}, and solve does not broadcast. Use tf.broadcast_to."
+    why = tr("The shapes are {} and {}, and solve does not broadcast. Use tf.broadcast_to.", matrix, rhs)
     return dims.joined(
         dims.merge(matrix[:-2], rhs[:-2], why, "All inputs must have the same outer dimensions."), shape[-2:]
     )
@@ -193,7 +196,7 @@ def _fit_shape(matrix: Dims, rhs: Dims) -> Dims:
     matrix, rhs = shape_rules.as_matrices(matrix, "matrix"), shape_rules.as_matrices(rhs, "rhs")
     if matrix is None or rhs is None:
         return None
-    why = f"The shapes are {matrix} and {rhs}. They must agree on all but the last axis."
+    why = tr("The shapes are {} and {}. They must agree on all but the last axis.", matrix, rhs)
     return (*(dims.merge(matrix[:-1], rhs[:-1], why) or ())[:-1], matrix[-1], rhs[-1])
 
 

@@ -34,6 +34,7 @@ from tflite_edu.core.values.dtypes import (
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.choosing import larger, smaller
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
@@ -118,14 +119,14 @@ def scalar_mul(scalar: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
     if scalar._dims != ():
         raise ValueError(
             f"The input scalar must be a 0-D value. Received shape {scalar.shape}.\n"
-            "To multiply two tensors, use tf.multiply."
+            + tr("To multiply two tensors, use tf.multiply.")
         )
     return stored_like(x, multiply(scalar, tensor, name))
 
 
 def _all_alike(*shapes: Dims) -> Dims:
     """All the inputs have one shape, and so has the result. Nothing is broadcast."""
-    why = f"The shapes are {', '.join(map(dims.show, shapes))}. add_n does not broadcast; `+` does."
+    why = tr("The shapes are {}. add_n does not broadcast; `+` does.", ", ".join(map(dims.show, shapes)))
     phrase = "Inputs to operation AddN must have the same size and shape."
     return reduce(lambda a, b: dims.merge(a, b, why, phrase), shapes)
 
@@ -151,7 +152,7 @@ def add_n(inputs: Sequence[TensorLike], name: Name = None) -> Tensor:
     if not isinstance(inputs, list | tuple) or not inputs:
         raise ValueError(
             "Inputs must be an iterable of at least one Tensor with the same dtype and shape.\n"
-            "Pass a list of tensors. To add up the elements of one tensor, use tf.reduce_sum."
+            + tr("Pass a list of tensors. To add up the elements of one tensor, use tf.reduce_sum.")
         )
     return apply(ADD_N, *map(convert_to_tensor, inputs), name=name)
 
@@ -172,9 +173,13 @@ def accumulate_n(
     for term in terms:
         term.shape.assert_is_compatible_with(terms[0].shape if shape is None else shape)
         if term.dtype is not terms[0].dtype:
-            raise ValueError("inputs must all have the same dtype and shape.\nConvert them with tf.cast.")
+            raise ValueError(
+                "inputs must all have the same dtype and shape.\n" + tr("Convert them with tf.cast.")
+            )
         if tensor_dtype is not None and term.dtype != tensor_dtype:
-            raise TypeError(f"tensor_dtype is {tensor_dtype}, but an input is {term.dtype}.\nUse tf.cast.")
+            raise TypeError(
+                f"tensor_dtype is {tensor_dtype}, but an input is {term.dtype}.\n" + tr("Use tf.cast.")
+            )
     return add_n(terms, name or "AccumulateNV2")
 
 
@@ -274,7 +279,10 @@ def _pow(xp: ArrayModule, x: Array, y: Array) -> Array:
     if x.dtype.kind == "i" and x.size and (y < 0).any():
         raise Refusal(
             "Integers to negative integer powers are not allowed",
-            "The result would be a fraction, which an integer dtype cannot hold. Cast to tf.float32 first.",
+            tr(
+                "The result would be a fraction, which an integer dtype cannot hold. Cast to "
+                "tf.float32 first."
+            ),
         )
     return xp.power(x, y)
 

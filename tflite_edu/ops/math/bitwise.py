@@ -11,6 +11,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import INTEGERS, NUMBERS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.elementwise import binary, unary
 
 BITWISE_AND = binary("BitwiseAnd", "bitwise_and", INTEGERS)
@@ -106,8 +107,13 @@ def _bitcast_shape(x: Dims, dtype: DType, _source: DType) -> Dims:
     if not x or x[-1] not in (parts, None):
         raise Refusal(
             f"Cannot bitcast from {_source.name} to {dtype.name}",
-            f"One {dtype.name} needs {parts} elements, so the last size must be {parts}. "
-            f"The shape is {dims.show(x)}.",
+            tr(
+                "One {} needs {} elements, so the last size must be {}. The shape is {}.",
+                dtype.name,
+                parts,
+                parts,
+                dims.show(x),
+            ),
         )
     return x[:-1]
 

@@ -16,6 +16,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.dtypes import INDICES, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.common.methods import is_large
 
 
@@ -23,7 +24,7 @@ def _cast(xp: ArrayModule, x: Array, DstT: DType) -> Array:
     if x.dtype == object or DstT is dtypes.string:
         raise Refusal(
             f"Cast {dtypes.of_array(x)._cpp_name} to {DstT._cpp_name} is not supported",
-            "tf.strings.to_number reads numbers from text, and tf.as_string writes them.",
+            tr("tf.strings.to_number reads numbers from text, and tf.as_string writes them."),
             error=UnimplementedError,
         )
     if x.dtype.kind == "c" and not DstT.is_complex:
@@ -73,7 +74,7 @@ def cast(x: TensorLike, dtype: DTypeLike, name: Name = None) -> Any:
         return x if x.dtype is dtype else apply(CAST, x, name=name, DstT=dtype)
 
 
-@export(v1=["to_float"], instead="In 2.x, use tf.cast.", shape=dims.unchanged)
+@export(v1=["to_float"], instead=N_("In 2.x, use tf.cast."), shape=dims.unchanged)
 def to_float(x: TensorLike, name: Name = "ToFloat") -> Tensor:
     """Cast to float32.
 
@@ -83,7 +84,7 @@ def to_float(x: TensorLike, name: Name = "ToFloat") -> Tensor:
     return cast(x, dtypes.float32, name)
 
 
-@export(v1=["to_double"], instead="In 2.x, use tf.cast.")
+@export(v1=["to_double"], instead=N_("In 2.x, use tf.cast."))
 def to_double(x: TensorLike, name: Name = "ToDouble") -> Tensor:
     """Cast to float64.
 
@@ -93,7 +94,7 @@ def to_double(x: TensorLike, name: Name = "ToDouble") -> Tensor:
     return cast(x, dtypes.float64, name)
 
 
-@export(v1=["to_int32"], instead="In 2.x, use tf.cast.")
+@export(v1=["to_int32"], instead=N_("In 2.x, use tf.cast."))
 def to_int32(x: TensorLike, name: Name = "ToInt32") -> Tensor:
     """Cast to int32.
 
@@ -103,7 +104,7 @@ def to_int32(x: TensorLike, name: Name = "ToInt32") -> Tensor:
     return cast(x, dtypes.int32, name)
 
 
-@export(v1=["to_int64"], instead="In 2.x, use tf.cast.")
+@export(v1=["to_int64"], instead=N_("In 2.x, use tf.cast."))
 def to_int64(x: TensorLike, name: Name = "ToInt64") -> Tensor:
     """Cast to int64.
 
@@ -113,7 +114,7 @@ def to_int64(x: TensorLike, name: Name = "ToInt64") -> Tensor:
     return cast(x, dtypes.int64, name)
 
 
-@export(v1=["to_bfloat16"], instead="In 2.x, use tf.cast.")
+@export(v1=["to_bfloat16"], instead=N_("In 2.x, use tf.cast."))
 def to_bfloat16(x: TensorLike, name: Name = "ToBFloat16") -> Tensor:
     """Cast to bfloat16.
 

@@ -18,6 +18,7 @@ from tflite_edu.core.primitives.op import DATA, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -31,8 +32,10 @@ def _fused_clip(xp: ArrayModule, t: Array, low: Array, high: Array) -> Array:
             "clip_value_min and clip_value_max must be either of the same shape as input, or a scalar. "
             f"input shape: {dims.show(t.shape)} clip_value_min shape: {dims.show(low.shape)} "
             f"clip_value_max shape: {dims.show(high.shape)}",
-            "Release 1.8 alone does not broadcast the bounds. tf.maximum(tf.minimum(t, high), low) does, "
-            "in every release.",
+            tr(
+                "Release 1.8 alone does not broadcast the bounds. tf.maximum(tf.minimum(t, high), low) "
+                "does, in every release."
+            ),
         )
     # Not xp.clip: here a NaN bound does nothing, and if the bounds cross, the lower wins.
     capped = select(xp, t > high, high, t)
@@ -57,7 +60,7 @@ def _refuse_growth(t: Tensor, clipped: Tensor) -> None:
         verdict = "incompatible" if state.runtime.release.is_v2 else "not compatible"
         raise ValueError(
             f"Shapes {t.shape} and {clipped.shape} are {verdict}\n"
-            "A bound may stretch to fit the tensor, but the tensor may not stretch to fit a bound."
+            + tr("A bound may stretch to fit the tensor, but the tensor may not stretch to fit a bound.")
         )
 
 
@@ -114,8 +117,8 @@ def saturate_cast(value: TensorLike, dtype: DTypeLike, name: Name = None) -> Ten
         x, dtype = convert_to_tensor(value, name="value"), dtypes.base(dtype)
         if not (x.dtype.is_numeric and dtype.is_numeric):
             raise TypeError(
-                f"Cannot find the range of {(dtype if x.dtype.is_numeric else x.dtype)!r}.\n"
-                "Only numbers can be clipped. Use tf.cast."
+                f"Cannot find the range of {dtype if x.dtype.is_numeric else x.dtype!r}.\n"
+                + tr("Only numbers can be clipped. Use tf.cast.")
             )
         clipped = _clip_to_range(complex_numbers.real(x), dtype.real_dtype)
         if x.dtype.is_complex and dtype.is_complex:

@@ -11,6 +11,7 @@ from tflite_edu.core.primitives.op import DATA, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.math import arithmetic, casting
@@ -45,8 +46,8 @@ def complex(real: TensorLike, imag: TensorLike, name: Name = None) -> Tensor:
     real, imag = convert_to_tensor(real, name="real"), convert_to_tensor(imag, name="imag")
     if real.dtype is not imag.dtype or real.dtype not in WIDE_FLOATS:
         raise TypeError(
-            f"The `real` and `imag` components have incorrect types: {real.dtype.name} {imag.dtype.name}.\n"
-            "Both must be float32, or both float64. Convert them with tf.cast."
+            f"The `real` and `imag` components have incorrect types: {real.dtype.name} "
+            f"{imag.dtype.name}.\n" + tr("Both must be float32, or both float64. Convert them with tf.cast.")
         )
     return apply(MAKE_COMPLEX, real, imag, name=name)
 
@@ -64,7 +65,7 @@ MAGNITUDE = _real_valued(
 
 def _is_complex(z: Tensor) -> bool:
     if not z.dtype.is_numeric:
-        raise TypeError(f"Expected a numeric tensor, got dtype {z.dtype!r}.\nUse tf.cast first.")
+        raise TypeError(f"Expected a numeric tensor, got dtype {z.dtype!r}.\n" + tr("Use tf.cast first."))
     return z.dtype.is_complex
 
 
@@ -117,7 +118,9 @@ def angle(input: TensorLike, name: Name = None) -> Tensor:
     if z.dtype.is_complex:
         return apply(ANGLE, z, name=name)
     if not z.dtype.is_floating:
-        raise TypeError(f"Expected a float or complex tensor, got dtype {z.dtype!r}.\nUse tf.cast first.")
+        raise TypeError(
+            f"Expected a float or complex tensor, got dtype {z.dtype!r}.\n" + tr("Use tf.cast first.")
+        )
     return arithmetic.multiply(casting.cast(z < 0, z.dtype), math.pi, name or "Angle")
 
 

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import INDICES, WIDE_FLOATS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, reshaping
 from tflite_edu.ops.common.grouping import combine_rows, first_true
 from tflite_edu.ops.math import arithmetic, casting, reductions
@@ -25,7 +26,8 @@ def _bincount_shape(arr: Dims, weights: Dims, minlength: Size, maxlength: Size, 
     """A count for each number up to the largest, so the last size is never known early."""
     if arr is not None and len(arr) > 2:
         raise Refusal(
-            f"Shape must be at most rank 2 but is rank {len(arr)}", "With axis=-1, give a vector or a matrix."
+            f"Shape must be at most rank 2 but is rank {len(arr)}",
+            tr("With axis=-1, give a vector or a matrix."),
         )
     return None if arr is None else (*arr[:-1], None)
 
@@ -34,14 +36,14 @@ def _bincount(
     xp: ArrayModule, arr: Array, weights: Array, minlength: int, maxlength: int, binary_output: bool
 ) -> Array:
     if weights.shape != arr.shape:
-        raise Refusal("`weights` must be the same shape as `arr`", "Each number needs one weight.")
+        raise Refusal("`weights` must be the same shape as `arr`", tr("Each number needs one weight."))
     if (arr < 0).any():
         raise Refusal(
-            "Input arr must be non-negative!", "The counts start at 0. Subtract the smallest number."
+            "Input arr must be non-negative!", tr("The counts start at 0. Subtract the smallest number.")
         )
     size = min(max(int(arr.max()) + 1 if arr.size else 0, minlength), maxlength)
     if size < 0:
-        raise Refusal(f"size ({size}) must be non-negative", "`maxlength` cannot be less than 0.")
+        raise Refusal(f"size ({size}) must be non-negative", tr("`maxlength` cannot be less than 0."))
     rows = len(arr) if arr.ndim == 2 else 1
     kept = (arr < size).reshape(-1)
     bins = (xp.arange(rows, dtype=xp.int64)[:, None] * size + arr).reshape(-1)  # Each row has its own bins.
@@ -77,11 +79,12 @@ def bincount(
     """
     if weights is not None and binary_output:
         raise ValueError(
-            "Arguments `binary_output` and `weights` are mutually exclusive.\nGive only one of them."
+            "Arguments `binary_output` and `weights` are mutually exclusive.\n" + tr("Give only one of them.")
         )
     if axis not in (None, 0, -1):
         raise ValueError(
-            f"Unsupported value for argument axis={axis}.\nWrite 0 to count everything, or -1 for each row."
+            f"Unsupported value for argument axis={axis}.\n"
+            + tr("Write 0 to count everything, or -1 for each row.")
         )
     with op_scope(name, "bincount", arr, weights) as name:
         arr = convert_to_tensor(arr, name="arr")
@@ -108,9 +111,9 @@ def bincount_v1(
 def _histogram_shape(values: Dims, value_range: list[Any] | None, nbins: Size, dtype: DType) -> Dims:
     """A count for each of the `nbins` bins."""
     if value_range is not None and len(value_range) != 2:
-        raise Refusal("value_range should be a vector of 2 elements.", "Write it as [low, high].")
+        raise Refusal("value_range should be a vector of 2 elements.", tr("Write it as [low, high]."))
     if nbins is not None and nbins <= 0:
-        raise Refusal(f"nbins should be a positive number, but got '{nbins}'", "Ask for 1 bin or more.")
+        raise Refusal(f"nbins should be a positive number, but got '{nbins}'", tr("Ask for 1 bin or more."))
     return (nbins,)
 
 
@@ -119,13 +122,13 @@ def _histogram(xp: ArrayModule, values: Array, value_range: list[float], nbins: 
     if not low < high:
         raise Refusal(
             f"value_range should satisfy value_range[0] < value_range[1], but got '{value_range}'",
-            "Write it as [low, high].",
+            tr("Write it as [low, high]."),
         )
     if nbins == 1:  # TensorFlow does not look at the values then, so it counts NaN too.
         return xp.full(1, values.size, dtype._numpy)
     values = values.reshape(-1).astype(xp.float64)
     if xp.isnan(values).any():
-        raise Refusal("Histogram values must not contain NaN", "NaN is in no bin. Mask it out first.")
+        raise Refusal("Histogram values must not contain NaN", tr("NaN is in no bin. Mask it out first."))
     width = high / nbins - low / nbins
     bins = xp.minimum(xp.maximum(values - low, 0) / width, nbins - 1).astype(xp.int64)
     return combine_rows(xp, "add", xp.ones(len(bins), dtype._numpy), bins, nbins, 0)
@@ -164,7 +167,11 @@ def _checked_classes(xp: ArrayModule, classes: Array, count: int, argument: str)
         wrong = int(classes[place])
         raise Refusal(
             f"`{argument}` {'contains negative values' if wrong < 0 else 'out of bound'}",
-            f"It holds {wrong}, but a class must be at least 0, and less than num_classes, which is {count}.",
+            tr(
+                "It holds {}, but a class must be at least 0, and less than num_classes, which is {}.",
+                wrong,
+                count,
+            ),
         )
     return classes
 

@@ -12,6 +12,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import INDICES, INEXACT, REALS, WIDE_FLOATS
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.common.elementwise import binary, scaled, unary
 from tflite_edu.ops.math import casting
 
@@ -40,8 +41,12 @@ def _same_dtype(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
     if x.dtype is not y.dtype:
         raise TypeError(
             f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}.\n"
-            f"The number to divide is {x.dtype.name}, and the divisor is {y.dtype.name}. "
-            "TensorFlow never promotes a dtype, so convert one of them with tf.cast(..., tf.float32)."
+            + tr(
+                "The number to divide is {}, and the divisor is {}. TensorFlow never promotes a dtype, "
+                "so convert one of them with tf.cast(..., tf.float32).",
+                x.dtype.name,
+                y.dtype.name,
+            )
         )
     return x, y
 
@@ -49,7 +54,9 @@ def _same_dtype(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
 def _divide_as_floats(op: Op, x: TensorLike, y: TensorLike, name: Name) -> Tensor:
     x, y = _same_dtype(x, y)
     if not x.dtype.is_numeric:
-        raise TypeError(f"Invalid dtype {x.dtype!r} in __truediv__.\nConvert to numbers first, with tf.cast.")
+        raise TypeError(
+            f"Invalid dtype {x.dtype!r} in __truediv__.\n" + tr("Convert to numbers first, with tf.cast.")
+        )
     if x.dtype.is_integer:
         dtype = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
         x, y = casting.cast(x, dtype), casting.cast(y, dtype)
@@ -85,7 +92,7 @@ def divide(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         return _divide_as_floats(REAL_DIV, _like_divisor(x, y), y, name)
 
 
-@export(v1=["div"], instead="In 2.x, write / for floats and // for integers.")
+@export(v1=["div"], instead=N_("In 2.x, write / for floats and // for integers."))
 @overloadable
 def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Divide as Python 2 did: floats exactly, and integers rounding down.
@@ -139,7 +146,7 @@ def _guarded(kernel: Rule) -> Rule:
         if x.dtype.kind != "f" and result.size and not y.all():
             raise Refusal(
                 "Integer division by zero",
-                "Integers have no inf or NaN. Divide floats, or replace the zeros first with tf.where.",
+                tr("Integers have no inf or NaN. Divide floats, or replace the zeros first with tf.where."),
             )
         return result
 
@@ -183,7 +190,7 @@ def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     return apply(FLOOR_DIV, x, y, name=name or "floordiv")
 
 
-@export(v1=["floor_div"], instead="In 2.x it is tf.math.floordiv.")
+@export(v1=["floor_div"], instead=N_("In 2.x it is tf.math.floordiv."))
 def floor_div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """The op behind `floordiv`, under its own name.
 

@@ -8,6 +8,7 @@ from tflite_edu.core.exports import export
 from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values.dtypes import FLOATS, INEXACT
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, scaled, unary
 
@@ -278,7 +279,7 @@ def polyval(coeffs: list[TensorLike], x: TensorLike, name: Name = None) -> Tenso
     if not isinstance(coeffs, list):
         raise ValueError(
             f"Argument coeffs must be list type. Received type {type(coeffs)}.\n"
-            "tf.unstack makes a list of a tensor's rows."
+            + tr("tf.unstack makes a list of a tensor's rows.")
         )
     with op_scope(name, "polyval", *coeffs, x) as name:
         x = convert_to_tensor(x, name="x")

@@ -9,6 +9,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.grouping import extreme
 
 
@@ -23,7 +24,9 @@ def _position_shape(x: Dims, axis: Size, dtype: DType) -> Dims:
 def _position_of(type: str, method: str, sign: int) -> Op:
     def kernel(xp: ArrayModule, x: Array, axis: int, dtype: DType) -> Array:
         if not x.shape[axis]:
-            raise Refusal(f"Reduction axis {axis} is empty in shape {dims.show(x.shape)}", "Nothing can win.")
+            raise Refusal(
+                f"Reduction axis {axis} is empty in shape {dims.show(x.shape)}", tr("Nothing can win.")
+            )
         if x.dtype.kind == "f":  # In NumPy a NaN always wins; in TensorFlow it never does.
             x = xp.where(xp.isnan(x), extreme(x.dtype, sign), x)
         return getattr(x, method)(axis=axis)

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import NUMBERS, REALS, DType, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, measuring, selection
 from tflite_edu.ops.common.gradient_tools import holomorphic
 from tflite_edu.ops.common.grouping import combine_rows, extreme, first_true
@@ -65,15 +66,19 @@ def _count_sorted(xp: ArrayModule, data: Array, ids: Array) -> int:
     if len(ids) != len(data):
         raise Refusal(
             "segment_ids should be the same size as dimension 0 of input.",
-            f"There are {len(data)} rows and {len(ids)} ids. Each row needs one.",
+            tr("There are {} rows and {} ids. Each row needs one.", len(data), len(ids)),
         )
     if (place := first_true(xp, ids[1:] < ids[:-1])) is not None:
         raise Refusal(
             "segment ids are not increasing",
-            f"{int(ids[1:][place])} follows {int(ids[place])}. Sort the rows, or use an unsorted_segment op.",
+            tr(
+                "{} follows {}. Sort the rows, or use an unsorted_segment op.",
+                int(ids[1:][place]),
+                int(ids[place]),
+            ),
         )
     if len(ids) and ids[0] < 0:
-        raise Refusal("segment ids must be >= 0", "Only the unsorted_segment ops drop negative ids.")
+        raise Refusal("segment ids must be >= 0", tr("Only the unsorted_segment ops drop negative ids."))
     return int(ids[-1]) + 1 if len(ids) else 0
 
 
@@ -190,7 +195,7 @@ def _unsorted_shape(data: Dims, ids: Dims, count: Size, _start: Any) -> Dims:
     if data is None or ids is None:
         return None
     phrase = f"data.shape = {dims.show(data)} does not start with segment_ids.shape = {dims.show(ids)}"
-    dims.merge(data[: len(ids)], ids, "Each row needs one id.", phrase)
+    dims.merge(data[: len(ids)], ids, tr("Each row needs one id."), phrase)
     return (count, *data[len(ids) :])
 
 
@@ -201,7 +206,7 @@ def _unsorted(type: str, how: str, accepted: DTypes, gradient: Rule) -> Op:
             if (place := first_true(xp, ids >= count)) is not None:
                 raise Refusal(
                     f"segment_ids{dims.show(place)} = {int(ids[place])} is out of range [0, {count})",
-                    "num_segments must be greater than the largest id.",
+                    tr("num_segments must be greater than the largest id."),
                 )
             kept = flat >= 0
             rows, flat = rows[kept], flat[kept]

@@ -9,6 +9,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, REALS, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, measuring, ranges
 from tflite_edu.ops.math import segments
 
@@ -16,7 +17,7 @@ from tflite_edu.ops.math import segments
 def _picked_shape(data: Dims, indices: Dims, ids: Dims) -> Dims:
     """A row for each id up to the largest, so their number is never known early. The other axes stay."""
     phrase = "segment_ids and indices should have same size."
-    dims.merge(dims.with_rank(indices, 1, "indices"), ids, "Each picked row needs one id.", phrase)
+    dims.merge(dims.with_rank(indices, 1, "indices"), ids, tr("Each picked row needs one id."), phrase)
     return segments.sorted_shape(data, ids)
 
 

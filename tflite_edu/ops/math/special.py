@@ -13,6 +13,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, WIDE_FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, selection
 from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.common.error_function import error_function
@@ -231,7 +232,9 @@ def lbeta(x: TensorLike, name: Name = None) -> Tensor:
 
 def _betainc_shape(*shapes: Dims) -> Dims:
     """Each input is a scalar, or has the one shape that the others have. There is no other broadcasting."""
-    why = f"The shapes are {', '.join(map(dims.show, shapes))}. Stretch them yourself with tf.broadcast_to."
+    why = tr(
+        "The shapes are {}. Stretch them yourself with tf.broadcast_to.", ", ".join(map(dims.show, shapes))
+    )
     shape: Dims = () if None not in shapes else None
     for each in filter(None, shapes):
         shape = dims.merge(shape or None, each, why, "Shapes of a, b and x are inconsistent")

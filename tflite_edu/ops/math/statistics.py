@@ -8,6 +8,7 @@ from tflite_edu.core.graph.scopes import op_scope
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, measuring, reshaping, selection
 from tflite_edu.ops.common.gradient_tools import reshape_like
 from tflite_edu.ops.common.shape_rules import reduced_shape
@@ -61,7 +62,7 @@ def reduce_variance(
         if x.dtype.is_integer:
             raise TypeError(
                 f"Input must be either real or complex. Received integer type {x.dtype}.\n"
-                "Convert it first, with tf.cast(..., tf.float32)."
+                + tr("Convert it first, with tf.cast(..., tf.float32).")
             )
         gap = x - reductions.reduce_mean(x, axis, keepdims=True)
         return reductions.reduce_mean(

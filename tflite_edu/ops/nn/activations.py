@@ -16,6 +16,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, INEXACT, REALS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.choosing import larger, select
@@ -177,7 +178,7 @@ def gelu(features: TensorLike, approximate: bool = False, name: Name = None) -> 
         x = convert_to_tensor(features, name="features")
         if not x.dtype.is_floating:
             raise ValueError(
-                f"`features.dtype` must be a floating point tensor, not {x.dtype!r}.\nUse tf.cast."
+                f"`features.dtype` must be a floating point tensor, not {x.dtype!r}.\n" + tr("Use tf.cast.")
             )
         if approximate:
             return x / 2 * (1 + elementary.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))

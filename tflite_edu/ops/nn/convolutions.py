@@ -16,6 +16,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, int32
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common.methods import is_large
 from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits, copy_pixels
@@ -29,9 +30,11 @@ def _convolved_shape(input: Dims, filter: Dims, **attrs: Any) -> Dims:
     if input is None or len(input) < 4:
         input = as_images(input, "convolution input must be 4-dimensional")
     *ksize, depth, count = dims.with_rank(filter, 4, "filters", "convolution filter must be 4-dimensional")
-    why = (
-        f"The input's shape is {dims.show(input)}, and the filters' is {dims.show(filter)}. Filters are "
-        "[rows, columns, channels in, channels out], and `channels in` should be the input's last size."
+    why = tr(
+        "The input's shape is {}, and the filters' is {}. Filters are [rows, columns, channels in, "
+        "channels out], and `channels in` should be the input's last size.",
+        dims.show(input),
+        dims.show(filter),
     )
     if depth == 0 or 0 in ksize:
         raise Refusal("filter depth and size must be strictly positive", why)

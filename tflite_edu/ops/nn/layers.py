@@ -16,6 +16,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import NUMBERS
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import sum_like
@@ -27,7 +28,7 @@ def _biased_shape(value: Dims, bias: Dims) -> Dims:
     """The result has the shape of `value`, whose last size is the length of the bias."""
     (length,) = dims.with_rank(bias, 1, "bias", "Biases must be 1D")
     value = dims.at_least_rank(value, 1, "value")
-    why = f"The shapes are {dims.show(value)} and {dims.show(bias)}."
+    why = tr("The shapes are {} and {}.", dims.show(value), dims.show(bias))
     phrase = "Must provide as many biases as the last dimension of the input tensor"
     return value and (*value[:-1], dims.same_size(value[-1], length, why, phrase))
 
@@ -80,12 +81,14 @@ def dropout(
     if not isinstance(rate, Operand) and not (isinstance(rate, Real) and 0 <= float(rate) < 1):
         raise ValueError(
             f"`rate` must be a scalar tensor or a float in the range [0, 1). Received: rate={rate}\n"
-            "It is the share to drop. 1.x's keep_prob was the share to keep."
+            + tr("It is the share to drop. 1.x's keep_prob was the share to keep.")
         )
     with op_scope(name, "dropout", x, rate) as name:
         x = convert_to_tensor(x, name="x")
         if not x.dtype.is_floating:
-            raise ValueError(f"`x.dtype` must be a floating point tensor, not {x.dtype!r}.\nUse tf.cast.")
+            raise ValueError(
+                f"`x.dtype` must be a floating point tensor, not {x.dtype!r}.\n" + tr("Use tf.cast.")
+            )
         if not isinstance(rate, Operand) and rate == 0:
             distributions.seeds_for(seed)  # Later random ops get the same seeds as with any other rate.
             return x
@@ -111,7 +114,7 @@ def dropout_v1(
     """1.x's `dropout`, whose second argument is the share to keep, not the share to drop."""
     rate = renamed(rate=rate, keep_prob=None if keep_prob is None else 1 - keep_prob)
     if rate is None:
-        raise ValueError("You must provide a rate to dropout.\nOr its complement, keep_prob.")
+        raise ValueError("You must provide a rate to dropout.\n" + tr("Or its complement, keep_prob."))
     return dropout(x, rate, noise_shape, seed, name)
 
 

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.gradient_tools import reshape_like, sum_like
@@ -45,13 +46,16 @@ def l2_loss(t: TensorLike, name: Name = None) -> Tensor:
 
 def paired(labels: TensorLike, logits: TensorLike) -> tuple[Tensor, Tensor]:
     if labels is None or logits is None:
-        raise ValueError("Both labels and logits must be provided.\nName them: labels=..., logits=...")
+        raise ValueError(
+            "Both labels and logits must be provided.\n" + tr("Name them: labels=..., logits=...")
+        )
     logits = convert_to_tensor(logits, name="logits")
     labels = convert_to_tensor(labels, name="labels")
     if not labels.shape.is_compatible_with(logits.shape):
         raise ValueError(
-            f"`logits` and `labels` must have the same shape, received ({logits.shape} vs {labels.shape}).\n"
-            "They are not broadcast. Reshape the labels, perhaps with labels[:, tf.newaxis]."
+            f"`logits` and `labels` must have the same shape, received ({logits.shape} vs "
+            f"{labels.shape}).\n"
+            + tr("They are not broadcast. Reshape the labels, perhaps with labels[:, tf.newaxis].")
         )
     return labels, logits
 
@@ -60,7 +64,7 @@ def _require_names(function: str, positional: object) -> None:
     if positional is not None:
         raise ValueError(
             f"Only call `{function}` with named arguments (labels=..., logits=..., ...)\n"
-            "Their order was swapped in 1.0, so a call by position is refused rather than misread."
+            + tr("Their order was swapped in 1.0, so a call by position is refused rather than misread.")
         )
 
 
@@ -201,7 +205,9 @@ def softmax_cross_entropy_with_logits_v2(
 
 def _picked_shape(scores: Dims, classes: Dims) -> Dims:
     """One result for each label. The scores have the labels' shape, and a last axis for the classes."""
-    why = f"The scores are {dims.show(scores)} and the labels {dims.show(classes)}. Give one label a row."
+    why = tr(
+        "The scores are {} and the labels {}. Give one label a row.", dims.show(scores), dims.show(classes)
+    )
     return dims.merge(
         scores and scores[:-1], classes, why, "logits and labels must have the same first dimension"
     )
@@ -213,7 +219,7 @@ def _score_of_class(xp: ArrayModule, scores: Array, classes: Array) -> Array:
         raise Refusal(
             f"Received a label value of {int(classes[place])} which is outside the valid range of "
             f"[0, {count}).",
-            "Classes count from 0, and the last axis of the logits needs a score for each.",
+            tr("Classes count from 0, and the last axis of the logits needs a score for each."),
         )
     return xp.take_along_axis(scores, classes[..., None], -1)[..., 0]
 
@@ -250,9 +256,9 @@ def sparse_softmax_cross_entropy_with_logits(
         labels, logits = convert_to_tensor(labels), convert_to_tensor(logits)
         if logits._dims == () or not dims.compatible(logits._dims and logits._dims[:-1], labels._dims):
             raise ValueError(
-                f"`labels.shape` must equal `logits.shape` except for the last dimension. Received: "
+                "`labels.shape` must equal `logits.shape` except for the last dimension. Received: "
                 f"labels.shape={labels.shape} and logits.shape={logits.shape}\n"
-                "For one-hot labels, use softmax_cross_entropy_with_logits."
+                + tr("For one-hot labels, use softmax_cross_entropy_with_logits.")
             )
         return arithmetic.negative(apply(SCORE_OF_CLASS, activations.log_softmax(logits), labels), name)
 

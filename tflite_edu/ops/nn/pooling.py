@@ -19,6 +19,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import FLOATS, REALS, uint32, uint64
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.choosing import select
 from tflite_edu.ops.nn.windows import DataFormat, Padding, Sizes, Window, as_images, check_fits, packed
 
@@ -37,7 +38,7 @@ def _largest(xp: ArrayModule, x: Array, **attrs: Any) -> Array:
     window = Window(**attrs)
     for size, margins in zip(window.ksize, () if isinstance(window.padding, str) else window.padding):
         if max(margins) >= size:
-            why = "Or else the window could stand where there is no pixel."
+            why = tr("Or else the window could stand where there is no pixel.")
             raise Refusal(f"Padding {max(margins)} needs to be smaller than the window size {size}", why)
     places = (packed(xp, pixels) for pixels in window.pixels(xp, x, _lowest(x)))
     return reduce(xp.fmax, places, _lowest(x))  # As in TensorFlow, NaN never wins.
@@ -147,7 +148,7 @@ def _format_of(input: TensorLike, data_format: str | None) -> DataFormat:
     if rank not in (3, 4):
         raise ValueError(
             f"`input.shape.rank` must be 3, 4 or 5. Received: input.shape={shape}\n"
-            "Images are [batch, rows, columns, channels], and sequences are [batch, steps, channels]."
+            + tr("Images are [batch, rows, columns, channels], and sequences are [batch, steps, channels].")
         )
     return DataFormat(rank - 2, data_format)
 

@@ -15,6 +15,7 @@ from tflite_edu.core.errors import InvalidArgumentError, Refusal, UnimplementedE
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.tensor import Tensor
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.methods import is_large
@@ -55,8 +56,13 @@ class Window(NamedTuple):
         if count < 0 or (room < reach and not may_be_empty):
             raise Refusal(
                 f"Computed output size would be negative: {count}",
-                f"The window covers {reach} {_AXES[axis]}, but the image has only {room}. Each VALID "
-                "convolution and each pooling makes an image smaller. Use a smaller window, or SAME padding.",
+                tr(
+                    "The window covers {} {}, but the image has only {}. Each VALID convolution and "
+                    "each pooling makes an image smaller. Use a smaller window, or SAME padding.",
+                    reach,
+                    _AXES[axis],
+                    room,
+                ),
                 building=f"Negative dimension size caused by subtracting {reach} from {room}",
             )
         return count
@@ -118,11 +124,14 @@ def packed(xp: ArrayModule, pixels: Array) -> Array:
 
 def as_images(shape: Dims, phrase: str) -> Known:
     if shape is not None and len(shape) != 4:
-        advice = "For a missing batch axis add [tf.newaxis], and for a missing channel [..., tf.newaxis]."
+        advice = tr("For a missing batch axis add [tf.newaxis], and for a missing channel [..., tf.newaxis].")
         raise Refusal(
             f"{phrase}: {dims.show(shape)}",
-            f"The axes must be [batch, rows, columns, channels], or for a sequence [batch, steps, channels]. "
-            f"{advice if len(shape) < 4 else ''}",
+            tr(
+                "The axes must be [batch, rows, columns, channels], or for a sequence [batch, steps, "
+                "channels]. {}",
+                advice if len(shape) < 4 else "",
+            ),
             building=f"Shape must be rank 4 but is rank {len(shape)}",
         )
     return shape or (None,) * 4
@@ -151,7 +160,9 @@ class DataFormat:
         names = "HW"[-rank:]
         known = [f"N{names}C", f"NC{names}", "NHWC", "NCHW"]
         if data_format not in (None, *known):
-            raise _refuse(f"Unknown data_format {data_format!r}", f"It must be {known[0]} or {known[1]}.")
+            raise _refuse(
+                f"Unknown data_format {data_format!r}", tr("It must be {} or {}.", known[0], known[1])
+            )
         self.rank = rank
         self.channels_first = str(data_format).startswith("NC")
 
@@ -164,7 +175,7 @@ class DataFormat:
                 None,
                 None,
                 f"{what} in the batch and depth dimensions is not supported.\n"
-                f"The items for those two axes must be {neutral}, but `{what}` is {list(items)}.",
+                + tr("The items for those two axes must be {}, but `{}` is {}.", neutral, what, list(items)),
             )
         return [neutral, *inner][-2:]
 
@@ -173,21 +184,25 @@ class DataFormat:
         listed = [arguments.as_int(each, what) for each in listed]
         if len(listed) not in (1, self.rank, self.rank + 2):
             raise ValueError(
-                f"{what} should be of length 1, {self.rank} or {self.rank + 2}. Received: {what}={listed}\n"
-                "Give one number, or one for each axis that the window moves along, or one for every axis."
+                f"{what} should be of length 1, {self.rank} or {self.rank + 2}. Received: "
+                f"{what}={listed}\n"
+                + tr(
+                    "Give one number, or one for each axis that the window moves along, or one for "
+                    "every axis."
+                )
             )
         if min(listed) < 1:
-            raise _refuse(f"{what} should be larger than 0.", f"It is {given}.")
+            raise _refuse(f"{what} should be larger than 0.", tr("It is {}.", given))
         if len(listed) == self.rank + 2:
             return self._spatial(listed, 1, what)
         return [1, *(listed * self.rank)[: self.rank]][-2:]
 
     def padding(self, given: Padding, may_be_a_list: bool) -> Padding:
-        words = '"SAME" pads so that the window can stand on every pixel, and "VALID" does not pad.'
+        words = tr('"SAME" pads so that the window can stand on every pixel, and "VALID" does not pad.')
         if isinstance(given, str):
             if given not in ("SAME", "VALID"):
                 raise _refuse(
-                    f"Value for attr 'padding' of {given!r} is not allowed", f"In capitals: {words}"
+                    f"Value for attr 'padding' of {given!r} is not allowed", tr("In capitals: {}", words)
                 )
             return given
         if not (may_be_a_list and isinstance(given, list | tuple)):
@@ -195,11 +210,11 @@ class DataFormat:
         pairs = [list(pair) if isinstance(pair, list | tuple) else [] for pair in given]
         if [len(pair) for pair in pairs] != [2] * (self.rank + 2):
             raise ValueError(
-                f"When `padding` is a list, it must be {self.rank + 2} pairs. Received: padding={given}\n"
-                "Each axis has a pair: how much to add before, and how much after."
+                f"When `padding` is a list, it must be {self.rank + 2} pairs. Received: "
+                f"padding={given}\n" + tr("Each axis has a pair: how much to add before, and how much after.")
             )
         if min(map(min, pairs)) < 0:
-            raise _refuse("All elements of explicit_paddings must be nonnegative", f"They are {given}.")
+            raise _refuse("All elements of explicit_paddings must be nonnegative", tr("They are {}.", given))
         return self._spatial(pairs, [0, 0], "padding")
 
     def run(self, op: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:

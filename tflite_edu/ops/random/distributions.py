@@ -20,6 +20,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import FLOATS, INDICES, INTEGERS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.grouping import order_of_ids
 from tflite_edu.ops.common.methods import is_large
@@ -99,7 +100,9 @@ def _distribution(type: str, method: Rule, **bounds: Role) -> Op:
 
 def integers_between(stream: philox.Stream, count: int, dtype: DType, low: Array, high: Array) -> Array:
     if count and int(low) >= int(high):
-        raise Refusal(f"Need minval < maxval, got {int(low)} >= {int(high)}", "maxval itself is never drawn.")
+        raise Refusal(
+            f"Need minval < maxval, got {int(low)} >= {int(high)}", tr("maxval itself is never drawn.")
+        )
     words, span = stream.integers(count, dtype), max(1, int(high) - int(low))
     words -= words // span * span  # NumPy divides by one number far faster than it finds remainders.
     return words.astype(dtype._numpy) + low
@@ -128,7 +131,7 @@ def uniform(
     if dtype not in FLOATS | INDICES or (maxval is None and dtype.is_integer):
         raise ValueError(
             f"Invalid dtype {dtype!r}, or no maxval for it.\n"
-            "Uniform numbers are floats, or int32 or int64 with a maxval."
+            + tr("Uniform numbers are floats, or int32 or int64 with a maxval.")
         )
     with op_scope(name, "random_uniform", shape, minval, maxval) as name:
         shape = as_shape(shape)
@@ -256,7 +259,7 @@ def pick_classes(stream: philox.Stream, logits: Array, count: int) -> Array:
     """Lay the classes' weights end to end along a line, and see where uniform numbers fall on it."""
     xp, (rows, classes) = stream.xp, logits.shape
     if not classes:
-        raise Refusal("num_classes should be positive, got 0", "`logits` needs a column for each class.")
+        raise Refusal("num_classes should be positive, got 0", tr("`logits` needs a column for each class."))
     logits = xp.where(xp.isfinite(logits), logits.astype(np.float64), -np.inf)
     weights = xp.where(xp.isfinite(logits), xp.exp(logits - logits.max(axis=1, keepdims=True)), 0)
     ends = weights.cumsum(axis=1)
@@ -271,7 +274,9 @@ def pick_classes(stream: philox.Stream, logits: Array, count: int) -> Array:
 def index_dtype(dtype: DTypeLike | None) -> DType:
     chosen = dtypes.base(dtype or dtypes.int64)
     if chosen not in INDICES:
-        raise ValueError(f"Argument `dtype` got invalid value {chosen!r}.\nA class is an int32 or an int64.")
+        raise ValueError(
+            f"Argument `dtype` got invalid value {chosen!r}.\n" + tr("A class is an int32 or an int64.")
+        )
     return chosen
 
 
@@ -314,7 +319,7 @@ def categorical(
         return _draw(MULTINOMIAL, logits, num_samples, seed=seed, dtype=index_dtype(dtype))
 
 
-@export(v1=["multinomial", "random.multinomial"], instead="In 2.x, use tf.random.categorical.")
+@export(v1=["multinomial", "random.multinomial"], instead=N_("In 2.x, use tf.random.categorical."))
 def multinomial(
     logits: TensorLike,
     num_samples: TensorLike,

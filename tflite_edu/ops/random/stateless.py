@@ -27,6 +27,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import FLOATS, INDICES, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import joining
 from tflite_edu.ops.math import arithmetic
 from tflite_edu.ops.random import distributions, philox
@@ -55,9 +56,13 @@ def algorithm_number(alg: Any) -> int:
         names = {each.name.replace("_", ""): each for each in Algorithm}
         alg = names.get(alg.strip().upper().replace("_", "").replace("-", ""), alg)
     elif not isinstance(alg, int | Algorithm):
-        raise TypeError(f"Can't convert argument `alg` (of value {alg!r}) to int.\nWrite alg='philox'.")
+        raise TypeError(
+            f"Can't convert argument `alg` (of value {alg!r}) to int.\n" + tr("Write alg='philox'.")
+        )
     if not any(alg in (each, each.value) for each in Algorithm):
-        raise ValueError(f"Argument `alg` got unsupported value {alg}.\nWrite 'philox' or 'auto_select'.")
+        raise ValueError(
+            f"Argument `alg` got unsupported value {alg}.\n" + tr("Write 'philox' or 'auto_select'.")
+        )
     return Algorithm(alg).value
 
 
@@ -66,13 +71,16 @@ def require_philox(alg: Any) -> None:
         raise UnimplementedError(
             None,
             None,
-            "Non-XLA devices don't support the ThreeFry algorithm.\nLeave `alg` out, or write alg='philox'.",
+            "Non-XLA devices don't support the ThreeFry algorithm.\n"
+            + tr("Leave `alg` out, or write alg='philox'."),
         )
 
 
 def _state_shape(seed: list[Size] | None) -> Dims:
     if seed is not None and len(seed) != 2:
-        raise Refusal(f"seed must have shape [2], not [{len(seed)}]", "Give two integers, such as [1, 2].")
+        raise Refusal(
+            f"seed must have shape [2], not [{len(seed)}]", tr("Give two integers, such as [1, 2].")
+        )
     return (3,)
 
 
@@ -137,7 +145,7 @@ def draw_uniform(
     if dtype.is_integer and (minval is None) != (maxval is None):
         raise ValueError(
             f"For integer dtype {dtype!r}, minval and maxval must be both `None` or both non-`None`\n"
-            "Give a maxval. To draw from all the integers of the dtype, write minval=None."
+            + tr("Give a maxval. To draw from all the integers of the dtype, write minval=None.")
         )
     shape = distributions.as_shape(shape)
     if dtype.is_integer and minval is None:
@@ -193,7 +201,10 @@ def stateless_uniform(
     if dtype not in FLOATS | (WORDS if minval is None else INDICES):
         raise ValueError(
             f"Argument `dtype` got invalid value {dtype!r}.\n"
-            "Uniform numbers are floats, int32 or int64. With minval=None they can also be uint32 or uint64."
+            + tr(
+                "Uniform numbers are floats, int32 or int64. With minval=None they can also be uint32 "
+                "or uint64."
+            )
         )
     with op_scope(name, "stateless_random_uniform", shape, seed, minval, maxval) as name:
         return draw_uniform(_seeded(seed, alg), shape, minval, maxval, dtype, name)
@@ -265,7 +276,7 @@ def stateless_categorical(
         return apply(MULTINOMIAL, logits, num_samples, apply(SEED_TO_STATE, seed), dtype=dtype)
 
 
-@export(v1=["random.stateless_multinomial"], instead="In 2.x, use tf.random.stateless_categorical.")
+@export(v1=["random.stateless_multinomial"], instead=N_("In 2.x, use tf.random.stateless_categorical."))
 def stateless_multinomial(
     logits: TensorLike,
     num_samples: TensorLike,

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, ranges, selection
 from tflite_edu.ops.common.gradient_tools import positions, send_back
 from tflite_edu.ops.math import arithmetic, casting, elementary, rounding
@@ -25,7 +26,9 @@ def _framed_shape(signal: Dims, pad_value: Dims, length: Size, step: Size, axis:
     dims.with_rank(pad_value, 0, "pad_value")
     dims.sizes([length])
     if step is not None and step <= 0:
-        raise Refusal(f"frame_step must be positive, got {step}", "Each frame starts so far after the last.")
+        raise Refusal(
+            f"frame_step must be positive, got {step}", tr("Each frame starts so far after the last.")
+        )
     if signal is None or axis is None:
         return signal and dims.unknown(len(signal) + 1)
     axis = dims.axis_of(axis, len(signal))
@@ -107,7 +110,9 @@ def hann_window(
     tf.Tensor([0.  0.5 1.  0.5], shape=(4,), dtype=float32)
     """
     if not (dtype := dtypes.base(dtype)).is_floating:
-        raise ValueError(f"dtype must be a floating point type. Found {dtype!r}\nThe weights are fractions.")
+        raise ValueError(
+            f"dtype must be a floating point type. Found {dtype!r}\n" + tr("The weights are fractions.")
+        )
     with op_scope(name, "hann_window", window_length, periodic) as name:
         length = convert_to_tensor(window_length, dtypes.int32, name="window_length")
         length.shape.assert_has_rank(0)

@@ -14,6 +14,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import COMPLEX, WIDE_FLOATS, DType, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, measuring, ranges, selection
 from tflite_edu.ops.math import arithmetic, casting, complex_numbers
 from tflite_edu.ops.signal.fourier import TRANSFORMS
@@ -25,7 +26,7 @@ _TO_SIGNAL = "The last sizes become `fft_length`. Without it, a very last size o
 def _fitted_shape(x: Dims, lengths: list[Size] | None, rank: int) -> Dims:
     if lengths is not None and len(lengths) != rank:
         raise Refusal(
-            f"fft_length must have shape [{rank}]", "Give a length for each axis that is transformed."
+            f"fft_length must have shape [{rank}]", tr("Give a length for each axis that is transformed.")
         )
     return dims.joined(x and x[:-rank], dims.sizes(lengths) or dims.unknown(rank))
 
@@ -53,7 +54,7 @@ def _checked_input(value: TensorLike, rank: int, op_name: str, usual: DType, all
         choices = " or ".join(map(repr, dtypes.listed(allowed)))
         raise ValueError(
             f"{op_name} requires {choices} inputs, got: {x.dtype.name}\n"
-            f"Convert it first, with tf.cast(..., {usual!r})."
+            + tr("Convert it first, with tf.cast(..., {!r}).", usual)
         )
     x.shape.with_rank_at_least(rank)
     return x
@@ -62,7 +63,9 @@ def _checked_input(value: TensorLike, rank: int, op_name: str, usual: DType, all
 def _as_lengths(fft_length: TensorLike) -> Tensor:
     lengths = convert_to_tensor(fft_length, dtypes.int32)
     if lengths._dims == ():
-        raise TypeError("fft_length must be a list, not a single number.\nWrite it as [8], for example.")
+        raise TypeError(
+            "fft_length must be a list, not a single number.\n" + tr("Write it as [8], for example.")
+        )
     return lengths
 
 

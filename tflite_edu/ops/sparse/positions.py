@@ -3,6 +3,7 @@
 from tflite_edu.core.graph.scopes import control_dependencies
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, measuring, reshaping
 from tflite_edu.ops.control.assertions import require
 from tflite_edu.ops.math import arithmetic, logic, reductions, scans
@@ -16,7 +17,7 @@ def checked(x: Tensor, condition: Tensor, phrase: str, why: str, *shown: TensorL
 
 def in_bounds(indices: Tensor, shape: Tensor) -> Tensor:
     """`indices`, checked against the shape."""
-    why = "Each number of an index must be at least 0, and less than the size of its axis."
+    why = tr("Each number of an index must be at least 0, and less than the size of its axis.")
     fits = (indices >= 0) & (indices < shape)
     return checked(indices, fits, "Sparse index is out of bounds: need 0 <= index < [{}]", why, shape)
 
@@ -51,7 +52,7 @@ def broadcast_to_indices(dense: Tensor, indices: Tensor, shape: Tensor) -> Tenso
         (measuring.size(own) <= rank)
         & reductions.reduce_all(logic.equal(sizes, 1) | logic.equal(sizes, shape)),
         "SparseDenseBinaryOpShared broadcasts dense to sparse only; got incompatible shapes: [{}] vs. [{}]",
-        "Lined up from the right, each size of the dense tensor must be 1 or the sparse tensor's.",
+        tr("Lined up from the right, each size of the dense tensor must be 1 or the sparse tensor's."),
         shape,
         own,
     )

@@ -16,6 +16,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, INTS, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, measuring, selection
 from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.math import logic, reductions
@@ -54,7 +55,7 @@ def _to_dense(
         fault = "is repeated" if rows[after] == rows[place] else "is out of order"
         raise Refusal(
             f"indices[{after}] = {dims.show(indices[after].tolist())} {fault}",
-            "List each index once, in row-major order. tf.sparse.reorder sorts them.",
+            tr("List each index once, in row-major order. tf.sparse.reorder sorts them."),
         )
     return indexing.SCATTER_UPDATE.kernel(xp, xp.broadcast_to(default, shape), indices, values)
 
@@ -75,7 +76,7 @@ SPARSE_TO_DENSE = Op(
 
 def _parts(sparse: Any, argument: str) -> tuple[Tensor, Tensor, Tensor]:
     if not isinstance(sparse, SparseTensor):
-        raise TypeError(f"{argument} must be a SparseTensor.\ntf.sparse.from_dense makes one.")
+        raise TypeError(f"{argument} must be a SparseTensor.\n" + tr("tf.sparse.from_dense makes one."))
     return sparse.indices, sparse.values, sparse.dense_shape
 
 
@@ -101,7 +102,7 @@ def _distance_shape(*parts: Any, normalize: bool) -> Dims:
     if len(hypothesis) != len(truth) or len(truth) < 2:
         raise Refusal(
             "Expected truth and hypothesis to have matching ranks, of at least 2",
-            f"Their shapes are {truth} and {hypothesis}. Even a single sequence needs a batch axis.",
+            tr("Their shapes are {} and {}. Even a single sequence needs a batch axis.", truth, hypothesis),
         )
     return tuple(map(max, hypothesis[:-1], truth[:-1]))
 

@@ -15,6 +15,7 @@ from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.shapes import ShapeLike, TensorShape
 from tflite_edu.core.values.specs import TensorSpec, TypeSpec
 from tflite_edu.core.values.tensor import EagerTensor, Tensor, TensorLike
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.sparse import positions
 
 
@@ -38,7 +39,9 @@ class SparseTensor(CompositeTensor):
     """
 
     _Components = SparseTensorValue
-    _how_to_densify = "This op takes no sparse tensor. Look for one in tf.sparse, or use tf.sparse.to_dense."
+    _how_to_densify = N_(
+        "This op takes no sparse tensor. Look for one in tf.sparse, or use tf.sparse.to_dense."
+    )
     _scales_itself = True  # So `tensor * sparse` comes to `__rmul__`.
     _declared_shape: TensorShape | None = None  # From a spec, which may know more than `dense_shape` shows.
 
@@ -52,7 +55,9 @@ class SparseTensor(CompositeTensor):
         if not table.is_compatible_with(counts):
             raise ValueError(
                 f"Shapes {table} and {counts} are not compatible\n"
-                "`indices` needs a row for each of the values, and a column for each axis of dense_shape."
+                + tr(
+                    "`indices` needs a row for each of the values, and a column for each axis of dense_shape."
+                )
             )
 
     @classmethod
@@ -60,7 +65,8 @@ class SparseTensor(CompositeTensor):
         """A sparse tensor from what a session gave."""
         if not isinstance(value := sparse_tensor_value, SparseTensor | SparseTensorValue):
             raise TypeError(
-                f"{value!r} is neither a SparseTensor nor SparseTensorValue.\ntf.sparse.from_dense makes one."
+                f"{value!r} is neither a SparseTensor nor SparseTensorValue.\n"
+                + tr("tf.sparse.from_dense makes one.")
             )
         return cls(value.indices, value.values, value.dense_shape)
 
@@ -153,7 +159,10 @@ class SparseTensorSpec(TypeSpec):
         if TensorShape(shape).rank != 1:
             raise ValueError(
                 f"Expected a shape with 1 dimension. Obtained: {TensorShape(shape)}\n"
-                "For a sparse tensor, give the shape of its dense_shape, [rank], or a tf.SparseTensorSpec."
+                + tr(
+                    "For a sparse tensor, give the shape of its dense_shape, [rank], or a "
+                    "tf.SparseTensorSpec."
+                )
             )
         return self._with_shape(dims.unknown(TensorShape(shape).as_list()[0]))
 

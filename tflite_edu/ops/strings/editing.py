@@ -12,6 +12,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, elementwise_op, string_op
 
@@ -56,7 +57,7 @@ def _change_case(change: str) -> Rule:
         if encoding not in ("", "utf-8"):
             raise Refusal(
                 f"only utf-8 or '' (no encoding) is supported, received {encoding}",
-                "Write encoding='utf-8', in small letters, to change letters beyond ASCII too.",
+                tr("Write encoding='utf-8', in small letters, to change letters beyond ASCII too."),
             )
         if encoding:
             return getattr(text.decode(errors="replace"), change)().encode()
@@ -110,7 +111,7 @@ def _substr_shape(x: Dims, pos: Dims, count: Dims, unit: str) -> Dims:
     """`pos` and `len` have one shape, which broadcasts with the input's."""
     check_choice("unit", unit, "BYTE", "UTF8_CHAR")
     phrase = f"pos and len should have the same shape, got: {dims.show(pos)} vs. {dims.show(count)}"
-    return dims.broadcast(x, dims.merge(pos, count, "Give a length for each position.", phrase))
+    return dims.broadcast(x, dims.merge(pos, count, tr("Give a length for each position."), phrase))
 
 
 def _substr(xp: ArrayModule, x: Array, pos: Array, count: Array, unit: str) -> Array:
@@ -121,7 +122,12 @@ def _substr(xp: ArrayModule, x: Array, pos: Array, count: Array, unit: str) -> A
         size = sizes[place]
         raise Refusal(
             f"pos {pos[place]} out of range for string {x[place]!r}",
-            f"Its length is {size}, so pos must be from {-size} to {size}. Only len may reach too far.",
+            tr(
+                "Its length is {}, so pos must be from {} to {}. Only len may reach too far.",
+                size,
+                -size,
+                size,
+            ),
         )
     firsts = np.where(pos < 0, pos + sizes, pos)
     ends = firsts + np.where(count < 0, sizes - firsts, np.minimum(count, sizes - firsts))

@@ -14,6 +14,7 @@ from tflite_edu.core.primitives.op import ANYTHING, NO_GRADIENT, Op
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.common.arguments import as_int
 from tflite_edu.ops.strings import hash_functions
 from tflite_edu.ops.strings.kernels import as_strings, elementwise_op
@@ -24,10 +25,10 @@ def _buckets_shape(x: Dims, num_buckets: int, key: Sequence[int] = (0, 0)) -> Di
     if num_buckets < 1:
         raise Refusal(
             f"Value for attr 'num_buckets' of {num_buckets} must be at least minimum 1",
-            "Each string needs a bucket.",
+            tr("Each string needs a bucket."),
         )
     if len(key) != 2:
-        raise Refusal("Key must have 2 elements", f"The key is {list(key)}. Give two integers.")
+        raise Refusal("Key must have 2 elements", tr("The key is {}. Give two integers.", list(key)))
     return x
 
 

@@ -19,6 +19,7 @@ from tflite_edu.core.values import composite, dims, dtypes
 from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges
 from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.common.shape_rules import reduced_shape
@@ -29,7 +30,9 @@ from tflite_edu.ops.strings.kernels import as_array, as_bytes, as_strings
 def _joined_shape(*shapes: Dims, separator: bytes) -> Dims:
     """The inputs that are not scalars have one shape, and so has the result."""
     phrase = f"Input shapes do not match: {' vs. '.join(map(dims.show, shapes))}"
-    why = "Only a scalar is repeated to fit. To join the elements of one tensor, use tf.strings.reduce_join."
+    why = tr(
+        "Only a scalar is repeated to fit. To join the elements of one tensor, use tf.strings.reduce_join."
+    )
     if known := [shape for shape in shapes if shape]:
         return reduce(lambda a, b: dims.merge(a, b, why, phrase), known, None)
     return None if None in shapes else ()
@@ -113,7 +116,7 @@ def _segment_join_shape(x: Dims, ids: Dims, count: Size, separator: bytes) -> Di
     """A row for each segment, in place of the axes that the ids cover."""
     if x is None or ids is None:
         return None
-    why = f"The shape of the ids, {ids}, must be the start of the input's shape, {x}."
+    why = tr("The shape of the ids, {}, must be the start of the input's shape, {}.", ids, x)
     dims.merge(x[: len(ids)], ids, why, "data.shape must start with segment_ids.shape")
     return dims.joined(dims.sizes([count]), x[len(ids) :])
 
@@ -125,7 +128,7 @@ def _segment_join(xp: ArrayModule, x: Array, ids: Array, count: int, separator: 
     if (stray := first_true(xp, (ids < 0) | (ids >= count))) is not None:
         raise Refusal(
             "segment_ids are not allowed to exceed num_segments or to have negative values.",
-            f"There is an id {ids[stray]}, and there are {count} segments.",
+            tr("There is an id {}, and there are {} segments.", ids[stray], count),
         )
     places = ids.reshape(-1, 1) * width + np.arange(width)
     for place, text in zip(places.ravel().tolist(), x.flat):
@@ -187,8 +190,8 @@ def template_inputs(template: str, inputs: Any, placeholder: str) -> list[Any]:
     inputs = [inputs] if composite.is_tensor(inputs) else list(inputs)
     if template.count(placeholder) != len(inputs):
         raise ValueError(
-            "num placeholders in template and num inputs must match: "
-            f"{template.count(placeholder)} vs {len(inputs)}\nGive one input for each {placeholder}."
+            f"num placeholders in template and num inputs must match: {template.count(placeholder)} vs "
+            f"{len(inputs)}\n" + tr("Give one input for each {}.", placeholder)
         )
     return inputs
 

@@ -14,6 +14,7 @@ from tflite_edu.core.primitives.op import DATA, NO_GRADIENT, Op, Rule
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dtypes import STRING, DType
 from tflite_edu.core.values.tensor import TensorLike
+from tflite_edu.locale import tr
 
 
 def as_array(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Array:
@@ -49,7 +50,7 @@ def check_choice(attribute: str, value: str, *allowed: str) -> None:
         choices = ", ".join(f'"{each}"' for each in allowed)
         raise Refusal(
             f"Value for attr '{attribute}' of \"{value}\" is not in the list of allowed values: {choices}",
-            "Write one of these exactly, in the same capitals.",
+            tr("Write one of these exactly, in the same capitals."),
         )
 
 
@@ -57,6 +58,6 @@ def as_bytes(text: str | bytes, argument: str) -> bytes:
     """Read an argument that has to be plain text, and not a tensor."""
     if not isinstance(text, str | bytes):
         raise TypeError(
-            f"Expected string for argument '{argument}' not {text!r}.\nIt must be a Python string."
+            f"Expected string for argument '{argument}' not {text!r}.\n" + tr("It must be a Python string.")
         )
     return text.encode() if isinstance(text, str) else text

@@ -17,6 +17,7 @@ from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.strings.kernels import as_array, as_strings
 
 # In RE2 these classes hold ASCII characters only.
@@ -45,7 +46,9 @@ def _category(name: str, negated: bool) -> str:
     if not _CATEGORY.fullmatch(name):
         raise NotImplementedError(
             f"tflite_edu does not support the class \\p{{{name}}} in a pattern.\n"
-            "It has the general categories, such as \\p{L}. For a script, write its range, such as [α-ω]."
+            + tr(
+                "It has the general categories, such as \\p{L}. For a script, write its range, such as [α-ω]."
+            )
         )
 
     def belongs(code: int) -> bool:
@@ -97,7 +100,10 @@ def _compiled(pattern: bytes) -> re.Pattern[str]:
     except re.error as error:
         raise Refusal(
             f"Invalid pattern: {pattern.decode(errors='replace')}, error: {error.msg}",
-            "Patterns have RE2's syntax: like Python's, but with no lookahead, lookbehind or backreference.",
+            tr(
+                "Patterns have RE2's syntax: like Python's, but with no lookahead, lookbehind or "
+                "backreference."
+            ),
         ) from None
 
 

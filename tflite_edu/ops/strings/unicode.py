@@ -18,6 +18,7 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
+from tflite_edu.locale import tr
 from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, flat_rows, string_op
 
 _LAST_CONTROL = 0x1F
@@ -36,7 +37,7 @@ def _codec(text: bytes, encoding: str) -> tuple[str, int]:
     except LookupError:
         raise Refusal(
             f"Could not create converter for input encoding: {encoding}",
-            "No encoding has that name. Python's strings become tensors in 'UTF-8'.",
+            tr("No encoding has that name. Python's strings become tensors in 'UTF-8'."),
         ) from None
     if name not in ("utf-16", "utf-32"):
         return name, 0
@@ -70,8 +71,12 @@ def _decoded(
         if code is None and errors == "strict":
             raise Refusal(
                 "Invalid formatting on input string",
-                f"At byte {offset}, {text[:40]!r} is not {input_encoding}. Check the encoding, or pass "
-                "errors='replace'.",
+                tr(
+                    "At byte {}, {!r} is not {}. Check the encoding, or pass errors='replace'.",
+                    offset,
+                    text[:40],
+                    input_encoding,
+                ),
             )
         if code is not None and not (replace_control_characters and code <= _LAST_CONTROL):
             yield code, offset
@@ -123,7 +128,7 @@ def _encoded(codes: list[int], output_encoding: str, errors: str, replacement_ch
         elif errors == "strict":
             raise Refusal(
                 "Code point is out of range for Unicode, or a noncharacter.",
-                f"No character has the number {code}. With errors='replace', it is replaced.",
+                tr("No character has the number {}. With errors='replace', it is replaced.", code),
             )
     return "".join(characters).encode(output_encoding)
 

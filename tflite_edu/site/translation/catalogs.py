@@ -42,7 +42,7 @@ def untranslated(language: str) -> Iterator[tuple[str, str]]:
 def problems(language: str) -> Iterator[str]:
     for path in sorted((locale.FOLDER / language).rglob("*.po")):
         name = path.relative_to(locale.FOLDER).as_posix()
-        is_message = locale.MESSAGES == path.parent.name or path.stem == locale.LABELS
+        is_message = path.parent.name == locale.MESSAGES or path.stem == locale.LABELS
         for entry in _entries(path).values():
             if not entry.fuzzy:
                 found = faults.find(entry.msgid, entry.msgstr, is_message=is_message)
@@ -51,7 +51,7 @@ def problems(language: str) -> Iterator[str]:
 
 def update(language: str, prefix: str = "") -> None:
     """Write the catalogues whose names start with `prefix`, in the order of the English."""
-    wanted = {name: texts for name, texts in originals.by_catalog().items() if name.startswith(prefix)}
+    wanted = originals.by_catalog(prefix)
     written = {name: _merged(language, texts, name) for name, texts in wanted.items()}
     for name, catalog in written.items():  # Only now, or a message that moved would be lost.
         files.write(path_of(language, name), str(catalog).removeprefix("#\n").encode())

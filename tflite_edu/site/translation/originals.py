@@ -17,7 +17,7 @@ from tflite_edu.grading import catalog
 from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 
 _PACKAGE = locale.FOLDER.parent
-_SCRIPT_CALL = re.compile(r'\b(tr|N_|counted)\(\s*(?:[^,"]+,\s*)?("(?:[^"\\\n]|\\.)*")')
+_SCRIPT_CALL = re.compile(r'\b(tr|N_|counted)\(\s*(?:(?<=counted\()[^,"]+,\s*)?("(?:[^"\\\n]|\\.)*")')
 _PICTURE_WORDS = ("title", "x_label", "y_label", "label", "alt", "axes", "class_names")
 
 
@@ -27,14 +27,30 @@ class Original(NamedTuple):
     note: str = ""  # For the translator.
 
 
-def by_catalog() -> dict[str, list[Original]]:
+def by_catalog(prefix: str = "") -> dict[str, list[Original]]:
+    """For the catalogues whose names start with `prefix`."""
+    found = {} if prefix.startswith(locale.MESSAGES) else _of_course()
+    return {name: texts for name, texts in (found | _of_code()).items() if name.startswith(prefix)}
+
+
+def _of_course() -> dict[str, list[Original]]:
     pages = toc.pages(_paths.BOOK)
-    found = {f"book/{page.name}": list(map(Original, passages.find(page.text))) for page in pages}
+    found = {}
+    for path in sorted(_paths.BOOK.rglob("*.md")):
+        name = path.relative_to(_paths.BOOK).with_suffix("").as_posix()
+        found[f"book/{name}"] = list(map(Original, passages.find(path.read_text("utf-8"))))
     for name, path in sorted(current_edition.sets_in(_paths.EXERCISES).items()):
         group = catalog.load_set(str(path))
         prose = [Original(group.title), *(text for each in group.exercises for text in _of_exercise(each))]
         found[f"exercises/{name}"] = _once(prose, set())
-    found[locale.LABELS] = _once([*_of_contents(pages), *(x for page in pages for x in _of_cells(page))], set())
+    found[locale.LABELS] = _once(
+        [*_of_contents(pages), *(x for page in pages for x in _of_cells(page))], set()
+    )
+    return found
+
+
+def _of_code() -> dict[str, list[Original]]:
+    found = {}
     seen: set[tuple[str, str]] = set()  # These catalogues are read as one.
     for area, paths in _source_files().items():
         if messages := _once((each for path in paths for each in _of_file(path)), seen):
@@ -111,8 +127,9 @@ def _of_file(path: Path) -> Iterator[Original]:
     source = path.read_text("utf-8")
     if path.suffix != ".py":
         for function, text in _SCRIPT_CALL.findall(source):
-            context = "counted" if function == "counted" else locale.SCRIPT if path.suffix == ".js" else ""
-            yield _original(json.loads(text), context, path.name)
+            noun = f"{{}} {json.loads(text)}"
+            context = locale.SCRIPT if path.suffix == ".js" else "counted" if function == "counted" else ""
+            yield Original(noun if function == "counted" else json.loads(text), context, path.name)
         return
     if not re.search(r"\b(tr|N_|counted)\(", source):
         return
@@ -120,13 +137,9 @@ def _of_file(path: Path) -> Iterator[Original]:
     for call in sorted(calls, key=lambda node: node.lineno):
         function = ast.unparse(call.func).rpartition(".")[2]
         if function == "counted" and len(call.args) > 1:
-            yield from (_original(noun, "counted", path.name) for noun in _texts(call.args[1]))
+            yield from (Original(f"{{}} {noun}", "counted", path.name) for noun in _texts(call.args[1]))
         elif function in ("tr", "N_"):
             contexts = [text for each in call.keywords for text in _texts(each.value)]
             values = [f"{{{at}}} is {ast.unparse(each)}" for at, each in enumerate(call.args[1:])]
             for text in _texts(call.args[0]):
-                yield _original(text, "".join(contexts), "; ".join([path.name, *values]))
-
-
-def _original(text: str, context: str, note: str) -> Original:
-    return Original(f"{{}} {text}" if context == "counted" else text, context, note)
+                yield Original(text, "".join(contexts), "; ".join([path.name, *values]))
