@@ -1,30 +1,32 @@
 """Replace a chapter's `<!-- exercises: NAME -->` lines with prompts, starter cells and check cells."""
 
 import re
+from collections.abc import Iterator
 
-from tflite_edu.common.words import counted
+from tflite_edu.common.words import counted, sentences
 from tflite_edu.grading import catalog, partial_credit, source
 from tflite_edu.grading.format import Exercise, ExerciseError, FunctionExercise, Predict, spelt
+from tflite_edu.locale import N_, tr
 
 KINDS = {
-    "write": "Write a function",
-    "repair": "Repair",
-    "graph": "Build a graph",
-    "rebuild": "Rebuild an op",
-    "predict": "Predict",
-    "explain": "Explain in words",
+    "write": N_("Write a function"),
+    "repair": N_("Repair"),
+    "graph": N_("Build a graph"),
+    "rebuild": N_("Rebuild an op"),
+    "predict": N_("Predict"),
+    "explain": N_("Explain in words"),
 }
 _QUESTIONS = {
-    "shape": "what shape?",
-    "dtype": "what dtype?",
-    "value": "what value?",
-    "error": "which error, if any?",
+    "shape": N_("what shape?"),
+    "dtype": N_("what dtype?"),
+    "value": N_("what value?"),
+    "error": N_("which error, if any?"),
 }
 _SPELLINGS = {
-    "shape": "a shape as a list, such as `[4, 7]`",
-    "dtype": 'a dtype as `tf.int8` or `"int8"`',
-    "value": "a value as a Python number, string or list",
-    "error": 'an error by its name, such as `"KeyError"`, or `"no error"`',
+    "shape": N_("a shape as a list, such as `[4, 7]`"),
+    "dtype": N_('a dtype as `tf.int8` or `"int8"`'),
+    "value": N_("a value as a Python number, string or list"),
+    "error": N_('an error by its name, such as `"KeyError"`, or `"no error"`'),
 }
 
 
@@ -50,50 +52,59 @@ def expand(markdown_text: str) -> str:
 
 def prompt(exercise: Exercise) -> str:
     """Everything that the learner needs to read, as MyST, without a heading."""
-    facts = [
-        KINDS[exercise.kind],
-        exercise.difficulty,
-        counted(exercise.points or 0, "point"),
-    ]
+    facts = [tr(KINDS[exercise.kind]), tr(exercise.difficulty), counted(exercise.points or 0, "point")]
     if len(exercise.releases) == 1:
         facts.append(f"TensorFlow {min(exercise.releases)}")
-    parts = [f"*{' · '.join(facts)}*", exercise.prompt]
+    parts = [f"*{' · '.join(facts)}*", exercise.translated(exercise.prompt)]
     if isinstance(exercise, Predict):
-        parts += _questions(exercise)
-    elif isinstance(exercise, FunctionExercise) and exercise.forbid:
-        parts.append("Not allowed: " + ", ".join(f"`{name}`" for name in spelt(exercise.forbid)) + ".")
-    if isinstance(exercise, FunctionExercise) and exercise.require:
-        parts.append("Must use: " + " or ".join(f"`{name}`" for name in spelt(exercise.require)) + ".")
-    if isinstance(exercise, FunctionExercise) and exercise.groups:
-        parts.append(partial_credit.offer(exercise))
+        parts += [*_questions(exercise), _how_to_answer(exercise)]
+    elif isinstance(exercise, FunctionExercise):
+        parts += _terms(exercise)
     return "\n\n".join(parts)
 
 
 def wording(exercise: Predict, name: str) -> tuple[str, str]:
     """What follows a question's label, and its code."""
     asked = exercise.questions[name]
-    release = f" in {exercise.release_of(asked)}" if len(exercise.releases) > 1 else ""
-    return f"{release}: {_QUESTIONS[asked.asks]}", source.body(asked.function)
+    what, code = tr(_QUESTIONS[asked.asks]), source.body(asked.function)
+    if len(exercise.releases) > 1:
+        return tr(" in {}: {}", exercise.release_of(asked), what), code
+    return tr(": {}", what, context="after a label"), code
+
+
+def _terms(exercise: FunctionExercise) -> Iterator[str]:
+    if exercise.forbid:
+        names = tr(", ", context="list").join(f"`{name}`" for name in spelt(exercise.forbid))
+        yield tr("Not allowed: {}.", names)
+    if exercise.require:
+        yield tr("Must use: {}.", tr(" or ").join(f"`{name}`" for name in spelt(exercise.require)))
+    if exercise.groups:
+        yield partial_credit.offer(exercise)
 
 
 def _questions(exercise: Predict) -> list[str]:
-    parts = []
     if exercise.pick:
-        parts.append("Each student has other questions. Run the next cell to see yours.")
-    else:
-        for name in exercise.questions:
-            asks_what, code = wording(exercise, name)
-            parts += [f"**`{name}`**{asks_what}", f"```python\n{code}\n```"]
+        return [tr("Each student has other questions. Run the next cell to see yours.")]
+    parts = []
+    for name in exercise.questions:
+        asks_what, code = wording(exercise, name)
+        parts += [f"**`{name}`**{asks_what}", f"```python\n{code}\n```"]
+    return parts
 
+
+def _how_to_answer(exercise: Predict) -> str:
     asks = dict.fromkeys(asked.asks for asked in exercise.questions.values())
-    advice = "Write " + "; ".join(_SPELLINGS[what] for what in asks) + "."
+    advice = [tr("Write {}.", tr("; ").join(tr(_SPELLINGS[what]) for what in asks), context="an answer")]
     if "shape" in asks and any(not release.startswith("2") for release in exercise.releases):
-        advice += (
-            ' In a graph, give the static shape: `None` for an unknown size, `"unknown"` for an unknown rank.'
+        advice.append(
+            tr(
+                "In a graph, give the static shape: `None` for an unknown size, "
+                '`"unknown"` for an unknown rank.'
+            )
         )
     if set(asks) != {"error"}:
-        advice += ' If the code fails before it has a result, write `"error"`.'
-    return [*parts, advice]
+        advice.append(tr('If the code fails before it has a result, write `"error"`.'))
+    return sentences(*advice)
 
 
 def _section(exercise: Exercise, level: int) -> str:
@@ -101,7 +112,7 @@ def _section(exercise: Exercise, level: int) -> str:
         raise ExerciseError(f"{exercise.id} cannot check itself in a chapter; hand it out with `assign`")
     check = f'from tflite_edu.grading import check, hint, show_solution\n\ncheck("{exercise.id}")'
     cells = [
-        f"+++\n\n{'#' * level} {exercise.title}\n\n{prompt(exercise)}",
+        f"+++\n\n{'#' * level} {exercise.translated(exercise.title)}\n\n{prompt(exercise)}",
         _cell(exercise.starter_text, "answer", exercise),
         _cell(check, "check", exercise),
     ]

@@ -14,9 +14,10 @@ from tflite_edu import locale
 from tflite_edu.common.errors import UserError
 from tflite_edu.core import releases
 from tflite_edu.grading import source, variants
+from tflite_edu.locale import N_
 
 LATEST = releases.LATEST.name
-POINTS = {"easy": 1, "medium": 2, "hard": 3}
+POINTS = {N_("easy"): 1, N_("medium"): 2, N_("hard"): 3}
 ASKS = ("shape", "dtype", "value", "error")
 
 Case = dict[str, Any]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tflite_edu.grading.format import FunctionExercise
+from tflite_edu.locale import tr
 
 
 @dataclass(frozen=True)
@@ -14,15 +15,16 @@ class Credit:
 
 def for_groups(weights: Mapping[str, float], passed: Sequence[str]) -> Credit:
     share = sum(weights[name] for name in passed) / sum(weights.values())
-    return Credit(share, f"It is right on every input of: {', '.join(passed)}.") if share else Credit()
+    reason = tr("It is right on every input of: {}.", tr(", ", context="list").join(passed))
+    return Credit(share, reason) if share else Credit()
 
 
 def for_mistake(share: float) -> Credit:
-    return Credit(share, "It gives the results of a known mistake that earns a part of the points.")
+    return Credit(share, tr("It gives the results of a known mistake that earns a part of the points."))
 
 
 def offer(exercise: FunctionExercise) -> str:
     """What the prompt says of the groups. Naming the mistakes would give hints."""
     total = sum(exercise.groups.values())
     parts = [f"{name} ({weight / total:.0%})" for name, weight in exercise.groups.items() if weight]
-    return f"Each kind of input earns a part of the points: {', '.join(parts)}." if parts else ""
+    return tr("Each kind of input earns a part of the points: {}.", tr(", ", context="list").join(parts))
