@@ -5,7 +5,7 @@ import operator
 import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Integral
@@ -53,15 +53,18 @@ class Control(ABC):
     def refuse(self, value: object, reason: str) -> InvalidValue:
         return InvalidValue(f"{self.label} cannot be {reprlib.repr(value)}: {reason}.")
 
+    def one_of(self, options: Collection[str], value: object) -> str:
+        if not isinstance(value, str) or value not in options:
+            raise self.refuse(value, f"choose one of {', '.join(map(repr, options))}")
+        return value
+
 
 @dataclass(frozen=True)
 class Choice(Control):
     options: Sequence[str]
 
     def read(self, value: object) -> str:
-        if not isinstance(value, str) or value not in self.options:
-            raise self.refuse(value, f"choose one of {', '.join(map(repr, self.options))}")
-        return value
+        return self.one_of(self.options, value)
 
     def draw(self, value: str) -> Markup:
         options = (

@@ -81,6 +81,16 @@ def notes(*sentences: Content) -> Markup:
     return tag("div.steps", (tag("p", sentence) for sentence in sentences if sentence))
 
 
+def node_list(description: str, rows: Content) -> Markup:
+    """The steps of a run, in a box that scrolls."""
+    return tag("div.nodes", rows, role="list", aria_label=description, tabindex=0)
+
+
+def with_detail(nodes: Markup, detail: Content) -> Markup:
+    """A `node_list`, beside what happens at its current step."""
+    return tag("div.stepper", nodes, tag("div.detail", detail, aria_live="polite"))
+
+
 def readout(sentence: str, pickable: str = "a result") -> Markup:
     """Where the picked cell's sentence appears."""
     hint = tag("span.hint", f"Point at {pickable}, or Tab to one and use the arrow keys.")

@@ -66,9 +66,7 @@ class ExampleButtons(Control):
     examples: Mapping[str, Mapping[str, object]]
 
     def read(self, value: object) -> str:
-        if not isinstance(value, str) or value not in self.examples:
-            raise self.refuse(value, f"choose one of {', '.join(map(repr, self.examples))}")
-        return value
+        return self.one_of(self.examples, value)
 
     def draw(self, value: str) -> Markup:
         buttons = (

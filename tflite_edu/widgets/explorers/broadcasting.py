@@ -9,13 +9,12 @@ from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
-from tflite_edu.widgets import parts
+from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import ShapeField
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, drawable, grid, stretched_cells, subscript
 from tflite_edu.widgets.markup import Content, tag
 
-RELEASE = "2.21"
 LONGEST_AXIS = 10  # Three tensors of one shape stand in a row.
 
 
@@ -78,8 +77,7 @@ def _drawable(shape: list[int]) -> bool:
 
 
 def _elements(tf: ModuleType, a: list[int], b: list[int]) -> Content:
-    # Each element of these is its own position, so broadcasting them shows where elements go.
-    a_ids, b_ids = (tf.reshape(tf.range(math.prod(shape)), shape) for shape in (a, b))
+    a_ids, b_ids = trials.positions(tf, a), trials.positions(tf, b)
     # With a in tens and b in units, a sum's digits show which two elements made it.
     x, y = (a_ids + 1) * 10 ** len(str(math.prod(b))), b_ids + 1
     try:
@@ -125,7 +123,7 @@ def _inputs(x: Tensor, y: Tensor, *more: Markup) -> Markup:
 
 
 def picture(a: list[int], b: list[int]) -> Content:
-    with tflite_edu.release(RELEASE) as tf:
+    with tflite_edu.release(trials.RELEASE) as tf:
         axes = _align(tf, a, b)
         result = [axis.result for axis in axes if axis.result is not None]
         clashes = [str(axis.position) for axis in reversed(axes) if axis.result is None]
@@ -145,8 +143,8 @@ def picture(a: list[int], b: list[int]) -> Content:
         verdict = parts.verdict(True, both, " broadcast to ", parts.code(result), ".")
     if not axes:
         return verdict, tag("p.empty", "Two scalars have no axes to line up."), elements
-    steps = (tag("p", tag("b", f"Axis {axis.position}: "), _explain(axis)) for axis in reversed(axes))
-    return verdict, parts.side_by_side(_alignment(axes), tag("div.steps", steps)), elements
+    steps = ((tag("b", f"Axis {axis.position}: "), _explain(axis)) for axis in reversed(axes))
+    return verdict, parts.side_by_side(_alignment(axes), parts.notes(*steps)), elements
 
 
 EXPLORER = Explorer(

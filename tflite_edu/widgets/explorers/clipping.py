@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
-from tflite_edu.widgets import parts
+from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Choice, Slider
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, grid, number, stretched_cells, subscript
@@ -47,9 +47,8 @@ def _evaluate(tf: ModuleType, tensors: list[Tensor]) -> list[np.ndarray]:
 
 
 def _bound(tf: ModuleType, first: int, kind: str) -> Bound:
-    shape = list(np.shape(OFFSETS[kind]))
     given = tf.constant(OFFSETS[kind], dtype=tf.float32) + first
-    ids = tf.reshape(tf.range(np.size(OFFSETS[kind])), shape)
+    ids = trials.positions(tf, list(np.shape(OFFSETS[kind])))
     stretched = [tensor + tf.zeros(MATRIX.shape, tensor.dtype) for tensor in (given, ids)]
     return Bound(*_evaluate(tf, [given, *stretched]))
 
@@ -138,9 +137,8 @@ def _refused(error: Exception, lower: Bound, upper: Bound, curves: Curves) -> Co
         grid("min", lower.given, tone="first"),
         grid("max", upper.given, tone="second"),
     ]
-    return parts.side_by_side(tag("div.pairs", tensors), _plot(curves, lower, None, None)), parts.error_box(
-        error
-    )
+    plot = _plot(curves, lower, None, None)
+    return parts.side_by_side(tag("div.pairs", tensors), plot), parts.error_box(error)
 
 
 def _comparison(outcomes: dict[str, np.ndarray | Exception], chosen: str) -> Markup:

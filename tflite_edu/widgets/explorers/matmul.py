@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
@@ -16,7 +17,7 @@ from tflite_edu.widgets.controls import Field, InvalidValue, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, Markup
+from tflite_edu.widgets.markup import Content
 
 OPERANDS = {"a": "first", "b": "second"}  # Each with its tone.
 BATCH = "."  # In a term, this stands for "...".

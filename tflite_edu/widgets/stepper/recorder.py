@@ -20,6 +20,7 @@ from tflite_edu.core.values import composite, dtypes, nest
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import InvalidValue
+from tflite_edu.widgets.programs import shortened
 from tflite_edu.widgets.stepper.recording import VERSION, Edge, Failure, Frame, Node, Recording
 from tflite_edu.widgets.stepper.unknowns import Unknowns
 
@@ -37,7 +38,7 @@ def _edge(tensor: SymbolicTensor, value: EagerTensor | None = None, unknowns: Se
         dtype=tensor.dtype.name,
         static="unknown" if static is None else str(list(static)),
         actual=actual,
-        value=text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…",
+        value=shortened(text, LONGEST_VALUE),
         unknowns=list(unknowns),
     )
 
@@ -123,7 +124,7 @@ class RunRecorder:
             with overridden(listeners=(self._note,)):
                 self.session.run(fetches, {tensor.name: value for tensor, value in self.feeds.items()})
         except OpError as error:
-            return self._fail(self._culprit(error), error)
+            return self._fail(self._failed_node(error), error)
         for tensor, gradient in gradients.items():
             self._step_back(tensor, gradient, gradients)
 
@@ -138,7 +139,7 @@ class RunRecorder:
         if is_shown:
             self.steps.append(Frame(row=self.rows[node.name], gradient=None, says=""))
 
-    def _culprit(self, error: OpError) -> str:
+    def _failed_node(self, error: OpError) -> str:
         if error.op is not None and error.op.graph is self.session.graph and error.op.name in self.rows:
             return error.op.name
         done = {step["row"] for step in self.steps}

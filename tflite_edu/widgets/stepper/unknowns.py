@@ -23,7 +23,7 @@ def _named(gap: Gap) -> str:
     return "the rank" if gap is None else f"axis {gap}"
 
 
-def _doubts(node: Operation, run: Event) -> Iterator[tuple[int, Gap, list[Any]]]:
+def _one_gap_at_a_time(node: Operation, run: Event) -> Iterator[tuple[int, Gap, list[Any]]]:
     """For each gap in an input: the shape rule's arguments as in this run, but for that one gap."""
     roles = run.op.roles(len(run.inputs))
     actual: list[Any] = [
@@ -34,8 +34,8 @@ def _doubts(node: Operation, run: Event) -> Iterator[tuple[int, Gap, list[Any]]]
         if static == known:
             continue
         for gap in [None] if roles[index].ranks or known is None else _gaps(static):
-            doubted = static if gap is None else (*known[:gap], None, *known[gap + 1 :])
-            yield index, gap, [*actual[:index], doubted, *actual[index + 1 :]]
+            with_gap = static if gap is None else (*known[:gap], None, *known[gap + 1 :])
+            yield index, gap, [*actual[:index], with_gap, *actual[index + 1 :]]
     yield -1, None, actual
 
 
@@ -73,13 +73,13 @@ class Unknowns:
             return self._begins(
                 tensor, gap, f"the {_INSIDE.get(node.type, 'ops')} inside {node.name} do not fix it"
             )
-        *doubts, (_, _, certain) = _doubts(node, run)
+        *trials, (_, _, certain) = _one_gap_at_a_time(node, run)
         if stays_unknown(certain):
             return self._begins(tensor, gap, f"{node.name} works it out from values, not only from shapes")
-        if not doubts:
+        if not trials:
             return self._begins(tensor, gap, f"{node.name} was made before its inputs' shapes were set")
-        # If no gap is enough alone, as when two inputs must agree, then all of them share the blame.
-        index, cause, _ = next((doubt for doubt in doubts if stays_unknown(doubt[2])), doubts[0])
+        # If no gap is enough alone, as when two inputs must agree, then the first is named.
+        index, cause, _ = next((trial for trial in trials if stays_unknown(trial[2])), trials[0])
         source = node.inputs[index]
         if run.op.roles(len(run.inputs))[index].ranks:
             reason = f"{node.name} takes it from the value of {source.name}, which only a run computes"

@@ -61,7 +61,7 @@ def _graph(run: Recording, step: int) -> Markup:
     sources = [[row for row, _ in node["inputs"]] + node["waits_for"] for node in nodes]
     tracks = rails(sources, [node["role"] != "runs" for node in nodes], current)
     rows = map(draw, range(len(nodes)), nodes, tracks)
-    return tag("div.nodes", rows, role="list", aria_label="The nodes, in order", tabindex=0)
+    return parts.node_list("The nodes, in order", rows)
 
 
 def _tensor(label: str, edge: Edge, explained: bool = True) -> Markup:
@@ -127,10 +127,9 @@ def picture(run: Recording, step: int) -> Content:
     if any(each["gradient"] for each in run["steps"]):
         key += " ↑ ∂ marks a gradient that has come back: its shape, or a scalar's value."
     more = f"Not drawn: {counted(undrawn, 'more pruned node')}." if undrawn else ""
-    detail = tag("div.detail", _detail(run, step) if step else _before(run), aria_live="polite")
     return (
         _verdict(run),
-        tag("div.stepper", _graph(run, step), detail),
+        parts.with_detail(_graph(run, step), _detail(run, step) if step else _before(run)),
         tag("p.legend", f"{key} {run['variables']} {more}"),
     )
 

@@ -25,19 +25,18 @@ def walk(tape: GradientTape, target: Tensor, sources: list[Tensor]) -> tuple[lis
     """The result of `tape.gradient`, and the rules that it called, in order."""
     calls: list[RuleCall] = []
 
-    def overheard(event: Event) -> Event:
+    def with_logging(event: Event) -> Event:
         def backward(_step: Event, upstream: list[Any], wanted: list[bool]) -> Sequence[Any]:
             gradients = list(inspection.input_gradients(event, upstream, wanted))
-            gradients += [None] * (
-                len(wanted) - len(gradients)
-            )  # An op may have no rule for its last inputs.
+            # An op may have no rule for its last inputs.
+            gradients += [None] * (len(wanted) - len(gradients))
             calls.append(RuleCall(event, upstream, wanted, gradients))
             return gradients
 
         return replace(event, op=replace(event.op, backward=backward))
 
     recorder = inspection.tape_recorder(tape)
-    recorder.steps = list(map(overheard, recorder.steps))
+    recorder.steps = list(map(with_logging, recorder.steps))
     return tape.gradient(target, sources), calls
 
 

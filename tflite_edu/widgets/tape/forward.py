@@ -25,7 +25,7 @@ _LEAVING = {"numpy", "__array__", "__float__", "__int__", "__complex__"}
 
 
 @dataclass(frozen=True)
-class HeardOp:
+class ForwardOp:
     event: Event
     line: int
     listeners: tuple[Listener, ...]  # Among them, each tape that was recording.
@@ -38,7 +38,7 @@ class ForwardPass:
 
     def __init__(self, source: SourceLines) -> None:
         self.source = source
-        self.ops: list[HeardOp] = []
+        self.ops: list[ForwardOp] = []
         self.names: dict[int, str] = {}
         self.first_values: dict[int, str] = {}  # Of the variables, which the code may go on to change.
         self.left: list[tuple[Tensor, int]] = []  # Each tensor whose value was taken out, and the line.
@@ -75,7 +75,7 @@ class ForwardPass:
                 self.first_values.setdefault(id(x), written(x))
         site = state.call_site  # Set while a tf.function runs, whose Python is not running.
         line = (site and self.source.number(site.file, site.line)) or self.source.innermost()
-        self.ops.append(HeardOp(event, line, state.listeners))
+        self.ops.append(ForwardOp(event, line, state.listeners))
 
     def _read_names(self, frame: FrameType) -> None:
         self.name(dict(frame.f_locals))

@@ -10,7 +10,7 @@ from tflite_edu.core.primitives.events import Event, Listener
 from tflite_edu.core.primitives.op import NO_GRADIENT
 from tflite_edu.core.values.dtypes import DIFFERENTIABLE
 from tflite_edu.widgets.tape.backward import RuleCall
-from tflite_edu.widgets.tape.forward import ForwardPass, HeardOp
+from tflite_edu.widgets.tape.forward import ForwardPass, ForwardOp
 from tflite_edu.widgets.tape.rows import TensorRows
 
 ONLY_FLOATS = "Only floats and complex numbers have gradients."
@@ -59,7 +59,7 @@ class BrokenPaths:
             else:
                 unbroken.update(id(y) for y in outputs if y.dtype in DIFFERENTIABLE)
 
-    def _break_at(self, op: HeardOp, outputs: list[Tensor], unbroken: set[int], is_watched: bool) -> str:
+    def _break_at(self, op: ForwardOp, outputs: list[Tensor], unbroken: set[int], is_watched: bool) -> str:
         event, name = op.event, self.rows.name_of(outputs[0])
         if event.type == "StopGradient":
             return f"The path goes through `tf.stop_gradient`, so the walk treats `{name}` as a constant."

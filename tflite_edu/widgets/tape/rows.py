@@ -11,7 +11,7 @@ from tflite_edu.core.autodiff.tape import Recorder
 from tflite_edu.core.values import dtypes
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import shortened, written
-from tflite_edu.widgets.tape.forward import ForwardPass, HeardOp
+from tflite_edu.widgets.tape.forward import ForwardPass, ForwardOp
 from tflite_edu.widgets.tape.recording import TensorRow
 
 MOST_ROWS = 100
@@ -54,7 +54,7 @@ class TensorRows:
             unnamed = variable.name.removesuffix(":0")
         self._add(tensor, unnamed, made="", inputs=[], line=0, note=note, off_tape=False)
 
-    def _add_op(self, op: HeardOp, outputs: list[Tensor]) -> None:
+    def _add_op(self, op: ForwardOp, outputs: list[Tensor]) -> None:
         event = op.event
         if event.type == "ReadVariableOp" and not self._has_name(outputs[0]):
             self._add_given(event.inputs[0])

@@ -73,8 +73,7 @@ def _tensors(run: TapeRecording, step: int) -> Markup:
         )
 
     tracks = rails([row["inputs"] for row in rows], [row["off_tape"] for row in rows], current)
-    drawn = map(draw, range(len(rows)), rows, tracks)
-    return tag("div.nodes", drawn, role="list", aria_label="The tensors, in order", tabindex=0)
+    return parts.node_list("The tensors, in order", map(draw, range(len(rows)), rows, tracks))
 
 
 def _factor(tone: str, label: Content, value: str, symbol: str = "") -> Markup:
@@ -199,7 +198,7 @@ def picture(example: str | None, x: int, run: TapeRecording | None, step: int) -
     return (
         _verdict(run, step),
         listing(run["code"], line) if run["code"] else None,
-        tag("div.stepper", _tensors(run, step), tag("div.detail", _detail(run, step), aria_live="polite")),
+        parts.with_detail(_tensors(run, step), _detail(run, step)),
         tag(
             "p.legend",
             f"↑ ∂ is the gradient of {target} that has come back to a tensor so far. "

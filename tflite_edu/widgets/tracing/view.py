@@ -44,7 +44,7 @@ def _calls(run: CallsRecording, step: int) -> Markup:
         )
 
     rows = (draw(number, call) for number, call in enumerate(run["calls"], 1))
-    return tag("div.nodes", rows, role="list", aria_label="The calls, in order", tabindex=0)
+    return parts.node_list("The calls, in order", rows)
 
 
 def _why(run: CallsRecording, call: RecordedCall) -> Content:
@@ -129,7 +129,7 @@ def _call(run: CallsRecording, step: int) -> Content:
     )
     return (
         _verdict(step, call),
-        tag("div.stepper", _calls(run, step), tag("div.detail", _why(run, call), aria_live="polite")),
+        parts.with_detail(_calls(run, step), _why(run, call)),
         (listing(run["code"], notes=_remarks(run, call)), legend) if run["code"] else NO_SOURCE,
         parts.message_box(*call["error"]) if call["error"] else None,
         _outputs(call),
