@@ -91,13 +91,8 @@ def _placed() -> list[tuple[str, str, list[str]]]:
     """Each page's name and title, and what its markers name."""
     if outline := current_edition.outline():
         return [(page.name, page.title, page.exercises) for page in outline.pages]
-    return [(page.name, page.title, marked(page)) for page in _pages()]
-
-
-def _pages() -> list[toc.Page]:
-    listed = toc.page_names(_paths.BOOK) if (_paths.BOOK / toc.FILE).is_file() else []
-    paths = {name: _paths.BOOK / f"{name}.md" for name in listed}
-    return [toc.Page(name, path.read_text("utf-8")) for name, path in paths.items() if path.is_file()]
+    pages = toc.pages(_paths.BOOK) if (_paths.BOOK / toc.FILE).is_file() else []
+    return [(page.name, page.title, marked(page)) for page in pages]
 
 
 def marked(page: toc.Page) -> list[str]:

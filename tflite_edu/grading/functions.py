@@ -15,7 +15,7 @@ from tflite_edu.grading.reasons import ranking, shapes
 from tflite_edu.grading.reasons.known_mistakes import KnownMistakes
 from tflite_edu.grading.reasons.mutants import mutants
 from tflite_edu.grading.reasons.wording import general
-from tflite_edu.grading.verdict import Comparison, Evidence, Misconception, Verdict
+from tflite_edu.grading.verdict import Breach, Comparison, Evidence, Misconception, Verdict
 
 
 @dataclass(frozen=True)
@@ -159,17 +159,18 @@ class FunctionKey:
         reason = ranking.best(comparisons, reason or remark, self._rules, self._has_unknown_sizes)
         return Verdict("raised" if failure.actual.error else "wrong", summary, reason, evidence)
 
-    def _verdict_on_breach(self, breach: str, reason: Misconception | None, actual: list[Outcome]) -> Verdict:
-        if breach == self._wrong_method(actual):
+    def _verdict_on_breach(
+        self, breach: Breach, reason: Misconception | None, actual: list[Outcome]
+    ) -> Verdict:
+        if breach.is_of_method:
             summary = "The result is right, but not the way in which you reach it."
-            return Verdict(
-                "wrong", summary, reason if reason and reason.final else general("wrong-method", breach)
-            )
+            reason = reason if reason and reason.final else general("wrong-method", breach.text)
+            return Verdict("wrong", summary, reason)
         if not reason and self._bypasses_ops(actual):
             reason = general("numpy-for-tensors")
         steps = (step for outcome in actual for step in outcome.conduct.steps)
         line = next((step.line for step in steps if {step.type, step.called} & set(self._terms.forbid)), "")
-        return Verdict("wrong", breach, reason or (general("forbidden-op", line) if line else None))
+        return Verdict("wrong", breach.text, reason or (general("forbidden-op", line) if line else None))
 
     def _comparisons(self, actual: list[Outcome]) -> list[Comparison]:
         return [
@@ -194,28 +195,28 @@ class FunctionKey:
             problem = "Your result does not have the form that the prompt asks for."
         return Difference("value", problem) if problem else None
 
-    def _breach(self, actual: list[Outcome]) -> str | None:
-        """The rule about ops that the answer broke, if any."""
+    def _breach(self, actual: list[Outcome]) -> Breach | None:
         if self.expected[0].used is None:
             return None
         terms = self._terms
         used = set().union(*(outcome.used or () for outcome in actual))
         if shortcuts := [name for name in terms.forbid if name in used]:
-            return f"Your answer uses `{shortcuts[0]}`, which this exercise does not allow."
+            return Breach(f"Your answer uses `{shortcuts[0]}`, which this exercise does not allow.")
         if terms.require and not used & set(terms.require):
-            return (
-                f"This exercise asks you to use {' or '.join(f'`{name}`' for name in spelt(terms.require))}."
-            )
+            names = " or ".join(f"`{name}`" for name in spelt(terms.require))
+            return Breach(f"This exercise asks you to use {names}.")
         bypassed = terms.through_ops and self._bypasses_ops(actual)
-        if bypassed and not any(each.difference for each in self._comparisons(actual)):
-            return "The values are right, but they have to come from the input through TensorFlow's ops."
-        return self._wrong_method(actual)
-
-    def _wrong_method(self, actual: list[Outcome]) -> str | None:
-        if self._terms.method is None:
+        if not bypassed and terms.method is None:
             return None
         comparisons = self._comparisons(actual)
-        return None if any(each.difference for each in comparisons) else self._fault_of_method(comparisons)
+        if any(each.difference for each in comparisons):
+            return None
+        if bypassed:
+            return Breach(
+                "The values are right, but they have to come from the input through TensorFlow's ops."
+            )
+        fault = self._fault_of_method(comparisons)
+        return Breach(fault, is_of_method=True) if fault else None
 
     def _fault_of_method(self, comparisons: list[Comparison]) -> str | None:
         if (method := self._terms.method) is None:

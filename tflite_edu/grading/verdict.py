@@ -27,6 +27,14 @@ class Misconception:
 
 
 @dataclass(frozen=True)
+class Breach:
+    """A rule about how to reach the result, which the answer broke."""
+
+    text: str
+    is_of_method: bool = False  # The exercise's `method` says so.
+
+
+@dataclass(frozen=True)
 class Comparison:
     """One input, what the solution and the answer did with it, and how they differ."""
 

@@ -7,7 +7,7 @@ from tflite_edu.grading.compare import Rules, difference
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.reasons import lookalikes
 from tflite_edu.grading.reasons.wording import EXPLANATIONS
-from tflite_edu.grading.verdict import Comparison, Misconception
+from tflite_edu.grading.verdict import Breach, Comparison, Misconception
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,10 @@ class KnownMistakes:
     outcomes_of: Callable[[str], list[Outcome]]  # Of a text. They are cached.
     run_again: Callable[[str], list[Outcome]]
     compare: Callable[[list[Outcome]], list[Comparison]]
-    breach_of: Callable[[list[Outcome]], str | None]
+    breach_of: Callable[[list[Outcome]], Breach | None]
     rules: Rules
 
-    def lookalike(self, comparisons: list[Comparison], breach: str | None) -> Misconception | None:
+    def lookalike(self, comparisons: list[Comparison], breach: Breach | None) -> Misconception | None:
         actual, guess = [each.actual for each in comparisons], None
         for found, text in self.listed():
             if not self.has_results_of(text, comparisons, breach):
@@ -35,7 +35,7 @@ class KnownMistakes:
                 guess = guess or replace(found, is_a_guess=True)
         return guess
 
-    def has_results_of(self, text: str, comparisons: list[Comparison], breach: str | None) -> bool:
+    def has_results_of(self, text: str, comparisons: list[Comparison], breach: Breach | None) -> bool:
         return self._behaves_like(comparisons, text) and self.breach_of(self.outcomes_of(text)) == breach
 
     def _behaves_like(self, comparisons: list[Comparison], text: str) -> bool:
