@@ -1,7 +1,7 @@
 """Eager code builds no graph. Its ops are drawn as if it did, joined by the tensors between them."""
 
 import weakref
-from typing import Any
+from typing import Any, NamedTuple
 
 from tflite_edu.core import inspection
 from tflite_edu.core.primitives.events import Event
@@ -22,18 +22,25 @@ def _as_named(tensor: EagerTensor) -> Any:
     return tensor if variable is None else variable
 
 
+class _Source(NamedTuple):
+    """The node that made a tensor."""
+
+    reference: weakref.ref[Any]  # To the tensor. Its callback forgets this source.
+    node: SeenNode
+    row: int | None  # None until the node is drawn.
+
+
 class EagerFlow:
     def __init__(self, findings: RunFindings) -> None:
         self._findings = findings
         self._graph = SeenGraph("Eager ops", is_eager=True)
-        # By a tensor's id: a weak reference to it, its node, and its row once that node is drawn.
-        self._sources: dict[int, tuple[weakref.ref[Any], SeenNode, int | None]] = {}
+        self._sources: dict[int, _Source] = {}  # By a tensor's id.
 
     def named(self, found: FoundValue, line: int) -> None:
         if not self._has_room() or not found.label.replace(".", "_").isidentifier():
             return
-        if known := self._known(found.source):
-            known[0].name = known[0].name or found.label
+        if known := self._sources.get(id(found.source)):
+            known.node.name = known.node.name or found.label
         else:  # A constant or a variable, which is drawn if an op takes it.
             output = _output(found.dtype, found.shape)
             self._remember(
@@ -59,15 +66,14 @@ class EagerFlow:
 
     def _remember(self, tensor: Any, node: SeenNode, row: int | None) -> None:
         key = id(tensor)
-        self._sources[key] = (weakref.ref(tensor, lambda _: self._sources.pop(key, None)), node, row)
-
-    def _known(self, tensor: Any) -> tuple[SeenNode, int | None] | None:
-        return self._sources[id(tensor)][1:] if id(tensor) in self._sources else None
+        self._sources[key] = _Source(weakref.ref(tensor, lambda _: self._sources.pop(key, None)), node, row)
 
     def _row_of(self, tensor: Any) -> int | None:
-        node, row = self._known(tensor) or (None, None)
-        if node is not None and row is None:
-            row = len(self._graph.nodes)
-            self._graph.nodes.append(node)
-            self._remember(tensor, node, row)
+        if (known := self._sources.get(id(tensor))) is None:
+            return None
+        if known.row is not None:
+            return known.row
+        row = len(self._graph.nodes)
+        self._graph.nodes.append(known.node)
+        self._remember(tensor, known.node, row)
         return row

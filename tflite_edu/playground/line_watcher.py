@@ -42,7 +42,7 @@ class LineWatcher:
         self._scratch = _SCRATCH_GRAPHS - {each.function for each in statements.values()}
         self._on_progress = on_progress
         self._next_report = time.monotonic() + _FIRST_PAUSE
-        self._room = MOST_TENSORS
+        self._tensors_left = MOST_TENSORS
         self.move_to(0)
 
     @contextmanager
@@ -81,13 +81,13 @@ class LineWatcher:
         return value
 
     def _note(self, found: FoundValue) -> None:
-        line, key = self.line, found[:4]
+        line, key = self.line, (found.label, found.kind, found.dtype, found.static)
         is_symbolic = isinstance(found.source, SymbolicTensor)
         if (seen := line.tensors.get(key)) is None:
-            if len(line.tensors) >= MOST_ON_A_LINE or not self._room:
+            if len(line.tensors) >= MOST_ON_A_LINE or not self._tensors_left:
                 line.has_more = True
                 return
-            self._room -= 1
+            self._tensors_left -= 1
             shapes = SeenShapes() if is_symbolic or found.shape is not None else None
             seen = line.tensors[key] = SeenTensor(*key, shapes)
         if seen.dynamic is not None and is_symbolic:

@@ -11,7 +11,11 @@ from tflite_edu.widgets import parts
 from tflite_edu.widgets.markup import Content, classes, tag
 
 _LONGEST_LINE, _MOST_OPS = 300, 5
-_PLUMBING = ("Const", "Identity", "Placeholder", "ReadVariableOp")
+_UNLISTED_OPS = ("Const", "Identity", "Placeholder", "ReadVariableOp")
+
+
+def remark(text: str) -> Markup:
+    return tag("p.pg-remark", text)
 
 
 def shapes(tensor: SeenTensor) -> Content:
@@ -39,7 +43,7 @@ def _tensor(tensor: SeenTensor) -> Markup:
 
 
 def _ops(run: RunFindings, number: int) -> list[str]:
-    return [name for name in run.lines[number].ops if name not in _PLUMBING]
+    return [name for name in run.lines[number].ops if name not in _UNLISTED_OPS]
 
 
 def _findings(run: RunFindings, lines: range, with_ops: bool) -> list[Content]:
@@ -53,7 +57,7 @@ def _findings(run: RunFindings, lines: range, with_ops: bool) -> list[Content]:
             f"Ops: {listed(ops, _MOST_OPS)}" if ops else "",
         ]
         if any(remarks):
-            found.append(tag("p.pg-remark", " ".join(filter(None, remarks))))
+            found.append(remark(" ".join(filter(None, remarks))))
     if (failure := run.failure) and failure.lines:
         if failure.lines[-1] in lines:
             found.append(parts.message_box(failure.kind, failure.message))
@@ -90,7 +94,7 @@ def _row(text: Sequence[str], lines: range, runs: Sequence[RunFindings], differs
     def column(run: RunFindings, content: list[Content]) -> Markup:
         release = tag("span.pg-release", run.release, " ≠" if differs else "") if len(runs) > 1 else None
         absent = "Nothing to show." if lines.start in run.lines else "Not reached."
-        return tag("div.pg-found", release, content or tag("p.pg-remark", absent))
+        return tag("div.pg-found", release, content or remark(absent))
 
     columns = tag("div.pg-columns", map(column, runs, found)) if any(found) else None
     selector = classes("div.pg-statement", **{"pg-differs": differs, "pg-bare": not any(found)})

@@ -12,7 +12,7 @@ from tflite_edu.playground.process import PlaygroundProcess
 from tflite_edu.playground.settings import PlaygroundSettings
 from tflite_edu.widgets.controls import InvalidValue
 
-_FIRST_WAIT = 5  # Seconds. A result that comes so soon is saved with the notebook.
+_LONGEST_WAIT = 5  # Seconds. A first result that comes so soon is saved with the notebook.
 
 
 class PlaygroundWidget(anywidget.AnyWidget):
@@ -32,7 +32,7 @@ class PlaygroundWidget(anywidget.AnyWidget):
         self._thread: threading.Thread | None = None
         self.on_msg(self._hear)
         self._run(self.draft)
-        self._wait(_FIRST_WAIT)
+        self._wait()
 
     def close(self) -> None:
         self._stop()
@@ -62,11 +62,11 @@ class PlaygroundWidget(anywidget.AnyWidget):
     def _stop(self) -> None:
         if self._process is not None:
             self._process.stop()
-        self._wait(_FIRST_WAIT)
+        self._wait()
 
-    def _wait(self, seconds: float) -> None:
+    def _wait(self) -> None:
         if self._thread is not None:
-            self._thread.join(seconds)
+            self._thread.join(_LONGEST_WAIT)
 
     def __repr__(self) -> str:
         return "<playground>"

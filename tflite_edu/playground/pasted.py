@@ -13,6 +13,7 @@ SEE, SHOW = "__playground_see__", "__playground_show__"
 
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.)( |$)")
 _NOT_PYTHON = re.compile(r"\s*(```|%%?[a-z]|![a-z])")
+_PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _LONGEST_LABEL = 40
 
 
@@ -24,7 +25,7 @@ def parse(source: str) -> ast.Module:
 def _is_python(source: str) -> bool:
     try:
         parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except _PARSE_ERRORS:
         return False
     return True
 
@@ -57,13 +58,13 @@ def likely_release(source: str) -> str:
         tree = parse(source)
         _use_the_chosen_release(tree)
         source = ast.unparse(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # The run reports it.
+    except _PARSE_ERRORS:  # The run reports it.
         source = ""
     nowhere = Path(__file__, "pasted.py")  # Inside a file, so that it has no modules beside it.
     return guess_release(nowhere, f"import tensorflow as tf\n{source}".encode())
 
 
-def _through(hook: str, value: ast.expr, *details: str) -> ast.expr:
+def _wrapped_in(hook: str, value: ast.expr, *details: str) -> ast.expr:
     call = ast.Call(ast.Name(hook, ast.Load()), [value, *map(ast.Constant, details)], [])
     return ast.fix_missing_locations(ast.copy_location(call, value))
 
@@ -73,7 +74,7 @@ def _seen(value: ast.expr, label: str = "") -> ast.expr:
         return value
     text = ast.unparse(value)
     shortened = label or f"{text[:_LONGEST_LABEL]}…"
-    return _through(SEE, value, text if len(text) <= _LONGEST_LABEL else shortened)
+    return _wrapped_in(SEE, value, text if len(text) <= _LONGEST_LABEL else shortened)
 
 
 def prepared(source: str) -> ast.Module:
@@ -87,5 +88,5 @@ def prepared(source: str) -> ast.Module:
         else:
             node.value = _seen(call, "result")
     if tree.body and isinstance(last := tree.body[-1], ast.Expr) and not source.rstrip().endswith(";"):
-        last.value = _through(SHOW, last.value)
+        last.value = _wrapped_in(SHOW, last.value)
     return tree

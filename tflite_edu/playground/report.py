@@ -1,23 +1,21 @@
 """Drawing all that one press of Run found."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypedDict
 
 from markupsafe import Markup
 
-from tflite_edu.common.words import counted, listed, plural
+from tflite_edu.common.words import listed, plural
 from tflite_edu.playground.comparing import differing_lines
-from tflite_edu.playground.findings import RunFindings, SeenGraph, SeenNode
-from tflite_edu.playground.listing import listing, shapes
+from tflite_edu.playground.findings import RunFindings
+from tflite_edu.playground.graph_listing import graph_listing
+from tflite_edu.playground.listing import listing, remark
 from tflite_edu.playground.running import Experiment
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.markup import Content, join, tag
-from tflite_edu.widgets.rails import rails
 
-_OPEN_UP_TO = 20  # Nodes. A larger graph starts folded.
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")
-_EAGER = "Eager code builds no graph. These are its ops as they ran, for the first pass of each line."
 _OWN_OPS = "These are the course engine's ops. TensorFlow builds some functions from other ops."
 _KEY = {
     "static": "is what the graph knows before it runs. None is a size that it does not know.",
@@ -47,8 +45,6 @@ def _outcome(run: RunFindings) -> Content:
 
 
 def _comparison(runs: Sequence[RunFindings], differing: Sequence[int]) -> Content:
-    if len(runs) < 2 or not all(run.has_ended for run in runs):
-        return None
     sentences = ["No tensor that both releases made has another shape or dtype."]
     if differing:
         lines = f"{plural('line', len(differing))} {listed([*map(str, differing)], 10)}"
@@ -64,47 +60,10 @@ def _printed(run: RunFindings) -> str:
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines).rstrip()  # \r redraws a line.
 
 
-def _node(node: SeenNode, rail: Markup) -> Markup:
-    kind = "" if node.name in ("", node.type) else node.type
-    about = tag(
-        "p.about",
-        tag("span", tag("b", node.name or node.type), " ", tag("small", kind), " "),
-        (tag("span.pg-fact", shapes(output), " ") for output in node.outputs),
-    )
-    line = tag("span.status", f"line {node.line}") if node.line else None
-    return tag("div.node", rail, about, line, role="listitem")
-
-
-def _graph(graph: SeenGraph, is_open: bool) -> Markup:
-    nodes = graph.nodes
-    tracks = rails([node.inputs for node in nodes], [False] * len(nodes), None) if nodes else []
-    size = counted(len(nodes) + graph.undrawn, "node")
-    return tag(
-        "details.pg-graph",
-        tag("summary", graph.title, " ", tag("small", size)),
-        tag("p.pg-remark", _EAGER) if graph.is_eager else None,
-        tag("div.nodes", map(_node, nodes, tracks), role="list", aria_label=graph.title, tabindex=0)
-        if nodes
-        else None,
-        tag("p.pg-remark", f"Not drawn: the last {counted(graph.undrawn, 'node')}.")
-        if graph.undrawn
-        else None,
-        open=is_open,
-    )
-
-
-def _graphs(run: RunFindings) -> Iterator[Markup]:
-    graphs = sorted(run.graphs, key=lambda graph: graph.is_eager)
-    for position, graph in enumerate(graphs):
-        yield _graph(graph, position == 0 and len(graph.nodes) <= _OPEN_UP_TO)
-    if run.undrawn_graphs:
-        yield tag("p.pg-remark", f"Not drawn: {counted(run.undrawn_graphs, 'more graph')}.")
-
-
 def _section(title: str, runs: Sequence[RunFindings], contents: Sequence[Content]) -> Content:
     def column(run: RunFindings, content: Content) -> Markup:
         heading = title if len(runs) == 1 else f"{title} in {run.release}"
-        return tag("div.pg-part", tag("p.pg-subtitle", heading), content or tag("p.pg-remark", "Nothing."))
+        return tag("div.pg-part", tag("p.pg-subtitle", heading), content or remark("Nothing."))
 
     return tag("div.pg-parts", map(column, runs, contents)) if any(contents) else None
 
@@ -120,19 +79,20 @@ def _key(runs: Sequence[RunFindings]) -> Content:
 
 def draw(experiment: Experiment) -> DrawnReport:
     runs = experiment.runs
-    differing = differing_lines(*runs) if len(runs) == 2 and all(run.has_ended for run in runs) else []
+    can_compare = len(runs) == 2 and all(run.has_ended for run in runs)
+    differing = differing_lines(*runs) if can_compare else []
     printed = [tag("pre.pg-printed", text, tabindex=0) if (text := _printed(run)) else None for run in runs]
     html = join(
         tag(
             "div.pg-summary",
             map(_outcome, runs),
-            _comparison(runs, differing),
-            (tag("p.pg-remark", note) for note in experiment.notes),
+            _comparison(runs, differing) if can_compare else None,
+            map(remark, experiment.notes),
         ),
         listing(experiment, differing),
         _key(runs),
         _section("Printed", runs, printed),
-        _section("Graphs", runs, [list(_graphs(run)) for run in runs]),
+        _section("Graphs", runs, [list(graph_listing(run)) for run in runs]),
         tag("p.legend", _OWN_OPS) if any(run.graphs for run in runs) else None,
     )
     pictures = [

@@ -29,7 +29,7 @@ export class Panel {
     buttons.forEach((button, position) => (button.onclick = () => this.#showExample(this.#examples[position])));
     this.#part("run").onclick = () => this.run();
     this.#part("halt").onclick = () => host.stop();
-    this.#part("leave").onclick = () => this.#mayLeave() && (this.open(null), this.#editor.focus());
+    this.#part("leave").onclick = () => this.#leave();
     this.#part("adopt").onclick = () => this.#adopt();
     for (const menu of root.querySelectorAll("select")) menu.onchange = () => this.#changed();
     this.#draft = draft ?? this.#examples[0];
@@ -129,6 +129,12 @@ export class Panel {
   #mayLeave() {
     const isEdited = this.#visit && this.#visit.settings.code !== this.#editor.source;
     return !isEdited || confirm("You changed this code, and it is not your draft. Discard your changes?");
+  }
+
+  #leave() {
+    if (!this.#mayLeave()) return;
+    this.open(null);
+    this.#editor.focus();
   }
 
   #showExample(settings) {
