@@ -112,9 +112,8 @@ def _paint_bars(
         for (left, top), (right, _) in zip(starts, ends)
         if not np.isnan(top + right)
     )
-    if (
-        joined and not np.isnan(starts + ends).any()
-    ):  # One outline, so that another histogram shows through it.
+    if joined and not np.isnan(starts + ends).any():
+        # One outline, so that another histogram shows through it.
         steps = "".join(f"V{top:.1f}H{right:.1f}" for right, top in ends)
         shape = f"M{starts[0, 0]:.1f} {floor:.1f}{steps}V{floor:.1f}z"
     selector = f"path.pic-bars.pic-s{canvas.style()}"

@@ -1,15 +1,16 @@
 """What a plot's layers paint on, and how the layers become one picture."""
 
-from collections.abc import Callable, Hashable, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from markupsafe import Markup
 
+from tflite_edu.common.words import counted
 from tflite_edu.pictures import parts
 from tflite_edu.pictures.output import FinishedPicture
 from tflite_edu.pictures.scales import LARGEST, PlotScale
-from tflite_edu.widgets.markup import Content, tag
+from tflite_edu.widgets.markup import Content, classes, tag
 
 MOST_STYLES = 10  # Each has a colour, a dash and a symbol: see pictures.css and marks.py.
 _FAR = 1000  # In widths of the plot. A browser cannot draw to a point that is much further away.
@@ -80,8 +81,8 @@ class PlotCanvas:
         margin = 0.1 if self.has_field else 0.04
         x = PlotScale.fitted(xs, options.x_range, options.x_log, margin)
         y = PlotScale.fitted(ys, options.y_range, options.y_log, 0.1 if self.bar_layers else margin)
-        stands = any(layer.kind in ("bars", "histogram") for layer in layers)
-        if stands and not options.y_range and not y.log and not (ys < 0).any():
+        has_bars = any(layer.kind in ("bars", "histogram") for layer in layers)
+        if has_bars and not options.y_range and not y.log and not (ys < 0).any():
             y = replace(y, low=0)
         if options.square:
             half = max(x.high - x.low, y.high - y.low) / 2
@@ -96,6 +97,11 @@ class PlotCanvas:
         fractions = np.stack([self.x.fractions(xs), 1 - self.y.fractions(ys)], -1)
         fractions[np.isnan(fractions).any(-1)] = np.nan
         return fractions.clip(-_FAR, _FAR) * [self.width, self.height]
+
+    def lines_across(self, upright: Iterable[float], level: Iterable[float]) -> str:
+        """A path of lines from edge to edge, at these fractions of the width and of the height."""
+        steps = [f"M{at * self.width:.1f} 0V{self.height}" for at in upright]
+        return "".join(steps + [f"M0 {(1 - at) * self.height:.1f}H{self.width}" for at in level])
 
     def note_gaps(self, xs: np.ndarray, ys: np.ndarray, label: str) -> None:
         """Say which points are missing from the picture, since a NaN is often the lesson."""
@@ -114,7 +120,7 @@ class PlotCanvas:
                 where = (
                     f" ({'first ' * (count > 1)}at x = {parts.written(first)})" if np.isfinite(first) else ""
                 )
-                subject = parts.counted(count, "value") + (f" of {label}" if label else "")
+                subject = counted(count, "value") + (f" of {label}" if label else "")
                 self.notes.append(f"Not drawn: {subject}{where} {'is' if count == 1 else 'are'} {reason}.")
 
     def style(self, class_: Hashable = None) -> int:
@@ -149,7 +155,7 @@ class PlotCanvas:
         is_only_bars = self.bar_layers == len(self.layers)
         if not self.names and not (is_only_bars and 0 < len(self.bar_ticks) <= 12):
             return self.x.ticks()
-        step = -(-len(self.bar_ticks) // 16)
+        step = math.ceil(len(self.bar_ticks) / 16)
         if step > 1:
             self.notes.append(f"1 name in {step} is written.")
         named = [
@@ -161,14 +167,6 @@ class PlotCanvas:
 
 def coordinates(point: Sequence[float] | np.ndarray) -> str:
     return f"{point[0]:.1f} {point[1]:.1f}"
-
-
-def _grid_lines(canvas: PlotCanvas, x_ticks: parts.Ticks, y_ticks: parts.Ticks) -> Markup:
-    upright = (
-        [] if canvas.bar_layers else [f"M{at * canvas.width:.1f} 0V{canvas.height}" for at, _ in x_ticks]
-    )
-    level = [f"M0 {(1 - at) * canvas.height:.1f}H{canvas.width}" for at, _ in y_ticks]
-    return tag("path.pic-grid", d="".join(upright + level))
 
 
 def compose(layers: Sequence[PlotLayer], options: PlotOptions) -> FinishedPicture:
@@ -185,12 +183,14 @@ def compose(layers: Sequence[PlotLayer], options: PlotOptions) -> FinishedPictur
     heading = f"Plot: {options.title}." if options.title else "Plot."
     description = options.alt or " ".join([heading, *axes, *canvas.words])
 
-    grid = None if canvas.has_field else _grid_lines(canvas, x_ticks, y_ticks)
+    upright = [] if canvas.bar_layers else [at for at, _ in x_ticks]
+    lines = canvas.lines_across(upright, [at for at, _ in y_ticks])
+    grid = None if canvas.has_field else tag("path.pic-grid", d=lines)
     svg = tag("svg.pic-marks", grid, canvas.marks, viewBox=f"0 0 {canvas.width} {canvas.height}")
     shape = f"aspect-ratio:{canvas.width}/{canvas.height}"
     html = tag(
-        "div.pic-panel.pic-plot" + ".pic-square" * options.square,
-        tag("div.pic-title", options.title) if options.title else None,
+        classes("div.pic-panel.pic-plot", **{"pic-square": options.square}),
+        parts.title(options.title),
         tag("div.pic-y-label", "↑ ", y_label) if y_label else None,
         parts.frame((svg, canvas.pins), x_ticks, y_ticks, description, shape),
         tag("div.pic-x-label", x_label, " →") if x_label else None,

@@ -50,7 +50,7 @@ def graph(source: Any, *, mark: Collection[str] = (), title: str = "") -> None:
     if any(op.control_inputs for op in shown):
         notes.append("A dashed arrow carries no tensor. It says which op must run first.")
     content = tag("div.pic-scroll", _drawing(shown, marked, words), tabindex=0) if ops else words
-    panel = tag("div.pic-panel", tag("div.pic-title", title) if title else None, content, parts.notes(notes))
+    panel = tag("div.pic-panel", parts.title(title), content, parts.notes(notes))
     draw(FinishedPicture(panel, "\n".join(filter(None, [title, words, *notes]))))
 
 

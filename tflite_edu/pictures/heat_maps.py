@@ -109,6 +109,9 @@ def sparse_map(indices: np.ndarray, shape: tuple[int, ...]) -> tuple[Content, li
     scale = pixels.ColourScale(0, 1, pixels.RISING)
     picture = framed(pixels.image(scale.colours(stored)), shape, stored.shape, 240, "Where values are stored")
     key = [(pixels.swatch(scale.ramp[-1]), "stored"), (pixels.swatch(scale.ramp[0]), "nothing stored")]
-    notes = [f"Made smaller: each square stands for {steps[0]:,} × {steps[1]:,} places."] * (steps != (1, 1))
-    notes += ["All blocks are laid on top of each other."] * (len(shape) > 2)
+    notes = []
+    if steps != (1, 1):
+        notes.append(f"Made smaller: each square stands for {steps[0]:,} × {steps[1]:,} places.")
+    if len(shape) > 2:
+        notes.append("All blocks are laid on top of each other.")
     return (picture, parts.legend(key)), notes

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.common.words import counted
 from tflite_edu.pictures import heat_maps, parts, pixels
 from tflite_edu.pictures.output import FinishedPicture, draw
 from tflite_edu.pictures.reading import array_of, labels_of
@@ -49,10 +50,8 @@ def images(batch: Any, labels: Any = None, *, predictions: Any = None, title: st
     html, notes = image_grid(list(values[:MOST_IMAGES]), captions, count, wrong)
     if labels is not None and predictions is not None:
         notes.append(f"{len(wrong):,} of {count:,} predictions differ from their labels.")
-    panel = tag(
-        "div.pic-panel", tag("div.pic-title", str(title)) if title else None, html, parts.notes(notes)
-    )
-    size = f"{parts.counted(count, 'image')} of {values.shape[1]} × {values.shape[2]} pixels."
+    panel = tag("div.pic-panel", parts.title(str(title or "")), html, parts.notes(notes))
+    size = f"{counted(count, 'image')} of {values.shape[1]} × {values.shape[2]} pixels."
     named = f"Labels: {'; '.join(captions)}." if any(captions) else ""
     draw(FinishedPicture(panel, " ".join(filter(None, [title and f"{title}:", size, named, *notes]))))
 

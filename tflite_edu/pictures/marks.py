@@ -1,11 +1,13 @@
 """Layers made of lines and points."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.common.words import counted
 from tflite_edu.pictures import parts, pixels
 from tflite_edu.pictures.canvas import MOST_STYLES, PlotCanvas, PlotLayer, coordinates
 from tflite_edu.pictures.isolation import apart
@@ -67,9 +69,7 @@ def _columns(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
 
 def _paired(xs: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if len(xs) != len(ys):
-        raise ValueError(
-            f"x has {parts.counted(len(xs), 'value')}, but y has {len(ys):,}.\nEach x needs one y."
-        )
+        raise ValueError(f"x has {counted(len(xs), 'value')}, but y has {len(ys):,}.\nEach x needs one y.")
     return xs, ys
 
 
@@ -104,7 +104,7 @@ def lines_layer(
 
 
 def _line_in_words(noun: str, label: str, xs: np.ndarray, ys: np.ndarray) -> str:
-    words = f"{f'{noun} {label}'.strip()}: {parts.counted(len(xs), 'point')}"
+    words = f"{f'{noun} {label}'.strip()}: {counted(len(xs), 'point')}"
     if len(xs):
         first, last = (f"({parts.written(xs[at])}, {parts.written(ys[at])})" for at in (0, -1))
         words += f", from {first} to {last}"
@@ -115,7 +115,7 @@ def _line_in_words(noun: str, label: str, xs: np.ndarray, ys: np.ndarray) -> str
 
 def _thinned(places: np.ndarray) -> np.ndarray:
     """Each piece of a long line keeps its extremes and a gap, if it has one, so that no spike is lost."""
-    size = -(-len(places) // _PIECES)
+    size = math.ceil(len(places) / _PIECES)
     padded = np.pad(places, [(0, -len(places) % size), (0, 0)], "edge").reshape(-1, size, 2)
     gaps = np.isnan(padded)
     chosen = [
@@ -184,9 +184,9 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
     groups: dict[Any, np.ndarray] = {None: np.ones(len(xs), bool)}
     if classes is not None:
         classes = labels_of(classes, "classes", len(xs))
-        if len(distinct := np.unique(classes).tolist()) > MOST_STYLES or any(
-            each != each for each in distinct
-        ):
+        distinct = np.unique(classes).tolist()
+        has_nan = any(each != each for each in distinct)
+        if len(distinct) > MOST_STYLES or has_nan:
             raise ValueError(
                 f"classes must hold at most {MOST_STYLES} different values, and no nan.\n"
                 f"It has {len(distinct):,}. Give each point's class, and not its score or probability."
@@ -206,7 +206,7 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
             canvas.marks.append(_symbols(places[members & shown], style, canvas.has_field))
             canvas.add_key(_symbols(_ORIGIN, style), name)
             x_ends, y_ends = (map(parts.written, pixels.finite_range(each[members])) for each in (xs, ys))
-            count = parts.counted(int(members.sum()), "point") + (f" of {name}" if name else "")
+            count = counted(int(members.sum()), "point") + (f" of {name}" if name else "")
             canvas.words.append(
                 count + ", with x from {} to {} and y from {} to {}.".format(*x_ends, *y_ends)
             )
@@ -224,15 +224,9 @@ def rule(*, x: Any = None, y: Any = None, label: str = "") -> PlotLayer:
         raise ValueError(f"rule draws at most 100 lines, but it was given {len(xs) + len(ys):,}.")
 
     def paint(canvas: PlotCanvas) -> None:
-        upright = [
-            f"M{at * canvas.width:.1f} 0V{canvas.height}" for at in canvas.x.fractions(xs) if 0 <= at <= 1
-        ]
-        level = [
-            f"M0 {(1 - at) * canvas.height:.1f}H{canvas.width}"
-            for at in canvas.y.fractions(ys)
-            if 0 <= at <= 1
-        ]
-        canvas.marks.append(_stroke("".join(upright + level), None))
+        upright = [at for at in canvas.x.fractions(xs) if 0 <= at <= 1]
+        level = [at for at in canvas.y.fractions(ys) if 0 <= at <= 1]
+        canvas.marks.append(_stroke(canvas.lines_across(upright, level), None))
         canvas.add_key(_stroke("M-14 0H14", None), str(label))
         places = [
             f"{axis} = {parts.written(each)}" for axis, values in [("x", xs), ("y", ys)] for each in values

@@ -32,10 +32,6 @@ def written(value: Any) -> str:
     return shortened(number(value))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.4g}%"
 
@@ -61,6 +57,10 @@ def frame(content: Content, x_ticks: Ticks, y_ticks: Ticks, description: str, st
         left = max(left, longest // 2)
     padding = f"padding:4px {1 if slanted else longest / 2:g}ch {below:.3g}ch {left}ch"
     return tag("div.pic-frame", area, role="img", aria_label=description, style=padding)
+
+
+def title(text: str) -> Markup | None:
+    return tag("div.pic-title", text) if text else None
 
 
 def notes(sentences: Iterable[str]) -> Markup | None:

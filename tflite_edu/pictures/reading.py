@@ -49,7 +49,8 @@ def facts_of(value: Any) -> TensorFacts:
         if is_tensor_like(value) and not isinstance(value, np.ndarray | np.generic):
             values = _array(value)
             shape = _static_shape(value) if values is None else values.shape
-            return TensorFacts("variable" * hasattr(value, "assign"), shape, _dtype_name(value), values)
+            kind = "variable" if hasattr(value, "assign") else ""
+            return TensorFacts(kind, shape, _dtype_name(value), values)
         if hasattr(type(value), "__array__"):
             array = np.asarray(value)
             return TensorFacts("NumPy", array.shape, _dtype_name(array), _ordinary(array))

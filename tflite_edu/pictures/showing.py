@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.common.words import counted
 from tflite_edu.pictures import heat_maps, image_grids, parts, tables
 from tflite_edu.pictures.canvas import PlotLayer
 from tflite_edu.pictures.output import FinishedPicture, beside, draw
@@ -59,7 +60,7 @@ def view(tensor: Any, *, axes: Sequence[str] = (), mark: Any = None, style: str 
     if style not in _STYLES:
         raise ValueError(f"The style {style!r} is unknown.\nGive one of {', '.join(map(repr, _STYLES))}.")
     if names and facts.shape is not None and len(names) != len(facts.shape):
-        raise ValueError(f"axes has {parts.counted(len(names), 'name')}, but the shape is {facts.shape}.")
+        raise ValueError(f"axes has {counted(len(names), 'name')}, but the shape is {facts.shape}.")
     is_dense = facts.values is not None and not facts.splits and facts.indices is None
     if style in ("heat", "image") and facts.values is not None:
         kinds, least_rank = ("biufc", 0) if style == "heat" else ("biuf", 2)
@@ -130,7 +131,7 @@ def _holds_tensors(items: Sequence[Any], depth: int = 0) -> bool:
 
 def _panel(name: str, value: Any) -> FinishedPicture:
     name = parts.shortened(name, 80)
-    title = tag("div.pic-title", name) if name else None
+    title = parts.title(name)
     if value is None:  # As a gradient may be.
         html = tag("div.pic-panel", title, tag("div.pic-blank", "None"))
         return FinishedPicture(html, f"{name}: None" if name else "None")
@@ -170,8 +171,9 @@ def _body(chosen: TensorView) -> tuple[Content, list[str], list[str]]:
             html, notes = image_grids.tensor_as_images(values)
             if values.size <= heat_maps.MOST_SCANNED:
                 notes += heat_maps.summary(values)
-            guess = ["Drawn as an image, which is a guess from its shape."] * (style == "auto")
-            return _with_axes(html, chosen, has_channels=values.ndim > 2), guess + notes, []
+            if style == "auto":
+                notes.insert(0, "Drawn as an image, which is a guess from its shape.")
+            return _with_axes(html, chosen, has_channels=values.ndim > 2), notes, []
         if style == "heat" or (style == "auto" and not tables.fits(sizes)):
             html, notes = heat_maps.heat_map(values)
             return _with_axes(html, chosen), notes, []
@@ -184,7 +186,7 @@ def _sparse_body(
 ) -> tuple[Content, list[str], list[str]]:
     values = chosen.facts.values
     assert values is not None
-    notes = [f"It stores {parts.counted(len(values), 'value')}."]
+    notes = [f"It stores {counted(len(values), 'value')}."]
     inside = ((indices >= 0) & (indices < np.array(shape, np.int64))).all(axis=1)
     if not inside.all():
         notes.append(f"Index {indices[~inside][0].tolist()} is outside the shape, and is not drawn.")
@@ -211,7 +213,7 @@ def _with_axes(picture: Content, chosen: TensorView, has_channels: bool = False)
         if size is None:
             label += ": ragged" if 0 < axis <= len(chosen.facts.splits) else ": size unknown"
         elif from_the_end == 0:
-            label += f": {parts.counted(size, 'channel')}"
+            label += f": {counted(size, 'channel')}"
         elif from_the_end > 2:
             label += f": size {size}"
         labels.append(label)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.common.words import counted
 from tflite_edu.pictures import parts, pixels
 from tflite_edu.pictures.reading import TensorFacts
 from tflite_edu.widgets.grids import Index
@@ -46,6 +47,7 @@ class ElementTable:
         if facts.indices is not None:
             self._stored = dict(zip(map(tuple, facts.indices.tolist()), facts.values))
         self._most_columns = _LONGEST_VECTOR if len(self._shape) == 1 else MOST_COLUMNS
+        self._largest = 0.0  # Of the magnitudes that are drawn.
         self.notes: list[str] = []
         self.lines: list[str] = []  # The same elements as text.
 
@@ -90,11 +92,10 @@ class ElementTable:
         cells: list[Index] = []
         for block in self._blocks():
             if len(blocks) == MOST_BLOCKS or len(cells) >= MOST_CELLS:
-                self.notes.append(f"Only the first {parts.counted(len(blocks), 'block')} can be drawn.")
+                self.notes.append(f"Only the first {counted(len(blocks), 'block')} can be drawn.")
                 break
             blocks[block] = self._rows(block)
             cells += itertools.chain(*blocks[block].values())
-        self._largest = 0.0
         if self._values.dtype.kind in "biuf":
             shown = np.array([each for each in map(self._element, cells) if each is not None], np.float64)
             self._largest = pixels.finite_range(abs(shown))[1]

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from markupsafe import Markup
 
 from tflite_edu.practice import predictions, sitting_views, sittings
-from tflite_edu.widgets import display, still as explorers
+from tflite_edu.widgets import display
 from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.markup import Content, as_json, tag
+from tflite_edu.widgets.still import STYLE as EXPLORER_STYLE
 
 if TYPE_CHECKING:
     from tflite_edu.practice.notebook import PracticeWidget
@@ -33,7 +34,7 @@ def respond(name: str, state: State, changes: Mapping[str, Any]) -> tuple[State,
 
 
 def stylesheet() -> str:
-    return explorers.STYLE.read_text(encoding="utf-8") + STYLE.read_text(encoding="utf-8")
+    return EXPLORER_STYLE.read_text(encoding="utf-8") + STYLE.read_text(encoding="utf-8")
 
 
 def _frame(name: str, state: State, content: Content) -> Markup:

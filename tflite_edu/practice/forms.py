@@ -49,6 +49,14 @@ def fold(summary: Content, *content: Content, kind: str = "") -> Markup:
     return tag(f"details.fold.{kind}", tag("summary", summary), tag("div.stack", content))
 
 
+def outcome(verdict: Content, *, focus: bool) -> Markup:
+    return tag("p.outcome", verdict, role="status", tabindex=-1, data_focus=focus)
+
+
+def notice(text: str) -> Markup | None:
+    return tag("p.advice", text) if text else None
+
+
 def fits(asks: Sequence[Ask], typed: object) -> bool:
     """Whether there is one text for each ask."""
     return isinstance(typed, list) and [type(each) for each in typed] == [str] * len(asks)

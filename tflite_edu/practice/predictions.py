@@ -148,10 +148,10 @@ def live(state: State) -> Content:
         score = "Not this time." if len(typed) == 1 else f"You got {right} of {len(typed)} right."
         verdict = score, tag("span.review-note", " The review on the Practice page will ask this again.")
     return (
-        tag("p.outcome", verdict, role="status", tabindex=-1, data_focus=True),
+        forms.outcome(verdict, focus=True),
         forms.marks(card.asks, typed),
         card.result(),
-        tag("p.advice", state["notice"]) if state["notice"] else None,
+        forms.notice(state["notice"]),
         tag("div.buttons", forms.button("Predict again", {"do": "again"})),
     )
 

@@ -107,10 +107,10 @@ def _question(state: State) -> Content:
     verdict = "Right." if right else "Not this time." if typed else "Here is the answer."
     return (
         top,
-        tag("p.outcome", verdict, role="status", tabindex=-1, data_focus=not right),
+        forms.outcome(verdict, focus=not right),
         forms.marks(asks, typed),
         working,
-        tag("p.advice", state["notice"]) if state["notice"] else None,
+        forms.notice(state["notice"]),
         tag("div.buttons", onward, _ALL_SKILLS),
     )
 

@@ -60,7 +60,8 @@ def _along_an_axis(rng: Random, shape: list[int], level: int, asks_value: bool) 
 
 def _nd(rng: Random, shape: list[int], level: int, asks_value: bool) -> tuple[object, str, str]:
     depth = rng.choice([2, 2, 1, len(shape)])
-    count = rng.randint(2, 3 if asks_value and depth > 1 else 2 + 2 * (not asks_value))
+    most = (3 if depth > 1 else 2) if asks_value else 4
+    count = rng.randint(2, most)
     columns = [_indices(rng, size, count, 0.09) for size in shape[:depth]]
     rule = (
         f"Each row of `indices` is one address, on the first {'axis' if depth == 1 else f'{depth} axes'} of "

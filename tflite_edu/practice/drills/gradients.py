@@ -37,7 +37,7 @@ _ASKED_TWICE = (
 def write(rng: Random, level: int) -> Draft:
     is_vector = level == 3 or (level == 2 and rng.random() < 0.5)
     value = numbers(rng, [rng.choice([2, 2, 3])] if is_vector else [], [-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0])
-    source = rng.choices(list(_SOURCES), [14, 3, 2, level > 1])[0]
+    source = rng.choices(list(_SOURCES), [14, 3, 2, 1 if level > 1 else 0])[0]
     making, watching, about_source = _SOURCES[source]
     terms = rng.sample(_smooth_terms(rng), 2 if level > 1 or rng.random() < 0.6 else 1)
     if level > 1:

@@ -18,7 +18,7 @@ _RULES = {
 def write(rng: Random, level: int) -> Draft:
     asks_value = rng.random() < 0.3
     op = rng.choice(["concat", "stack", "concat", "stack", "tile", "split", "unstack"][: 2 * level + 1])
-    a = rng.choice([[2], [3], [1, 2], [2, 2]]) if asks_value else sizes(rng, 2 + (level > 1), 8)
+    a = rng.choice([[2], [3], [1, 2], [2, 2]]) if asks_value else sizes(rng, 3 if level > 1 else 2, 8)
     axis = rng.randrange(-len(a) if level > 1 else 0, len(a) + (op == "stack"))
     shapes = {"a": a}
     if op in ("concat", "stack"):

@@ -9,6 +9,13 @@ from tflite_edu.widgets.explorers import reductions
 from tflite_edu.widgets.markup import Content
 
 _OPS = ("reduce_sum", "reduce_max", "reduce_min", "reduce_mean")
+_NOTES = {  # By op or flag.
+    "reduce_mean": "The mean of integers is an integer: the fraction is dropped.",
+    "argmax": "`argmax` gives the position of the largest value, from 0.",
+    "keepdims": "`keepdims` leaves an axis of size 1 in place of each that goes.",
+    "exclusive": "`exclusive` leaves each element out of its own total.",
+    "reverse": "`reverse` starts the totals from the far end.",
+}
 
 
 def write(rng: Random, level: int) -> Draft:
@@ -31,11 +38,12 @@ def _shapes(rng: Random, level: int) -> Draft:
         axis = None
     elif chance < 0.6 and level > 1:
         axis = sorted(rng.sample(range(rank), 2))
-        axis[1] -= rank * (level == 3 and rng.random() < 0.5)
+        if level == 3 and rng.random() < 0.5:
+            axis[1] -= rank
     if level == 3 and not isinstance(axis, list):
         op = rng.choice([op, "argmax", "cumsum"])
     keepdims = op in _OPS and rng.random() < 0.4
-    code = lines(f"x = tf.ones({shape})", f"result = {_call(op, axis, ['keepdims'] * keepdims)}")
+    code = lines(f"x = tf.ones({shape})", f"result = {_call(op, axis, ['keepdims'] if keepdims else [])}")
 
     def work(run: Execution) -> Content:
         picture = reductions.picture(op, shape, axis, keepdims=keepdims, exclusive=False, reverse=False)
@@ -52,7 +60,7 @@ def _values(rng: Random, level: int) -> Draft:
     shape = rng.choice([[2, 3], [3, 2], [2, 4]])
     op = rng.choice([_OPS[:3], (*_OPS, "argmax"), ("reduce_mean", "argmax", "cumsum", "cumsum")][level - 1])
     axis = rng.choice([0, 1, 1, 0, None, 2] if level == 1 else [0, 1, -1, -1, -2, 1, None, 2])
-    offered = {"argmax": [], "cumsum": ["exclusive", "reverse"]}.get(op, ["keepdims"] * (level > 1))
+    offered = {"argmax": [], "cumsum": ["exclusive", "reverse"]}.get(op, ["keepdims"] if level > 1 else [])
     flags = [flag for flag in offered if rng.random() < 0.4]
     code = lines(constant("x", numbers(rng, shape)), f"result = {_call(op, axis, flags)}")
     along = axis if axis is not None or op in _OPS else 0
@@ -65,13 +73,7 @@ def _values(rng: Random, level: int) -> Draft:
         direction = "every element" if along is None else ("each column", "each row")[along % 2]
         return picture, working.notes(
             f"{'With no axis' if axis is None else f'With `axis={axis}`'}, `{op}` works on {direction}.",
-            "The mean of integers is an integer: the fraction is dropped." if op == "reduce_mean" else None,
-            "`argmax` gives the position of the largest value, from 0." if op == "argmax" else None,
-            "`keepdims` leaves an axis of size 1 in place of each that goes."
-            if "keepdims" in flags
-            else None,
-            "`exclusive` leaves each element out of its own total." if "exclusive" in flags else None,
-            "`reverse` starts the totals from the far end." if "reverse" in flags else None,
+            *(_NOTES.get(each) for each in [op, *flags]),
         )
 
     return Draft(code, "value", work)

@@ -18,9 +18,7 @@ def write(rng: Random, level: int) -> Draft:
     expression, note = rng.choice([_reshape, _reshape, _transpose, _unit_axis])(rng, shape, level)
 
     def work(run: Execution) -> Content:
-        counted = Execution(f"x = tf.reshape(tf.range({math.prod(shape)}), {shape})\nresult = {expression}")
-        picture = working.moved(counted, expression, "x")
-        return working.shapes_in(run, "x"), working.notes(note), picture and (picture, working.SAMPLE_NUMBERS)
+        return working.shapes_in(run, "x"), working.notes(note), working.moved_samples(shape, expression)
 
     return Draft(lines(f"x = tf.ones({shape})", f"result = {expression}"), "shape", work)
 

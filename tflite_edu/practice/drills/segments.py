@@ -27,7 +27,8 @@ def write(rng: Random, level: int) -> Draft:
 
     # An unsorted maximum fills an empty segment with a number that nobody should have to type.
     can_compare = not is_unsorted or set(ids) >= set(range(segments))
-    how = rng.choice(["sum", "sum", *["max", "min"] * can_compare, *["prod"] * (level == 3)])
+    ways = ["sum", "sum", "max", "min"] if can_compare else ["sum", "sum"]
+    how = rng.choice([*ways, "prod"] if level == 3 else ways)
     call = (
         "tf.math.unsorted_segment_{}(data, ids, " + f"{segments})"
         if is_unsorted
@@ -35,7 +36,7 @@ def write(rng: Random, level: int) -> Draft:
     )
     asks_shape = rng.random() < 0.25
     if asks_shape:
-        data = f"data = tf.ones({[count, *rng.sample(range(2, 5), rng.randint(1, 1 + (level == 3)))]})"
+        data = f"data = tf.ones({[count, *rng.sample(range(2, 5), rng.randint(1, 2 if level == 3 else 1))]})"
     else:
         data = constant("data", numbers(rng, [count]))
     code = lines(data, f"ids = {ids}", f"result = {call.format(how)}")

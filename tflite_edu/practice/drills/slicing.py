@@ -1,6 +1,5 @@
 """Indices, slices, steps, new axes and the ellipsis."""
 
-import math
 from random import Random
 
 from tflite_edu.common.words import counted
@@ -31,11 +30,7 @@ def write(rng: Random, level: int) -> Draft:
         table = working.steps(["Part", "Axis of x", "What it does"], *_explained(run, items, shape))
         if asks_value:
             return table, working.moved(run, expression, "x")
-        counted_up = Execution(
-            f"x = tf.reshape(tf.range({math.prod(shape)}), {shape})\nresult = {expression}"
-        )
-        picture = working.moved(counted_up, expression, "x")
-        return table, (picture, working.SAMPLE_NUMBERS) if picture else working.shapes_in(run, "x")
+        return table, working.moved_samples(shape, expression) or working.shapes_in(run, "x")
 
     return Draft(lines(first, f"result = {expression}"), "value" if asks_value else "shape", work)
 

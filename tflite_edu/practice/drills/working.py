@@ -1,5 +1,6 @@
 """The pictures that the skills share. The engine computes every number in them."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -74,6 +75,13 @@ def moved(run: Execution, expression: str, *names: str) -> Content:
 
     used = {places[at] for at in sources.flat}
     return _linked(inputs, result, lambda index: [places[sources[index]]], says, used)
+
+
+def moved_samples(shape: list[int], expression: str) -> Content:
+    """`moved`, for a question whose `x` is all ones: with 0, 1, 2 and so on in their place."""
+    run = Execution(f"x = tf.reshape(tf.range({math.prod(shape)}), {shape})\nresult = {expression}")
+    picture = moved(run, expression, "x")
+    return (picture, SAMPLE_NUMBERS) if picture else None
 
 
 def combined(run: Execution, name: str, how: str, summing: str) -> Content:
