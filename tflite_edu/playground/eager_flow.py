@@ -7,6 +7,7 @@ from tflite_edu.core import inspection
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import EagerTensor
+from tflite_edu.locale import tr
 from tflite_edu.playground.findings import RunFindings, SeenGraph, SeenNode, SeenShapes, SeenTensor
 from tflite_edu.playground.op_watcher import MOST_EDGES, MOST_NODES
 from tflite_edu.playground.values import FoundValue, actual_shape
@@ -33,7 +34,7 @@ class _Source(NamedTuple):
 class EagerFlow:
     def __init__(self, findings: RunFindings) -> None:
         self._findings = findings
-        self._graph = SeenGraph("Eager ops", is_eager=True)
+        self._graph = SeenGraph(tr("Eager ops"), is_eager=True)
         self._sources: dict[int, _Source] = {}  # By a tensor's id.
 
     def named(self, found: FoundValue, line: int) -> None:
@@ -44,7 +45,7 @@ class EagerFlow:
         else:  # A constant or a variable, which is drawn if an op takes it.
             output = _output(found.dtype, found.shape)
             self._remember(
-                found.source, SeenNode(found.label, found.kind or "tensor", line, [], [output]), None
+                found.source, SeenNode(found.label, found.kind or tr("tensor"), line, [], [output]), None
             )
 
     def ran(self, event: Event, line: int) -> None:

@@ -1,5 +1,9 @@
-"""The programs behind the playground's example buttons. The first is what a new reader sees."""
+"""The programs behind the playground's example buttons. The first is what a new reader sees.
 
+Their code is the same in every language: a saved draft is compared with it.
+"""
+
+from tflite_edu.locale import N_
 from tflite_edu.playground.settings import PlaygroundSettings
 
 _FUNCTION = """\
@@ -89,10 +93,10 @@ with tf.Session() as sess:
 
 EXAMPLES = {
     "tf.function": PlaygroundSettings(_FUNCTION),
-    "A shape mistake": PlaygroundSettings(_BROADCASTING),
-    "1.x session": PlaygroundSettings(_SESSION),
-    "Training loop": PlaygroundSettings(_TRAINING),
+    N_("A shape mistake"): PlaygroundSettings(_BROADCASTING),
+    N_("1.x session"): PlaygroundSettings(_SESSION),
+    N_("Training loop"): PlaygroundSettings(_TRAINING),
     "Keras": PlaygroundSettings(_KERAS),
-    "1.7 and 1.8": PlaygroundSettings(_CLIPPING, "1.7", "1.8"),
+    N_("1.7 and 1.8"): PlaygroundSettings(_CLIPPING, "1.7", "1.8"),
 }
 FIRST = next(iter(EXAMPLES.values()))

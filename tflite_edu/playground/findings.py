@@ -4,13 +4,15 @@ import io
 from dataclasses import dataclass, field
 
 from tflite_edu.core.values.dims import Dims
+from tflite_edu.locale import N_, tr
 
 _MOST_SHAPES = 3
 _KEPT_TEXT = 6000  # Characters, at each end.
 
 
 def written(shape: Dims) -> str:
-    return "unknown rank" if shape is None else str(list(shape))
+    """In English, because runs are compared by it."""
+    return N_("unknown rank") if shape is None else str(list(shape))
 
 
 @dataclass(eq=False)
@@ -95,8 +97,8 @@ class PrintedText(io.TextIOBase):
     def __str__(self) -> str:
         if not self._dropped:
             return self._text
-        gap = f"\n… {self._dropped:,} characters are not shown …\n"
-        return self._text[:_KEPT_TEXT] + gap + self._text[_KEPT_TEXT:]
+        gap = tr("… {:,} characters are not shown …", self._dropped)
+        return f"{self._text[:_KEPT_TEXT]}\n{gap}\n{self._text[_KEPT_TEXT:]}"
 
 
 @dataclass

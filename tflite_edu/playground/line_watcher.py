@@ -17,10 +17,11 @@ from tflite_edu.core.context import overridden, state
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.tracing.traced_graph import ALIAS
 from tflite_edu.core.values.tensor import SymbolicTensor
+from tflite_edu.locale import tr
 from tflite_edu.playground.eager_flow import EagerFlow
 from tflite_edu.playground.findings import LineFindings, RunFindings, SeenShapes, SeenTensor
 from tflite_edu.playground.op_watcher import OpWatcher
-from tflite_edu.playground.pasted import FILE
+from tflite_edu.playground.pasted import file_name
 from tflite_edu.playground.statements import SourceStatement
 from tflite_edu.playground.values import FoundValue, tensors_in
 
@@ -47,9 +48,11 @@ class LineWatcher:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
+        file = file_name()
+
         def on_call(frame: FrameType, _event: str, _argument: object) -> Any:
             code = frame.f_code
-            if code.co_filename != FILE or (code.co_name[0] == "<" and code.co_name != "<module>"):
+            if code.co_filename != file or (code.co_name[0] == "<" and code.co_name != "<module>"):
                 return None  # A lambda or a comprehension is part of the statement that calls it.
             return None if self._is_in_scratch_graph() else _CallWatcher(self, frame).hear
 
@@ -157,7 +160,7 @@ class _CallWatcher:
             self._finish(frame, 0)
             if self._returning is not None:
                 watcher.move_to(self._returning.first)
-                watcher.see(argument, "returns")
+                watcher.see(argument, tr("returns", context="playground"))
             watcher.findings.line = self._caller
         return self.hear
 
@@ -179,7 +182,7 @@ class _CallWatcher:
             if value is not before.get(name, _ABSENT):
                 watcher.see(value, name, with_none=True)
         if statement.returns and _RETURNED in frame.f_locals:
-            watcher.see(frame.f_locals[_RETURNED], "returns")
+            watcher.see(frame.f_locals[_RETURNED], tr("returns", context="playground"))
         elif statement.returns:
             self._returning = statement
         if not (self._is_traced or statement.holds_its_body or _instruction(frame) == "YIELD_VALUE"):

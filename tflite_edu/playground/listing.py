@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from tflite_edu.common.words import listed
+from tflite_edu.common.words import listed, sentences
+from tflite_edu.locale import tr
 from tflite_edu.playground.findings import RunFindings, SeenTensor
 from tflite_edu.playground.running import Experiment
 from tflite_edu.widgets import parts
@@ -25,13 +26,13 @@ def shapes(tensor: SeenTensor) -> Content:
     dtype = tag("span.pg-dtype", tensor.dtype), " "
     if not tensor.static:
         return dtype, dynamic
-    static = tag("span.pg-shape", tag("small", "static "), tensor.static), " "
+    static = tag("span.pg-shape", tag("small", tr("static"), " "), tr(tensor.static)), " "
     if tensor.dynamic is None:
         return dtype, static
     return (
         dtype,
         static,
-        tag("span.pg-dynamic", tag("small", "dynamic "), dynamic or tag("small", "not seen")),
+        tag("span.pg-dynamic", tag("small", tr("dynamic"), " "), dynamic or tag("small", tr("not seen"))),
     )
 
 
@@ -52,19 +53,19 @@ def _findings(run: RunFindings, lines: range, with_ops: bool) -> list[Content]:
         found += map(_tensor, line.tensors.values())
         ops = _ops(run, lines.start) if with_ops else []
         remarks = [
-            "It has more tensors than are shown." if line.has_more else "",
-            f"Ran {line.runs:,} times." if line.runs > 1 and line.tensors else "",
-            f"Ops: {listed(ops, _MOST_OPS)}" if ops else "",
+            tr("It has more tensors than are shown.") if line.has_more else "",
+            tr("Ran {:,} times.", line.runs) if line.runs > 1 and line.tensors else "",
+            tr("Ops: {}", listed(ops, _MOST_OPS)) if ops else "",
         ]
         if any(remarks):
-            found.append(remark(" ".join(filter(None, remarks))))
+            found.append(remark(sentences(*remarks)))
     if (failure := run.failure) and failure.lines:
         if failure.lines[-1] in lines:
             found.append(parts.message_box(failure.kind, failure.message))
         elif failure.op_line in lines:
-            found.append(tag("p.pg-blamed", "✕ An op that this line made failed when it ran."))
+            found.append(tag("p.pg-blamed", tr("✕ An op that this line made failed when it ran.")))
         elif any(number in lines for number in failure.lines):
-            found.append(tag("p.pg-blamed", "✕ The error happened inside this call."))
+            found.append(tag("p.pg-blamed", tr("✕ The error happened inside this call.")))
     return found
 
 
@@ -93,7 +94,7 @@ def _row(text: Sequence[str], lines: range, runs: Sequence[RunFindings], differs
 
     def column(run: RunFindings, content: list[Content]) -> Markup:
         release = tag("span.pg-release", run.release, " ≠" if differs else "") if len(runs) > 1 else None
-        absent = "Nothing to show." if lines.start in run.lines else "Not reached."
+        absent = tr("Nothing to show.") if lines.start in run.lines else tr("Not reached.")
         return tag("div.pg-found", release, content or remark(absent))
 
     columns = tag("div.pg-columns", map(column, runs, found)) if any(found) else None
@@ -107,4 +108,4 @@ def listing(experiment: Experiment, differing: Sequence[int]) -> Markup:
     spans = _spans(experiment, max([len(text), *failed_at]))
     rows = (_row(text, lines, runs, lines.start in differing) for lines in spans)
     selector = "div.pg-listing.pg-single" if len(runs) == 1 else "div.pg-listing"
-    return tag(selector, rows, role="list", aria_label="Each line")
+    return tag(selector, rows, role="list", aria_label=tr("Each line"))

@@ -21,13 +21,13 @@ class PlaygroundWidget(anywidget.AnyWidget):
     _esm = frame.SCRIPT.read_text(encoding="utf-8")
     _css = frame.stylesheet()
 
-    controls = traitlets.Unicode(str(frame.live())).tag(sync=True)
+    controls = traitlets.Unicode().tag(sync=True)
     draft = traitlets.Dict().tag(sync=True)
     # {"html", "pictures", "settings": those that made it, "status": "running", "stopped" or "done"}
     result = traitlets.Dict().tag(sync=True)
 
     def __init__(self, settings: PlaygroundSettings) -> None:
-        super().__init__(draft=dataclasses.asdict(settings))
+        super().__init__(controls=str(frame.live()), draft=dataclasses.asdict(settings))
         self._process: PlaygroundProcess | None = None
         self._thread: threading.Thread | None = None
         self.on_msg(self._hear)

@@ -11,12 +11,23 @@ from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.tensor import SymbolicTensor
+from tflite_edu.locale import N_, tr
 from tflite_edu.playground.findings import RunFindings, SeenGraph, SeenNode, SeenShapes, SeenTensor, written
 from tflite_edu.playground.values import actual_shape
 
 MOST_GRAPHS, MOST_NODES, MOST_NODES_IN_ALL, MOST_EDGES = 8, 100, 300, 8
-_BLOCKS = {"then_branch": "The true branch of a cond", "else_branch": "The false branch of a cond"}
-_BLOCKS |= {"cond": "The condition of a loop", "body": "The body of a loop"}
+_BLOCKS = {
+    "then_branch": N_("The true branch of a cond"),
+    "else_branch": N_("The false branch of a cond"),
+    "cond": N_("The condition of a loop"),
+    "body": N_("The body of a loop"),
+}
+
+
+def _title(graph: Any) -> str:
+    if not graph.building_function:
+        return tr("Graph")
+    return tr(_BLOCKS[graph.name]) if graph.name in _BLOCKS else tr("Trace of {}", graph.name)
 
 
 class OpWatcher:
@@ -84,8 +95,9 @@ class OpWatcher:
         if len(self._findings.graphs) >= MOST_GRAPHS:
             self._findings.undrawn_graphs += 1
             return None
-        title = _BLOCKS.get(graph.name, f"Trace of {graph.name}") if graph.building_function else "Graph"
+        title = _title(graph)
         self._titles[title] += 1
-        drawn = SeenGraph(title if self._titles[title] == 1 else f"{title} (number {self._titles[title]})")
+        number = self._titles[title]
+        drawn = SeenGraph(title if number == 1 else tr("{} (number {})", title, number))
         self._findings.graphs.append(drawn)
         return drawn

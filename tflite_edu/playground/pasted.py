@@ -6,9 +6,9 @@ import textwrap
 import warnings
 from pathlib import Path
 
+from tflite_edu.locale import tr
 from tflite_edu.scripts.guess_release import guess_release
 
-FILE = "your code"  # Its name in tracebacks, and in the engine's messages.
 SEE, SHOW = "__playground_see__", "__playground_show__"
 
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.)( |$)")
@@ -17,9 +17,14 @@ _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _LONGEST_LABEL = 40
 
 
+def file_name() -> str:
+    """The code's name in tracebacks, and in the engine's messages."""
+    return tr("your code", context="playground")
+
+
 def parse(source: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
-        return ast.parse(source, FILE)
+        return ast.parse(source, file_name())
 
 
 def _is_python(source: str) -> bool:
@@ -38,10 +43,10 @@ def tidied(text: str) -> tuple[str, list[str]]:
     lines, notes = text.replace("\xa0", " ").split("\n"), []
     if any(line.lstrip().startswith(">>>") for line in lines):
         lines = [line[found.end() :] if (found := _PROMPT.match(line)) else "" for line in lines]
-        notes.append("This was copied from a console. Only the lines after >>> or ... were run.")
+        notes.append(tr("This was copied from a console. Only the lines after >>> or ... were run."))
     if skipped := [number for number, line in enumerate(lines, 1) if _NOT_PYTHON.match(line)]:
         lines = ["" if number in skipped else line for number, line in enumerate(lines, 1)]
-        notes.append("Lines that start with %, ! or ``` are not Python, and were skipped.")
+        notes.append(tr("Lines that start with %, ! or ``` are not Python, and were skipped."))
     return textwrap.dedent("\n".join(lines)), notes
 
 
@@ -86,7 +91,7 @@ def prepared(source: str) -> ast.Module:
         if isinstance(call, ast.Call) and ast.unparse(call.func) in ("print", "tf.print"):
             call.args = [_seen(each) for each in call.args]
         else:
-            node.value = _seen(call, "result")
+            node.value = _seen(call, tr("result", context="playground"))
     if tree.body and isinstance(last := tree.body[-1], ast.Expr) and not source.rstrip().endswith(";"):
         last.value = _wrapped_in(SHOW, last.value)
     return tree

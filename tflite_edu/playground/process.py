@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from tflite_edu.locale import tr
 from tflite_edu.playground import report
 from tflite_edu.playground.report import DrawnReport
 from tflite_edu.playground.settings import PlaygroundSettings
@@ -40,7 +41,7 @@ class PlaygroundProcess:
                     process.stdin.write(self._request)
                 yield from (json.loads(line) for line in process.stdout if line.endswith("\n"))
                 if process.wait() and not self.was_stopped:
-                    yield report.problem("Python ended suddenly. The code may have used too much memory.")
+                    yield report.problem(tr("Python ended suddenly. The code may have used too much memory."))
             finally:
                 process.kill()
 

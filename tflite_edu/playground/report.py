@@ -6,21 +6,22 @@ from typing import TypedDict
 
 from markupsafe import Markup
 
-from tflite_edu.common.words import listed, plural
+from tflite_edu.common.words import listed, sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.playground.comparing import differing_lines
 from tflite_edu.playground.findings import RunFindings
 from tflite_edu.playground.graph_listing import graph_listing
 from tflite_edu.playground.listing import listing, remark
 from tflite_edu.playground.running import Experiment
 from tflite_edu.widgets import parts
-from tflite_edu.widgets.markup import Content, join, tag
+from tflite_edu.widgets.markup import Content, filled, join, tag
 
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")
-_OWN_OPS = "These are the course engine's ops. TensorFlow builds some functions from other ops."
+_OWN_OPS = N_("These are the course engine's ops. TensorFlow builds some functions from other ops.")
 _KEY = {
-    "static": "is what the graph knows before it runs. None is a size that it does not know.",
-    "dynamic": "lists the shapes in the runs.",
-    "not seen": "means that no run made the tensor, or that only a dataset's function did.",
+    N_("static"): N_("is what the graph knows before it runs. None is a size that it does not know."),
+    N_("dynamic"): N_("lists the shapes in the runs."),
+    N_("not seen"): N_("means that no run made the tensor, or that only a dataset's function did."),
 }
 
 
@@ -29,30 +30,41 @@ class DrawnReport(TypedDict):
     pictures: list[str]  # HTML that the reader's code made. A host must not trust it more than that code.
 
 
+def _verdict(ok: bool, sentence: Content) -> Markup:
+    """Without the role that `parts.verdict` has: the panel's own status line reads it out."""
+    return tag("p.verdict", parts.tick(ok), " ", sentence)
+
+
 def _outcome(run: RunFindings) -> Content:
-    name = tag("b", run.release)
     if not run.has_ended:
-        where = f"had not finished. It was at line {run.line}" if run.line else "had not started"
-        return tag("p.verdict", "… In ", name, f" the code {where}.")
+        if not run.line:
+            return tag("p.verdict", "… ", filled(tr("In **{}** the code had not started."), run.release))
+        unfinished = tr("In **{}** the code had not finished. It was at line {}.")
+        return tag("p.verdict", "… ", filled(unfinished, run.release, run.line))
     if (failure := run.failure) is None:
-        return tag("p.verdict", parts.tick(True), " In ", name, " the code runs to the end.")
-    where = f" at line {failure.lines[-1]}" if failure.lines else ""
-    made = f", in an op that line {failure.op_line} made" if failure.op_line else ""
-    verdict = tag(
-        "p.verdict", parts.tick(False), " In ", name, f" it stops{where} with {failure.kind}{made}."
-    )
-    return verdict, None if failure.lines else parts.message_box(failure.kind, failure.message)
+        return _verdict(True, filled(tr("In **{}** the code runs to the end."), run.release))
+    if not failure.lines:
+        stops = filled(tr("In **{}** it stops with {}."), run.release, failure.kind)
+        return _verdict(False, stops), parts.message_box(failure.kind, failure.message)
+    if failure.op_line:
+        message = tr("In **{}** it stops at line {} with {}, in an op that line {} made.")
+    else:
+        message = tr("In **{}** it stops at line {} with {}.")
+    return _verdict(False, filled(message, run.release, failure.lines[-1], failure.kind, failure.op_line))
 
 
-def _comparison(runs: Sequence[RunFindings], differing: Sequence[int]) -> Content:
-    sentences = ["No tensor that both releases made has another shape or dtype."]
-    if differing:
-        lines = f"{plural('line', len(differing))} {listed([*map(str, differing)], 10)}"
-        sentences = [f"≠ Shapes or dtypes differ on {lines}."]
-    first, second = (_printed(run) for run in runs)
-    if first or second:
-        sentences.append("The printed text is the same." if first == second else "The printed text differs.")
-    return tag("p", " ".join(sentences))
+def _comparison(runs: Sequence[RunFindings], differing: Sequence[int]) -> Markup:
+    if not differing:
+        tensors = tr("No tensor that both releases made has another shape or dtype.")
+    elif len(differing) == 1:
+        tensors = tr("≠ Shapes or dtypes differ on line {}.", differing[0])
+    else:
+        tensors = tr("≠ Shapes or dtypes differ on lines {}.", listed([*map(str, differing)], 10))
+    first, second = map(_printed, runs)
+    if not (first or second):
+        return tag("p", tensors)
+    printed = tr("The printed text is the same.") if first == second else tr("The printed text differs.")
+    return tag("p", sentences(tensors, printed))
 
 
 def _printed(run: RunFindings) -> str:
@@ -60,10 +72,12 @@ def _printed(run: RunFindings) -> str:
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines).rstrip()  # \r redraws a line.
 
 
-def _section(title: str, runs: Sequence[RunFindings], contents: Sequence[Content]) -> Content:
+def _section(
+    title: str, title_with_release: str, runs: Sequence[RunFindings], contents: Sequence[Content]
+) -> Content:
     def column(run: RunFindings, content: Content) -> Markup:
-        heading = title if len(runs) == 1 else f"{title} in {run.release}"
-        return tag("div.pg-part", tag("p.pg-subtitle", heading), content or remark("Nothing."))
+        heading = tr(title) if len(runs) == 1 else tr(title_with_release, run.release)
+        return tag("div.pg-part", tag("p.pg-subtitle", heading), content or remark(tr("Nothing.")))
 
     return tag("div.pg-parts", map(column, runs, contents)) if any(contents) else None
 
@@ -71,9 +85,11 @@ def _section(title: str, runs: Sequence[RunFindings], contents: Sequence[Content
 def _key(runs: Sequence[RunFindings]) -> Content:
     tensors = [tensor for run in runs for line in run.lines.values() for tensor in line.tensors.values()]
     if any(tensor.static for tensor in tensors):
-        return parts.legend(*((tag("b", word), meaning) for word, meaning in _KEY.items()))
+        return parts.legend(*((tag("b", tr(word)), meaning) for word, meaning in _KEY.items()))
     if tensors:
-        return tag("p.legend", "These tensors have values, so their static and dynamic shapes are the same.")
+        return tag(
+            "p.legend", tr("These tensors have values, so their static and dynamic shapes are the same.")
+        )
     return None
 
 
@@ -91,12 +107,12 @@ def draw(experiment: Experiment) -> DrawnReport:
         ),
         listing(experiment, differing),
         _key(runs),
-        _section("Printed", runs, printed),
-        _section("Graphs", runs, [list(graph_listing(run)) for run in runs]),
-        tag("p.legend", _OWN_OPS) if any(run.graphs for run in runs) else None,
+        _section(N_("Printed"), N_("Printed in {}"), runs, printed),
+        _section(N_("Graphs"), N_("Graphs in {}"), runs, [list(graph_listing(run)) for run in runs]),
+        tag("p.legend", tr(_OWN_OPS)) if any(run.graphs for run in runs) else None,
     )
     pictures = [
-        join(tag("p", f"Displayed in {run.release}") if len(runs) > 1 else None, Markup(picture))
+        join(tag("p", tr("Displayed in {}", run.release)) if len(runs) > 1 else None, Markup(picture))
         for run in runs
         for picture in run.pictures.values()
     ]
@@ -105,7 +121,7 @@ def draw(experiment: Experiment) -> DrawnReport:
 
 def problem(message: str) -> DrawnReport:
     """In place of a report, when the code could not be run at all."""
-    return DrawnReport(html=tag("p.verdict", parts.tick(False), " ", message), pictures=[])
+    return DrawnReport(html=_verdict(False, message), pictures=[])
 
 
 def _encodable(html: str) -> str:

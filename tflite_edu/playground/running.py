@@ -10,6 +10,7 @@ from tflite_edu.common.sources import remember_source
 from tflite_edu.core import inspection
 from tflite_edu.core.errors import OpError
 from tflite_edu.core.graph.graph import Operation
+from tflite_edu.locale import N_, tr
 from tflite_edu.playground import pasted
 from tflite_edu.playground.findings import CodeFailure, RunFindings
 from tflite_edu.playground.line_watcher import LineWatcher
@@ -18,7 +19,7 @@ from tflite_edu.playground.statements import SourceStatement, statements_by_line
 from tflite_edu.playground.surroundings import surroundings
 
 _LONGEST_MESSAGE, _MOST_PICTURES, _MOST_PICTURE_TEXT = 3000, 12, 500_000
-_PACKAGES_IN_THE_PAGE = (
+_PACKAGES_IN_THE_PAGE = N_(
     "The page has NumPy, mpmath and Python's own library. Remove the lines that need more. "
     "For plots, write `from tflite_edu import pictures`."
 )
@@ -42,12 +43,12 @@ def run(
     release = settings.release
     if release == AUTOMATIC:
         release = pasted.likely_release(source)
-        notes.append(f"Release {release} is a guess from the names that the code uses.")
+        notes.append(tr("Release {} is a guess from the names that the code uses.", release))
     releases = dict.fromkeys(each for each in (release, settings.compare_with) if each != NOTHING)
     if len(releases) == 1 and settings.compare_with != NOTHING:
-        notes.append(f"Both releases are {release}, so the code ran once.")
+        notes.append(tr("Both releases are {}, so the code ran once.", release))
     experiment = Experiment(source, notes, [RunFindings(each) for each in releases], {})
-    remember_source(pasted.FILE, source)
+    remember_source(pasted.file_name(), source)
     for findings in experiment.runs:
         try:
             experiment.statements = statements_by_line(pasted.parse(source))
@@ -62,7 +63,7 @@ def run(
 def _run_once(experiment: Experiment, findings: RunFindings, on_progress: Callable[[], None]) -> None:
     display = partial(_display, findings)
     with surroundings(experiment.source, findings, display) as names:
-        code = compile(pasted.prepared(experiment.source), pasted.FILE, "exec", dont_inherit=True)
+        code = compile(pasted.prepared(experiment.source), pasted.file_name(), "exec", dont_inherit=True)
         watcher = LineWatcher(experiment.statements, findings, on_progress)
         names[pasted.SEE] = watcher.see
         names[pasted.SHOW] = lambda value: value is None or display(value)
@@ -85,7 +86,7 @@ def _display(findings: RunFindings, *values: object, display_id: str = "", updat
             continue
         pictures = {**findings.pictures, key: html}
         if len(pictures) > _MOST_PICTURES or sum(map(len, pictures.values())) > _MOST_PICTURE_TEXT:
-            print("A picture is not shown, because it is too large or there are too many.")
+            print(tr("A picture is not shown, because it is too large or there are too many."))
         else:
             findings.pictures = pictures
 
@@ -103,20 +104,21 @@ def _message(error: BaseException) -> str:
     try:
         text = (error.msg if isinstance(error, SyntaxError) else str(error)).strip()
     except Exception:
-        text = "(its message could not be written)"
+        text = tr("(its message could not be written)")
     is_ours = "\n" in text  # The engine explains the modules of TensorFlow that it leaves out.
     if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten" and not is_ours:
-        text += f"\n{_PACKAGES_IN_THE_PAGE}"
+        text += f"\n{tr(_PACKAGES_IN_THE_PAGE)}"
     return text[:_LONGEST_MESSAGE]
 
 
 def _failure(error: BaseException) -> CodeFailure:
+    file = pasted.file_name()
     frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == pasted.FILE]
-    if isinstance(error, SyntaxError) and error.filename == pasted.FILE:
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file:
         lines.append(error.lineno or 1)
     failure = CodeFailure(type(error).__name__, _message(error), lines[-1:] if len(lines) > 50 else lines)
     if isinstance(error, OpError) and (failed := _failed_node(error)):
         site = inspection.call_site(failed[0])
-        failure.op_line = site.line if site.file == pasted.FILE else 0
+        failure.op_line = site.line if site.file == file else 0
     return failure

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tflite_edu.locale import tr
 from tflite_edu.playground import report, running
 from tflite_edu.playground.settings import PlaygroundSettings
 from tflite_edu.widgets.controls import InvalidValue
@@ -27,7 +28,9 @@ def answer(request: str, send: Callable[[str], None]) -> None:
     except InvalidValue as error:
         return send(json.dumps(report.problem(str(error))))
     if not settings.code.strip():
-        return send(json.dumps(report.problem("There is no code to run. Paste some, or choose an example.")))
+        return send(
+            json.dumps(report.problem(tr("There is no code to run. Paste some, or choose an example.")))
+        )
 
     def send_report(experiment: running.Experiment) -> None:
         send(json.dumps(report.draw(experiment)))

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from tflite_edu.core.releases import RELEASES
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets.controls import InvalidValue, Menu
 
 MOST_CHARACTERS, MOST_LINES = 50_000, 1000
-AUTOMATIC, NOTHING = "automatic", "nothing"
+AUTOMATIC, NOTHING = N_("automatic"), N_("nothing")
+_TOO_MANY_CHARACTERS = N_("This code has {:,} characters, and the playground takes at most {:,}.")
+_TOO_MANY_LINES = N_("This code has {:,} lines, and the playground takes at most {:,}.")
 
-RELEASE = Menu("release", "Release", [AUTOMATIC, *reversed(RELEASES)])
-COMPARE_WITH = Menu("compare_with", "Compare with", [NOTHING, *reversed(RELEASES)])
+RELEASE = Menu("release", N_("Release"), [AUTOMATIC, *reversed(RELEASES)])
+COMPARE_WITH = Menu("compare_with", N_("Compare with"), [NOTHING, *reversed(RELEASES)])
 
 
 @dataclass(frozen=True)
@@ -20,15 +23,11 @@ class PlaygroundSettings:
 
     def __post_init__(self) -> None:
         if not isinstance(self.code, str):
-            raise InvalidValue(f"Give the code as a string, not as a {type(self.code).__name__}.")
-        sizes = [
-            (len(self.code), MOST_CHARACTERS, "characters"),
-            (len(self.code.splitlines()), MOST_LINES, "lines"),
-        ]
-        for size, most, unit in sizes:
-            if size > most:
-                raise InvalidValue(
-                    f"This code has {size:,} {unit}, and the playground takes at most {most:,}."
-                )
+            raise InvalidValue(tr("Give the code as a string, not as a {}.", type(self.code).__name__))
+        characters, lines = len(self.code), len(self.code.splitlines())
+        if characters > MOST_CHARACTERS:
+            raise InvalidValue(tr(_TOO_MANY_CHARACTERS, characters, MOST_CHARACTERS))
+        if lines > MOST_LINES:
+            raise InvalidValue(tr(_TOO_MANY_LINES, lines, MOST_LINES))
         RELEASE.read(self.release)
         COMPARE_WITH.read(self.compare_with)

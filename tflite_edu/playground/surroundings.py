@@ -17,6 +17,7 @@ import numpy as np
 
 import tflite_edu
 from tflite_edu.core import releases
+from tflite_edu.locale import tr
 from tflite_edu.playground.findings import RunFindings
 
 _PACKAGES = ("tensorflow", "keras")
@@ -53,7 +54,7 @@ def _as_tensorflow(release: str) -> Iterator[Any]:
 
 def _no_input(prompt: object = "") -> NoReturn:
     raise RuntimeError(
-        "input() cannot ask anything in the playground.\nAssign the value in the code instead."
+        tr("input() cannot ask anything in the playground.\nAssign the value in the code instead.")
     )
 
 

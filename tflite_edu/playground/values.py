@@ -14,6 +14,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.specs import TensorSpec
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.core.variables.variable import Variable
+from tflite_edu.locale import tr
 from tflite_edu.playground.findings import written
 
 _MOST_ITEMS, _MOST_DEPTH = 6, 2
@@ -48,12 +49,12 @@ def _is_a(value: object, module: str, name: str) -> bool:
 
 
 def _variable(label: str, variable: Variable) -> FoundValue:
-    shape, dtype = _shape_of(variable), variable.dtype.name
+    kind, shape, dtype = tr("variable"), _shape_of(variable), variable.dtype.name
     if not inspection.is_eager(variable):
-        return FoundValue(label, "variable", dtype, written(shape), source=variable.op.outputs[0])
+        return FoundValue(label, kind, dtype, written(shape), source=variable.op.outputs[0])
     if shape is None or None in shape:
-        return FoundValue(label, "variable", dtype, written(shape), source=variable)
-    return FoundValue(label, "variable", dtype, shape=shape, source=variable)
+        return FoundValue(label, kind, dtype, written(shape), source=variable)
+    return FoundValue(label, kind, dtype, shape=shape, source=variable)
 
 
 def _layers(label: str, model: Any) -> Iterator[FoundValue]:
@@ -72,7 +73,7 @@ def _items(label: str, value: Any, depth: int, with_none: bool) -> Iterator[Foun
     ]
     yield from found
     if found and len(value) > _MOST_ITEMS:
-        yield FoundValue(label, f"has more than these {_MOST_ITEMS} items")
+        yield FoundValue(label, tr("has more than these {} items", _MOST_ITEMS))
 
 
 def tensors_in(label: str, value: Any, depth: int = 0, with_none: bool = False) -> Iterator[FoundValue]:
@@ -86,17 +87,17 @@ def tensors_in(label: str, value: Any, depth: int = 0, with_none: bool = False) 
     elif isinstance(value, np.ndarray | np.generic):
         yield FoundValue(label, "NumPy", value.dtype.name, shape=value.shape)
     elif isinstance(value, TensorSpec):
-        yield FoundValue(label, "spec", value.dtype.name, written(_shape_of(value)))
+        yield FoundValue(label, tr("spec", context="playground"), value.dtype.name, written(_shape_of(value)))
     elif _is_a(value, "models.symbolic", "KerasTensor"):
         yield FoundValue(label, "Keras", value.dtype, written(value.shape))
     elif _is_a(value, "models.model", "Model"):
         yield from _layers(label, value) if depth == 0 else ()
     elif isinstance(value, CompositeTensor) and hasattr(value, "element_spec"):
-        yield from tensors_in(f"{label}: element", value.element_spec)
+        yield from tensors_in(tr("{}: element", label), value.element_spec)
     elif isinstance(value, CompositeTensor) and hasattr(value, "shape"):
         composite: Any = value
         yield FoundValue(label, type(value).__name__, composite.dtype.name, written(_shape_of(value)))
     elif isinstance(value, list | tuple | dict) and depth < _MOST_DEPTH:
         yield from _items(label, value, depth, with_none)
     elif value is None and with_none:
-        yield FoundValue(label, "is None")
+        yield FoundValue(label, tr("is None"))

@@ -3,17 +3,12 @@
 // The editor holds the reader's draft, or a visit: code from an example or a link. A visit never
 // changes the draft, unless the reader asks for that.
 
-const STATUS = { loading: "Loading Python…", running: "Running…", stopped: "Stopped.", done: "Finished." };
-const VISITS = {
-  example: "This is an example. Your own draft is kept.",
-  link: "This code came from a link. Read it first: it runs only when you press Run. It is not saved as your draft.",
-};
-
 const same = (a, b) => ["code", "release", "compare_with"].every((name) => a[name] === b[name]);
 
 export class Panel {
   #root;
   #host;
+  #words; // In the reader's language: see frame.py.
   #editor;
   #examples;
   #draft;
@@ -24,6 +19,7 @@ export class Panel {
   constructor(root, host, draft) {
     this.#root = root;
     this.#host = host;
+    this.#words = JSON.parse(root.dataset.words);
     const buttons = [...root.querySelectorAll("[data-changes]")];
     this.#examples = buttons.map((button) => JSON.parse(button.dataset.changes));
     buttons.forEach((button, position) => (button.onclick = () => this.#showExample(this.#examples[position])));
@@ -79,7 +75,7 @@ export class Panel {
     const outcome = status === "done" ? this.#part("report").querySelectorAll(".tfx-verdict") : [];
     const heard = Object.assign(document.createElement("span"), { className: "tfx-pg-unseen" });
     heard.textContent = [...outcome].map((each) => ` ${each.textContent}`).join("");
-    const words = problem ?? STATUS[status] ?? "Shift+Enter runs the code.";
+    const words = problem ?? this.#words[status || "idle"];
     if (this.#part("progress").textContent !== words + heard.textContent) this.#part("progress").replaceChildren(words, heard);
     this.#root.dataset.status = status;
     this.#markOutdated();
@@ -101,6 +97,7 @@ export class Panel {
   #fill(settings) {
     this.#editor?.destroy();
     this.#editor = this.#host.editor(this.#part("editor"), settings.code, {
+      label: this.#words.code,
       onChange: () => this.#changed(),
       onRun: () => this.run(),
     });
@@ -112,8 +109,8 @@ export class Panel {
   #showVisit() {
     const banner = this.#part("visit");
     banner.hidden = !this.#visit;
-    banner.querySelector("p").textContent = VISITS[this.#visit?.kind] ?? "";
-    this.#part("leave").textContent = this.#hasOwnDraft ? "Back to my draft" : "Close it";
+    banner.querySelector("p").textContent = this.#visit ? this.#words[this.#visit.kind] : "";
+    this.#part("leave").textContent = this.#hasOwnDraft ? this.#words.back : this.#words.close;
   }
 
   #markOutdated() {
@@ -128,7 +125,7 @@ export class Panel {
 
   #mayLeave() {
     const isEdited = this.#visit && this.#visit.settings.code !== this.#editor.source;
-    return !isEdited || confirm("You changed this code, and it is not your draft. Discard your changes?");
+    return !isEdited || confirm(this.#words.discard);
   }
 
   #leave() {
@@ -145,7 +142,7 @@ export class Panel {
   }
 
   #adopt() {
-    if (this.#hasOwnDraft && !confirm("Replace your draft with this code? Your old draft will be lost.")) return;
+    if (this.#hasOwnDraft && !confirm(this.#words.replace)) return;
     this.#host.noteVisit((this.#visit = null));
     this.#changed();
     this.#showVisit();
@@ -154,8 +151,8 @@ export class Panel {
 }
 
 /** JupyterLab's editor: a text box in which Enter keeps the indent. */
-function textBox(parent, code, { onChange, onRun }) {
-  const box = Object.assign(document.createElement("textarea"), { value: code, spellcheck: false, wrap: "off", ariaLabel: "Code" });
+function textBox(parent, code, { label, onChange, onRun }) {
+  const box = Object.assign(document.createElement("textarea"), { value: code, spellcheck: false, wrap: "off", ariaLabel: label });
   const fit = () => (box.rows = Math.min(24, box.value.split("\n").length + 1));
   box.oninput = () => (fit(), onChange());
   box.onkeydown = (event) => {
