@@ -1,5 +1,6 @@
 // The reader's playground draft, in localStorage beside their progress.
 
+import { tr } from "../words.js";
 import { root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 
@@ -22,7 +23,7 @@ export function read(accepts) {
   } catch {
     // Storage is full. The reader is told below.
   }
-  notify("draft", "Your playground draft could not be read, and has been set aside.", { problem: true });
+  notify("draft", tr("Your playground draft could not be read, and has been set aside."), { problem: true });
   return null;
 }
 
@@ -32,7 +33,7 @@ export function save(settings) {
     localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...settings }));
     dismiss("draft");
   } catch {
-    const words = "Your draft is not being saved: this browser's storage is blocked or full. Copy it before you leave this page.";
+    const words = tr("Your draft is not being saved: this browser's storage is blocked or full. Copy it before you leave this page.");
     notify("draft", words, { problem: true });
   }
 }

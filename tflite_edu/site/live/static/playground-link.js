@@ -3,10 +3,11 @@
 // "#code-v1-" is followed by JSON, compressed by zlib and written in URL-safe base 64. zlib's checksum
 // finds a link that was cut short or changed.
 
+import { tr } from "../words.js";
+
 const VERSION = 1;
 const LONGEST_LINK = 8000; // Characters. Some chat and email programs cut longer ones.
 const MOST_BYTES = 400_000;
-const DAMAGED = "This link is damaged, so its code cannot be shown. Part of it may have been lost in copying. Ask for it again.";
 
 /** The message is for the reader. */
 export class LinkProblem extends Error {}
@@ -19,7 +20,7 @@ async function through(bytes, transform) {
   for (let size = 0; ; ) {
     const { done, value } = await reader.read();
     if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
-    if ((size += value.length) > MOST_BYTES) throw new LinkProblem("This link holds more code than the playground takes.");
+    if ((size += value.length) > MOST_BYTES) throw new LinkProblem(tr("This link holds more code than the playground takes."));
     chunks.push(value);
   }
 }
@@ -27,7 +28,7 @@ async function through(bytes, transform) {
 export async function encode(settings, address) {
   const json = new TextEncoder().encode(JSON.stringify(settings));
   const tooLong = new LinkProblem(
-    `This code is too long for a link, which may have ${LONGEST_LINK.toLocaleString("en")} characters. Shorten it, or send it as a file.`,
+    tr("This code is too long for a link, which may have {} characters. Shorten it, or send it as a file.", LONGEST_LINK.toLocaleString("en")),
   );
   if (json.length > MOST_BYTES) throw tooLong;
   const bytes = await through(json, new CompressionStream("deflate"));
@@ -39,10 +40,10 @@ export async function encode(settings, address) {
 
 /** `accepts` checks the settings that the link holds. */
 export async function decode(hash, accepts) {
-  // A sentence's last sign is often copied with a link.
-  const [, version, text] = hash.match(/^#code-v(\d+)-([\w-]*)[.,;:!?)\]]*$/) ?? [];
-  if (Number(version) > VERSION) throw new LinkProblem("This link was made by a newer edition of the book. Open it there.");
-  if (hash.length > LONGEST_LINK) throw new LinkProblem("This link is longer than any that the playground makes.");
+  // A sentence's last sign is often copied with a link. A full-width one arrives as % codes.
+  const [, version, text] = hash.match(/^#code-v(\d+)-([\w-]*)(?:[.,;:!?)\]]|%[\dA-F]{2})*$/) ?? [];
+  if (Number(version) > VERSION) throw new LinkProblem(tr("This link was made by a newer edition of the book. Open it there."));
+  if (hash.length > LONGEST_LINK) throw new LinkProblem(tr("This link is longer than any that the playground makes."));
   try {
     const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
     const { code, release, compare_with } = JSON.parse(new TextDecoder().decode(await through(bytes, new DecompressionStream("deflate"))));
@@ -50,5 +51,7 @@ export async function decode(hash, accepts) {
   } catch (error) {
     if (error instanceof LinkProblem) throw error;
   }
-  throw new LinkProblem(DAMAGED);
+  throw new LinkProblem(
+    tr("This link is damaged, so its code cannot be shown. Part of it may have been lost in copying. Ask for it again."),
+  );
 }

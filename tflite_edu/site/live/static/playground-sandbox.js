@@ -1,6 +1,7 @@
 // The playground runs strangers' code. This keeps it from the network, and its output from acting on the page.
 // Saved work is in localStorage, which no worker can reach, and is never handed to this one.
 
+import { tr } from "../words.js";
 import { element } from "./book.js";
 import { Interpreter } from "./python.js";
 import { DOMPurify } from "./runtime/vendor.js";
@@ -57,10 +58,11 @@ export async function drawPictures(place, pictures) {
 function pictureFrame() {
   const style = "body { margin: 0; overflow: auto hidden; color: var(--pst-color-text-base); font: 14px system-ui; }";
   const srcdoc = `<!doctype html>${policy("style-src 'unsafe-inline'; img-src data:")}<style>${style}</style>`;
-  const frame = element("iframe", { title: "What the code displayed", sandbox: "allow-same-origin", srcdoc });
+  const frame = element("iframe", { title: tr("What the code displayed"), sandbox: "allow-same-origin", srcdoc });
   frame.ready = loaded(frame).then(() => {
     const { documentElement: inner, body } = frame.contentDocument;
     const outer = document.documentElement;
+    inner.lang = outer.lang; // It decides the font of Chinese characters.
     const copyTheme = () => {
       inner.dataset.theme = outer.dataset.theme;
       inner.style.colorScheme = getComputedStyle(frame).colorScheme;

@@ -1,5 +1,6 @@
 // Puts the playground in the place of its cell, and joins it to a Python of its own.
 
+import { tr } from "../words.js";
 import { book, element } from "./book.js";
 import { Editor } from "./editor.js";
 import * as draft from "./playground-draft.js";
@@ -16,13 +17,13 @@ let running = null; // The result that is being made.
 let hasRunLink = false;
 let visit = null;
 
-function editor(parent, code, { onChange, onRun }) {
+function editor(parent, code, { label, onChange, onRun }) {
   const numbers = element("pre", { className: "playground-numbers", ariaHidden: "true" });
   const holder = element("div", { className: "live-editor" });
   const number = (text) => (numbers.textContent = text.split("\n").map((_, at) => at + 1).join("\n"));
   parent.replaceChildren(numbers, holder);
   const changed = () => (number(made.source), python.loadAhead(), onChange());
-  const made = new Editor(holder, code, { label: "Code", onChange: changed, onRun });
+  const made = new Editor(holder, code, { label, onChange: changed, onRun });
   number(made.source);
   return made;
 }
@@ -88,9 +89,11 @@ function saveDraft(settings) {
 
 async function share() {
   const value = await link.encode(panel.settings, ADDRESS);
-  const field = element("input", { type: "text", readOnly: true, ariaLabel: "Link to this code", value });
+  const field = element("input", { type: "text", readOnly: true, ariaLabel: tr("Link to this code"), value });
   const copied = await navigator.clipboard?.writeText(value).then(() => true, () => false);
-  const words = `${copied ? "The link is copied." : "Copy this link."} It holds the code and releases as they are now.`;
+  const words = copied
+    ? tr("The link is copied. It holds the code and releases as they are now.")
+    : tr("Copy this link. It holds the code and releases as they are now.");
   aboutSharing.replaceChildren(element("p", {}, words), field);
   field.onfocus = () => field.select();
   if (!copied) field.focus();
@@ -113,7 +116,7 @@ const onclick = () => share().catch((error) => complain(aboutSharing, error));
 cell.replaceWith(root);
 root.querySelector(".tfx-header").prepend(aboutLink);
 root.querySelector(".tfx-pg-toolbar").after(aboutSharing);
-root.querySelector(".tfx-pg-actions").append(element("button", { type: "button", onclick }, "Share"));
+root.querySelector(".tfx-pg-actions").append(element("button", { type: "button", onclick }, tr("Share")));
 
 const panel = new Panel(root, { editor, drawReport, drawPictures, run, stop, saveDraft, noteVisit });
 const accepts = (settings) => panel.accepts(settings);

@@ -1,9 +1,10 @@
 // Brings the lecturer's edits into a live presentation, which starts with none: see start.js.
 // An edit of a lesson's cell is shown at once. One that may give an answer away waits behind a button.
 
-import { book, button, count, element, root } from "../live/book.js";
+import { book, button, element, root } from "../live/book.js";
 import { parse } from "../live/progress-file.js";
 import * as storage from "../live/storage.js";
+import { counted, tr } from "../words.js";
 import { readRecord, writeRecord } from "./records.js";
 import { menu } from "./toolbar.js";
 
@@ -35,8 +36,8 @@ for (const { id, key: name, role } of book.cells ?? []) {
   const own = saved.get(key) ?? null;
   const earlier = typeof typed[key]?.source === "string" ? typed[key].source : null;
   if (["answer", "check"].includes(role) || place.querySelector(".presenting-reveal")) {
-    if (own !== null) offer(place, key, role === "answer" ? "Show my saved answer" : "Show my saved edit", own);
-    if (earlier !== null && earlier !== own) offer(place, key, "Show what I typed earlier", earlier);
+    if (own !== null) offer(place, key, role === "answer" ? tr("Show my saved answer") : tr("Show my saved edit"), own);
+    if (earlier !== null && earlier !== own) offer(place, key, tr("Show what I typed earlier"), earlier);
     shown.set(key, null);
   } else {
     shown.set(key, typed[key]?.saved === own ? earlier : own); // The later of the two.
@@ -46,9 +47,9 @@ for (const { id, key: name, role } of book.cells ?? []) {
 storage.update({ edits: [...shown] });
 
 const note = element("p");
-const reset = button("Use the chapter's own code", () => storage.update({ edits: lessons.map((key) => [key, null]) }));
+const reset = button(tr("Use the chapter's own code"), () => storage.update({ edits: lessons.map((key) => [key, null]) }));
 reset.className = "presenting-button";
-menu.querySelector("aside").append(element("p", {}, "Nothing that you do here changes your saved work or progress."), note, reset);
+menu.querySelector("aside").append(element("p", {}, tr("Nothing that you do here changes your saved work or progress.")), note, reset);
 
 storage.watch(({ edits }) => {
   for (const [key, before] of shown) {
@@ -59,6 +60,6 @@ storage.watch(({ edits }) => {
     writeRecord(sessionStorage, KEY, { edits: typed });
   }
   const edited = lessons.filter((key) => edits.has(key)).length;
-  note.textContent = `Your edits are in ${count(edited, "cell")} of the lesson.`;
+  note.textContent = tr("Your edits are in {} of the lesson.", counted(edited, "cell"));
   note.hidden = reset.hidden = !edited;
 });

@@ -1,6 +1,7 @@
 // Holds back each prediction's result, and the rest of its section. presenting.css does the hiding.
 // The result is already in the page, so revealing it needs no Python.
 
+import { tr } from "../words.js";
 import { bringIntoView, partThatFits } from "./scrolling.js";
 import { article } from "./sections.js";
 
@@ -55,7 +56,7 @@ class Prediction {
 
   #set(held) {
     this.place.classList.toggle("presenting-held", held);
-    this.#button.textContent = held ? "Reveal" : "Hide again";
+    this.#button.textContent = held ? tr("Reveal") : tr("Hide again");
     this.#followBox();
   }
 

@@ -1,5 +1,6 @@
 // Shows a chapter a section at a time. The other sections are only hidden, so their cells still run.
 
+import { N_, tr } from "../words.js";
 import * as display from "./display.js";
 import * as keys from "./keys.js";
 import { holdPredictions } from "./predictions.js";
@@ -14,10 +15,11 @@ let current;
 const neighbour = (step) => sections[sections.indexOf(current) + step];
 const waiting = () => predictions.find(({ held, place }) => held && place.closest("section") === current);
 
+/** The name is in English, for the code and the styles. The toolbar translates what it shows. */
 function forwardStep() {
-  if (scrolling.hasMoreBelow(current)) return "More";
-  if (waiting()) return "Reveal";
-  return neighbour(1) ? "Next" : "End";
+  if (scrolling.hasMoreBelow(current)) return N_("More");
+  if (waiting()) return N_("Reveal");
+  return neighbour(1) ? N_("Next") : N_("End");
 }
 
 function showSteps() {
@@ -79,7 +81,7 @@ function keepingPlace(change) {
 function reveal() {
   if (!waiting()) return;
   waiting().reveal();
-  toolbar.announce("The result is shown.");
+  toolbar.announce(tr("The result is shown."));
 }
 
 const commands = {

@@ -1,5 +1,7 @@
 // A chapter's sections, and their addresses.
 
+import { tr } from "../words.js";
+
 export const article = document.querySelector("article.bd-article");
 export const headingOf = (section) => section.querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
 
@@ -15,8 +17,9 @@ export const sections = [...article.querySelectorAll("section[id]:not(.live-stra
 export function titleOf(section) {
   const copy = headingOf(section).cloneNode(true);
   for (const extra of copy.querySelectorAll(".headerlink, .section-number, .live-solved")) extra.remove();
-  const above = section.matches("section section section") ? `${titleOf(section.parentElement.closest("section"))}: ` : "";
-  return above + copy.textContent.trim();
+  const title = copy.textContent.trim();
+  if (!section.matches("section section section")) return title;
+  return tr("{}: {}", titleOf(section.parentElement.closest("section")), title);
 }
 
 /** The element that the address names, if there is one. */

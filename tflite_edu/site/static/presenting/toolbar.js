@@ -1,34 +1,35 @@
 // The bar at the foot of a presentation, and its menu of sections.
 
+import { tr } from "../words.js";
 import { sections, titleOf } from "./sections.js";
 
 const MARKUP = `
-<nav class="presenting-bar" aria-label="Presentation">
-  <button data-command="previous" title="Page Up">Back</button>
-  <button data-command="next" title="Page Down">Next</button>
-  <button data-command="menu" aria-haspopup="dialog" title="Sections and keys (G)"><b></b> <span></span></button>
-  <button data-command="smaller" aria-label="A−, smaller type" title="Smaller type (−)">A−</button>
-  <button data-command="larger" aria-label="A+, larger type" title="Larger type (+)">A+</button>
-  <button data-command="colours" title="D">Light or dark</button>
-  <button data-command="fullScreen" title="F">Full screen</button>
-  <button data-command="leave" title="Escape">Leave</button>
+<nav class="presenting-bar" aria-label="${tr("Presentation")}">
+  <button data-command="previous" title="Page Up">${tr("Back")}</button>
+  <button data-command="next" title="Page Down">${tr("Next")}</button>
+  <button data-command="menu" aria-haspopup="dialog" title="${tr("Sections and keys (G)")}"><b></b> <span></span></button>
+  <button data-command="smaller" aria-label="${tr("A−, smaller type")}" title="${tr("Smaller type (−)")}">A−</button>
+  <button data-command="larger" aria-label="${tr("A+, larger type")}" title="${tr("Larger type (+)")}">A+</button>
+  <button data-command="colours" title="D">${tr("Light or dark")}</button>
+  <button data-command="fullScreen" title="F">${tr("Full screen")}</button>
+  <button data-command="leave" title="Escape">${tr("Leave")}</button>
   <span class="visually-hidden" role="status"></span>
 </nav>
 <dialog class="presenting-menu" aria-labelledby="presenting-menu-title">
   <div>
-    <header><h2 id="presenting-menu-title">Go to a section</h2><button class="presenting-close">Close</button></header>
+    <header><h2 id="presenting-menu-title">${tr("Go to a section")}</h2><button class="presenting-close">${tr("Close")}</button></header>
     <ol></ol>
     <aside>
       <dl>
-        <dt>Page Down, →</dt><dd>Scroll, reveal, or go on</dd>
-        <dt>Page Up, ←</dt><dd>Go back</dd>
-        <dt>R</dt><dd>Reveal</dd>
-        <dt>G</dt><dd>This menu</dd>
-        <dt>+, −</dt><dd>Size of the type</dd>
-        <dt>B</dt><dd>Blank the screen</dd>
-        <dt>Escape</dt><dd>Leave a cell, or leave the presentation</dd>
+        <dt>Page Down, →</dt><dd>${tr("Scroll, reveal, or go on")}</dd>
+        <dt>Page Up, ←</dt><dd>${tr("Go back")}</dd>
+        <dt>R</dt><dd>${tr("Reveal")}</dd>
+        <dt>G</dt><dd>${tr("This menu")}</dd>
+        <dt>+, −</dt><dd>${tr("Size of the type")}</dd>
+        <dt>B</dt><dd>${tr("Blank the screen")}</dd>
+        <dt>Escape</dt><dd>${tr("Leave a cell, or leave the presentation")}</dd>
       </dl>
-      <button data-command="holdAll">Hide all predictions again</button>
+      <button data-command="holdAll">${tr("Hide all predictions again")}</button>
     </aside>
   </div>
 </dialog>`;
@@ -73,12 +74,12 @@ export function showPlace(section) {
   control("menu").querySelector("span").textContent = titleOf(section);
   bar.style.setProperty("--presenting-done", `${((position + 1) / sections.length) * 100}%`);
   links.forEach((link, at) => (link.ariaCurrent = at === position ? "step" : null));
-  announce(`Section ${position + 1} of ${sections.length}: ${titleOf(section)}`);
+  announce(tr("Section {} of {}: {}", position + 1, sections.length, titleOf(section)));
 }
 
 /** The forward button says what it will do, so that nothing is revealed by surprise. */
 export function showSteps({ forward, canGoBack }) {
-  control("next").textContent = forward;
+  control("next").textContent = tr(forward);
   control("next").dataset.step = forward;
   control("next").ariaDisabled = String(forward === "End");
   control("previous").ariaDisabled = String(!canGoBack);
