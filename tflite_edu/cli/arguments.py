@@ -6,14 +6,29 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.course.workspace import DEFAULT_NAME
+from tflite_edu.locale import tr
 
 
 def add_workspace(parser: argparse.ArgumentParser) -> None:
-    default = f"the one that you are in, or {DEFAULT_NAME} in your home folder"
+    meaning = tr("the workspace (default: the one that you are in, or {} in your home folder)", DEFAULT_NAME)
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=meaning)
+
+
+def add_language(parser: argparse.ArgumentParser, meaning: str = "") -> None:
+    """Without the flag, `main` fills the value in from the environment, or leaves it None."""
+    names = "{" + ",".join(locale.LANGUAGES) + "}"
     parser.add_argument(
-        "folder", nargs="?", type=Path, metavar="DIR", help=f"the workspace (default: {default})"
+        "--language", type=_language, metavar=names, help=meaning or "zh is Simplified Chinese"
     )
+
+
+def _language(text: str) -> str:
+    try:
+        return locale.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_limits(add: Callable[..., object]) -> None:

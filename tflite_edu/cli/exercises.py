@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         for each in group:
             print(
                 f"{each.id:{width}}  {each.kind:7}  {each.difficulty:6}  {each.points:6g}  {each.release:7}  "
-                + each.title
+                + each.translated(each.title)
             )
         print()
     print(counted(len(exercises), "exercise"))
@@ -58,13 +58,13 @@ def _facts(exercise: Exercise) -> dict[str, object]:
         "id": exercise.id,
         "set": exercise.set_name,
         "name": exercise.name,
-        "title": exercise.title,
+        "title": exercise.translated(exercise.title),
         "kind": exercise.kind,
         "difficulty": exercise.difficulty,
         "points": exercise.points,
         "release": exercise.release,
         "engine_only": not exercise.transfers,
-        "prompt": exercise.prompt,
+        "prompt": exercise.translated(exercise.prompt),
         "starter": exercise.starter_text,
     }
 

@@ -9,19 +9,20 @@ from tflite_edu.course import current_edition, mastery, workspace
 from tflite_edu.course.practice_log import PracticeLog
 from tflite_edu.course.progress import ProgressFile, ProgressStore
 from tflite_edu.grading import overview
+from tflite_edu.locale import tr
 from tflite_edu.practice.drills import DRILLS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_workspace(parser)
-    parser.add_argument("--route", help="show one route only: tensorflow-2, old-code or articles")
+    parser.add_argument("--route", help=tr("show one route only: tensorflow-2, old-code or articles"))
 
 
 def run(args: argparse.Namespace) -> None:
     folder = workspace.locate(args.folder)
     exists = workspace.is_workspace(folder)
     if args.folder and not exists:
-        raise UserError(f"{folder} is not a workspace; `tflite-edu lab DIR` makes one")
+        raise UserError(tr("{} is not a workspace; `tflite-edu lab DIR` makes one", folder))
     store = ProgressFile(folder) if exists else ProgressStore()
     entries, practice = store.read(), store.read_practice()
     for notice in store.notices:
@@ -29,7 +30,11 @@ def run(args: argparse.Namespace) -> None:
     with current_edition.using(current_edition.carried_by(folder)):
         print(overview.progress_panel(entries, args.route))
         _print_mastery(practice)
-    print(f"\nWorkspace: {folder}" if exists else "\nThere is no workspace yet: start with `tflite-edu lab`.")
+    print(
+        tr("\nWorkspace: {}", folder)
+        if exists
+        else tr("\nThere is no workspace yet: start with `tflite-edu lab`.")
+    )
 
 
 def _print_mastery(practice: PracticeLog) -> None:
@@ -37,5 +42,5 @@ def _print_mastery(practice: PracticeLog) -> None:
     due = mastery.due(practice)
     for name, skill in DRILLS.items():
         if (standing := mastery.standing(practice, name)).answered:
-            points = f"{standing.points} of {mastery.MASTERED} points"
+            points = tr("{} of {} points", standing.points, mastery.MASTERED)
             print(f"  {skill.title}: {standing}, {points}{', due' if name in due else ''}")

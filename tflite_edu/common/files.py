@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tflite_edu.common.errors import UserError
+from tflite_edu.locale import tr
 
 
 class NewerFormatError(UserError):
@@ -23,7 +24,7 @@ def read_versioned(path: Path, version: int, older: Container[int] = ()) -> dict
     try:
         data = json.loads(path.read_bytes())  # From bytes, json copes with a byte-order mark and UTF-16.
     except RecursionError as error:
-        raise ValueError("it is nested too deeply") from error
+        raise ValueError(tr("it is nested too deeply")) from error
     return versioned(data, path, version, older)
 
 
@@ -31,11 +32,16 @@ def versioned(data: Any, path: Path, version: int, older: Container[int] = ()) -
     found = data.get("version") if isinstance(data, dict) else None
     if isinstance(found, int | float) and found > version:
         raise NewerFormatError(
-            f"{path} was written by a newer tflite-edu (format {found}; this one reads {version}). "
-            "It has been left as it is: upgrade tflite-edu to use it."
+            tr(
+                "{} was written by a newer tflite-edu (format {}; this one reads {}). It has been left "
+                "as it is: upgrade tflite-edu to use it.",
+                path,
+                found,
+                version,
+            )
         )
     if found != version and found not in older:
-        raise ValueError("it has no version")
+        raise ValueError(tr("it has no version"))
     return data
 
 

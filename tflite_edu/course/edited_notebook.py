@@ -10,6 +10,7 @@ from tflite_edu.common import files
 from tflite_edu.course import cell_ids, first_edition, work
 from tflite_edu.course.cell_ids import MARK, CellMark
 from tflite_edu.course.work import EditKey, Edits
+from tflite_edu.locale import N_, tr
 
 NotebookCell = dict[str, Any]
 Placement = Literal["in its cell", "added", "both kept", "no cell"]
@@ -20,8 +21,10 @@ _CONTENTS = "[Contents]("  # At the end of each chapter, and not in a handout.
 # Code that has no cell to go in is shown in a text cell, where running the notebook leaves it alone.
 _QUOTED = "quoted"  # Stands for `given` in such a cell's mark.
 _HEADINGS: dict[Placement, str] = {
-    "both kept": "**Another version of yours** of the cell above. Copy what you want, then delete this cell.",
-    "no cell": "**Your edit of a cell that is not in this edition** of the chapter.",
+    "both kept": N_(
+        "**Another version of yours** of the cell above. Copy what you want, then delete this cell."
+    ),
+    "no cell": N_("**Your edit of a cell that is not in this edition** of the chapter."),
 }
 _DEFINITIONS = (r"(?m)^(def|class) ", r"(?m)^\w+ *=")  # The likelier one first.
 _FENCED = re.compile(r".*\n\n(`{3,})\w*\n(?s:(.*))\n\1\s*")
@@ -40,15 +43,15 @@ class EditedNotebook:
                 older = first_edition.marks(self._cells, fingerprints)
                 self._marks = [mark or old for mark, old in zip(self._marks, older)]
         except (ValueError, RecursionError):
-            raise ValueError("it is not JSON, or is cut short") from None
+            raise ValueError(tr("it is not JSON, or is cut short")) from None
         except (KeyError, TypeError, AttributeError):
-            raise ValueError("it is not a notebook") from None
+            raise ValueError(tr("it is not a notebook")) from None
         pages = [EditKey.parse(mark.cell).page for mark in self._marks if mark]
         texts = "\n".join(map(_text, self._cells))
         if is_unmarked and _INSTALLS in texts and (pages or _CONTENTS in texts):
-            raise ValueError("a tool has removed its cells' metadata, which says which cells are yours")
+            raise ValueError(tr("a tool has removed its cells' metadata, which says which cells are yours"))
         if not pages:
-            raise ValueError("it is not one of the course's chapters")
+            raise ValueError(tr("it is not one of the course's chapters"))
         self.page = max(pages, key=pages.count)
         self._unmark_pasted_cells()
         self._mark_rewritten_answers()
@@ -158,7 +161,7 @@ class EditedNotebook:
         placement: Placement = "no cell" if position is None else "both kept"
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
         language = "text" if key.cell.startswith("text:") else "python"
-        text = f"{_HEADINGS[placement]}\n\n{fence}{language}\n{source}\n{fence}"
+        text = f"{tr(_HEADINGS[placement])}\n\n{fence}{language}\n{source}\n{fence}"
         self._insert("markdown", text, position, CellMark(stored, _QUOTED))
         return placement
 

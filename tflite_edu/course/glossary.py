@@ -1,10 +1,13 @@
 """Read a book's glossary, and link the first use of each term in a chapter to it."""
 
+import math
 import posixpath
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from tflite_edu import locale
 
 PAGE = "glossary"
 CHAPTER_LINK = r" See \[[^\]]*\]\(([\w-]+)\.md\)\."  # An edition that drops the chapter drops this too.
@@ -24,6 +27,7 @@ class Term:
     words: str  # A word with several meanings says in brackets which is meant, and so is never linked.
     meaning: str
     chapter: str
+    chinese: str = ""
 
     @property
     def anchor(self) -> str:
@@ -33,7 +37,17 @@ class Term:
 def read(book: Path) -> list[Term]:
     path = book / f"{PAGE}.md"
     text = path.read_text("utf-8") if path.is_file() else ""
-    return [Term(words, meaning, chapter) for words, _, meaning, chapter in _ENTRY.findall(text)]
+    return [
+        Term(entry[1], _meaning(entry), entry[4] or "", entry[2].partition("，")[0])
+        for entry in _ENTRY.finditer(text)
+    ]
+
+
+def _meaning(entry: re.Match[str]) -> str:
+    english = entry[0].rpartition("\n")[2]
+    if (said := locale.translated(english, f"book/{PAGE}")) == english:
+        return entry[3]
+    return re.sub(r"[^。]*\[[^\]]*\]\([\w-]+\.md\)。$", "", said.partition(" · ")[2])
 
 
 def replace_first_uses(text: str, terms: Sequence[Term], replace: Callable[[Term, str], str]) -> str:
@@ -55,11 +69,42 @@ def replace_first_uses(text: str, terms: Sequence[Term], replace: Callable[[Term
 
 
 def link(page: str, text: str, terms: Sequence[Term]) -> str:
-    """Each link's title is the meaning, so that a reader can see it without leaving the chapter."""
+    return replace_first_uses(text, terms, lambda term, words: _link(page, term, words))
+
+
+def link_in_chinese(page: str, text: str, english: str, terms: Sequence[Term]) -> str:
+    """Link the terms that the linked `english` does, and give the English of each in brackets.
+
+    No space shows where a Chinese word ends, so a term counts only from the paragraph that has its link.
+    """
+    by_anchor = {term.anchor: term for term in terms}
+    waiting = {
+        by_anchor[found[1]]: english.count("\n\n", 0, found.start())
+        for found in re.finditer(rf'{PAGE}\.md#([\w-]+) "', english)
+    }
+    by_spelling = {spelling: term for term in [*terms, *waiting] for spelling in (term.words, term.chinese)}
+
+    def first_use(found: re.Match[str]) -> str:
+        words = found["use"] or found["bold"]
+        term = by_spelling.get(words)
+        if term is None or text.count("\n\n", 0, found.start()) < waiting.get(term, math.inf):
+            return found[0]
+        del waiting[term]
+        is_explained = words.isascii() or text.startswith("（", found.end())
+        return _link(page, term, found[0]) + ("" if is_explained else f"（{term.words}）")
+
+    spellings = "|".join(
+        rf"(?<![A-Za-z.-]){re.escape(each)}(?![A-Za-z-])" if each.isascii() else re.escape(each)
+        for each in sorted(by_spelling, key=len, reverse=True)
+    )
+    # A link at the edge of a bold part would keep Markdown from seeing the stars. Brackets must not nest.
+    whole = r"\*\*(?P<bold>[^*\n]+)\*\* | \*[^*\n]+\* | （[^（）\n]*）"
+    pattern = rf"{_NOT_PROSE} | {whole} | (?P<use>{spellings})"
+    return re.sub(pattern, first_use, text, flags=re.MULTILINE | re.VERBOSE)
+
+
+def _link(page: str, term: Term, words: str) -> str:
+    """Its title is the meaning, so that a reader can see it without leaving the chapter."""
     path = posixpath.relpath(f"/{PAGE}.md", posixpath.dirname(f"/{page}"))
-
-    def to_entry(term: Term, words: str) -> str:
-        title = re.sub('[`"]', "", term.meaning)
-        return f'[{words}]({path}#{term.anchor} "{title}")'
-
-    return replace_first_uses(text, terms, to_entry)
+    title = re.sub('[`"]', "", term.meaning)
+    return f'[{words}]({path}#{term.anchor} "{title}")'

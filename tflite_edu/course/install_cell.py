@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from tflite_edu import locale
 from tflite_edu.course import wheel
+from tflite_edu.locale import tr
 
 # Plain Python, so that it also runs in an exported script. site/static/download.js may fill in the address.
 _SOURCE = """\
-# @title Set-up: run this first. It installs tflite-edu if that is missing.
+# @title {title}
 def _install(wheel, *others):
     import importlib.util, os, site, subprocess, sys
 
@@ -18,23 +20,23 @@ def _install(wheel, *others):
         return
     name = wheel.rpartition("/")[2]
     advice = (
-        f"Put {{name}} in this notebook's folder (on Colab, upload it under Files), "
-        "and run this cell again. "
+        f{put}
+        {again}
         {source}
     )
     if os.path.exists(name):
         wheel = os.path.abspath(name)
     elif "://" not in wheel:
-        raise RuntimeError(f"tflite-edu is not installed. {{advice}}")
-    print("Installing tflite-edu. This can take a minute.")
+        raise RuntimeError(f{absent})
+    print({installing})
     command = [sys.executable, "-m", "pip", "install", wheel, *others]
     pip = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if pip.returncode:
         advice = advice if "://" in wheel else ""
-        raise RuntimeError(f"pip failed, and said:\\n{{pip.stderr[-1500:]}}\\n{{advice}}")
+        raise RuntimeError(f{failed})
     site.addsitedir(site.getusersitepackages())  # Where pip installs on a shared server.
     importlib.invalidate_caches()
-    print("Done. If the next cell fails, restart the kernel and run it again.")
+    print({done})
 
 
 _install({arguments})"""
@@ -48,4 +50,21 @@ def make(wheel_url: str, source: str, also: Sequence[str] = ()) -> NotebookNode:
         "jupyter": {"source_hidden": True},
         "cellView": "form",
     }  # The last is Colab's.
-    return new_code_cell(_SOURCE.format(source=json.dumps(source), arguments=arguments), metadata=folded)
+    title = tr("Set-up: run this first. It installs tflite-edu if that is missing.")
+    quoted = {key: json.dumps(text, ensure_ascii=False) for key, text in _sayings(source).items()}
+    code = _SOURCE.format(title=title, arguments=arguments, **quoted)
+    if locale.language() != locale.ENGLISH:  # The notebook may be opened far from a workspace.
+        code += f'\n\nimport os\n\n_ = os.environ.setdefault("{locale.VARIABLE}", "{locale.language()}")'
+    return new_code_cell(code, metadata=folded)
+
+
+def _sayings(source: str) -> dict[str, str]:
+    return {
+        "put": tr("Put {} in this notebook's folder (on Colab, upload it under Files), ", "{name}"),
+        "again": tr("and run this cell again. "),
+        "source": source,
+        "absent": tr("tflite-edu is not installed. {}", "{advice}"),
+        "installing": tr("Installing tflite-edu. This can take a minute."),
+        "failed": tr("pip failed, and said:") + "\n{pip.stderr[-1500:]}\n{advice}",
+        "done": tr("Done. If the next cell fails, restart the kernel and run it again."),
+    }

@@ -11,6 +11,7 @@ from pathlib import Path
 from tflite_edu import _paths
 from tflite_edu.common import files
 from tflite_edu.course.workspace import PRIVATE_FOLDER, WORKSPACE_VARIABLE, WorkspaceError
+from tflite_edu.locale import tr
 
 KERNEL_TITLE = "Python 3 (tflite-edu)"
 LOOPBACK = "127.0.0.1"
@@ -25,8 +26,10 @@ _FIRST_SETTINGS = {
 def check_installed() -> None:
     if not _paths.BOOK.is_dir():
         raise WorkspaceError(
-            "this copy of tflite-edu came with a notebook, and has no chapters. "
-            "Install the whole course from the project's repository, as its README says."
+            tr(
+                "this copy of tflite-edu came with a notebook, and has no chapters. Install the whole "
+                "course from the project's repository, as its README says."
+            )
         )
     if missing := [name for name in _NEEDED if importlib.util.find_spec(name) is None]:
         # Never this package by its name: it is not on PyPI, where anyone could take the name.
@@ -34,7 +37,9 @@ def check_installed() -> None:
         packages = f'"{_paths.COURSE}[lab]"' if is_checkout else " ".join(missing)
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
         install = f"{python} -m pip install {packages}"
-        raise WorkspaceError(f"the lab needs {', '.join(missing)}. To install what is missing:\n  {install}")
+        raise WorkspaceError(
+            tr("the lab needs {}. To install what is missing:\n  {}", ", ".join(missing), install)
+        )
 
 
 def _configure_jupyter(folder: Path) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tflite_edu.common.words import counted
 from tflite_edu.course import current_edition, practice_log
 from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.locale import tr
 
 LEVELS = 3
 _POINTS_A_LEVEL = 3
@@ -29,8 +30,8 @@ class Standing:
 
     def __str__(self) -> str:
         if not self.answered:
-            return "not started"
-        return "mastered" if self.points == MASTERED else f"level {self.level} of {LEVELS}"
+            return tr("not started")
+        return tr("mastered") if self.points == MASTERED else tr("level {} of {}", self.level, LEVELS)
 
 
 def standing(log: PracticeLog, name: str) -> Standing:
@@ -62,17 +63,30 @@ def due(log: PracticeLog) -> list[str]:
 def described(names: list[str]) -> str:
     """Such as "2 skills and 1 missed prediction"."""
     predictions = sum(map(practice_log.is_prediction, names))
-    counts = {"skill": len(names) - predictions, "missed prediction": predictions}
-    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    skills = len(names) - predictions
+    of_skills, of_predictions = counted(skills, "skill"), counted(predictions, "missed prediction")
+    if skills and predictions:
+        return tr("{} and {}", of_skills, of_predictions, context="counts")
+    return of_skills if skills else of_predictions if predictions else ""
 
 
 def summary(log: PracticeLog) -> str:
     """One paragraph, for a list of the learner's progress."""
     skills = [standing(log, name) for name in log.answers if not practice_log.is_prediction(name)]
     mastered = sum(each.points == MASTERED for each in skills)
-    drills = f"{counted(len(skills), 'skill')} started, {mastered} mastered" if skills else "none started"
-    review = f"Due for review: {described(names)}." if (names := due(log)) else "Nothing is due for review."
-    where = (
-        " The Practice page has the drills and the review." if current_edition.has_page("practice") else ""
+    drills = (
+        tr("{} started, {} mastered", counted(len(skills), "skill"), mastered)
+        if skills
+        else tr("none started")
     )
-    return f"Drills: {drills}. {review}{where}"
+    review = (
+        tr("Due for review: {}.", described(names))
+        if (names := due(log))
+        else tr("Nothing is due for review.")
+    )
+    where = (
+        tr(" The Practice page has the drills and the review.")
+        if current_edition.has_page("practice")
+        else ""
+    )
+    return tr("Drills: {}. {}{}", drills, review, where)

@@ -7,24 +7,37 @@ import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from tflite_edu import locale
 from tflite_edu.course import cell_ids, glossary, install_cell, ipynb, plain_markdown, predictions
 from tflite_edu.course.edited_notebook import SET_UP
 from tflite_edu.course.lab import KERNEL_TITLE
 from tflite_edu.course.toc import Page
+from tflite_edu.locale import N_, tr
 
-_PROGRESS_HEADING = (
+_PROGRESS_HEADING = N_(
     "## Your progress\n\nRun this cell whenever you want to see which exercises you have solved."
 )
-_WHEEL_SOURCE = "The book has a link to it at the top of each chapter."
+_WHEEL_SOURCE = N_("The book has a link to it at the top of each chapter.")
 _PROGRESS_CELL = "from tflite_edu.grading import progress\n\nprogress()"
 
 
-def from_pages(pages: list[Page], wheel_url: str = "") -> dict[str, bytes]:
-    """Each page's notebook by its relative path, in the order of the pages."""
-    return {f"{page.name}.ipynb": _notebook(page, pages, wheel_url) for page in pages}
+def from_pages(pages: list[Page], wheel_url: str = "", english: list[Page] | None = None) -> dict[str, bytes]:
+    """Each page's notebook by its relative path, in the order of the pages.
+
+    A translated cell takes the name of its `english` one, so that an edit finds it in either language.
+    """
+    notebooks = {}
+    for page, original in zip(pages, english or pages):
+        cells = named = _cells(page, pages, wheel_url)
+        if english and locale.language() != locale.ENGLISH:
+            with locale.using(locale.ENGLISH):
+                named = _cells(original, english, wheel_url)
+        _mark(page, cells, _names(named))
+        notebooks[f"{page.name}.ipynb"] = ipynb.dumps(cells, KERNEL_TITLE)
+    return notebooks
 
 
-def _notebook(page: Page, pages: list[Page], wheel_url: str) -> bytes:
+def _cells(page: Page, pages: list[Page], wheel_url: str) -> list[NotebookNode]:
     cells = jupytext.reads(page.text, fmt="md:myst").cells
     asked = predictions.describe(page, cells)
     for cell in cells:
@@ -33,33 +46,35 @@ def _notebook(page: Page, pages: list[Page], wheel_url: str) -> bytes:
 
     position = pages.index(page)
     if position == 0:
-        cells += [new_markdown_cell(_PROGRESS_HEADING), new_code_cell(_PROGRESS_CELL)]
+        cells += [new_markdown_cell(tr(_PROGRESS_HEADING)), new_code_cell(_PROGRESS_CELL)]
     links = []
     if position > 1:
-        links.append(f"Previous: {_link(page, pages[position - 1])}")
+        links.append(tr("Previous: {}", _link(page, pages[position - 1])))
     if position > 0:
-        links.append(_link(page, pages[0], "Contents"))
+        links.append(_link(page, pages[0], tr("Contents")))
     if position + 1 < len(pages):
-        links.append(f"Next: {_link(page, pages[position + 1])}")
+        links.append(tr("Next: {}", _link(page, pages[position + 1])))
     cells.append(new_markdown_cell("***\n\n" + " · ".join(links)))
     if any(cell.cell_type == "code" for cell in cells):
-        cells.insert(0, install_cell.make(wheel_url, _WHEEL_SOURCE, also=["matplotlib"]))
+        cells.insert(0, install_cell.make(wheel_url, tr(_WHEEL_SOURCE), also=["matplotlib"]))
         cells[0].metadata.id = SET_UP
         if asked:
             cells[0].source += f"\n\n{predictions.set_up_code(asked)}"
-    _mark(page, cells)
-    return ipynb.dumps(cells, KERNEL_TITLE)
+    return cells
 
 
-def _mark(page: Page, cells: list[NotebookNode]) -> None:
-    """Let each cell say which it is, and what it was, wherever the notebook goes."""
-    names = cell_ids.numbered(
+def _names(cells: list[NotebookNode]) -> list[str]:
+    return cell_ids.numbered(
         cell_ids.code_name(cell.metadata, cell.source)
         if cell.cell_type == "code"
         else cell_ids.text_name(cell.source)
         for cell in cells
     )
-    for cell, name in zip(cells, names):
+
+
+def _mark(page: Page, cells: list[NotebookNode], names: list[str]) -> None:
+    """Let each cell say which it is, and what it was, wherever the notebook goes."""
+    for cell, name in zip(cells, names, strict=True):
         mark = cell_ids.CellMark(f"{page.name}#{name}", cell_ids.fingerprint(cell.source.strip()))
         cell.metadata[cell_ids.MARK] = mark._asdict()
         cell.metadata.pop("id", None)  # Colab has its own use for that key.

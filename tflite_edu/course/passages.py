@@ -13,6 +13,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 
+from tflite_edu import locale
+
 Replace = Callable[[str], str]
 
 PARSER = MarkdownIt("commonmark").enable("table")
@@ -22,6 +24,18 @@ for _plugin in (colon_fence_plugin, dollarmath_plugin, front_matter_plugin, myst
 _BOX = re.compile(r"((?:`{3,}|:{3,})\{(?:admonition|dropdown)\} +)(.+)")
 _PREDICTION_PROSE = ("why", "label")
 _NOT_WORDS = re.compile(r"`[^`]*`|\$[^$]*\$|\]\([^)]*\)")
+
+
+def translated(page: str, text: str) -> str:
+    """A page of the book in the current language. A passage with no translation stays in English."""
+    if locale.language() == locale.ENGLISH:
+        return text
+
+    def said(passage: str) -> str:
+        own = locale.translated(passage, f"book/{page}")
+        return locale.tr(passage) if own == passage else own  # The code writes a few headings.
+
+    return replace(text, said)
 
 
 def find(text: str) -> list[str]:

@@ -3,6 +3,8 @@
 import html
 import re
 
+from tflite_edu.locale import tr
+
 _OPENING = re.compile(
     r"(?P<fence>`{3,}|~{3,}|:{3,})(?:\{(?P<directive>[\w-]+)\})?(?P<argument>(?(directive).*|[^`]*))"
 )
@@ -48,7 +50,7 @@ def _directive(name: str, argument: str, lines: list[str]) -> str:
     if name in ("image", "figure"):
         return f"![{options.get('alt', '')}]({argument})\n\n{convert(body)}".strip()
     if name == "dropdown":
-        summary = f"{html.escape(argument)} (show or hide)"  # JupyterLab draws no arrow.
+        summary = tr("{} (show or hide)", html.escape(argument))  # JupyterLab draws no arrow.
         return f"<details>\n<summary>{summary}</summary>\n\n{convert(body)}\n\n</details>"
     if name in _BOXES:
         argument, body = name.title(), f"{argument}\n{body}".strip()

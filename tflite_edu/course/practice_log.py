@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tflite_edu.common.files import NewerFormatError
+from tflite_edu.locale import tr
 
 VERSION = 1
 KEY = "practice"  # In a progress file.
@@ -68,8 +69,12 @@ class PracticeLog:
                 return cls()
             case {"version": int(version) | float(version)} if version > VERSION:
                 raise NewerFormatError(
-                    f"this progress file's practice was written by a newer tflite-edu (format {version}; "
-                    f"this one reads {VERSION}). It has been left as it is: upgrade tflite-edu to use it."
+                    tr(
+                        "this progress file's practice was written by a newer tflite-edu (format {}; "
+                        "this one reads {}). It has been left as it is: upgrade tflite-edu to use it.",
+                        version,
+                        VERSION,
+                    )
                 )
             case {"version": version, "answers": dict(answers), "cards": dict(cards)} if (
                 version == VERSION
@@ -80,7 +85,7 @@ class PracticeLog:
                     name: {int(at): right for at, right in each.items()} for name, each in answers.items()
                 }
                 return cls(timed, dict(cards))
-        raise ValueError("its practice is not valid")
+        raise ValueError(tr("its practice is not valid"))
 
 
 def _are_answers(answers: object) -> bool:

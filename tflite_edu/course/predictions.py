@@ -6,12 +6,13 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from tflite_edu import locale
 from tflite_edu.common.errors import UserError
 from tflite_edu.course.toc import Page
 
 KEY = "predict"  # In a cell's metadata.
-_QUESTION = re.compile(r"^(```+|:::+)\{admonition\} Predict\n(?::.*\n)*((?s:.*?))\n\1\s*\Z", re.MULTILINE)
-_EXPLANATION = re.compile(r"\s*(```+|:::+)\{dropdown\} Why\n((?s:.*?))\n\1$", re.MULTILINE)
+_QUESTION = r"(?m)^(```+|:::+)\{admonition\} TITLE\n(?::.*\n)*((?s:.*?))\n\1\s*\Z"
+_EXPLANATION = r"(?m)\s*(```+|:::+)\{dropdown\} TITLE\n((?s:.*?))\n\1$"
 
 
 class PredictionError(UserError):
@@ -21,11 +22,12 @@ class PredictionError(UserError):
 def describe(page: Page, cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
     """Each prediction, as `practice.ask_first` takes it. Its cell's metadata gets the same description."""
     found = []
+    asks, explains = _box(_QUESTION, "Predict", page), _box(_EXPLANATION, "Why", page)
     texts = ["", *(cell.source if cell.cell_type == "markdown" else "" for cell in cells), ""]
     for before, cell, after in zip(texts, cells, texts[2:]):
         if KEY not in cell.metadata:
             continue
-        question, explanation = _QUESTION.search(before), _EXPLANATION.match(after)
+        question, explanation = asks.search(before), explains.match(after)
         name = f"{page.name}#{cell.metadata.get('id', '')}"
         if "id" not in cell.metadata or "hide-output" in cell.metadata.get("tags", []):
             raise PredictionError(f"{name}: a cell with `{KEY}` needs an id, and no hide-output tag")
@@ -43,6 +45,11 @@ def describe(page: Page, cells: Sequence[NotebookNode]) -> list[dict[str, Any]]:
         }
         found.append(cell.metadata[KEY])
     return found
+
+
+def _box(pattern: str, title: str, page: Page) -> re.Pattern[str]:
+    titles = {title, locale.translated(title, f"book/{page.name}"), locale.tr(title)}
+    return re.compile(pattern.replace("TITLE", f"(?:{'|'.join(map(re.escape, titles))})"))
 
 
 def set_up_code(predictions: Sequence[dict[str, Any]]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from tflite_edu.common import files
 from tflite_edu.course import workspace
 from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.locale import tr
 
 VERSION = 1
 _LOCK_SECONDS = 10  # How long to wait for another kernel. After that, the learner is told.
@@ -75,7 +76,7 @@ class ProgressFile(ProgressStore):
         except ValueError as error:
             kept = files.set_aside(self.path)
             self.notices.append(
-                f"{self.path.name} was damaged ({error}), and has been set aside as {kept.name}."
+                tr("{} was damaged ({}), and has been set aside as {}.", self.path.name, error, kept.name)
             )
             return to_json({})
         return document
@@ -137,14 +138,14 @@ def to_json(entries: Entries) -> dict[str, Any]:
 def from_json(data: dict[str, Any]) -> Entries:
     """Raises ValueError if the data is damaged."""
     if not isinstance(data.get("exercises"), dict):
-        raise ValueError("it lists no exercises")
+        raise ValueError(tr("it lists no exercises"))
     defaults = dataclasses.asdict(ExerciseProgress())
     entries = {}
     for name, fields in data["exercises"].items():
         if not (name.isprintable() and isinstance(fields, dict)):
-            raise ValueError(f"the entry {name!r} is not valid")
+            raise ValueError(tr("the entry {!r} is not valid", name))
         values = {key: fields.get(key, default) for key, default in defaults.items()}
         if any(type(value) is not type(defaults[key]) or value < 0 for key, value in values.items()):
-            raise ValueError(f"the entry {name!r} is not valid")
+            raise ValueError(tr("the entry {!r} is not valid", name))
         entries[name] = ExerciseProgress(**values)
     return entries

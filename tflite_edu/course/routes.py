@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.common.errors import UserError
 from tflite_edu.course.toc import Page
+from tflite_edu.locale import tr
 
 FILE = "_routes.yml"
 _MARKER = re.compile(r"<!-- route: (\S+) -->")
@@ -27,7 +29,9 @@ def read(book: Path) -> list[Route]:
     import yaml  # Not at the top: the live page imports this module, and has neither yaml nor a book.
 
     listed = yaml.safe_load((book / FILE).read_bytes())
-    return [Route(name, route["title"], tuple(route["chapters"])) for name, route in listed.items()]
+    return [
+        Route(name, locale.label(route["title"]), tuple(route["chapters"])) for name, route in listed.items()
+    ]
 
 
 def find(routes: Sequence[Route], name: str) -> Route:
@@ -36,7 +40,9 @@ def find(routes: Sequence[Route], name: str) -> Route:
             return route
     known = ", ".join(route.name for route in routes)
     raise UserError(
-        f"there is no route {name!r}. " + (f"The routes are: {known}" if known else "This course has none")
+        tr("there is no route {!r}. The routes are: {}", name, known)
+        if known
+        else tr("there is no route {!r}. This course has none", name)
     )
 
 
@@ -47,8 +53,11 @@ def expand(page: Page, routes: Sequence[Route], pages: Sequence[Page]) -> str:
     def listing(marker: re.Match[str]) -> str:
         chapters = find(routes, marker[1]).chapters
         parts = groupby((each for each in pages if each.name in chapters), lambda each: each.part)
-        rows = [f"| {part} | {' · '.join(links[each.name] for each in group)} |" for part, group in parts]
-        return "\n".join(["| Part | Chapters |", "| --- | --- |", *rows])
+        rows = [
+            f"| {locale.label(part)} | {' · '.join(links[each.name] for each in group)} |"
+            for part, group in parts
+        ]
+        return "\n".join([tr("| Part | Chapters |"), "| --- | --- |", *rows])
 
     onward = {
         each.title: dict(pairwise(each.chapters)).get(page.name)
@@ -59,8 +68,8 @@ def expand(page: Page, routes: Sequence[Route], pages: Sequence[Page]) -> str:
     if set(onward.values()) <= {dict(pairwise(links)).get(page.name)}:
         return text  # The book's own "next" is right for every route.
     ways = [
-        f"- {title}: {links[name] if name else 'this is its last page'}" for title, name in onward.items()
+        tr("- {}: {}", title, links[name] if name else tr("this is its last page"))
+        for title, name in onward.items()
     ]
-    return "\n".join(
-        [text, "```{admonition} The next page of your route", ":class: routes", "", *ways, "```", ""]
-    )
+    opening = "```{admonition} " + tr("The next page of your route")
+    return "\n".join([text, opening, ":class: routes", "", *ways, "```", ""])

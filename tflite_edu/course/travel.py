@@ -12,9 +12,10 @@ from tflite_edu.course import progress, work, workspace
 from tflite_edu.course.edited_notebook import EditedNotebook, Placement
 from tflite_edu.course.practice_log import PracticeLog
 from tflite_edu.course.work import EditKey, Work
+from tflite_edu.locale import N_, tr
 
 LARGEST_FILE = 20_000_000  # Bytes. A notebook may hold pictures.
-_IMPORT_IT = "To bring this file's edits into it, use `tflite-edu import`"
+_IMPORT_IT = N_("To bring this file's edits into it, use `tflite-edu import`")
 
 
 @dataclass
@@ -30,14 +31,14 @@ def read(path: Path) -> Work:
     """The work in an export, a `progress.json` or a chapter's notebook."""
     try:
         if path.stat().st_size > LARGEST_FILE:
-            raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
+            raise ValueError(tr("it is larger than {} MB", LARGEST_FILE // 10**6))
         contents = path.read_bytes()
         if "cells" in _object(contents):
             return Work(edits=EditedNotebook(contents).edits())
         return Work.from_json(files.read_versioned(path, progress.VERSION))
     except (ValueError, OSError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        raise UserError(f"{path} was not imported: {reason}. Nothing has changed.") from None
+        raise UserError(tr("{} was not imported: {}. Nothing has changed.", path, reason)) from None
 
 
 def _object(contents: bytes) -> dict[str, object]:
@@ -46,7 +47,7 @@ def _object(contents: bytes) -> dict[str, object]:
     except (ValueError, RecursionError):
         data = None
     if not isinstance(data, dict):
-        raise ValueError("it is neither an export nor a notebook, or it is cut short")
+        raise ValueError(tr("it is neither an export nor a notebook, or it is cut short"))
     return data
 
 
@@ -59,7 +60,7 @@ def export(folder: Path) -> tuple[Work, list[str]]:
     for notebook in notebooks.values():
         found.edits |= notebook.edits()
     work.merge(found.edits, work.entries(_waiting_edits(document)))
-    return found, [*store.notices, *(f"Left out {name}: {reason}." for name, reason in unread.items())]
+    return found, [*store.notices, *(tr("Left out {}: {}.", name, reason) for name, reason in unread.items())]
 
 
 def merge(folder: Path, theirs: Work) -> TravelReport:
@@ -84,8 +85,12 @@ def merge(folder: Path, theirs: Work) -> TravelReport:
             document["edits"] = waiting = _waiting_edits(document)
             work.merge(waiting, by_page.pop(page))
             report.notices.append(
-                f"This workspace has no notebook of the chapter {page!r} that can be read. "
-                f"Its edits are kept in {store.path.name}, and every export has them."
+                tr(
+                    "This workspace has no notebook of the chapter {!r} that can be read. Its edits "
+                    "are kept in {}, and every export has them.",
+                    page,
+                    store.path.name,
+                )
             )
     report.notices += store.notices
 
@@ -126,7 +131,7 @@ def _waiting_edits(document: dict[str, object]) -> work.Edits:
     try:
         return work.edits_in(document)
     except ValueError as error:
-        raise UserError(f"the workspace's progress.json cannot be used: {error}") from None
+        raise UserError(tr("the workspace's progress.json cannot be used: {}", error)) from None
 
 
 def _notebooks(folder: Path) -> tuple[dict[str, EditedNotebook], dict[str, str]]:
@@ -139,7 +144,9 @@ def _notebooks(folder: Path) -> tuple[dict[str, EditedNotebook], dict[str, str]]
         try:
             notebook = EditedNotebook(path.read_bytes())
             if relative.as_posix() != f"{notebook.page}.ipynb":
-                raise ValueError(f"only {notebook.page}.ipynb counts as that chapter. {_IMPORT_IT}")
+                raise ValueError(
+                    tr("only {}.ipynb counts as that chapter. {}", notebook.page, tr(_IMPORT_IT))
+                )
             chapters[notebook.page] = notebook
         except (ValueError, OSError) as error:
             unread[relative.as_posix()] = str(error)

@@ -5,10 +5,10 @@ The wheel is made from the installed files, so that it needs no checkout, no bui
 
 import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common import files
 from tflite_edu.course import current_edition
 
@@ -51,13 +51,14 @@ _DESCRIPTIONS = {
 }
 
 
-def contents(sets: Iterable[str] = ()) -> bytes:
+def contents(sets: Collection[str] = ()) -> bytes:
     """It has no chapters, and only these sets of exercises: a set's file holds its solutions."""
     paths = {
         f"tflite_edu/{relative.as_posix()}": path
         for path in _PACKAGE.rglob("*")
         if path.is_file()
         and not path.is_relative_to(_SAMPLE_EDITION)
+        and not _translates_what_is_left_out(path, sets)
         and not {"_course", "__pycache__"} & set((relative := path.relative_to(_PACKAGE)).parts)
     }
     paths["tflite_edu/_course/LICENSE"] = _paths.COURSE / "LICENSE"
@@ -66,6 +67,13 @@ def contents(sets: Iterable[str] = ()) -> bytes:
     members |= {f"{_INFO}/{name}": _lines(lines) for name, lines in _DESCRIPTIONS.items()}
     record = [f"{name},sha256={_digest(data)},{len(data)}" for name, data in sorted(members.items())]
     return files.zip_bytes(members | {f"{_INFO}/RECORD": _lines([*record, f"{_INFO}/RECORD,,"])})
+
+
+def _translates_what_is_left_out(path: Path, sets: Collection[str]) -> bool:
+    if path.suffix != ".po":
+        return False
+    kind = path.relative_to(locale.FOLDER).parts[1]
+    return kind == "book" or (kind == "exercises" and path.stem not in sets)
 
 
 def _lines(lines: Iterable[str]) -> bytes:

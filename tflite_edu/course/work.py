@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from tflite_edu.course import progress
 from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.locale import tr
 
 Edits = dict[str, str]
 ADDITIONS = ("code", "text")
@@ -51,7 +52,7 @@ class Work:
 def edits_in(data: dict[str, Any]) -> Edits:
     edits = data.get("edits") or {}
     if not isinstance(edits, dict) or not all(isinstance(source, str) for source in edits.values()):
-        raise ValueError("its edits are not text")
+        raise ValueError(tr("its edits are not text"))
     return edits
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
+from tflite_edu.locale import tr
 
 VERSION = 1
 DEFAULT_NAME = "tflite-edu-workspace"
@@ -18,6 +19,7 @@ PRIVATE_FOLDER = ".tflite-edu"  # Its presence makes a folder a workspace.
 WORKSPACE_VARIABLE = "TFLITE_EDU_WORKSPACE"
 BACKUPS = "backups"
 _MANIFEST = Path(PRIVATE_FOLDER, "workspace.json")
+_SETTINGS = Path(PRIVATE_FOLDER, "settings.json")
 
 
 class WorkspaceError(UserError):
@@ -48,12 +50,27 @@ def locate(folder: Path | None) -> Path:
     return (folder.expanduser() if folder else enclosing() or Path.home() / DEFAULT_NAME).resolve()
 
 
+def language(folder: Path) -> str:
+    """The language that the workspace's notebooks were laid out in."""
+    try:
+        return locale.parse(str(files.read_versioned(folder / _SETTINGS, VERSION).get("language")))
+    except (FileNotFoundError, NotADirectoryError, ValueError):  # The next `lab` writes it again.
+        return locale.ENGLISH
+
+
+def remember_language(folder: Path) -> None:
+    if locale.language() != locale.ENGLISH or (folder / _SETTINGS).exists():
+        files.write_json(folder / _SETTINGS, {"version": VERSION, "language": locale.language()})
+
+
 def find_chapter(wanted: str, course: Iterable[str]) -> str:
     """The notebook that a learner means, among the course's files."""
     chapters = {Path(name).stem.lower(): name for name in course if name.endswith(".ipynb")}
     stem = Path(wanted).name.removesuffix(".ipynb").removesuffix(".md").lower()
     if stem not in chapters:
-        raise WorkspaceError(f"there is no chapter {wanted!r}. The chapters are:\n  " + "\n  ".join(chapters))
+        raise WorkspaceError(
+            tr("there is no chapter {!r}. The chapters are:\n  ", wanted) + "\n  ".join(chapters)
+        )
     return chapters[stem]
 
 
@@ -61,10 +78,10 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
     """Bring the folder up to date with the course's files. Only `reset` may replace one that was edited."""
     if folder.is_relative_to(_paths.BOOK):
         raise WorkspaceError(
-            f"{folder} holds the course's own files; choose another folder for your workspace"
+            tr("{} holds the course's own files; choose another folder for your workspace", folder)
         )
     if folder.exists() and not folder.is_dir():
-        raise WorkspaceError(f"{folder} is a file; a workspace needs a folder")
+        raise WorkspaceError(tr("{} is a file; a workspace needs a folder", folder))
     changes = Changes()
     manifest = folder / _MANIFEST
     given = _read_manifest(manifest, changes)
@@ -76,7 +93,7 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
         if current is None:
             changes.added.append(name)
         elif name == reset:
-            changes.notices.append(f"Reset {name}. Your version is now {back_up(folder, name)}.")
+            changes.notices.append(tr("Reset {}. Your version is now {}.", name, back_up(folder, name)))
         elif current == latest:
             given[name] = latest
             continue
@@ -114,12 +131,14 @@ def _read_manifest(path: Path, changes: Changes) -> dict[str, str]:
     try:
         given = files.read_versioned(path, VERSION).get("files")
         if not isinstance(given, dict):
-            raise ValueError("it lists no files")
+            raise ValueError(tr("it lists no files"))
     except FileNotFoundError:
         return {}
     except ValueError as error:
         kept = files.set_aside(path)
-        changes.notices.append(f"{path.name} was damaged ({error}), and has been set aside as {kept}.")
+        changes.notices.append(
+            tr("{} was damaged ({}), and has been set aside as {}.", path.name, error, kept)
+        )
         return {}
     return given
 

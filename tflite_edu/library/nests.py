@@ -128,10 +128,12 @@ def map_structure(func: Callable[..., Any], *structure: Structure, **kwargs: boo
     """
     if not callable(func):
         raise TypeError(f"func must be callable, got: {quoted(func)}\n" + tr("The function comes first."))
-    if not structure or kwargs.keys() - {"check_types", "expand_composites"}:
+    if not structure:
+        raise ValueError("Must provide at least one structure.\n" + tr("It comes after the function."))
+    if unknown := sorted(kwargs.keys() - {"check_types", "expand_composites"}):
         raise ValueError(
-            "Must provide at least one structure.\n"
-            + tr("The only options are check_types and expand_composites.")
+            f"Only valid keyword arguments are `check_types` and `expand_composites`, not: {unknown}\n"
+            + tr("Give the structures by position.")
         )
     expand = kwargs.get("expand_composites", False)
     for other in structure[1:]:

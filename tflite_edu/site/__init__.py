@@ -3,6 +3,7 @@
 from tflite_edu.common.errors import UserError
 
 URL_VARIABLE = "TFLITE_EDU_SITE_URL"  # Where the site will be published, if that is known.
+LANGUAGES_VARIABLE = "TFLITE_EDU_SITE_LANGUAGES"  # All that the site has. The first is at its root.
 
 
 class SiteError(UserError):

@@ -10,20 +10,17 @@ from sphinx.application import Sphinx
 
 from tflite_edu.common import files
 from tflite_edu.course import current_edition, wheel
+from tflite_edu.locale import tr
 from tflite_edu.site import URL_VARIABLE
 from tflite_edu.site.live.extension import published_sets
 from tflite_edu.site.notebooks import course_files
 
 FOLDER = "notebooks"
 _LINKS = Markup(
-    '<div class="chapter-tools"><a class="notebook" href="{}" download>Download as a notebook</a> '
-    '<a class="wheel" href="{}" download title="For a notebook that cannot reach this site">'
-    "Package (.whl)</a>{}</div>"
+    '<div class="chapter-tools"><a class="notebook" href="{}" download>{}</a> '
+    '<a class="wheel" href="{}" download title="{}">{}</a>{}</div>'
 )
-_FILES_LINK = Markup(
-    ' <a class="files" href="{}" download title="Unpack this in the folder of the notebook">'
-    "Pictures and data (.zip)</a>"
-)
+_FILES_LINK = Markup(' <a class="files" href="{}" download title="{}">{}</a>')
 
 
 def _own_files() -> dict[str, list[str]]:
@@ -49,9 +46,21 @@ def _add_link(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     if doctree and any(node.get("nb_element") == "cell_code" for node in doctree.findall(nodes.container)):
-        addresses = [context["pathto"](f"{FOLDER}/{each}", True) for each in (f"{name}.ipynb", wheel.NAME)]
-        zipped = _FILES_LINK.format(context["pathto"](f"{FOLDER}/{name}-files.zip", True))
-        links = _LINKS.format(*addresses, zipped if name in _own_files() else "")
+        notebook, package, own = (
+            context["pathto"](f"{FOLDER}/{each}", True)
+            for each in (f"{name}.ipynb", wheel.NAME, f"{name}-files.zip")
+        )
+        zipped = _FILES_LINK.format(
+            own, tr("Unpack this in the folder of the notebook"), tr("Pictures and data (.zip)")
+        )
+        links = _LINKS.format(
+            notebook,
+            tr("Download as a notebook"),
+            package,
+            tr("For a notebook that cannot reach this site"),
+            tr("Package (.whl)"),
+            zipped if name in _own_files() else "",
+        )
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{links}", 1)
         app.add_js_file("download.js", type="module")
 

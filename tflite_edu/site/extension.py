@@ -17,7 +17,7 @@ from sphinx.util import logging
 from tflite_edu.common.errors import UserError
 from tflite_edu.course import predictions, toc
 from tflite_edu.practice.boxes import STYLE as PRACTICE_STYLE
-from tflite_edu.site import checks, kernel, manifest, mathml
+from tflite_edu.site import checks, kernel, languages, manifest, mathml
 from tflite_edu.site.chapter_text import Expander
 from tflite_edu.site.live import READ_ONLY_VARIABLE
 from tflite_edu.widgets.still import SCRIPT
@@ -34,7 +34,8 @@ def _expander(app: Sphinx) -> Expander:
 
 def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
     try:
-        source[0] = _expander(app).expand(toc.Page(docname, source[0]))
+        texts = _expander(app).beside_the_english(toc.Page(docname, source[0]))
+        source[0] = languages.with_english_anchors(*texts)
     except UserError as error:
         logging.getLogger(__name__).warning(str(error), location=docname)
 
@@ -46,7 +47,8 @@ def _set_up_predictions(app: Sphinx, docname: str, source: list[str]) -> None:
     if not (first_cell and re.search(rf"^:?{predictions.KEY}:", text, re.MULTILINE)):
         return
     try:
-        found = predictions.describe(toc.Page(docname, text), jupytext.reads(text, fmt="md:myst").cells)
+        page = toc.Page(docname, languages.with_shown_headings(text))
+        found = predictions.describe(page, jupytext.reads(text, fmt="md:myst").cells)
     except predictions.PredictionError as error:
         logging.getLogger(__name__).warning(str(error), location=docname)
         return
@@ -99,6 +101,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.keep_going = True  # Sphinx then reports every warning and fails at the end, even without -W.
     app.setup_extension("tflite_edu.site.reference.extension")
     app.setup_extension("tflite_edu.site.presenting")
+    app.setup_extension("tflite_edu.site.languages")
     if os.environ.get(READ_ONLY_VARIABLE):
         app.connect("builder-inited", _remove_old_archive)
     else:

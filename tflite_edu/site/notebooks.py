@@ -10,8 +10,12 @@ from tflite_edu.site.reference import pages as reference
 def course_files(book: Path, wheel_url: str = "") -> dict[str, bytes]:
     """Every file of a fresh workspace by its relative path, with the welcome page first."""
     expander = Expander(book)
-    pages = [toc.Page(page.name, reference.expand(expander.expand(page))) for page in toc.pages(book)]
-    course = notebooks.from_pages(pages, wheel_url)
+    pages, english = [], []
+    for page in toc.pages(book):
+        text, original = expander.beside_the_english(toc.Page(page.name, reference.expand(page.text)))
+        pages.append(toc.Page(page.name, text))
+        english.append(toc.Page(page.name, original))
+    course = notebooks.from_pages(pages, wheel_url, english)
     for name, contents in toc.assets(book).items():
         course.setdefault(name, contents)
     return course

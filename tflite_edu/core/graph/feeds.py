@@ -13,9 +13,11 @@ from tflite_edu.core.values.composite import CompositeTensor
 from tflite_edu.core.values.operators import Operand
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
 from tflite_edu.core.values.variable_storage import VariableStorage, uninitialized
-from tflite_edu.locale import tr
+from tflite_edu.locale import N_, tr
 
 _cast_quietly = np.errstate(all="ignore")(np.array)
+
+_BY_NAME = N_("A tensor's name is that of an op in this session's graph, a colon and a number, as in 'x:0'.")
 
 
 def as_fetch(graph: Graph, fetch: Any) -> SymbolicTensor | Operation:
@@ -27,9 +29,10 @@ def as_fetch(graph: Graph, fetch: Any) -> SymbolicTensor | Operation:
             + tr("{} Was a tensor's Python name reused for its result, as in `loss = sess.run(loss)`?", error)
         ) from None
     except (ValueError, KeyError) as error:
+        why = tr("A session runs only the graph that it was made with: Session(graph=tensor.graph).")
         raise ValueError(
             f"Fetch argument {fetch!r} cannot be interpreted as a Tensor. ({error})\n"
-            + tr("A session runs only the graph that it was made with: Session(graph=tensor.graph).")
+            + (tr(_BY_NAME) if isinstance(fetch, str) else why)
         ) from None
 
 
@@ -41,9 +44,10 @@ def as_feed(graph: Graph, key: Any) -> SymbolicTensor:
                 f"{key!r} refers to an Operation, not a Tensor; its output is '{element.name}:0'."
             )
     except (TypeError, ValueError, KeyError) as error:
+        why = tr("Each key must be a tensor of this session's graph. Was its Python name reused for a value?")
         raise TypeError(
             f"Cannot interpret feed_dict key as Tensor: {error}\n"
-            + tr("Each key must be a tensor of this session's graph. Was its Python name reused for a value?")
+            + (tr(_BY_NAME) if isinstance(key, str) else why)
         ) from None
     return element
 

@@ -30,7 +30,7 @@ def no_kernel(op: Op, dtype: DType) -> Refusal:
 def _advice(op: Op, which: str, given: DType, allowed: DTypes) -> str:
     problem = tr("{} is {}, which {} does not take.", _capitalised(which), given.name, op.type)
     if _is_logic_on_floats(op, given):
-        return f"{problem} {tr(_LOGIC_ON_FLOATS)}"
+        return tr("{} {}", problem, tr(_LOGIC_ON_FLOATS), context="sentences")
     usual = [dtypes.float32, dtypes.int32, dtypes.complex64, *dtypes.listed(allowed)]
     fix = _how_to_convert(given, next(dtype for dtype in usual if dtype in allowed))
     return tr("{} Convert it first, with {}.", problem, fix)

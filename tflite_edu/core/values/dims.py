@@ -128,6 +128,7 @@ def axis_of(axis: int, rank: int, phrase: str = "") -> int:
         choices = (
             tr("0 to {}, or -1 to {} from the end", rank - 1, -rank) if rank else tr("none", context="axes")
         )
+        choices = tr("0, or -1 from the end") if rank == 1 else choices
         raise Refusal(
             phrase or f"Expected dimension in the range [{-rank}, {rank}), but got {axis}",
             tr("There is no axis {} in a tensor of rank {}. Its axes are: {}.", axis, rank, choices),

@@ -249,7 +249,7 @@ class SymbolicTensor(Tensor):
         phrase = f"{use_in_v2} is not allowed." if v2 else f"{use_in_v1} is not allowed in Graph execution."
         cause = tr("Python needs the value of {} now, but the graph is only being built.", self.name)
         if self.graph.building_function:
-            cause += f" {_why_not_converted(self.graph)}"
+            cause = tr("{} {}", cause, _why_not_converted(self.graph), context="sentences")
         raise OperatorNotAllowedInGraphError(f"{phrase}\n{cause}\n{fix}")
 
     def __bool__(self) -> NoReturn:

@@ -200,5 +200,5 @@ def _warn_of_unused(unused: set[str]) -> None:
     if unused:
         get_logger().warning(
             f"Value in checkpoint could not be found in the restored object: {_paths(unused)}. "
-            "If that is intended, write checkpoint.restore(path).expect_partial()."
+            + tr("If that is intended, write checkpoint.restore(path).expect_partial().")
         )

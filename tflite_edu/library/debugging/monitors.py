@@ -23,11 +23,11 @@ _UNCHECKED = {
 }  # fmt: skip
 _DIVISION = N_("Dividing by 0 gives an infinity, and 0 / 0 is NaN. tf.math.divide_no_nan gives 0 for both.")
 _HINTS = {
-    N_("Log"): N_("The logarithm of 0 is -inf, and that of a negative number is NaN. Clip the input first."),
-    N_("Sqrt"): N_("The square root of a negative number is NaN."),
-    N_("Rsqrt"): N_("The input must be above 0. Add a small number to it first."),
-    N_("Exp"): N_("The result is too large for its dtype. In float32 that starts at about exp(89)."),
-    N_("Pow"): N_("A negative number to a fractional power is NaN, and 0 to a negative power is infinite."),
+    "Log": N_("The logarithm of 0 is -inf, and that of a negative number is NaN. Clip the input first."),
+    "Sqrt": N_("The square root of a negative number is NaN."),
+    "Rsqrt": N_("The input must be above 0. Add a small number to it first."),
+    "Exp": N_("The result is too large for its dtype. In float32 that starts at about exp(89)."),
+    "Pow": N_("A negative number to a fractional power is NaN, and 0 to a negative power is infinite."),
     "RealDiv": _DIVISION,
     "Reciprocal": _DIVISION,
 }

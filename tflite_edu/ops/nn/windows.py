@@ -15,14 +15,14 @@ from tflite_edu.core.errors import InvalidArgumentError, Refusal, UnimplementedE
 from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims, Known, Size
 from tflite_edu.core.values.tensor import Tensor
-from tflite_edu.locale import tr
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import reshaping
 from tflite_edu.ops.common import arguments
 from tflite_edu.ops.common.methods import is_large
 
 Sizes = int | Sequence[int] | None
 Padding = str | Sequence[Sequence[int]]
-_AXES = ("rows", "columns")
+_AXES = (N_("rows"), N_("columns"))
 
 
 class Window(NamedTuple):
@@ -60,7 +60,7 @@ class Window(NamedTuple):
                     "The window covers {} {}, but the image has only {}. Each VALID convolution and "
                     "each pooling makes an image smaller. Use a smaller window, or SAME padding.",
                     reach,
-                    _AXES[axis],
+                    tr(_AXES[axis]),
                     room,
                 ),
                 building=f"Negative dimension size caused by subtracting {reach} from {room}",

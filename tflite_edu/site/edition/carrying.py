@@ -2,14 +2,15 @@
 
 import contextlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
-from tflite_edu.course import current_edition, workspace
+from tflite_edu.course import current_edition, travel, workspace
 from tflite_edu.course.current_edition import CHAPTERS, EXERCISES
+from tflite_edu.locale import tr
 from tflite_edu.site.edition import EditionError, contents
 from tflite_edu.site.edition.assembly import assembled
 from tflite_edu.site.notebooks import course_files
@@ -21,6 +22,7 @@ class LaidOut:
     changes: workspace.Changes
     reset: str | None = None  # The notebook that was reset.
     title: str = ""  # The edition's.
+    moved: travel.TravelReport = field(default_factory=travel.TravelReport)
 
     @property
     def first_page(self) -> str:
@@ -28,9 +30,28 @@ class LaidOut:
 
 
 def lay_out(
-    folder: Path, edition: Path | None = None, *, whole_course: bool = False, reset: str | None = None
+    folder: Path,
+    edition: Path | None = None,
+    *,
+    whole_course: bool = False,
+    reset: str | None = None,
+    update: bool = False,
 ) -> LaidOut:
-    """With no `edition`, the workspace keeps the one that it has."""
+    """With no `edition`, the workspace keeps the one that it has.
+
+    With `update`, and when the language changes, the learner's edits move into the new notebooks.
+    """
+    had_language = workspace.language(folder)
+    laid = _lay_out_chosen(folder, edition, whole_course, reset)
+    if laid.course:
+        if update or had_language != locale.language():
+            laid.moved = travel.update(folder, laid.course, laid.changes.outdated)
+            laid.changes.outdated = [name for name in laid.changes.outdated if name not in laid.moved.backups]
+        workspace.remember_language(folder)  # Last, so that a change that was interrupted is made again.
+    return laid
+
+
+def _lay_out_chosen(folder: Path, edition: Path | None, whole_course: bool, reset: str | None) -> LaidOut:
     carried = current_edition.carried_by(folder)
     if edition is not None:
         source = contents.locate(edition)
@@ -40,8 +61,10 @@ def lay_out(
         try:
             return _with_edition(folder, carried, reset)
         except EditionError as error:  # A student cannot mend it, and must still reach their notebooks.
-            advice = "Ask your instructor for a new copy, and give it to `tflite-edu lab --edition`."
-            notice = f"No chapter was updated or reset, because the edition cannot be read: {error}\n{advice}"
+            advice = tr("Ask your instructor for a new copy, and give it to `tflite-edu lab --edition`.")
+            notice = tr(
+                "No chapter was updated or reset, because the edition cannot be read: {}\n{}", error, advice
+            )
             return LaidOut({}, workspace.Changes(notices=[notice]))
     with current_edition.using(None):
         result = _lay_out(folder, _paths.BOOK, reset)
@@ -64,8 +87,10 @@ def _with_edition(folder: Path, source: Path, reset: str | None) -> LaidOut:
     result.title = edition.outline.title
     if had_whole_course:
         result.changes.notices.append(
-            "This workspace had the whole course. Its other notebooks and your progress are kept, "
-            "and `tflite-edu lab --whole-course` goes back."
+            tr(
+                "This workspace had the whole course. Its other notebooks and your progress are kept, "
+                "and `tflite-edu lab --whole-course` goes back."
+            )
         )
     elif carried and not carried.samefile(source) and _title(carried) != result.title:
         result.changes.notices.append(_set_aside(folder, carried))
@@ -79,8 +104,11 @@ def _check_apart(folder: Path, source: Path) -> None:
     holds_it = source.is_relative_to(folder) and not any(map(source.is_relative_to, copies))
     if holds_it or any(folder.is_relative_to(source / name) for name in (CHAPTERS, EXERCISES)):
         raise EditionError(
-            f"the workspace {folder} would share files with the course folder, which has private ones. "
-            "Name another folder for it: `tflite-edu lab DIR --edition ...`"
+            tr(
+                "the workspace {} would share files with the course folder, which has private ones. "
+                "Name another folder for it: `tflite-edu lab DIR --edition ...`",
+                folder,
+            )
         )
 
 
@@ -96,10 +124,12 @@ def _set_aside(folder: Path, carried: Path) -> str:
     title, backup = _title(carried), files.unused_name(folder / workspace.BACKUPS, "edition", "")
     backup.parent.mkdir(exist_ok=True)
     carried.rename(backup)
-    had = f'the edition "{title}"' if title else "another edition"
-    return (
-        f"This workspace had {had}. Its notebooks and your progress are kept, "
-        f'and `tflite-edu lab --edition "{backup}"` goes back.'
+    had = tr('the edition "{}"', title) if title else tr("another edition")
+    return tr(
+        "This workspace had {}. Its notebooks and your progress are kept, and `tflite-edu lab "
+        '--edition "{}"` goes back.',
+        had,
+        backup,
     )
 
 

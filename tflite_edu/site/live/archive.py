@@ -6,7 +6,7 @@ from pathlib import Path
 
 import markupsafe
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common.files import zip_bytes
 from tflite_edu.course import current_edition
 from tflite_edu.grading import catalog
@@ -22,6 +22,7 @@ _LEFT_OUT = (
     "course/kernel.py",
     "course/lab.py",
     "course/notebooks.py",
+    "course/passages.py",
     "course/predictions.py",
     "course/travel.py",
     "course/wheel.py",
@@ -52,6 +53,14 @@ def sets_used(cells: Iterable[str]) -> set[str]:
         for exercise_id, name in _QUOTED_ID.findall(source)
         if name in known and any(each.id == exercise_id for each in catalog.load_set(name).exercises)
     }
+
+
+def language_archive(language: str, sets: Iterable[str]) -> bytes:
+    """The catalogues that the page's Python needs, compiled, since it has no reader of .po files."""
+    names = [locale.MESSAGES, locale.LABELS, *(f"exercises/{name}" for name in sorted(sets))]
+    return zip_bytes(
+        {f"tflite_edu/locale/{language}/{name}.mo": locale.compiled(language, name) for name in names}
+    )
 
 
 def course_archive(sets: Iterable[str], data: Mapping[str, bytes] | None = None) -> bytes:

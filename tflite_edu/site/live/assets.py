@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.playground import frame
 from tflite_edu.site.live import runtime
 from tflite_edu.widgets.still import STYLE
@@ -20,8 +21,10 @@ def copy_to(folder: Path) -> None:
 
 
 def downloads(folder: Path) -> dict[str, dict[str, object]]:
-    """What the worker fetches from `folder`, which must hold course.zip by now."""
+    """What the worker fetches from `folder`, which must hold course.zip and the language's archive by now."""
     paths = [folder / "course.zip", *(folder / "runtime" / name for name in runtime.PYTHON_FILES)]
+    if locale.language() != locale.ENGLISH:
+        paths.append(folder / f"{locale.language()}.zip")
     return {path.name: _describe(path, folder) for path in paths}
 
 

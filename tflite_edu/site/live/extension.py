@@ -12,10 +12,11 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
+from tflite_edu import locale
 from tflite_edu.common import files
 from tflite_edu.course import current_edition, routes
 from tflite_edu.playground import frame
-from tflite_edu.site import SiteError
+from tflite_edu.site import SiteError, languages
 from tflite_edu.site.live import archive, assets, pages
 from tflite_edu.widgets.still import STYLE
 
@@ -47,9 +48,11 @@ def _add_archive(app: Sphinx, env: BuildEnvironment) -> None:
         current_edition.own_files([name for page in outline.pages for name in page.data]) if outline else {}
     )
     files.write(folder / "course.zip", archive.course_archive(published_sets(env), data))
+    if (language := locale.language()) != locale.ENGLISH:
+        files.write(folder / f"{language}.zip", archive.language_archive(language, published_sets(env)))
 
     listed = [dataclasses.asdict(route) for route in routes.read(Path(app.srcdir))]
-    shared = {"downloads": assets.downloads(folder), "routes": listed}
+    shared = {"downloads": assets.downloads(folder), "routes": listed, "folder": languages.folder()}
     app.connect("html-page-context", functools.partial(_add_to_page, shared))
 
 

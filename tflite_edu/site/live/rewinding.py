@@ -14,6 +14,8 @@ from typing import Any, NoReturn
 import numpy as np
 from pyodide import webloop
 
+from tflite_edu.locale import tr
+
 # JavaScript remembers which compiled modules are loaded, so every checkpoint must have them all.
 _COMPILED = ("numpy.fft", "numpy.linalg.lapack_lite", "numpy.random")
 _FOLDERS = (Path.home(), Path("/tmp"))
@@ -64,7 +66,7 @@ class Rewinder:
 
 
 def _no_callbacks(*_: object) -> NoReturn:
-    raise RuntimeError("asyncio is not available in the page.")
+    raise RuntimeError(tr("asyncio is not available in the page."))
 
 
 def _read_files() -> dict[Path, bytes | None]:

@@ -17,12 +17,14 @@ from pathlib import Path
 from markupsafe import Markup
 from pyodide.code import eval_code
 
+from tflite_edu import locale
 from tflite_edu.common.sources import remember_source
 from tflite_edu.course import progress as saved
 from tflite_edu.course.edited_notebook import EditedNotebook
 from tflite_edu.course.practice_log import KEY as PRACTICE, PracticeLog
 from tflite_edu.grading import catalog, outcome_cache, panel
 from tflite_edu.grading.judge import Judge
+from tflite_edu.locale import tr
 from tflite_edu.practice import boxes
 from tflite_edu.practice.predictions import HeldOutput
 from tflite_edu.site.live import data_files, integers, rewinding, tracebacks
@@ -65,7 +67,7 @@ class _CellOutputs:
         self._markup -= len(html)
         if min(self._pieces, self._text, self._markup) < 0:
             self.closed = True
-            self.force("notice", "This cell's output is too long, so the rest is not shown.")
+            self.force("notice", tr("This cell's output is too long, so the rest is not shown."))
 
     def force(self, kind: str, text: str, html: str = "", place: str = "") -> None:
         self._send(json.dumps({"kind": kind, "text": text, "html": html, "place": place}))
@@ -93,7 +95,7 @@ class _CellStream(io.TextIOBase):
 
 
 def _no_input(prompt: object = "") -> str:
-    raise RuntimeError("input() cannot ask anything in this page. Assign the value in the cell instead.")
+    raise RuntimeError(tr("input() cannot ask anything in this page. Assign the value in the cell instead."))
 
 
 def _plain(value: object) -> str:
@@ -186,8 +188,9 @@ class Shell:
         drew = bool(self._rewinder.unseeded_states() - states)
         return {"failed": bool(failure), "progress": after, "drew": drew}
 
-    def preload(self, exercises: list[str]) -> None:
+    def preload(self, exercises: list[str], language: str = locale.ENGLISH) -> None:
         """What is read before the first checkpoint need not be read again at every check."""
+        locale.choose(language)
         panel.stylesheet()
         with contextlib.suppress(Exception):  # The check meets the same error, and shows it.
             catalog.select(exercises)

@@ -5,15 +5,20 @@ import linecache
 import re
 import traceback
 
+from tflite_edu.locale import N_, tr
+
 _CELL = re.compile(r"<ipython-input-(\d+)>")
 _LONGEST_MESSAGE = 10_000
 _MOST_FRAMES = 12
-_ONLY_IN_THE_LAB = "Download this chapter as a notebook, or run `tflite-edu lab`, to use it."
+_ON_OFFER = N_("The page has NumPy, mpmath and Python's own library.")
 _ABSENT = {
-    "tensorflow": "In this course, write `import tflite_edu as tf`.",
-    "keras": "In this course, write `from tflite_edu import keras`.",
-    "ml_dtypes": f"bfloat16 is not available in the page. {_ONLY_IN_THE_LAB}",
-    "matplotlib": (
+    "tensorflow": N_("In this course, write `import tflite_edu as tf`."),
+    "keras": N_("In this course, write `from tflite_edu import keras`."),
+    "ml_dtypes": N_(
+        "bfloat16 is not available in the page. Download this chapter as a notebook, or run "
+        "`tflite-edu lab`, to use it."
+    ),
+    "matplotlib": N_(
         "matplotlib is not available in the page. Write `import tflite_edu.pictures as pic`, and then "
         "`pic.plot(x, y)` for a plot or `pic.show(x)` for a tensor or an image."
     ),
@@ -29,7 +34,7 @@ def render(error: BaseException) -> str:
     parts, seen = [_one(error)], {id(error)}
     while (earlier := _cause(error)) and id(earlier) not in seen and _places(earlier) and len(seen) < 5:
         seen.add(id(earlier))
-        parts[:0] = [_one(earlier), "While that error was being handled, another arose:"]
+        parts[:0] = [_one(earlier), tr("While that error was being handled, another arose:")]
         error = earlier
     return "\n\n".join(parts)
 
@@ -71,7 +76,7 @@ def _message(error: BaseException) -> str:
         text = "(its message could not be written)"
     lines = [": ".join(filter(None, [type(error).__name__, text])), *getattr(error, "__notes__", [])]
     if isinstance(error, ModuleNotFoundError):  # Pyodide's own note advises an installer that is not here.
-        lines[1:] = [_ABSENT.get(error.name or "", "The page has NumPy, mpmath and Python's own library.")]
+        lines[1:] = [tr(_ABSENT.get(error.name or "", _ON_OFFER))]
     elif isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
-        lines.append("IPython's % and ! commands work in JupyterLab, but not in the page.")
+        lines.append(tr("IPython's % and ! commands work in JupyterLab, but not in the page."))
     return "\n".join(map(str, lines))[:_LONGEST_MESSAGE]

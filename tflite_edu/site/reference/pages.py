@@ -10,7 +10,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from tflite_edu import _names
+from tflite_edu import _names, locale
+from tflite_edu.locale import N_, tr
 from tflite_edu.site.reference import entries as listing
 from tflite_edu.site.reference.entries import Entry, description, entries
 from tflite_edu.site.reference.facts import code, facts
@@ -19,7 +20,9 @@ from tflite_edu.site.reference.probes import probe
 MARKER = re.compile(r"^<!-- reference: (.+) -->$", re.MULTILINE)
 FOLDER = "reference"  # Of the families' pages, inside the book.
 SOURCES = "source"  # Of the source files' pages, inside the site.
-_CODE = re.compile(r"(?:tf|variable|(?<= ))\.[\w.]*\w(?:\(\w*\))?|x //? y")  # In an error's plain advice.
+_CODE = re.compile(
+    r"(?:tf|variable|(?<= ))\.[\w.]*\w(?:\(\w*\))?|x //? y", re.ASCII
+)  # In an error's plain advice.
 
 
 def expand(text: str, book: Path | None = None) -> str:
@@ -27,10 +30,14 @@ def expand(text: str, book: Path | None = None) -> str:
 
     def generated(marker: re.Match[str]) -> str:
         if marker[1] == "index":
-            return _index(homes(book) if book else {})
-        if marker[1] == "old names":
-            return _old_names(homes(book) if book else {})
-        return "\n\n".join(map(_entry, placed(marker[0])))
+            parts = [_index(homes(book) if book else {})]
+        elif marker[1] == "old names":
+            parts = [_old_names(homes(book) if book else {})]
+        else:
+            parts = list(map(_entry, placed(marker[0])))
+        if locale.language() != locale.ENGLISH:
+            parts.insert(0, tr("What follows is written from the engine's source, and is partly in English."))
+        return "\n\n".join(parts)
 
     return MARKER.sub(generated, text)
 
@@ -117,16 +124,16 @@ def _old_names(homes: dict[Entry, str]) -> str:
             if not abridged and (difference := _changed_arguments(old, entry.value)):
                 changed.append((_link(entry, f"tf.{name}", homes), difference))
     sections = {
-        "Moved or renamed": _table(("1.x", "2.21"), renamed),
-        "Other arguments": _table(("1.15", "What 2.21 changed"), changed),
-        "Only in `tf.compat.v1`": _table(("1.x", "What it does, or what replaced it"), dropped),
+        N_("Moved or renamed"): _table(("1.x", "2.21"), renamed),
+        N_("Other arguments"): _table(("1.15", tr("What 2.21 changed")), changed),
+        N_("Only in `tf.compat.v1`"): _table(("1.x", tr("What it does, or what replaced it")), dropped),
     }
     return "\n\n".join(f"## {title}\n\n{table}" for title, table in sections.items())
 
 
 def _replacement(name: str, entry: Entry) -> str:
     advice = _names.replacement(name) or _names.replacement(name.partition(".")[0])
-    return _CODE.sub(r"`\g<0>`", advice) if advice else _summary(entry.value)
+    return _CODE.sub(r"`\g<0>`", tr(advice)) if advice else _summary(entry.value)
 
 
 def _changed_arguments(old: Any, new: Any) -> str:
@@ -138,9 +145,9 @@ def _changed_arguments(old: Any, new: Any) -> str:
     added = [name for name in after if name not in before]
     reordered = [name for name in before if name in after] != [name for name in after if name in before]
     notes = [
-        gone and f"Gone: {code(gone)}.",
-        added and f"New: {code(added)}.",
-        reordered and "Another order.",
+        gone and tr("Gone: {}.", code(gone)),
+        added and tr("New: {}.", code(added)),
+        reordered and tr("Another order."),
     ]
     return " ".join(note for note in notes if isinstance(note, str))
 

@@ -1,5 +1,6 @@
 // Tells a chapter's notebook, as it is downloaded, the address of the wheel that it installs.
 
+import { tr } from "./words.js";
 import { saveFile } from "./save-file.js";
 
 const link = document.querySelector(".chapter-tools .notebook");
@@ -13,7 +14,7 @@ link.addEventListener("click", async (event) => {
     notebook = await (await fetch(link.href)).json();
     problem.remove();
   } catch {
-    problem.textContent = "The notebook could not be fetched. Check your connection and try again.";
+    problem.textContent = tr("The notebook could not be fetched. Check your connection and try again.");
     return link.parentElement.append(problem);
   }
   // See course/install_cell.py. An address that the build was given stays.

@@ -1,1 +1,1 @@
-"""Keep the catalogues of `locale/` in step with the English. docs/translating.md describes the work."""
+"""Keep the catalogues in step with the English, and build a site from them. See docs/translating.md."""

@@ -92,8 +92,12 @@ def _of_cells(page: toc.Page) -> Iterator[Original]:
     for cell in jupytext.reads(page.text, fmt="md:myst").cells:
         texts = [str(x) for case in cell.metadata.get(predictions.KEY, []) for x in case.get("options", [])]
         if cell.cell_type == "code" and "pic." in cell.source:
-            calls = [node for node in ast.walk(ast.parse(cell.source)) if isinstance(node, ast.Call)]
+            found = list(ast.walk(ast.parse(cell.source)))
+            calls = [node for node in found if isinstance(node, ast.Call)]
             texts += [x for call in calls if ast.unparse(call.func).startswith("pic.") for x in _labels(call)]
+            if "hide-input" in cell.metadata.get("tags", []):  # It is there only to draw.
+                pieces = {each for node in found if isinstance(node, ast.JoinedStr) for each in node.values}
+                texts += [x for node in found if node not in pieces for x in _texts(node)]
         for text in texts:
             if re.search("[A-Za-z]{2}", text):
                 yield Original(text, note=f"{page.name}, cell {cell.metadata.get('id', '')}")
@@ -105,12 +109,14 @@ def _labels(call: ast.Call) -> Iterator[str]:
     return (text for node in [*named, *keys] for text in _texts(node))
 
 
-def _texts(node: ast.expr) -> list[str]:
+def _texts(node: ast.AST) -> list[str]:
     """The texts that an expression may stand for, or lists."""
     if isinstance(node, ast.IfExp):
         return _texts(node.body) + _texts(node.orelse)
     if isinstance(node, ast.List | ast.Tuple):
         return [text for each in node.elts for text in _texts(each)]
+    if isinstance(node, ast.JoinedStr):
+        return ["".join(_texts(each)[0] if _texts(each) else "{}" for each in node.values)]
     return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
 
 

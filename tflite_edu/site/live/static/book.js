@@ -2,6 +2,7 @@
 
 export const book = JSON.parse(document.getElementById("live-book").textContent);
 export const root = new URL("../../", import.meta.url);
+export const pagesRoot = new URL(book.folder ?? "", root); // Of this language's pages.
 
 /** A new element. Strings among `children` become text, never markup. */
 export function element(name, properties = {}, ...children) {
@@ -13,5 +14,3 @@ export function element(name, properties = {}, ...children) {
 export function button(label, onclick, className = "") {
   return element("button", { type: "button", className: `live-button ${className}`, onclick }, label);
 }
-
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,5 +1,6 @@
 // One live cell: its editor, buttons and result. runner.js decides when it runs.
 
+import { tr } from "../words.js";
 import { book, button, element } from "./book.js";
 import { Editor } from "./editor.js";
 import * as outputs from "./outputs.js";
@@ -32,15 +33,15 @@ export class Cell {
     this.element.classList.add("live-cell");
     const box = this.element.querySelector('[data-practice="prediction"]');
     this.#prediction = box && JSON.parse(box.dataset.state).prediction;
-    const remedy = this.role === "check" ? "Run the check again." : "Run the cell to update it.";
-    this.#result = new Result(this.element, origin, this.locked ? `Press “${this.action}” again.` : remedy);
+    const remedy = this.role === "check" ? tr("Run the check again.") : tr("Run the cell to update it.");
+    this.#result = new Result(this.element, origin, this.locked ? tr("Press “{}” again.", this.action) : remedy);
     this.element.append(this.#aid);
     this.#onChange = onChange;
 
     this.#buttons = {
-      run: button(this.action ?? "Run", () => onRun(this), "live-run"),
-      stop: button("Stop", onStop),
-      reset: button("Reset", () => this.#reset()),
+      run: button(this.action ?? tr("Run"), () => onRun(this), "live-run"),
+      stop: button(tr("Stop"), onStop),
+      reset: button(tr("Reset"), () => this.#reset()),
     };
     const { run, stop, reset } = this.#buttons;
     if (this.locked) {
@@ -51,8 +52,8 @@ export class Cell {
     }
 
     run.title = "Shift+Enter";
-    const aids = Object.entries(this.role === "check" ? { Hint: "hint", Solution: "show_solution" } : {}).map(
-      ([label, aid]) => button(label, () => onRun(this, { aid })),
+    const aids = Object.entries(this.role === "check" ? { hint: tr("Hint"), show_solution: tr("Solution") } : {}).map(
+      ([aid, label]) => button(label, () => onRun(this, { aid })),
     );
     const holder = element("div", { className: "live-editor" });
     const bar = element("div", { className: "live-bar" }, run, ...aids, this.#status, stop, reset);
@@ -60,7 +61,7 @@ export class Cell {
 
     this.#saved = storage.read().edits.get(this.#storageKey) ?? this.source;
     this.#editor = new Editor(holder, this.#saved, {
-      label: this.label || `Code of cell ${number}`,
+      label: this.label || tr("Code of cell {}", number),
       onChange: (byReader) => this.#changed(byReader),
       onRun: (advance) => onRun(this, { advance }),
     });
@@ -115,7 +116,7 @@ export class Cell {
     this.element.dataset.state = state;
     this.#status.replaceChildren(...words);
     stop.disabled = !this.busy;
-    reset.textContent = this.#beforeReset === null ? "Reset" : "Undo reset";
+    reset.textContent = this.#beforeReset === null ? tr("Reset") : tr("Undo reset");
     const untouched = this.text === this.source && this.#result.said === null && this.#beforeReset === null;
     reset.disabled = this.busy || (state === "idle" && untouched);
     if ([stop, reset].includes(focused) && focused.disabled) run.focus({ preventScroll: true });
@@ -139,12 +140,12 @@ export class Cell {
     this.#showRunning();
     const reply = await this.#ask(request, recording.add, { onlyIfSolved: onTheWay });
     if ("goBackTo" in reply) {
-      this.show("waiting", "Waiting for other cells…");
+      this.show("waiting", tr("Waiting for other cells…"));
       return reply;
     }
     recording.finish(reply);
     this.#aid.replaceChildren(); // The feedback itself lists the hints that were taken.
-    this.show(reply.failed ? "failed" : "done", reply.failed ? "Raised an error" : "Done");
+    this.show(reply.failed ? "failed" : "done", reply.failed ? tr("Raised an error") : tr("Done"));
     return { ...reply, said: this.#result.said };
   }
 
@@ -182,11 +183,11 @@ export class Cell {
   }
 
   #showRunning() {
-    this.show("running", python.isReady() ? "Running…" : "Loading Python…");
+    this.show("running", python.isReady() ? tr("Running…") : tr("Loading Python…"));
   }
 
   #showIdle() {
-    this.show("idle", this.text === this.source ? "" : "Edited");
+    this.show("idle", this.text === this.source ? "" : tr("Edited"));
   }
 
   #reset() {

@@ -1,6 +1,7 @@
 // Makes a chapter live.
 
-import { book, button, count, element } from "./book.js";
+import { counted, tr } from "../words.js";
+import { book, button, element } from "./book.js";
 import { Cell, builtTextOnTheWay } from "./cell.js";
 import { explorer } from "./explorers.js";
 import { notify } from "./notices.js";
@@ -33,8 +34,8 @@ function addCell(description) {
     return cells.push(new Cell(description, { number, origin, onRun: run, onStop: python.stop, onChange: markOutdated }));
   }
   const place = document.getElementById(id);
-  unrunnable.push({ result: new Result(place, origin, "The page cannot update it."), text: source, position: cells.length });
-  const note = `This cell needs ${obstacle}, which the page lacks. It runs in the downloaded notebook.`;
+  unrunnable.push({ result: new Result(place, origin, tr("The page cannot update it.")), text: source, position: cells.length });
+  const note = tr("This cell needs {}, which the page lacks. It runs in the downloaded notebook.", obstacle);
   place.append(element("p", { className: "live-note" }, note));
 }
 
@@ -42,7 +43,7 @@ function markSolved(cell) {
   const section = cell.element.closest("section");
   const entries = document.querySelectorAll(`.bd-sidebar-secondary a[href="#${CSS.escape(section.id)}"]`);
   for (const place of [section.querySelector("h1, h2, h3, h4, h5, h6"), ...entries]) {
-    const mark = element("span", { className: "live-solved", role: "img", ariaLabel: "solved" }, "✓");
+    const mark = element("span", { className: "live-solved", role: "img", ariaLabel: tr("solved") }, "✓");
     place.insertBefore(mark, place.querySelector(".headerlink"));
     storage.watch(({ exercises }) => (mark.hidden = !exercises.get(cell.exercise)?.solved));
   }
@@ -55,8 +56,8 @@ function addEdits({ detail: notebook }) {
   const inCells = new Set(notebook.cells.map((cell) => cell.metadata.tflite_edu?.cell));
   const left = [...edits.keys()].filter((key) => parseKey(key).page === book.page && !inCells.has(key)).length;
   if (!left) return;
-  const words = `The notebook lacks ${count(left, "edit")} of yours that no cell of the chapter holds. An export has everything.`;
-  notify("download", words, { extras: [button("Export", storage.exportFile)] });
+  const words = tr("The notebook lacks {} of yours that no cell of the chapter holds. An export has everything.", counted(left, "edit"));
+  notify("download", words, { extras: [button(tr("Export"), storage.exportFile)] });
 }
 
 document.querySelectorAll("[data-explorer], [data-practice]").forEach((still, position) => {
@@ -67,11 +68,11 @@ cells.filter((cell) => cell.role === "answer").forEach(markSolved);
 markOutdated();
 
 const tools = document.querySelector(".chapter-tools");
-tools?.prepend(element("span", {}, "Edit any cell. Shift+Enter runs it."));
+tools?.prepend(element("span", {}, tr("Edit any cell. Shift+Enter runs it.")));
 tools?.append(
-  button("Restart Python", () => {
+  button(tr("Restart Python"), () => {
     python.stop();
-    notify("python", "Python's variables are cleared. Your edits and progress are kept.");
+    notify("python", tr("Python's variables are cleared. Your edits and progress are kept."));
   }),
 );
 document.addEventListener("notebook-download", addEdits);

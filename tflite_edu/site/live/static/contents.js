@@ -1,6 +1,7 @@
 // Progress in the table of contents, with its export and import. Every page of a live book loads this.
 
-import { book, button, count, element, root } from "./book.js";
+import { counted, tr } from "../words.js";
+import { book, button, element, pagesRoot } from "./book.js";
 import { followMovedExercises, importFile } from "./importing.js";
 import { showKeptEdits } from "./kept-edits.js";
 import { due } from "./practice-log.js";
@@ -9,10 +10,10 @@ import * as storage from "./storage.js";
 
 /** A link to the review, while something is due. A book without the Practice page has none. */
 function reviewLink() {
-  const link = element("a", { className: "live-due", href: new URL("practice.html", root) });
+  const link = element("a", { className: "live-due", href: new URL("practice.html", pagesRoot) });
   const show = ({ practice }) => {
     const number = due(practice).length;
-    link.textContent = `${number} due for review`;
+    link.textContent = tr("{} due for review", number);
     link.hidden = !number || !Object.hasOwn(book.chapters, "practice");
   };
   storage.watch(show);
@@ -31,13 +32,13 @@ function addSummary(nav) {
   };
   const words = element("span");
   const bar = element("progress", { ariaHidden: "true" });
-  const actions = element("div", {}, button("Export", storage.exportFile), button("Import", () => picker.click()));
-  nav.before(element("div", { className: "live-summary", role: "group", ariaLabel: "Your progress" }, routeChooser(), words, bar, reviewLink(), actions, picker));
+  const actions = element("div", {}, button(tr("Export"), storage.exportFile), button(tr("Import"), () => picker.click()));
+  nav.before(element("div", { className: "live-summary", role: "group", ariaLabel: tr("Your progress") }, routeChooser(), words, bar, reviewLink(), actions, picker));
   const show = ({ exercises }) => {
     const all = Object.keys(book.chapters).filter(isOnRoute).flatMap((page) => book.chapters[page]);
     bar.max = all.length || 1;
     bar.value = all.filter((id) => exercises.get(id)?.solved).length;
-    words.textContent = `${bar.value} of ${count(all.length, "exercise")} solved`;
+    words.textContent = tr("{} of {} solved", bar.value, counted(all.length, "exercise"));
   };
   storage.watch(show);
   watchRoute(() => show(storage.read()));
@@ -51,7 +52,7 @@ function addBadge(link, page) {
     const edited = [...edits.keys()].some((key) => key.startsWith(`${page}#`));
     const score = solved === ids.length ? "✓" : `${solved}/${ids.length}`;
     badge.textContent = [edited && "✎", solved && score].filter(Boolean).join(" ");
-    badge.title = [edited && "edited", solved && `${solved} of ${ids.length} solved`].filter(Boolean).join(", ");
+    badge.title = [edited && tr("edited"), solved && tr("{} of {} solved", solved, ids.length)].filter(Boolean).join(", ");
     badge.ariaLabel = badge.title;
     badge.hidden = !badge.title;
   });
@@ -63,7 +64,7 @@ const nav = document.querySelector("nav.bd-links");
 if (nav) {
   addSummary(nav);
   for (const link of nav.querySelectorAll("a.reference")) {
-    const path = decodeURIComponent(link.pathname.slice(root.pathname.length)).replace(/\.html$/, "");
+    const path = decodeURIComponent(link.pathname.slice(pagesRoot.pathname.length)).replace(/\.html$/, "");
     const page = link.getAttribute("href") === "#" ? book.page : path;
     if (!Object.hasOwn(book.chapters, page)) continue;
     addBadge(link, page);

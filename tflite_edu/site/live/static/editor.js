@@ -1,5 +1,6 @@
 // A cell's editor.
 
+import { tr } from "../words.js";
 import * as cm from "./runtime/vendor.js";
 
 export class Editor {
@@ -28,7 +29,7 @@ export class Editor {
         cm.EditorView.contentAttributes.of({
           tabindex: "0",
           "aria-label": label,
-          "aria-description": "Shift+Enter runs this cell. Escape and then Tab leaves it.",
+          "aria-description": tr("Shift+Enter runs this cell. Escape and then Tab leaves it."),
         }),
         cm.EditorView.updateListener.of(({ docChanged, transactions }) => {
           if (docChanged) onChange(!transactions.some((each) => each.isUserEvent("replace")));

@@ -1,6 +1,7 @@
 // Joins the controls of an explorer, a prediction or a drill to the Python in the worker.
 
 import { connect } from "../explorer.js";
+import { tr } from "../words.js";
 import { element } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 import { readLog } from "./practice-log.js";
@@ -45,7 +46,7 @@ export function explorer(html) {
   const show = connect(holder, async (changes) => {
     const box = holder.firstElementChild.dataset;
     const reply = await respond(box, changes);
-    if (reply.error) notify("explorer", `The ${box.practice ? "question" : "explorer"} failed. ${reply.error}`, { problem: true });
+    if (reply.error) notify("explorer", box.practice ? tr("The question failed. {}", reply.error) : tr("The explorer failed. {}", reply.error), { problem: true });
     else dismiss("explorer");
     html = reply.html ?? html;
     return clean(html);

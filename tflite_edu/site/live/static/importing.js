@@ -1,6 +1,7 @@
 // Adds the work in an export or a notebook to the reader's own. Nothing is ever replaced.
 
-import { book, count } from "./book.js";
+import { counted, tr } from "../words.js";
+import { book } from "./book.js";
 import { linkTo, pageThatShows } from "./kept-edits.js";
 import { notify } from "./notices.js";
 import { countAnswers } from "./practice-log.js";
@@ -30,7 +31,7 @@ export function followMovedExercises() {
 
 async function read(file) {
   const mayBeNotebook = /\.ipynb/i.test(file.name);
-  if (file.size > (mayBeNotebook ? LARGEST_NOTEBOOK : LARGEST_EXPORT)) throw new Error("it is too large");
+  if (file.size > (mayBeNotebook ? LARGEST_NOTEBOOK : LARGEST_EXPORT)) throw new Error(tr("it is too large"));
   const text = decode(await file.arrayBuffer());
   if (!mayBeNotebook && !/"nbformat"\s*:/.test(text)) return parse(text);
   const { edits, error } = await python.ask({ action: "read_notebook", after: 0, text });
@@ -42,10 +43,10 @@ export async function importFile(file) {
   let theirs;
   try {
     theirs = await read(file);
-    if (theirs.edits.size > MOST_EDITS) throw new Error(`it has more than ${MOST_EDITS} edits`);
+    if (theirs.edits.size > MOST_EDITS) throw new Error(tr("it has more than {} edits", MOST_EDITS));
   } catch (error) {
-    const reason = error instanceof TypeError ? "it is not UTF-8 text" : error.message.replace(/\.$/, "");
-    return notify("import", `${file.name} was not imported: ${reason}. Nothing has changed.`, { problem: true });
+    const reason = error instanceof TypeError ? tr("it is not UTF-8 text") : error.message.replace(/[.。]$/, "");
+    return notify("import", tr("{} was not imported: {}. Nothing has changed.", file.name, reason), { problem: true });
   }
   const edits = merge(storage.read().edits, theirs.edits);
   const known = countAnswers(storage.read().practice);
@@ -56,12 +57,12 @@ export async function importFile(file) {
   const solved = [...theirs.exercises.values()].filter((entry) => entry.solved).length;
   const conflicts = keys.filter(({ kind }) => kind === "other").length;
   const said = theirs.isNotebook
-    ? [`Imported ${count(keys.length, "new edit")}. A notebook holds no progress, so run its checks here.`]
-    : [`Imported ${count(solved, "solved exercise")} and ${count(keys.length, "new edit")}.`];
-  if (answers) said.push(`Imported ${count(answers, "new answer")} to drills and predictions.`);
-  if (conflicts) said.push(`Your own version of ${count(conflicts, "cell")} was kept, and the imported one is shown below it.`);
+    ? [tr("Imported {}. A notebook holds no progress, so run its checks here.", counted(keys.length, "new edit"))]
+    : [tr("Imported {} and {}.", counted(solved, "solved exercise"), counted(keys.length, "new edit"))];
+  if (answers) said.push(tr("Imported {} to drills and predictions.", counted(answers, "new answer")));
+  if (conflicts) said.push(tr("Your own version of {} was kept, and the imported one is shown below it.", counted(conflicts, "cell")));
   if (keys.some(({ kind }) => kind === "code")) {
-    said.push("The page shows the cells that you added, but does not run them. If an answer needs one, copy it into the answer.");
+    said.push(tr("The page shows the cells that you added, but does not run them. If an answer needs one, copy it into the answer."));
   }
   const pages = new Set(keys.map(({ page }) => pageThatShows(page)));
   pages.delete(book.page);

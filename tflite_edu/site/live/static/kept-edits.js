@@ -1,27 +1,31 @@
 // Shows the reader's text that is in no cell: another version of one, an addition from a notebook, or the edit
 // of a cell that this edition does not have.
 
-import { book, button, count, element, root } from "./book.js";
+import { counted, tr } from "../words.js";
+import { book, button, element, pagesRoot } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 import { isAddition, mergeEdits, parseKey } from "./progress-file.js";
 import * as storage from "./storage.js";
 
 const TITLES = {
-  other: "Another version of yours, of the cell above",
-  code: "A cell that you added in a notebook. The page does not run it: to use it, copy it into a cell",
-  text: "A note that you wrote in a notebook",
+  other: tr("Another version of yours, of the cell above"),
+  code: tr("A cell that you added in a notebook. The page does not run it: to use it, copy it into a cell"),
+  text: tr("A note that you wrote in a notebook"),
 };
 
 /** The page that shows a chapter's edits. If the chapter has gone, that is the first page. */
 export const pageThatShows = (page) => (Object.hasOwn(book.chapters, page) ? page : book.home);
 
-export const linkTo = (page) => element("a", { href: new URL(`${page}.html`, root) }, `Open ${page}`);
+export const linkTo = (page) => element("a", { href: new URL(`${page}.html`, pagesRoot) }, tr("Open {}", page));
 
 function title({ page, cell: name, kind }, cell) {
-  if (page !== book.page) return `Your work in “${page}”, a chapter that this edition does not have`;
-  if (name.startsWith("text:")) return "Text that you changed in a notebook";
-  if (cell?.obstacle && !kind) return "Your edit of the cell above, which the page cannot run";
-  if (!cell && (!kind || kind === "other")) return `Your edit of a cell that has gone from this ${book.assignment ? "homework" : "chapter"}`;
+  if (page !== book.page) return tr("Your work in “{}”, a chapter that this edition does not have", page);
+  if (name.startsWith("text:")) return tr("Text that you changed in a notebook");
+  if (cell?.obstacle && !kind) return tr("Your edit of the cell above, which the page cannot run");
+  if (!cell && (!kind || kind === "other")) {
+    if (book.assignment) return tr("Your edit of a cell that has gone from this homework");
+    return tr("Your edit of a cell that has gone from this chapter");
+  }
   return Object.hasOwn(TITLES, kind) ? TITLES[kind] : TITLES.text;
 }
 
@@ -32,24 +36,24 @@ function swap(key, source, cell) {
 
 function remove(key, source) {
   storage.update({ edits: [[key, null]] });
-  const undo = button("Undo", () => {
+  const undo = button(tr("Undo"), () => {
     const { edits } = storage.read();
     storage.update({ edits: edits.has(key) ? mergeEdits(edits, [[parseKey(key), source]]) : [[key, source]] });
     dismiss("deleted");
   });
-  notify("deleted", "Deleted.", { extras: [undo] });
+  notify("deleted", tr("Deleted."), { extras: [undo] });
 }
 
 function box(key, source, cell) {
   const parts = parseKey(key);
   const swaps = parts.kind === "other" && cell && !cell.obstacle;
-  const actions = swaps ? [button("Swap the two versions", () => swap(key, source, cell))] : [];
+  const actions = swaps ? [button(tr("Swap the two versions"), () => swap(key, source, cell))] : [];
   return element(
     "div",
     { className: "live-kept" },
     element("p", {}, title(parts, cell)),
     element("pre", { tabIndex: 0 }, source),
-    element("div", {}, ...actions, button("Delete", () => remove(key, source))),
+    element("div", {}, ...actions, button(tr("Delete"), () => remove(key, source))),
   );
 }
 
@@ -85,7 +89,7 @@ export function showKeptEdits() {
     shown = JSON.stringify(kept);
 
     document.querySelectorAll(".live-kept").forEach((each) => each.remove());
-    stranded.replaceChildren(element("h2", {}, "Your edits that have no cell here"));
+    stranded.replaceChildren(element("h2", {}, tr("Your edits that have no cell here")));
     for (const { key, source, cell, place } of kept) {
       if (!place) stranded.append(box(key, source));
       else if (place.above) document.getElementById(place.id).before(box(key, source, cell));
@@ -95,6 +99,6 @@ export function showKeptEdits() {
     }
     const number = stranded.childElementCount - 1;
     stranded.hidden = pointer.hidden = !number;
-    pointer.replaceChildren(`This page has no cell for ${count(number, "edit")} of yours. `, element("a", { href: "#kept-edits" }, "Look at the end of the page."));
+    pointer.replaceChildren(tr("This page has no cell for {} of yours. ", counted(number, "edit")), element("a", { href: "#kept-edits" }, tr("Look at the end of the page.")));
   });
 }

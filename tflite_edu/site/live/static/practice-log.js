@@ -1,6 +1,8 @@
 // The reader's answers to drills and predictions, as a progress file holds them: `{ answers, cards }`.
 // This is the page's side of course/practice_log.py, and of the schedule in course/mastery.py.
 
+import { tr } from "../words.js";
+
 export const VERSION = 1;
 const HOUR = 3_600_000;
 const WAITS = [1, 3, 7, 21, 60].map((days) => (days * 24 - 4) * HOUR);
@@ -19,7 +21,7 @@ export function readLog(data) {
     [data.answers, data.cards].every(isObject) &&
     Object.values(data.answers).every((each) => isObject(each) && Object.entries(each).every(isAnswer)) &&
     Object.values(data.cards).every((card) => Number.isInteger(card?.time));
-  if (!valid) throw new Error("its practice is not valid");
+  if (!valid) throw new Error(tr("its practice is not valid"));
   return { answers: new Map(Object.entries(data.answers)), cards: new Map(Object.entries(data.cards)) };
 }
 

@@ -1,5 +1,6 @@
 // The file that carries progress and edits: a workspace's progress.json, with "edits". See course/work.py.
 
+import { tr } from "../words.js";
 import { VERSION as LOG_VERSION, isObject, readLog, writeLog } from "./practice-log.js";
 
 const VERSION = 1;
@@ -18,7 +19,7 @@ function readEntry(id, fields) {
   const entry = Object.entries(BLANK).map(([name, blank]) => {
     const value = isObject(fields) ? (name in fields ? fields[name] : blank) : null;
     const valid = blank === false ? typeof value === "boolean" : Number.isSafeInteger(value) && value >= 0;
-    if (!valid || /\p{C}|(?! )\p{Z}/u.test(id)) throw new Error(`the entry "${id.slice(0, 60)}" is not valid`);
+    if (!valid || /\p{C}|(?! )\p{Z}/u.test(id)) throw new Error(tr("the entry \"{}\" is not valid", id.slice(0, 60)));
     return [name, value];
   });
   return Object.fromEntries(entry);
@@ -26,7 +27,7 @@ function readEntry(id, fields) {
 
 function refuseNewer(version, known, what) {
   if (typeof version !== "number" || version <= known) return;
-  throw new NewerFormat(`${what} was written by a newer tflite-edu (format ${version}; this book reads ${known})`);
+  throw new NewerFormat(tr("{} was written by a newer tflite-edu (format {}; this book reads {})", what, version, known));
 }
 
 /** Maps of exercises and of edits, and the log of practice. Throws an error that says what is wrong with the text. */
@@ -35,15 +36,15 @@ export function parse(text) {
   try {
     data = JSON.parse(text);
   } catch {
-    throw new Error("it is not JSON");
+    throw new Error(tr("it is not JSON"));
   }
-  refuseNewer(data?.version, VERSION, "it");
-  refuseNewer(data?.practice?.version, LOG_VERSION, "its practice");
-  if (data?.version !== VERSION) throw new Error("it has no version");
-  if (!isObject(data.exercises)) throw new Error("it lists no exercises");
+  refuseNewer(data?.version, VERSION, tr("it"));
+  refuseNewer(data?.practice?.version, LOG_VERSION, tr("its practice"));
+  if (data?.version !== VERSION) throw new Error(tr("it has no version"));
+  if (!isObject(data.exercises)) throw new Error(tr("it lists no exercises"));
   const edits = data.edits ?? {};
   if (!isObject(edits) || Object.values(edits).some((source) => typeof source !== "string")) {
-    throw new Error("its edits are not text");
+    throw new Error(tr("its edits are not text"));
   }
   return {
     exercises: new Map(Object.entries(data.exercises).map(([id, fields]) => [id, readEntry(id, fields)])),

@@ -1,5 +1,6 @@
 // The page's side of the worker: start it, ask it one thing at a time, and stop it.
 
+import { tr } from "../words.js";
 import { book, button, element } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 
@@ -11,7 +12,7 @@ class Session {
   #owner;
   #worker;
   #requests = []; // The first is with the worker, once that is ready.
-  #bar = element("progress", { value: 0, ariaLabel: "Loading Python" });
+  #bar = element("progress", { value: 0, ariaLabel: tr("Loading Python") });
   ready = false;
   ended = false;
 
@@ -21,9 +22,9 @@ class Session {
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.#fail(event.message ?? "its script could not be fetched");
+      this.#fail(event.message ?? tr("its script could not be fetched"));
     };
-    this.#worker.postMessage({ files: book.downloads, ...setUp });
+    this.#worker.postMessage({ files: book.downloads, language: document.documentElement.lang.split("-")[0], ...setUp });
   }
 
   ask(message, onOutput) {
@@ -31,7 +32,7 @@ class Session {
       this.#requests.push({ message, onOutput, resolve, reject });
       if (this.#requests.length > 1) return;
       if (this.ready) this.#sendNext();
-      else notify("python", "Loading Python…", { extras: [this.#bar] });
+      else notify("python", tr("Loading Python…"), { extras: [this.#bar] });
     });
   }
 
@@ -69,14 +70,14 @@ class Session {
   }
 
   #fail(reason) {
-    const what = this.ready ? "Python crashed" : "Python did not load";
-    this.end(new Interrupted(`${what}.`));
+    const what = this.ready ? tr("Python crashed") : tr("Python did not load");
+    this.end(new Interrupted(tr("{}.", what)));
     if (!this.#requests.length) return; // Nobody is waiting, and the next run tries again.
-    const retry = button("Retry", () => {
+    const retry = button(tr("Retry"), () => {
       this.#owner.load();
       this.#owner.events.dispatchEvent(new Event("retry"));
     });
-    notify("python", `${what}: ${reason}.`, { problem: true, extras: [retry] });
+    notify("python", tr("{}: {}.", what, reason), { problem: true, extras: [retry] });
   }
 }
 
@@ -99,7 +100,7 @@ export class Interpreter {
   isReady = () => Boolean(this.#living?.ready);
   load = () => (this.#session = this.#living ?? this.#start());
   ask = (message, onOutput) => this.load().ask(message, onOutput);
-  stop = () => this.#living?.end(new Stopped("Stopped."));
+  stop = () => this.#living?.end(new Stopped(tr("Stopped.")));
 
   /** Start loading before the first run. Only once, or every key would repeat a failure. */
   loadAhead = () => {

@@ -2,6 +2,7 @@
 //
 // An origin is `{ text, above }`: the cell's code, and `{ text, said }` for each cell above it.
 
+import { tr } from "../words.js";
 import { element } from "./book.js";
 import * as outputs from "./outputs.js";
 
@@ -64,9 +65,9 @@ export class Result {
 
   /** Compare the output's origin with the page as it is now. */
   review(now, { running = false } = {}) {
-    const reason = this.#origin ? difference(this.#origin, now) : running ? "" : "this run did not finish";
+    const reason = this.#origin ? difference(this.#origin, now) : running ? "" : tr("this run did not finish");
     this.outdated = Boolean(reason);
-    this.#say(reason && this.#area.childElementCount ? `Out of date: ${reason}. ${this.#remedy}` : "");
+    this.#say(reason && this.#area.childElementCount ? tr("Out of date: {}. {}", reason, this.#remedy) : "");
   }
 
   #say(words) {
@@ -84,9 +85,9 @@ function lasting(heard) {
 }
 
 function difference(then, now) {
-  if (then.text !== now.text) return "this cell has changed";
-  if (then.above.some(({ text }, at) => text !== now.above[at].text)) return "a cell above has changed";
+  if (then.text !== now.text) return tr("this cell has changed");
+  if (then.above.some(({ text }, at) => text !== now.above[at].text)) return tr("a cell above has changed");
   // The same code gives something else if it draws random numbers.
   const redrawn = ({ said }, at) => said && now.above[at].said && said !== now.above[at].said;
-  return then.above.some(redrawn) ? "a cell above has a new result" : "";
+  return then.above.some(redrawn) ? tr("a cell above has a new result") : "";
 }

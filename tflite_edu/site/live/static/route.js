@@ -1,5 +1,6 @@
 // The route that the reader has chosen. It is a setting of this browser, and is no part of an export.
 
+import { tr } from "../words.js";
 import { book, element, root } from "./book.js";
 
 const KEY = `tflite-edu-route:${root.pathname}`;
@@ -26,7 +27,7 @@ export function watchRoute(listener) {
 }
 
 export function routeChooser() {
-  const options = [...book.routes, { name: ALL, title: "All chapters" }];
+  const options = [...book.routes, { name: ALL, title: tr("All chapters") }];
   const select = element("select", {}, ...options.map(({ name, title }) => new Option(title, name, false, name === chosen)));
   select.onchange = () => {
     chosen = select.value;
@@ -37,5 +38,5 @@ export function routeChooser() {
       // Storage is full, so the choice lasts as long as the page.
     }
   };
-  return element("label", { className: "live-route", hidden: !book.routes.length }, "Route", select);
+  return element("label", { className: "live-route", hidden: !book.routes.length }, tr("Route"), select);
 }

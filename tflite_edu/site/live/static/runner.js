@@ -1,5 +1,6 @@
 // Runs a chapter's cells, each in the state that the cells above it leave, and in no other.
 
+import { tr } from "../words.js";
 import { element } from "./book.js";
 import * as python from "./python.js";
 
@@ -23,7 +24,7 @@ export class Runner {
     python.events.addEventListener("retry", () => this.#interrupted && this.run(this.#interrupted.cell, this.#interrupted));
     python.events.addEventListener("ready", () => {
       for (const cell of cells.filter((each) => each.busy)) {
-        cell.show(cell.state, cell.state === "running" ? "Running…" : "Waiting for other cells…");
+        cell.show(cell.state, cell.state === "running" ? tr("Running…") : tr("Waiting for other cells…"));
       }
     });
   }
@@ -39,7 +40,7 @@ export class Runner {
   }
 
   #wait(cell) {
-    cell.show("waiting", python.isReady() ? "Waiting for other cells…" : "Loading Python…");
+    cell.show("waiting", python.isReady() ? tr("Waiting for other cells…") : tr("Loading Python…"));
   }
 
   async #work() {
@@ -59,8 +60,8 @@ export class Runner {
       this.#queue.length = 0;
       for (const cell of this.#cells.filter((each) => each.busy)) {
         const elsewhere = stopped && culprit && cell !== culprit;
-        const words = elsewhere ? ["Stopped in ", linkTo(culprit, "another cell"), "."] : [error.message];
-        cell.show("stopped", ...words, stopped ? " Python starts afresh with the next run." : "");
+        const words = elsewhere ? [tr("Stopped in "), linkTo(culprit, tr("another cell")), tr(".")] : [error.message];
+        cell.show("stopped", ...words, stopped ? tr(" Python starts afresh with the next run.") : "");
       }
       this.#onChange();
     }
@@ -94,6 +95,6 @@ export class Runner {
     // An unfinished answer to another exercise is no reason for this cell to fail.
     const matters = (each) => !each.raises && (!each.exercise || each.exercise === cell.exercise);
     const broken = this.#cells.slice(0, last).find((each, position) => this.#ran[position].failed && matters(each));
-    if (broken) cell.show(failed ? "failed" : "done", linkTo(broken, "A cell above"), " raised an error");
+    if (broken) cell.show(failed ? "failed" : "done", linkTo(broken, tr("A cell above")), tr(" raised an error"));
   }
 }

@@ -2,6 +2,7 @@
 // stored last as long as the page does, and can still be exported.
 
 import { saveFile } from "../save-file.js";
+import { tr } from "../words.js";
 import { book, button, root } from "./book.js";
 import { dismiss, notify } from "./notices.js";
 import { emptyLog, mergeLog } from "./practice-log.js";
@@ -13,7 +14,7 @@ const nothing = () => ({ exercises: new Map(), edits: new Map(), practice: empty
 let unsaved = nothing(); // An edit of null is one that was removed.
 const listeners = [];
 let trouble = "";
-let rescue = { advice: "Export it", label: "Export", action: exportFile };
+let rescue = { advice: tr("Export it"), label: tr("Export"), action: exportFile };
 
 /** Name another way to keep work that cannot be saved. */
 export function rescueWith(way) {
@@ -26,7 +27,7 @@ function report(reason) {
   if (reason === trouble) return;
   trouble = reason;
   if (!reason) return dismiss("storage");
-  notify("storage", `Your work is not being saved: ${reason}. ${rescue.advice} before you leave this page.`, {
+  notify("storage", tr("Your work is not being saved: {}. {} before you leave this page.", reason, rescue.advice), {
     problem: true,
     extras: [button(rescue.label, rescue.action)],
   });
@@ -41,14 +42,14 @@ function stored() {
     if (error instanceof NewerFormat) throw error;
     localStorage.setItem(`${KEY}:damaged:${Date.now()}`, text);
     localStorage.removeItem(KEY);
-    notify("damage", `Your saved work was damaged (${error.message}), and has been set aside.`, { problem: true });
+    notify("damage", tr("Your saved work was damaged ({}), and has been set aside.", error.message), { problem: true });
   }
   return nothing();
 }
 
 function explain(error) {
-  if (error instanceof NewerFormat) return `what this browser holds cannot be read, because ${error.message}`;
-  return `this browser's storage is ${error.name === "QuotaExceededError" ? "full" : "blocked"}`;
+  if (error instanceof NewerFormat) return tr("what this browser holds cannot be read, because {}", error.message);
+  return error.name === "QuotaExceededError" ? tr("this browser's storage is full") : tr("this browser's storage is blocked");
 }
 
 function withUnsaved({ exercises, edits, practice }) {

@@ -47,7 +47,7 @@ function seal() {
   throw new Error("this browser cannot keep the playground's code away from the network");
 }
 
-async function start({ files, exercises, sealed }) {
+async function start({ files, exercises, language, sealed }) {
   const [contents, { loadPyodide }, { default: createPyodideModule }] = await download(files);
   postMessage({ loaded: 1 });
   // Pyodide would fetch these itself, without progress, and wait for ever if one failed.
@@ -62,14 +62,15 @@ async function start({ files, exercises, sealed }) {
   const jsglobals = {}; // A checkpoint cannot bring back what a cell did to JavaScript's objects.
   const pyodide = await loadPyodide({ indexURL, createPyodideModule, jsglobals, stdout: ignore, stderr: ignore });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const name of ["packages.zip", "course.zip"]) pyodide.unpackArchive(contents[name], "zip", { extractDir });
+  const archives = ["packages.zip", "course.zip", `${language}.zip`].filter((name) => name in contents);
+  for (const name of archives) pyodide.unpackArchive(contents[name], "zip", { extractDir });
   for (const name of Object.keys(contents)) delete contents[name];
   // No other Python object may reach JavaScript: its address would be wrong in another checkpoint's memory.
   const module = pyodide.pyimport("tflite_edu.site.live.shell");
   const connect = module.connect;
   const answer = connect((output) => postMessage({ output }));
   for (const proxy of [module, connect]) proxy.destroy();
-  answer(JSON.stringify({ action: "preload", exercises }));
+  answer(JSON.stringify({ action: "preload", exercises, language }));
   if (sealed) seal();
   return { answer, checkpoints: new Checkpoints(pyodide, () => answer('{"action": "resume"}')) };
 }
