@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, mistake, question
+from tflite_edu.locale import tr
 
 
 class WhoDecides(Predict):
@@ -260,7 +261,9 @@ class StopInTime(Repair):
 
     def method(did, x, y, limit):
         if not any(step.type in ("While", "If") and not step.ran for step in did.steps):
-            return "The decision to stop is not made in a graph. Keep `@tf.function`, with the loop inside."
+            return tr(
+                "The decision to stop is not made in a graph. Keep `@tf.function`, with the loop inside."
+            )
         return None
 
     @mistake("This always takes 20 steps. It must stop as soon as the loss is below `limit`.")

@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def spread(rng, shape, dtype=np.float32):
@@ -322,7 +323,7 @@ class ClipPoints(Repair):
 
     def method(did, points, low, high):
         if not any(step.called == "clip_by_value" and step.ran for step in did.steps):
-            return "The result does not come from your call of `tf.clip_by_value`."
+            return tr("The result does not come from your call of `tf.clip_by_value`.")
         return None
 
     @mistake(

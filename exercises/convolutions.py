@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def whole_numbers(rng, *shape):
@@ -186,10 +187,10 @@ class LearnFilter(Repair):
         if np.all(np.abs(np.ravel(result) - true) <= 0.1):
             return None
         if not np.any(result):
-            return "The filter is still 0. Can the layer give the negative values that are in `maps`?"
-        return (
-            "A weight is more than 0.1 from the true one. The layer must compute only the convolution, so "
-            "that it can give the negative values in `maps` too."
+            return tr("The filter is still 0. Can the layer give the negative values that are in `maps`?")
+        return tr(
+            "A weight is more than 0.1 from the true one. The layer must compute only the "
+            "convolution, so that it can give the negative values in `maps` too."
         )
 
     def starter(images, maps):

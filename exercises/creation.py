@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 class ReadTheRecipe(Predict):
@@ -225,21 +226,27 @@ class RollDice(Write):
     def accept(result, count, sides):
         faces, times = np.unique(result, return_counts=True)
         if faces.tolist() != list(range(1, sides + 1)):
-            found = f"The faces run from {faces[0]} to {faces[-1]}, and each of 1 to {sides} should appear."
+            found = tr(
+                "The faces run from {} to {}, and each of 1 to {} should appear.", faces[0], faces[-1], sides
+            )
             if faces[0] in (0, 1) and faces[-1] in (sides - 1, sides) and len(faces) == np.ptp(faces) + 1:
-                return f"{found} The range is wrong by 1: a random range includes its start, but not its end."
+                return tr(
+                    "{} The range is wrong by 1: a random range includes its start, but not its end.", found
+                )
             return found
         # A fair die is out by a quarter less than once in a hundred million tries.
         if np.abs(times * sides / count - 1).max() > 0.25:
-            return (
-                "Some faces appear more often than others. One possible cause is rounding floats, which "
-                "gives each end face half the chance of the others."
+            return tr(
+                "Some faces appear more often than others. One possible cause is rounding floats, "
+                "which gives each end face half the chance of the others."
             )
         if sides >= 6 and np.ptp(times) <= 1:
-            return "Every face appears equally often. That almost never happens with random rolls."
+            return tr("Every face appears equally often. That almost never happens with random rolls.")
         repeats = any(np.array_equal(result[:60], result[at : at + 60]) for at in range(1, count - 60))
         if repeats or not 0.5 < np.mean(np.diff(result) == 0) * sides < 1.5:
-            return "The faces come in a pattern. Each roll should be random, whatever the one before it was."
+            return tr(
+                "The faces come in a pattern. Each roll should be random, whatever the one before it was."
+            )
         return None
 
     @mistake("The highest face never appears, because `maxval` itself is left out. Use `sides + 1`.")
@@ -331,18 +338,18 @@ class ShuffleTogether(Repair):
         orders = []
         for new_questions, new_answers in result:
             if sorted(new_questions.tolist()) != sorted(questions.tolist()):
-                return "Each row of `questions` should appear exactly once."
+                return tr("Each row of `questions` should appear exactly once.")
             order = [questions.tolist().index(row) for row in new_questions.tolist()]
             if not np.array_equal(new_answers, answers[order]):
-                return "The answers do not match their questions. Both tensors need the same order."
+                return tr("The answers do not match their questions. Both tensors need the same order.")
             # A random order of 40 has about 30 different distances between neighbours.
             if len(order) >= 40 and len(set(np.diff(order))) < 10:
-                return "The order is not random. The pairs match, but they must also be shuffled."
+                return tr("The order is not random. The pairs match, but they must also be shuffled.")
             orders.append(order)
         if len(answers) >= 40 and orders[0] == orders[1]:
-            return (
-                "Both calls give the same order. That happens if `shuffled` sets the seed, or if the order "
-                "is chosen outside it."
+            return tr(
+                "Both calls give the same order. That happens if `shuffled` sets the seed, or if "
+                "the order is chosen outside it."
             )
         return None
 
@@ -384,9 +391,9 @@ class MatchingPair(Repair):
     def accept(result, signal):
         noisy, noise = result
         if len(np.unique(noise)) < len(signal) - 1:
-            return "The noise should still be random."
+            return tr("The noise should still be random.")
         if np.allclose(np.subtract(noise, noisy), signal, atol=1e-4):
-            return "The two match now, but they have changed places. Return the noisy signal first."
+            return tr("The two match now, but they have changed places. Return the noisy signal first.")
         if not np.allclose(np.subtract(noisy, noise), signal, atol=1e-4):
-            return "`noisy - noise` is not `signal`. The likely cause is that the random op runs twice."
+            return tr("`noisy - noise` is not `signal`. The likely cause is that the random op runs twice.")
         return None

@@ -5,6 +5,7 @@ import numpy as np
 import tflite_edu as tf
 from tflite_edu.datasets import load_digits, load_penguins
 from tflite_edu.grading import Repair, mistake
+from tflite_edu.locale import tr
 
 
 def numbers(rng, *shape):
@@ -422,9 +423,9 @@ class SlowSteps(Repair):
 
     def method(did, x, y, rates):
         if not any(step.called == "gradient" and not step.ran for step in did.steps):
-            return "The step no longer runs in a graph. Keep `@tf.function` on `step`."
+            return tr("The step no longer runs in a graph. Keep `@tf.function` on `step`.")
         if did.traces > 2:
-            return f"There were {did.traces} traces for {len(rates)} steps. What is new in each call?"
+            return tr("There were {} traces for {} steps. What is new in each call?", did.traces, len(rates))
         return None
 
     @mistake(

@@ -7,6 +7,7 @@ import numpy as np
 import tflite_edu as tf
 from tflite_edu.datasets import load_digits
 from tflite_edu.grading import Repair, Write, mistake
+from tflite_edu.locale import tr
 
 TRAINING, NEW = 192, 60
 
@@ -101,11 +102,12 @@ class ReadDigits(Write):
         right = fraction_right(result, new_images)
         if right >= 0.7:
             return None
-        advice = (
-            "There are few examples, so there are few steps. Try a learning rate of 0.01 or 0.03: the "
-            "default of Adam is only 0.001. If the model gives logits, the loss needs `from_logits=True`."
+        advice = tr(
+            "There are few examples, so there are few steps. Try a learning rate of 0.01 or 0.03: "
+            "the default of Adam is only 0.001. If the model gives logits, the loss needs "
+            "`from_logits=True`."
         )
-        return f"Only {right:.0%} of the answers are right. {advice}"
+        return tr("Only {:.0%} of the answers are right. {}", right, advice)
 
     def starter(images, labels, new_images):
         return ...
@@ -193,8 +195,8 @@ class ReadMovedDigits(Repair):
         right = fraction_right(result, new_images)
         if right >= 0.6:
             return None
-        advice = "Does the dense layer still get different inputs when a digit moves? Does the loss fall?"
-        return f"Only {right:.0%} of the answers are right. {advice}"
+        advice = tr("Does the dense layer still get different inputs when a digit moves? Does the loss fall?")
+        return tr("Only {:.0%} of the answers are right. {}", right, advice)
 
     def starter(images, labels, new_images):
         tf.keras.utils.set_random_seed(0)

@@ -4,10 +4,11 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def spelt(numbers):
-    return " and ".join(f"{number:.4g}" for number in numbers)
+    return tr(" and ").join(f"{number:.4g}" for number in numbers)
 
 
 class AtTheEdges(Predict):
@@ -124,7 +125,7 @@ class InterestEarned(Repair):
         gain = np.expm1(np.float64(periods) * np.log1p(np.float64(rate)))
         if np.allclose(result, gain, rtol=1e-3, atol=0):
             return None
-        return f"Your gains are {spelt(result)}, but they should be {spelt(gain)}."
+        return tr("Your gains are {}, but they should be {}.", spelt(result), spelt(gain))
 
     def starter(rate, periods):
         return (1 + rate) ** periods - 1
@@ -283,7 +284,7 @@ class SoftplusByHand(Rebuild):
     def method(did, x):
         # `forbid` cannot name the op, because `log_sigmoid` is allowed and is built on it.
         if any(step.type == "Softplus" and step.called != "log_sigmoid" for step in did.steps):
-            return "The result comes from TensorFlow's own `softplus`. Build it from other ops."
+            return tr("The result comes from TensorFlow's own `softplus`. Build it from other ops.")
         return None
 
     @mistake(

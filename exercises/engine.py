@@ -7,6 +7,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def passes(did):
@@ -117,7 +118,7 @@ class MendTheRule(Repair):
         forward, backward = passes(did)
         avoids_the_rule = mentions(backward, "weights") or any(step.type == "Sinh" for step in forward)
         if avoids_the_rule and not mentions(backward, "g"):
-            return "The rule still does not use the upstream gradient `g`."
+            return tr("The rule still does not use the upstream gradient `g`.")
         return None
 
     @mistake("This takes `cosh` of the op's result, `y`. The slope is `cosh` of its input, `x`.")
@@ -181,9 +182,9 @@ class PowerOfTwo(Write):
     def method(did, x):
         forward, backward = passes(did)
         if any(step.called == "cos" for step in backward) and not mentions(backward, "g"):
-            return "The slope of the sine is written by hand. The tape gives it to your rule, as `g`."
+            return tr("The slope of the sine is written by hand. The tape gives it to your rule, as `g`.")
         if any(a.type in ("Pow", "Exp") and b.type == "Sin" for a, b in pairwise(forward)):
-            return "`y` has to come from your own op."
+            return tr("`y` has to come from your own op.")
         return None
 
     @mistake(
@@ -281,7 +282,7 @@ class RoundThrough(Repair):
 
     def method(did, w, target):
         if not any(step.called == "gradient" for step in did.steps):
-            return "The gradient has to come from the tape."
+            return tr("The gradient has to come from the tape.")
         return None
 
     @mistake(
@@ -343,7 +344,7 @@ class EveryOther(BuildGraph):
     def method(did, a, b, c):
         shapes = {step.outputs[0].shape for step in did.steps if step.type == "EveryOther" and not step.ran}
         if not shapes >= {(4, None), (2, 3), (None, 2)}:
-            return "The static shapes have to come from the op's shape rule."
+            return tr("The static shapes have to come from the op's shape rule.")
         return None
 
     @mistake(

@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def samples(rng, *shape):
@@ -295,7 +296,7 @@ class MultiplyPolynomials(Write):
 
     def method(did, a, b):
         if sum("FFT" in step.type for step in did.steps) < 2:
-            return "The product has to come from the spectrum of each vector, and a transform back."
+            return tr("The product has to come from the spectrum of each vector, and a transform back.")
         return None
 
     @mistake(

@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 class WhatIsFrozen(Predict):
@@ -176,9 +177,9 @@ class RunningTotals(Repair):
 
     def method(did, amounts):
         if did.traces == 0:
-            return "No function was traced. Keep `@tf.function` on `add`."
+            return tr("No function was traced. Keep `@tf.function` on `add`.")
         if did.traces >= len(amounts) > 3:
-            return f"The count says 1, but Python ran the body of a `tf.function` {did.traces} times."
+            return tr("The count says 1, but Python ran the body of a `tf.function` {} times.", did.traces)
         return None
 
     @mistake(
@@ -246,10 +247,12 @@ class TraceOnce(Repair):
 
     def method(did, batches):
         if did.traces == 0:
-            return "The count says 1, but no function was traced. Keep `@tf.function` on `mean_row`."
+            return tr("The count says 1, but no function was traced. Keep `@tf.function` on `mean_row`.")
         traced_shapes = {tensor.shape for step in did.steps if not step.ran for tensor in step.inputs}
         if did.traces > 1 and batches[0].shape in traced_shapes:
-            return f"The count says 1, but there were {did.traces} traces. Keep the lines that use `traces`."
+            return tr(
+                "The count says 1, but there were {} traces. Keep the lines that use `traces`.", did.traces
+            )
         return None
 
     @mistake(
@@ -332,9 +335,11 @@ class DailyPrices(Repair):
 
     def method(did, prices, rates):
         if did.traces == 0:
-            return "The count says 1, but no function was traced. Keep `@tf.function` on `convert`."
+            return tr("The count says 1, but no function was traced. Keep `@tf.function` on `convert`.")
         if did.traces >= len(rates) > 3:
-            return f"The count says 1, but there were {did.traces} traces. Keep the lines that use `traces`."
+            return tr(
+                "The count says 1, but there were {} traces. Keep the lines that use `traces`.", did.traces
+            )
         return None
 
     @mistake(
@@ -451,9 +456,9 @@ class CollatzSteps(Write):
 
     def method(did, start):
         if not any(step.called == "while_loop" and not step.ran for step in did.steps):
-            return "The count has to come from `tf.while_loop` inside the `tf.function`."
+            return tr("The count has to come from `tf.while_loop` inside the `tf.function`.")
         if start == 27 and sum(step.ran for step in did.steps) < 111:  # From 27 it takes 111 steps.
-            return "The steps have to be taken by the loop inside the graph."
+            return tr("The steps have to be taken by the loop inside the graph.")
         return None
 
     @mistake(

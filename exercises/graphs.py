@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, mistake, question
+from tflite_edu.locale import tr
 
 OP_NOT_TENSOR = "That is the name of the op. A tensor's name also says which output it is."
 
@@ -124,7 +125,7 @@ class FindByName(Repair):
 
     def method(did, x, op_name):
         if sum(step.type == "Unique" and not step.ran for step in did.steps) != 3:
-            return "Do not change the loop. Find one of its three ops by name."
+            return tr("Do not change the loop. Find one of its three ops by name.")
         return None
 
     @mistake("These are the distinct values, which are output 0. The positions are the next output.")

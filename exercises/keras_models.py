@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def drawn(rng, *shapes):
@@ -86,7 +87,7 @@ class ClassProbabilities(Write):
 
     def method(did, images, weights):
         if not any("Variable" in step.type for step in did.steps):
-            return "Make Keras layers, and put the weights into them with `set_weights`."
+            return tr("Make Keras layers, and put the weights into them with `set_weights`.")
 
     def starter(images, weights):
         return ...

@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, mistake, question
+from tflite_edu.locale import tr
 
 
 class OldAndNew(Predict):
@@ -125,9 +126,9 @@ class KeepOrDrop(Repair):
     def accept(result, x, keep_prob):
         kept = result != 0
         if abs(kept.mean() - keep_prob) > 0.08:  # More than eight standard deviations.
-            return f"This keeps {kept.mean():.2f} of the elements, and should keep about {keep_prob}."
+            return tr("This keeps {:.2f} of the elements, and should keep about {}.", kept.mean(), keep_prob)
         if not np.allclose(result[kept], x[kept] / keep_prob, rtol=1e-4):
-            return "Each element that is kept should be divided by `keep_prob`, exactly once."
+            return tr("Each element that is kept should be divided by `keep_prob`, exactly once.")
         return None
 
     @mistake("`tf.nn.dropout` already divides the elements that it keeps. This divides them a second time.")

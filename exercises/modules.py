@@ -4,8 +4,9 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, Write, mistake, question
+from tflite_edu.locale import N_, tr
 
-_NOT_RESTORED = "No value came from a checkpoint. Load the values from the file, with `restore`."
+_NOT_RESTORED = N_("No value came from a checkpoint. Load the values from the file, with `restore`.")
 
 
 def _reads_a_checkpoint(did):
@@ -108,7 +109,7 @@ class RescaleLayer(Write):
 
     def method(did, x):
         if None in did.returned[1:]:
-            return "`calls` has the right value, but it is not a variable. Change it with `assign_add`."
+            return tr("`calls` has the right value, but it is not a variable. Change it with `assign_add`.")
         return None
 
     @mistake("`calls` is still 0. Add 1 to it in `__call__`, with `assign_add`.")
@@ -310,7 +311,7 @@ class LoadOldNames(Repair):
         return new.weights, new.bias
 
     def method(did, w, b):
-        return None if _reads_a_checkpoint(did) else _NOT_RESTORED
+        return None if _reads_a_checkpoint(did) else tr(_NOT_RESTORED)
 
     @mistake(
         "The new model still holds zeros, so no key of its variables matched. The file has `net/w` and "
@@ -395,7 +396,7 @@ class ResumeTraining(Repair):
             return run(6)
 
     def method(did, target, stop):
-        return None if _reads_a_checkpoint(did) else _NOT_RESTORED
+        return None if _reads_a_checkpoint(did) else tr(_NOT_RESTORED)
 
     @mistake("The number of steps is right, but the second run has a new Adam. Save the optimizer too.")
     def new_optimizer(target, stop):

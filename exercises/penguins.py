@@ -5,6 +5,7 @@ import numpy as np
 import tflite_edu as tf
 from tflite_edu.datasets import load_penguins
 from tflite_edu.grading import Write, mistake
+from tflite_edu.locale import tr
 
 SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 COLUMNS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -127,15 +128,17 @@ class ShuffledSplit(Write):
         places = {tuple(row): place for place, row in enumerate(features.tolist())}
         rows = [places.get(tuple(row)) for row in [*test_features.tolist(), *train_features.tolist()]]
         if None in rows:
-            return "Some rows are not rows of `features`. Move whole rows, and change no values."
+            return tr("Some rows are not rows of `features`. Move whole rows, and change no values.")
         if len(set(rows)) < len(features):
-            return "Some penguins are used twice, and others are not used. Shuffle once, and cut that order."
+            return tr(
+                "Some penguins are used twice, and others are not used. Shuffle once, and cut that order."
+            )
         if not np.array_equal(labels[rows], np.concatenate([test_labels, train_labels])):
-            return (
+            return tr(
                 "Some penguins have another penguin's label. Use one order for the features and the labels."
             )
         if len(set(np.diff(sorted(rows[:test_count])))) == 1:
-            return "The test set is not a random choice. Shuffle the rows before you split them."
+            return tr("The test set is not a random choice. Shuffle the rows before you split them.")
         return None
 
     def starter(features, labels, test_count):
@@ -261,18 +264,20 @@ class TrainLayer(Write):
     def accept(result, features, labels):
         w, b = result
         if not (np.isfinite(w).all() and np.isfinite(b).all()):
-            return "The weights hold `nan` or `inf`. Try a smaller learning rate."
+            return tr("The weights hold `nan` or `inf`. Try a smaller learning rate.")
         logits = features.astype(np.float64) @ w + b
         loss = np.mean(np.logaddexp.reduce(logits, axis=1) - logits[np.arange(len(labels)), labels])
         if loss < 0.1:
             return None
         if not w.any():
-            return "`w` is all zeros. Does the loop change the variables that you return?"
+            return tr("`w` is all zeros. Does the loop change the variables that you return?")
         if loss > np.log(3):
-            return (
-                f"The loss is {loss:.2f}, which is worse than with zeros. Check each step and its direction."
+            return tr(
+                "The loss is {:.2f}, which is worse than with zeros. Check each step and its direction.", loss
             )
-        return f"The loss is {loss:.3f}, and must be below 0.1. Try more steps, or a larger learning rate."
+        return tr(
+            "The loss is {:.3f}, and must be below 0.1. Try more steps, or a larger learning rate.", loss
+        )
 
     def starter(features, labels):
         return ...

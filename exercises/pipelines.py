@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 class CountTheBatches(Predict):
@@ -169,11 +170,15 @@ class ShuffledFit(Repair):
     def accept(result, x, y):
         (w, seen), truth = result, y[0] / x[0]
         if not abs(w - truth) <= 0.05:
-            return f"`w` is {w:.2f}, but should be near {truth:.2f}. Does each `x` still have its own `y`?"
+            return tr(
+                "`w` is {:.2f}, but should be near {:.2f}. Does each `x` still have its own `y`?", w, truth
+            )
         if {*map(frozenset, seen.reshape(-1, 4))} == {*map(frozenset, x.reshape(-1, 4))}:
-            return "`w` is right, but the examples are not mixed. Shuffle the pairs, before `batch`."
+            return tr("`w` is right, but the examples are not mixed. Shuffle the pairs, before `batch`.")
         if not np.array_equal(np.sort(seen, axis=None), np.sort(np.tile(x, 4))):
-            return "`w` is right, but the steps did not see each example four times. Keep all the examples."
+            return tr(
+                "`w` is right, but the steps did not see each example four times. Keep all the examples."
+            )
         return None
 
     def starter(x, y):
@@ -226,14 +231,16 @@ class FreshEpochs(Repair):
     def accept(result, values):
         orders = result.reshape(len(result), -1)
         if (np.sort(orders) != values).any():
-            return "An epoch does not have every value once. Is a `repeat` before the `shuffle`?"
+            return tr("An epoch does not have every value once. Is a `repeat` before the `shuffle`?")
         if (orders == orders[0]).all():
-            return "Every epoch has the same order. Is there a `cache` after the `shuffle`?"
+            return tr("Every epoch has the same order. Is there a `cache` after the `shuffle`?")
         if len(np.unique(np.sort(result.reshape(-1, 2)), axis=0)) == len(values) // 2:
-            return "The same pairs share a batch in every epoch. Use `shuffle` before `batch`."
+            return tr("The same pairs share a batch in every epoch. Use `shuffle` before `batch`.")
         # With a full buffer, some value fails to come first in 64 epochs less than once in 10**7 runs.
         if missing := set(values.tolist()) - set(orders[:, 0].tolist()):
-            return f"{max(missing)} never comes first. The shuffle buffer must be as large as the dataset."
+            return tr(
+                "{} never comes first. The shuffle buffer must be as large as the dataset.", max(missing)
+            )
         return None
 
     def starter(values):

@@ -7,6 +7,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Rebuild, mistake
+from tflite_edu.locale import N_, tr
 
 # book/puzzles.md states these rules. Change both together.
 MOST_OPS = 40
@@ -27,27 +28,30 @@ TOOLS = {
     *(f"__{name}__" for name in OTHER_OPERATORS.split()),
 }
 # Other ops that are called in the same way as a tool.
-OTHER_FORMS = {"BooleanMask": "a mask as an index", "Where": "`tf.where` with one argument"}
+OTHER_FORMS = {"BooleanMask": N_("a mask as an index"), "Where": N_("`tf.where` with one argument")}
 
 
 def broken_rule(did, **arguments):
     """The first rule of the puzzles that an answer broke on one input, if any."""
     for step in did.steps:
         if re.search(r"\b(for|while)\b", step.line.partition("#")[0]):
-            return "Your answer has a Python loop. Compute all the elements together, with the tools."
+            return tr("Your answer has a Python loop. Compute all the elements together, with the tools.")
         if step.type in OTHER_FORMS and step.called in TOOLS:
-            return f"Your answer uses {OTHER_FORMS[step.type]}, which is not one of the tools."
+            return tr("Your answer uses {}, which is not one of the tools.", tr(OTHER_FORMS[step.type]))
         if step.called not in TOOLS:
-            return f"Your answer uses `{step.called.strip('_')}`, which is not one of the tools."
+            return tr("Your answer uses `{}`, which is not one of the tools.", step.called.strip("_"))
         if step.type == "Pack" and any(x.shape for x in step.inputs):
-            return "A Python list of tensors is joined by `tf.stack`, which is not one of the tools."
+            return tr("A Python list of tensors is joined by `tf.stack`, which is not one of the tools.")
     if len(did.steps) > MOST_OPS:
-        return f"Your answer runs more than {MOST_OPS} ops on one input. The usual cause is a Python loop."
+        return tr(
+            "Your answer runs more than {} ops on one input. The usual cause is a Python loop.", MOST_OPS
+        )
     for x in (x for step in did.steps for x in step.inputs):
         if x.from_outside and math.prod(x.shape) > LARGEST_LIST:
-            return (
-                f"A tensor of shape `{list(x.shape)}` does not come from the arguments or the tools. "
-                "Python lists, NumPy, `tf.zeros` and `tf.ones` are not tools. Start from `tf.range`."
+            return tr(
+                "A tensor of shape `{}` does not come from the arguments or the tools. Python "
+                "lists, NumPy, `tf.zeros` and `tf.ones` are not tools. Start from `tf.range`.",
+                list(x.shape),
             )
     return None
 
@@ -553,7 +557,9 @@ class MaxByHand(_Puzzle):
 
     def method(did, x):
         pairs = any(math.prod(y.shape) >= x.size**2 for step in did.steps for y in step.outputs)
-        return broken_rule(did, x=x) or (None if pairs else "Compare every pair of elements, in a matrix.")
+        return broken_rule(did, x=x) or (
+            None if pairs else tr("Compare every pair of elements, in a matrix.")
+        )
 
     @mistake("If the largest value appears several times, this adds all of them. Divide by their number.")
     def adds_equal_values(x):

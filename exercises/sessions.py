@@ -7,13 +7,14 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 def growth(did, turns):
     """A complaint if one line adds an op to the graph in every round of a long loop."""
     added = Counter((step.line, step.type) for step in did.steps if not step.ran and step.type != "Const")
     if turns > 4 and max(added.values()) >= turns:
-        return "The graph grows in every round of the loop. Build each op once."
+        return tr("The graph grows in every round of the loop. Build each op once.")
     return None
 
 
@@ -97,7 +98,7 @@ class ToFahrenheit(BuildGraph):
     def method(did, celsius):
         made = [step.outputs[0] for step in did.steps if "Placeholder" in step.type and not step.ran]
         if not any((tensor.dtype, tensor.shape) == ("float32", (None,)) for tensor in made):
-            return "The placeholder itself should be float32, of shape `[None]`."
+            return tr("The placeholder itself should be float32, of shape `[None]`.")
         return None
 
     @mistake("The shape `[]` is a single number. A vector of any length is `[None]`.")
@@ -163,21 +164,21 @@ class SquareEach(Repair):
     def method(did, numbers):
         products = [step for step in did.steps if step.type in ("Mul", "Square", "Pow")]
         if sum(step.ran for step in products) < len(numbers):
-            return "The graph has to be run once for each number."
+            return tr("The graph has to be run once for each number.")
         if sum(not step.ran for step in products) > 1:
-            return (
-                "Your answer adds another op to the graph for the squares. Run the `square` that the "
-                "second line builds, and give the fetched number another name."
+            return tr(
+                "Your answer adds another op to the graph for the squares. Run the `square` that "
+                "the second line builds, and give the fetched number another name."
             )
         return growth(did, len(numbers))
 
     def accept(result, numbers):
         squares = np.float32(numbers) ** 2
         if np.shape(result) != squares.shape or not np.allclose(result, squares):
-            return "The list should hold the square of each number, in order."
+            return tr("The list should hold the square of each number, in order.")
         # Python would square 1.1 in 64 bits, which gives other last digits than the graph's 32.
         if not np.array_equal(np.float64(result), squares):
-            return "These are not exactly the graph's float32 values. Keep what `session.run` returns."
+            return tr("These are not exactly the graph's float32 values. Keep what `session.run` returns.")
         return None
 
     @mistake(
@@ -276,12 +277,12 @@ class RunningMean(Write):
 
     def method(did, batches):
         if not any("Placeholder" in step.type for step in did.steps):
-            return "The batches have to be fed to a placeholder."
+            return tr("The batches have to be fed to a placeholder.")
         writes = [step for step in did.steps if "Assign" in step.type and step.called != "__init__"]
         lines_run = {step.line for step in writes if step.ran}
         updated = {step.inputs[0] for step in writes if not step.ran and step.line in lines_run}
         if sum(math.prod(each.shape or ()) for each in updated) < 2:  # One variable may hold both numbers.
-            return "Both the total and the count have to be kept in variables."
+            return tr("Both the total and the count have to be kept in variables.")
         return growth(did, len(batches))
 
     @mistake(

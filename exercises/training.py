@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import BuildGraph, Predict, Rebuild, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 
 class StepByHand(Predict):
@@ -503,12 +504,14 @@ class LearnTheRule(Write):
         if right >= 0.9:
             return None
         if right <= 0.1:
-            return "Nearly every answer is the opposite class. The rule has to be learnt from `labels`."
+            return tr("Nearly every answer is the opposite class. The rule has to be learnt from `labels`.")
         if len(set(result.tolist())) == 1:
-            return (
+            return tr(
                 "Every point gets the same class. Is there an activation, and are the first weights random?"
             )
-        return f"Only {right:.0%} of the answers are right. Is there an activation, and does the loss fall?"
+        return tr(
+            "Only {:.0%} of the answers are right. Is there an activation, and does the loss fall?", right
+        )
 
     def starter(points, labels, new_points):
         return ...

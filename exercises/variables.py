@@ -4,6 +4,7 @@ import numpy as np
 
 import tflite_edu as tf
 from tflite_edu.grading import Predict, Repair, Write, mistake, question
+from tflite_edu.locale import tr
 
 UPDATES = ["assign", "assign_add", "assign_sub"]
 
@@ -132,7 +133,7 @@ class LostUpdates(Repair):
 
     def method(did, start, steps):
         if not holds(did.variables[0], start - np.sum(steps, axis=0)):
-            return "The variable from the first line does not end with this value."
+            return tr("The variable from the first line does not end with this value.")
         return None
 
     @mistake(
@@ -254,11 +255,11 @@ class SwapContents(Repair):
     def method(did, first, second):
         a, b = did.variables[:2]
         if not (np.array_equal(a.first, first) and np.array_equal(b.first, second)):
-            return "Leave the first line as it is: `a` begins with `first`, and `b` with `second`."
+            return tr("Leave the first line as it is: `a` begins with `first`, and `b` with `second`.")
         if holds(a, first) and holds(b, second):
-            return "Each variable still holds what it held at the start. `=` does not change a variable."
+            return tr("Each variable still holds what it held at the start. `=` does not change a variable.")
         if not (holds(a, second) and holds(b, first)):
-            return "The two variables of the first line have not exchanged their values."
+            return tr("The two variables of the first line have not exchanged their values.")
         return None
 
     @mistake(
@@ -332,9 +333,11 @@ class Momentum(Write):
         updated = [variable for variable in did.variables if variable.writes >= len(pushes)]
         for name, value in [("velocity", velocity), ("position", position)]:
             if not any(holds(variable, value) for variable in updated):
-                return (
-                    f"No variable is updated with the {name} at each push. "
-                    f"`{name} = ...` does not change a variable. The `assign` methods do."
+                return tr(
+                    "No variable is updated with the {} at each push. `{} = ...` does not change a "
+                    "variable. The `assign` methods do.",
+                    name,
+                    name,
                 )
         return None
 

@@ -10,6 +10,7 @@ import numpy as np
 from tflite_edu.core.values import composite
 from tflite_edu.grading import plain, trace
 from tflite_edu.grading.format import LATEST
+from tflite_edu.locale import tr
 
 
 class PlaceholderError(Exception):
@@ -72,7 +73,7 @@ def _feeds_by_name(tf: ModuleType, inputs: dict[str, Any]) -> dict[str, Any]:
         if not any(
             op.name == name and "Placeholder" in op.type for op in tf.get_default_graph().get_operations()
         ):
-            raise PlaceholderError(f'The default graph has no placeholder with name="{name}" to feed.')
+            raise PlaceholderError(tr('The default graph has no placeholder with name="{}" to feed.', name))
     return {f"{name}:0": plain.to_numpy(value) for name, value in inputs.items()}
 
 

@@ -8,17 +8,18 @@ import sys
 import traceback
 import zipfile
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common.sources import remember_source
 from tflite_edu.course import current_edition, toc
 from tflite_edu.grading.format import Exercise, ExerciseError
+from tflite_edu.locale import N_, tr
 
 MARKER = re.compile(r"<!--\s*exercises:(.*?)-->")
-_WHEEL_ADVICE = (
-    '\nIf this notebook is from a course\'s website, download "Package (.whl)" from the top of its chapter, '
+_WHEEL_ADVICE = N_(
+    'If this notebook is from a course\'s website, download "Package (.whl)" from the top of its chapter, '
     "and put that file in the notebook's folder."
 )
 
@@ -39,20 +40,23 @@ def load_set(name: str) -> ExerciseSet:
     if name.endswith(".py"):
         path = Path(name).resolve()
         if not path.is_file():
-            raise ExerciseError(f"there is no file {name}")
+            raise ExerciseError(tr("there is no file {}", name))
     elif name in set_names():
         path = current_edition.set_files()[name]
     elif found := _in_wheel(name):
         return found
     elif not set_names():
         raise ExerciseError(
-            "this copy of tflite-edu has no exercises: it came with an assignment, or from a read-only book. "
-            "Install the whole course from the project's repository, as its README says." + _WHEEL_ADVICE
+            tr(
+                "this copy of tflite-edu has no exercises: it came with an assignment, or from a read-only "
+                "book. Install the whole course from the project's repository, as its README says."
+            )
+            + f"\n{tr(_WHEEL_ADVICE)}"
         )
     else:
-        advice = _WHEEL_ADVICE if "ipykernel" in sys.modules else ""
+        advice = f"\n{tr(_WHEEL_ADVICE)}" if "ipykernel" in sys.modules else ""
         raise ExerciseError(
-            f"there is no set of exercises named {name!r}; {_choices(name, set_names())}{advice}"
+            tr("there is no set of exercises named {!r}; {}", name, _choices(name, set_names())) + advice
         )
     return _load(path, path.read_bytes())
 
@@ -81,10 +85,18 @@ def course() -> list[ExerciseSet]:
 
 
 def by_chapter() -> list[ExerciseSet]:
-    """The exercises as a learner meets them. A copy of the package without the book has only its sets."""
-    return [
-        ExerciseSet(page, title, tuple(select(names))) for page, title, names in _placed() if names
-    ] or course()
+    """The exercises as a learner meets them, under titles in the current language.
+
+    A copy of the package without the book has only its sets.
+    """
+    chapters = [
+        ExerciseSet(page, locale.translated(title, f"book/{page}"), tuple(select(names)))
+        for page, title, names in _placed()
+        if names
+    ]
+    return chapters or [
+        replace(group, title=locale.translated(group.title, f"exercises/{group.name}")) for group in course()
+    ]
 
 
 def _placed() -> list[tuple[str, str, list[str]]]:
@@ -104,7 +116,9 @@ def find(exercise_id: str) -> Exercise:
     sets = [load_set(set_name)] if dot else course()
     exercises = {exercise.id: exercise for group in sets for exercise in group.exercises}
     if exercise_id not in exercises:
-        raise ExerciseError(f"there is no exercise {exercise_id!r}; {_choices(exercise_id, exercises)}")
+        raise ExerciseError(
+            tr("there is no exercise {!r}; {}", exercise_id, _choices(exercise_id, exercises))
+        )
     return exercises[exercise_id]
 
 
@@ -119,7 +133,7 @@ def select(names: Iterable[str]) -> list[Exercise]:
 
 def _choices(name: str, known: Collection[str]) -> str:
     close = [each for each in known if each.endswith(f".{name}")] or difflib.get_close_matches(name, known, 1)
-    return f"did you mean {close[0]!r}?" if close else "`tflite-edu exercises` lists them"
+    return tr("did you mean {!r}?", close[0]) if close else tr("`tflite-edu exercises` lists them")
 
 
 @functools.cache

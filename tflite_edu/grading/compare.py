@@ -8,13 +8,14 @@ import numpy as np
 from tflite_edu.common.words import counted
 from tflite_edu.grading import plain
 from tflite_edu.grading.plain import PlainArray
+from tflite_edu.locale import N_, tr
 
 _TOLERANCES = {"float16": 2e-2, "bfloat16": 2e-2, "float64": 1e-7, "complex128": 1e-7}
 _USUAL_TOLERANCE = 1e-4
 # A result of these kinds arrives as a dictionary of its parts.
 _COMPOSITES: dict[tuple[object, ...], str] = {
-    ("values", "row_splits"): "a ragged tensor",
-    ("indices", "values", "dense_shape"): "a sparse tensor",
+    ("values", "row_splits"): N_("a ragged tensor"),
+    ("indices", "values", "dense_shape"): N_("a sparse tensor"),
 }
 
 
@@ -34,48 +35,54 @@ class Difference:
     path: tuple[object, ...] = ()  # The keys that lead to these two from the whole results.
 
 
-def difference(
-    expected: object, actual: object, rules: Rules, subject: str = "Your result"
-) -> Difference | None:
-    def differs(aspect: str, text: str) -> Difference:
-        return Difference(aspect, f"{subject} {text}.", expected, actual)
+def difference(expected: object, actual: object, rules: Rules, entry: str = "") -> Difference | None:
+    """`entry` is the code that reaches these two from the whole results, such as `[0].values`."""
+
+    def differs(aspect: str, message: str, *details: object) -> Difference:
+        subject = tr("Your result's entry `{}`", entry) if entry else tr("Your result")
+        return Difference(aspect, tr(message, subject, *details), expected, actual)
 
     if not _has_tensor(expected):
         if _has_tensor(actual):
-            return differs("type", "holds a tensor, but it should be an ordinary Python or NumPy value")
+            return differs(
+                "type", N_("{} holds a tensor, but it should be an ordinary Python or NumPy value.")
+            )
         tolerance = _USUAL_TOLERANCE if rules.tolerance is None else rules.tolerance
         same = not rules.values or same_python(plain.to_python(expected), plain.to_python(actual), tolerance)
-        return None if same else differs("value", "is not the expected value")
+        return None if same else differs("value", N_("{} is not the expected value."))
 
     if not isinstance(expected, PlainArray):
         wanted, given = _entries(expected), _entries(actual)
         if given is None or wanted is None or given.keys() != wanted.keys():
-            return differs("type", f"is {describe(actual)}, but it should be {describe(expected)}")
+            return differs("type", N_("{} is {}, but it should be {}."), describe(actual), describe(expected))
         for key in wanted:
             step = f".{key}" if tuple(wanted) in _COMPOSITES else f"[{key!r}]"
-            opening = subject[:-1] if subject.endswith("`") else f"{subject}'s entry `"
-            if inner := difference(wanted[key], given[key], rules, f"{opening}{step}`"):
+            if inner := difference(wanted[key], given[key], rules, entry + step):
                 return replace(inner, path=(key, *inner.path))
         return None
 
     if not (isinstance(actual, PlainArray) and actual.is_tensor):
-        return differs("type", f"is {describe(actual)}, but it should be a tensor")
+        return differs("type", N_("{} is {}, but it should be a tensor."), describe(actual))
     if actual.shape != expected.shape:
-        return differs(
-            "shape", f"has shape `{list(actual.shape)}`, but it should be `{list(expected.shape)}`"
-        )
+        message = N_("{} has shape `{}`, but it should be `{}`.")
+        return differs("shape", message, list(actual.shape), list(expected.shape))
     if actual.dtype != expected.dtype:
-        return differs("dtype", f"has dtype `{actual.dtype}`, but it should be `{expected.dtype}`")
+        return differs("dtype", N_("{} has dtype `{}`, but it should be `{}`."), actual.dtype, expected.dtype)
     if rules.values and (count := int(mismatches(expected, actual, rules.tolerance).sum())):
         size = int(np.prod(expected.shape))
-        where = (
-            "its value is" if size == 1 else f"{count} of its {size} values {'is' if count == 1 else 'are'}"
-        )
-        return differs("value", f"has the right shape and dtype, but {where} wrong")
+        return differs("value", _about_wrong_values(count, size), count, size)
     if rules.static_shape and actual.static_shape != expected.static_shape:
-        has, should = ("unknown" if a.static_shape is None else a.static_shape for a in (actual, expected))
-        return differs("static shape", f"has the static shape `{has}`, but it should be `{should}`")
+        shapes = ("unknown" if a.static_shape is None else a.static_shape for a in (actual, expected))
+        return differs("static shape", N_("{} has the static shape `{}`, but it should be `{}`."), *shapes)
     return None
+
+
+def _about_wrong_values(count: int, size: int) -> str:
+    if size == 1:
+        return N_("{} has the right shape and dtype, but its value is wrong.")
+    if count == 1:
+        return N_("{} has the right shape and dtype, but {} of its {} values is wrong.")
+    return N_("{} has the right shape and dtype, but {} of its {} values are wrong.")
 
 
 def mismatches(expected: PlainArray, actual: PlainArray, tolerance: float | None) -> np.ndarray:
@@ -114,17 +121,21 @@ def same_python(expected: object, actual: object, tolerance: float) -> bool:
 
 
 def describe(value: object) -> str:
+    """What follows "it is"."""
     if isinstance(value, PlainArray):
-        return "a tensor" if value.is_tensor else "a NumPy array" if value.shape else "a NumPy scalar"
+        if value.is_tensor:
+            return tr("a tensor", context="it is")
+        return tr("a NumPy array" if value.shape else "a NumPy scalar", context="it is")
     if isinstance(value, dict) and tuple(value) in _COMPOSITES:
-        return _COMPOSITES[tuple(value)]
+        return tr(_COMPOSITES[tuple(value)])
     if isinstance(value, dict):
-        return f"a dictionary with the keys `{list(value)}`"
+        return tr("a dictionary with the keys `{}`", list(value))
     if isinstance(value, list | tuple):
-        return f"a {type(value).__name__} of {counted(len(value), 'item')}"
+        items = counted(len(value), "item")
+        return tr("a list of {}" if isinstance(value, list) else "a tuple of {}", items, context="it is")
     if value is None or isinstance(value, plain.Other):
-        return f"`{value}`"
-    return f"a Python `{type(value).__name__}`"
+        return tr("`{}`", value, context="it is")
+    return tr("a Python `{}`", type(value).__name__)
 
 
 def _has_tensor(value: object) -> bool:

@@ -6,16 +6,18 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from tflite_edu.common.words import sentences
 from tflite_edu.grading import panel, plain
 from tflite_edu.grading.conduct import Shape
 from tflite_edu.grading.figures import figure, shorten
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.panel import Block, Result
 from tflite_edu.grading.verdict import Evidence, JudgedPrediction, ShapeStep, Verdict
+from tflite_edu.locale import tr
 
 
 def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
-    tone, opening = ("right", "Correct. ") if verdict.passed else ("wrong", "Not yet. ")
+    tone, opening = ("right", tr("Correct.")) if verdict.passed else ("wrong", tr("Not yet."))
     if not verdict.attempted:
         tone, opening = "blank", ""
     blocks = [_mark(mark) for mark in verdict.marks]
@@ -27,7 +29,7 @@ def verdict_panel(verdict: Verdict, closing: Iterable[Block] = ()) -> Result:
         blocks += _evidence(evidence, whole_error=verdict.attempted and not is_explained)
         if evidence.steps and verdict.attempted and not (reason and reason.final):
             blocks.append(_steps(evidence.steps))
-    return Result(tone, opening + verdict.summary, (*blocks, *closing), verdict.passed)
+    return Result(tone, sentences(opening, verdict.summary), (*blocks, *closing), verdict.passed)
 
 
 def _evidence(evidence: Evidence, whole_error: bool) -> list[Block]:
@@ -35,43 +37,52 @@ def _evidence(evidence: Evidence, whole_error: bool) -> list[Block]:
     if error := evidence.actual.error:
         # From its second line, an engine error gives the usual fix, which would spoil an untried repair.
         message = error.message if whole_error else error.phrase
-        place = [panel.paragraph(f"in `{error.line}`", "aside")] if error.line else []
-        blocks.append(panel.labelled("Error", [*place, panel.preformatted(f"{error.name}: {message}")]))
+        place = [panel.paragraph(tr("in `{}`", error.line), "aside")] if error.line else []
+        blocks.append(panel.labelled(tr("Error"), [*place, panel.preformatted(f"{error.name}: {message}")]))
     if inputs := plain.map_leaves(_as_passed, evidence.inputs):
-        blocks.append(panel.side_by_side(figure(f"Input {name}", value) for name, value in inputs.items()))
+        blocks.append(
+            panel.side_by_side(figure(tr("Input {}", name), value) for name, value in inputs.items())
+        )
 
     def result(label: str, outcome: Outcome, other: Outcome) -> Block:
         if outcome.error:
-            return panel.labelled(label, [panel.preformatted(f"raises {outcome.error.name}")])
+            return panel.labelled(label, [panel.preformatted(tr("raises {}", outcome.error.name))])
         return figure(
             label, outcome.result, None if evidence.one_of_many else other.result, evidence.tolerance
         )
 
     expected = result(
-        "One right result" if evidence.one_of_many else "Expected", evidence.expected, evidence.actual
+        tr("One right result" if evidence.one_of_many else "Expected"), evidence.expected, evidence.actual
     )
-    blocks.append(panel.side_by_side([expected, result("Yours", evidence.actual, evidence.expected)]))
+    blocks.append(panel.side_by_side([expected, result(tr("Yours"), evidence.actual, evidence.expected)]))
     if printed := evidence.actual.printed.rstrip():
-        blocks.append(panel.labelled("Your code printed", [panel.preformatted(printed)]))
+        blocks.append(panel.labelled(tr("Your code printed"), [panel.preformatted(printed)]))
     return blocks
 
 
 def _steps(steps: tuple[ShapeStep, ...]) -> Block:
-    def shown(shape: Shape) -> str:
-        return "an unknown shape" if shape is None else f"`{list(shape)}`"
-
     blocks = []
     for line, group in itertools.groupby(steps, lambda step: step.line):
-        rows = [panel.paragraph(f"`{line}`")]
-        for step in group:
-            inputs = f" of {' and '.join(map(shown, step.inputs[:4]))}" if step.inputs else ""
-            rows.append(panel.paragraph(f"{step.op}{inputs} gives {shown(step.result)}", "aside"))
+        rows = [panel.paragraph(f"`{line}`"), *(panel.paragraph(_step(each), "aside") for each in group)]
         text = "\n  ".join(row.text for row in rows)
         blocks.append(
             Block(text, Markup('<section class="tfe-step">{}</section>').format(panel.html_of(rows)))
         )
-    last = f"No step of the course's answer has the shape {shown(steps[-1].result)}. Did you expect it here?"
-    return panel.labelled("Your steps on this input", [*blocks, panel.paragraph(last)])
+    last = tr(
+        "No step of the course's answer has the shape {}. Did you expect it here?", _shape(steps[-1].result)
+    )
+    return panel.labelled(tr("Your steps on this input"), [*blocks, panel.paragraph(last)])
+
+
+def _step(step: ShapeStep) -> str:
+    if not step.inputs:
+        return tr("{} gives {}", step.op, _shape(step.result), context="shape")
+    inputs = tr(" and ").join(map(_shape, step.inputs[:4]))
+    return tr("{} of {} gives {}", step.op, inputs, _shape(step.result), context="shape")
+
+
+def _shape(shape: Shape) -> str:
+    return tr("an unknown shape") if shape is None else f"`{list(shape)}`"
 
 
 def _as_passed(leaf: object) -> object:
@@ -81,4 +92,9 @@ def _as_passed(leaf: object) -> object:
 
 def _mark(mark: JudgedPrediction) -> Block:
     given = shorten(repr(mark.given), 60).replace("`", "'")
-    return panel.item(mark.status, f"`{mark.question}`: `{given}`", mark.status, mark.comment)
+    words = {
+        "right": tr("right", context="mark"),
+        "wrong": tr("wrong", context="mark"),
+        "blank": tr("blank", context="mark"),
+    }
+    return panel.item(mark.status, tr("`{}`: `{}`", mark.question, given), words[mark.status], mark.comment)

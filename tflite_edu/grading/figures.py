@@ -7,6 +7,7 @@ from tflite_edu.grading import panel, plain
 from tflite_edu.grading.compare import mismatches
 from tflite_edu.grading.panel import Block
 from tflite_edu.grading.plain import PlainArray
+from tflite_edu.locale import tr
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_ITEMS = 12, 10, 8
 _GRID = Markup(
@@ -46,7 +47,7 @@ def _listed(value: object) -> list[object]:
 
 def _grid(array: PlainArray, marks: np.ndarray) -> Block:
     if array.values is None or array.values.size == 0:
-        return panel.paragraph("too large to show" if array.values is None else "no elements", "aside")
+        return panel.paragraph(tr("too large to show" if array.values is None else "no elements"), "aside")
     width = array.shape[-1] if array.shape else 1
     values, marks = array.values.reshape(-1, width), marks.reshape(-1, width)
 
@@ -68,13 +69,13 @@ def _grid(array: PlainArray, marks: np.ndarray) -> Block:
     text = "\n".join(" ".join(text.rjust(longest) for text in line).rstrip() for line in lines)
     markup = _GRID.format(len(lines[0]), Markup().join(cells))
     if len(values) > _MOST_ROWS:
-        more = panel.paragraph(f"and {len(values) - _MOST_ROWS} more rows", "aside")
+        more = panel.paragraph(tr("and {} more rows", len(values) - _MOST_ROWS), "aside")
         return Block(f"{text}\n{more.text}", markup + more.html)
     return Block(text, markup)
 
 
 def _cell(text: str, differs: bool, after_a_gap: bool) -> Markup:
-    mark = Markup(' class="tfe-differs" title="differs"' if differs else "")
+    mark = Markup(' class="tfe-differs" title="{}"').format(tr("differs")) if differs else ""
     margin = Markup(' style="margin-top: .6em"' if after_a_gap else "")
     return Markup("<span{}{}>{}</span> ").format(mark, margin, text)
 

@@ -1,7 +1,8 @@
 """Judge an answer that is a function, by what the solution and the known mistakes do with the same inputs."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from tflite_edu.grading.reasons.known_mistakes import KnownMistakes
 from tflite_edu.grading.reasons.mutants import mutants
 from tflite_edu.grading.reasons.wording import general
 from tflite_edu.grading.verdict import Breach, Comparison, Evidence, Misconception, Verdict
+from tflite_edu.locale import tr
 
 
 @dataclass(frozen=True)
@@ -59,19 +61,26 @@ def key_for(exercise: FunctionExercise, task: runner.Task, backend: Backend) -> 
     solution = exercise.text_of(exercise.solution)
 
     @functools.cache
-    def wrong_answers() -> list[tuple[Misconception, str]]:
-        known = [
-            (Misconception(name, mistake.explanation), exercise.text_of(mistake.function))
-            for name, mistake in exercise.mistakes.items()
-        ]
-        slips = () if exercise.accept else mutants(solution)  # They are known only by their values.
-        return known + [(general(name), text) for name, text in slips]
+    def texts() -> tuple[dict[str, str], list[tuple[str, str]]]:
+        known = {name: exercise.text_of(mistake.function) for name, mistake in exercise.mistakes.items()}
+        return known, [] if exercise.accept else list(mutants(solution))  # Only their values show these.
+
+    def wrong_answers() -> Iterator[tuple[Misconception, str]]:
+        known, slips = texts()
+        for name, text in known.items():
+            yield Misconception(name, exercise.translated(exercise.mistakes[name].explanation)), text
+        yield from ((general(name), text) for name, text in slips)
 
     key = FunctionKey(Terms.of(exercise), task, run, solution, wrong_answers)
     for outcome in key.expected:
         if (error := outcome.error) and not set(error.classes) & set(exercise.raises):
             raise ExerciseError(f"{exercise.id}: its solution raises {error.name}: {error.message}")
     return key
+
+
+def first_sentence_and_rest(text: str) -> tuple[str, str]:
+    first, *rest = re.split(r"(?<=\.) |(?<=。)", text, maxsplit=1)
+    return first, "".join(rest)
 
 
 class FunctionKey:
@@ -129,8 +138,11 @@ class FunctionKey:
         if not failure and not breach:
             predicts = any("predict" in (each.used or ()) for each in actual)  # Keras gives NumPy's arrays.
             note = general("numpy-for-tensors") if self._bypasses_ops(actual) and not predicts else None
-            inputs = f" on all {len(comparisons)} inputs" if self._cases[0] else ""
-            return Verdict("passed", f"Your answer gives the right result{inputs}.", note)
+            if not self._cases[0]:
+                return Verdict("passed", tr("Your answer gives the right result."), note)
+            return Verdict(
+                "passed", tr("Your answer gives the right result on all {} inputs.", len(comparisons)), note
+            )
 
         name = self._terms.name
         empty = all(not outcome.error and outcome.result in (None, plain.BLANK) for outcome in actual)
@@ -143,10 +155,10 @@ class FunctionKey:
                 failure.inputs, failure.expected, failure.actual, tolerance, one_of_many, steps
             )
         if fingerprint == self._starter:
-            summary = f"`{name}` is still the starter. Edit it, run its cell, and check again."
+            summary = tr("`{}` is still the starter. Edit it, run its cell, and check again.", name)
             return Verdict("starter", summary, evidence=None if empty else evidence)
         if empty:
-            return Verdict("nothing", f"`{name}` returns nothing. End it with `return` and your result.")
+            return Verdict("nothing", tr("`{}` returns nothing. End it with `return` and your result.", name))
 
         reason = self._known.lookalike(comparisons, breach)
         if breach and not (failure and failure.actual.error):
@@ -154,8 +166,8 @@ class FunctionKey:
         assert failure is not None and failure.difference is not None
         summary, remark = failure.difference.text, None
         if not self._rules.values:  # After its first sentence, what `accept` says is a reason.
-            symptom, stop, rest = summary.partition(". ")
-            summary, remark = symptom + stop.strip(), general("unaccepted", rest) if rest else None
+            summary, rest = first_sentence_and_rest(summary)
+            remark = general("unaccepted", rest) if rest else None
         reason = ranking.best(comparisons, reason or remark, self._rules, self._has_unknown_sizes)
         return Verdict("raised" if failure.actual.error else "wrong", summary, reason, evidence)
 
@@ -163,7 +175,7 @@ class FunctionKey:
         self, breach: Breach, reason: Misconception | None, actual: list[Outcome]
     ) -> Verdict:
         if breach.is_of_method:
-            summary = "The result is right, but not the way in which you reach it."
+            summary = tr("The result is right, but not the way in which you reach it.")
             reason = reason if reason and reason.final else general("wrong-method", breach.text)
             return Verdict("wrong", summary, reason)
         if not reason and self._bypasses_ops(actual):
@@ -183,16 +195,16 @@ class FunctionKey:
             wanted = set(expected.error.classes) & set(self._terms.raises)
             if actual.error and wanted & set(actual.error.classes):
                 return None
-            return Difference("error", f"This input should raise `{expected.error.name}`.")
+            return Difference("error", tr("This input should raise `{}`.", expected.error.name))
         if actual.error:
-            return Difference("error", f"Your answer raised `{actual.error.name}`.")
+            return Difference("error", tr("Your answer raised `{}`.", actual.error.name))
         found = difference(expected.result, actual.result, self._rules)
         if found or self._terms.accept is None:
             return found
         try:
             problem = self._terms.accept(plain.to_numpy(actual.result), **plain.to_numpy(case))
         except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a solver that meets NaN.
-            problem = "Your result does not have the form that the prompt asks for."
+            problem = tr("Your result does not have the form that the prompt asks for.")
         return Difference("value", problem) if problem else None
 
     def _breach(self, actual: list[Outcome]) -> Breach | None:
@@ -201,10 +213,10 @@ class FunctionKey:
         terms = self._terms
         used = set().union(*(outcome.used or () for outcome in actual))
         if shortcuts := [name for name in terms.forbid if name in used]:
-            return Breach(f"Your answer uses `{shortcuts[0]}`, which this exercise does not allow.")
+            return Breach(tr("Your answer uses `{}`, which this exercise does not allow.", shortcuts[0]))
         if terms.require and not used & set(terms.require):
-            names = " or ".join(f"`{name}`" for name in spelt(terms.require))
-            return Breach(f"This exercise asks you to use {names}.")
+            names = tr(" or ").join(f"`{name}`" for name in spelt(terms.require))
+            return Breach(tr("This exercise asks you to use {}.", names))
         bypassed = terms.through_ops and self._bypasses_ops(actual)
         if not bypassed and terms.method is None:
             return None
@@ -213,7 +225,7 @@ class FunctionKey:
             return None
         if bypassed:
             return Breach(
-                "The values are right, but they have to come from the input through TensorFlow's ops."
+                tr("The values are right, but they have to come from the input through TensorFlow's ops.")
             )
         fault = self._fault_of_method(comparisons)
         return Breach(fault, is_of_method=True) if fault else None
@@ -225,7 +237,7 @@ class FunctionKey:
         try:
             return next(filter(None, (method(did, **plain.to_numpy(case)) for case, did in finished)), None)
         except (ArithmeticError, LookupError, TypeError, ValueError):  # Such as a variable that is not there.
-            return "It does not work in the way that the prompt asks for."
+            return tr("It does not work in the way that the prompt asks for.")
 
     def _bypasses_ops(self, actual: list[Outcome]) -> bool:
         """Whether the main input never reaches the result through ops, although it does in the solution."""

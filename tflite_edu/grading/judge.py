@@ -12,6 +12,7 @@ from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.compare import describe
 from tflite_edu.grading.format import Exercise, ExerciseError, FunctionExercise, Predict
 from tflite_edu.grading.verdict import Verdict
+from tflite_edu.locale import tr
 
 PRACTICE_SEEDS = (0, 1)  # Fixed, so that a failing input stays the same while the learner works on it.
 
@@ -54,8 +55,12 @@ def read_and_judge(
     try:
         match attempt:
             case {"missing": True}:
-                advice = "Run the cell with your answer first. It must use that name, and raise no error."
-                return Verdict("missing", f"Nothing is named `{name}` yet. {advice}")
+                summary = tr(
+                    "Nothing is named `{}` yet. Run the cell with your answer first. "
+                    "It must use that name, and raise no error.",
+                    name,
+                )
+                return Verdict("missing", summary)
             case {"value": data}:
                 answer = plain.decode(data)
             case {"outcomes": list(data)} if len(data) == len(task["cases"] or ()) > 0:
@@ -65,12 +70,12 @@ def read_and_judge(
             case _:
                 raise ValueError("not an attempt")
     except (ValueError, RecursionError):
-        return Verdict("unreadable", "The record of what this answer did cannot be read.")
+        return Verdict("unreadable", tr("The record of what this answer did cannot be read."))
 
     if isinstance(key, predictions.PredictionKey):
         return key.verdict(answer)
     if "value" in attempt:
-        return Verdict("wrong", f"`{name}` should be a function, but it is {describe(answer)}.")
+        return Verdict("wrong", tr("`{}` should be a function, but it is {}.", name, describe(answer)))
     if (
         earlier
         and (release := task.get("earlier_release"))
@@ -79,7 +84,11 @@ def read_and_judge(
     ):
         return Verdict(
             "passed",
-            f"Your answer gives the right result in TensorFlow {release}, which this exercise accepts too. "
-            f"In {task['release']} it raises an error.",
+            tr(
+                "Your answer gives the right result in TensorFlow {}, which this exercise accepts too. "
+                "In {} it raises an error.",
+                release,
+                task["release"],
+            ),
         )
     return key.verdict(answer, attempt.get("fingerprint"))

@@ -5,8 +5,9 @@ from typing import Any
 
 from tflite_edu.grading import panel
 from tflite_edu.grading.panel import Block, Result
+from tflite_edu.locale import N_, tr
 
-_REMINDER = (
+_REMINDER = N_(
     "This is the same code as at your last check. "
     "If you have changed it, run the cell with your answer first, and then check again."
 )
@@ -23,7 +24,7 @@ def note(name: str, attempt: dict[str, Any], result: Result) -> bool:
 
 
 def with_reminder(result: Result) -> Result:
-    return dataclasses.replace(result, blocks=(panel.paragraph(_REMINDER, "note"), *result.blocks))
+    return dataclasses.replace(result, blocks=(panel.paragraph(tr(_REMINDER), "note"), *result.blocks))
 
 
 def failure(name: str) -> list[Block]:
@@ -31,4 +32,4 @@ def failure(name: str) -> list[Block]:
     if name not in _failures:
         return []
     _, result = _failures[name]
-    return [panel.labelled("Your last check said", [panel.paragraph(result.title), *result.blocks])]
+    return [panel.labelled(tr("Your last check said"), [panel.paragraph(result.title), *result.blocks])]

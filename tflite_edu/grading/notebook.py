@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from tflite_edu.common.files import NewerFormatError
 from tflite_edu.course import mastery, progress as saved
@@ -12,6 +12,7 @@ from tflite_edu.grading import catalog, feedback, last_check, overview, panel, r
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.panel import Block, Panel, Result
+from tflite_edu.locale import tr
 
 _NOT_GIVEN = object()
 _judge = functools.cache(Judge)
@@ -40,11 +41,11 @@ def check(exercise_id: str, answer: object = _NOT_GIVEN) -> Result:
     is_repeat = last_check.note(exercise.id, attempt, feedback.verdict_panel(verdict))
     if not verdict.passed:
         if entry.hints:
-            closing.append(panel.labelled("Your hints", _hints(exercise, entry)))
+            closing.append(panel.labelled(tr("Your hints"), _hints(exercise, entry)))
         if entry.hints < len(exercise.hints):
-            closing.append(panel.paragraph(f'For a hint, run `hint("{exercise.id}")`.', "aside"))
+            closing.append(panel.paragraph(tr('For a hint, run `hint("{}")`.', exercise.id), "aside"))
     elif not isinstance(exercise, Predict):  # Right predictions are the solution already.
-        advice = f'Compare it with the course\'s: `show_solution("{exercise.id}")`'
+        advice = tr('Compare it with the course\'s: `show_solution("{}")`', exercise.id)
         closing.append(panel.paragraph(advice, "aside"))
     result = feedback.verdict_panel(verdict, closing)
     return last_check.with_reminder(result) if is_repeat and verdict.attempted else result
@@ -55,26 +56,30 @@ def hint(exercise_id: str) -> Panel:
     exercise = _find(exercise_id)
     total = len(exercise.hints)
     entry, notices = _record(exercise, lambda entry: setattr(entry, "hints", min(entry.hints + 1, total)))
-    last = f'That was the last hint. `show_solution("{exercise.id}")` shows the answer.'
-    advice = panel.paragraph("Ask again for the next one." if entry.hints < total else last, "aside")
+    last = tr('That was the last hint. `show_solution("{}")` shows the answer.', exercise.id)
+    advice = panel.paragraph(tr("Ask again for the next one.") if entry.hints < total else last, "aside")
     blocks = (*_hints(exercise, entry), advice, *notices, *last_check.failure(exercise.id))
-    return Panel("info", f"Hint {entry.hints} of {total}", blocks)
+    return Panel("info", tr("Hint {} of {}", entry.hints, total), blocks)
 
 
 def _hints(exercise: Exercise, entry: ExerciseProgress) -> list[Block]:
     taken = exercise.hints[: entry.hints]
-    return [panel.paragraph(f"{number}. {text}") for number, text in enumerate(taken, 1)]
+    return [panel.paragraph(f"{number}. {exercise.translated(text)}") for number, text in enumerate(taken, 1)]
 
 
 def show_solution(exercise_id: str) -> Panel:
     """Show the course's own answer."""
     exercise = _find(exercise_id)
     _, notices = _record(exercise, lambda entry: setattr(entry, "solution_seen", True))
-    return Panel(
-        "info",
-        f"A solution: {exercise.title}",
-        (panel.preformatted(_judge(exercise).solution_text), *notices),
-    )
+    blocks = (panel.preformatted(_judge(exercise).solution_text), *_translated_comments(exercise), *notices)
+    return Panel("info", tr("A solution: {}", exercise.translated(exercise.title)), blocks)
+
+
+def _translated_comments(exercise: Exercise) -> Iterator[Block]:
+    """A solution is the same in every language, and a prediction's has its explanations as comments."""
+    for name, asked in exercise.questions.items() if isinstance(exercise, Predict) else ():
+        if (explanation := exercise.translated(asked.explanation)) != asked.explanation:
+            yield panel.paragraph(tr("{}: {}", f"`{name}`", explanation))
 
 
 def progress(route: str | None = None) -> Panel:
@@ -83,10 +88,10 @@ def progress(route: str | None = None) -> Panel:
     try:
         entries, practice = store.read(), store.read_practice()
     except (OSError, NewerFormatError) as error:
-        return Panel("wrong", "Your progress cannot be read.", (panel.paragraph(str(error)),))
+        return Panel("wrong", tr("Your progress cannot be read."), (panel.paragraph(str(error)),))
     if store is saved.UNSAVED:
         store.notices = [
-            "This notebook is outside a workspace, so progress lasts only as long as its kernel."
+            tr("This notebook is outside a workspace, so progress lasts only as long as its kernel.")
         ]
     closing = [panel.paragraph(mastery.summary(practice), "aside"), *_notices(store)]
     return overview.progress_panel(entries, route, closing)
@@ -94,7 +99,7 @@ def progress(route: str | None = None) -> Panel:
 
 def _find(exercise_id: str) -> Exercise:
     if not isinstance(exercise_id, str):
-        raise TypeError('name the exercise by its id, in quotes, as in check("clipping.relu6")')
+        raise TypeError(tr('name the exercise by its id, in quotes, as in check("clipping.relu6")'))
     return catalog.find(exercise_id)
 
 
@@ -113,7 +118,7 @@ def _record(
         with store.editing(exercise.id) as entry:
             change(entry)
     except (OSError, NewerFormatError) as error:
-        store.notices.append(f"Your progress was not saved: {error}")
+        store.notices.append(tr("Your progress was not saved: {}", error))
         with saved.UNSAVED.editing(exercise.id) as entry:
             change(entry)
     return entry, _notices(store)

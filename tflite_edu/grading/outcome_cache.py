@@ -7,6 +7,7 @@ import pickle
 from collections.abc import Callable
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.grading.outcomes import Outcome
 
 Run = Callable[[str], list[Outcome]]
@@ -25,12 +26,13 @@ def cached(task: object, run: Run) -> Run:
     """`run` gives the outcomes of an answer's text on this task."""
 
     @functools.cache
-    def outcomes_of(text: str) -> list[Outcome]:
+    def outcomes_of(text: str, language: str) -> list[Outcome]:
         if _folder is None:
             return run(text)
-        path = _folder / hashlib.sha256(json.dumps([task, text]).encode()).hexdigest()
+        path = _folder / hashlib.sha256(json.dumps([task, text, language]).encode()).hexdigest()
         if not path.exists():
             path.write_bytes(pickle.dumps(run(text)))
         return pickle.loads(path.read_bytes())
 
-    return outcomes_of
+    # A mistake's errors are compared with the answer's, so they must be in the same language.
+    return lambda text: outcomes_of(text, locale.language())

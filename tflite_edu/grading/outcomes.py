@@ -28,7 +28,7 @@ class Raised:
     @property
     def explanation(self) -> str:
         """What the engine adds to TensorFlow's phrase: the cause, and the usual fix."""
-        return " ".join(origin_pattern().sub("", self.message.partition("\n")[2]).split())
+        return origin_pattern().sub("", self.message.partition("\n")[2]).strip()
 
     @property
     def origin(self) -> str:

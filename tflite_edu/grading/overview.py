@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from markupsafe import Markup
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.common.words import counted
 from tflite_edu.course import current_edition, routes
 from tflite_edu.course.progress import ExerciseProgress
@@ -12,6 +12,7 @@ from tflite_edu.grading import catalog, panel
 from tflite_edu.grading.catalog import ExerciseSet
 from tflite_edu.grading.format import Exercise
 from tflite_edu.grading.panel import Block, Panel
+from tflite_edu.locale import tr
 
 _Entries = Mapping[str, ExerciseProgress]
 _BAR = Markup('<progress value="{}" max="{}" aria-hidden="true"></progress>')
@@ -30,7 +31,9 @@ def progress_panel(entries: _Entries, route: str | None = None, closing: Iterabl
     everything = _exercises(chapters)
     solved = _solved(everything, entries)
     earned, possible = (sum(each.points or 0 for each in some) for some in (solved, everything))
-    title = f"{len(solved)} of {len(everything)} exercises solved, {earned:g} of {possible:g} points"
+    title = tr(
+        "{} of {} exercises solved, {:g} of {:g} points", len(solved), len(everything), earned, possible
+    )
     return Panel("info", title, (*blocks, *closing))
 
 
@@ -50,8 +53,11 @@ def _route(route: routes.Route, chapters: Sequence[ExerciseSet], entries: _Entri
     exercises = _exercises(chapters)
     done = len(_solved(exercises, entries))
     unfinished = [each for each in chapters if len(_solved(each.exercises, entries)) < len(each.exercises)]
-    name = f'Route "{route.title}"'
-    rest = f": {done} of {len(exercises)}. " + (f"Next: {unfinished[0].title}" if unfinished else "Finished")
+    name = tr('Route "{}"', locale.label(route.title))
+    if unfinished:
+        rest = tr(": {} of {}. Next: {}", done, len(exercises), unfinished[0].title)
+    else:
+        rest = tr(": {} of {}. Finished", done, len(exercises))
     markup = Markup("<div>{}<b>{}</b>{}</div>").format(_BAR.format(done, len(exercises)), name, rest)
     return Block(name + rest, markup)
 
@@ -59,7 +65,7 @@ def _route(route: routes.Route, chapters: Sequence[ExerciseSet], entries: _Entri
 def _chapter(chapter: ExerciseSet, entries: _Entries) -> Block:
     done, total = len(_solved(chapter.exercises, entries)), len(chapter.exercises)
     items = [_exercise(each, entries.get(each.id, ExerciseProgress())) for each in chapter.exercises]
-    heading = f"{chapter.title}: {done} of {total}"
+    heading = tr("{}: {} of {}", chapter.title, done, total)
     markup = Markup("<details><summary>{}{}</summary>{}</details>").format(
         _BAR.format(done, total), heading, panel.html_of(items)
     )
@@ -68,14 +74,16 @@ def _chapter(chapter: ExerciseSet, entries: _Entries) -> Block:
 
 def _exercise(exercise: Exercise, entry: ExerciseProgress) -> Block:
     if entry.solved:
-        tone, word = "right", "solved"
+        tone, word = "right", tr("solved", context="exercise")
     elif entry.attempts:
-        tone, word = "wrong", "tried "
+        tone, word = "wrong", tr("tried ", context="exercise")
     else:
-        tone, word = "blank", "to do "
+        tone, word = "blank", tr("to do ", context="exercise")
     facts = [
-        counted(count, noun) for count, noun in [(entry.attempts, "attempt"), (entry.hints, "hint")] if count
+        counted(entry.attempts, "attempt") if entry.attempts else "",
+        counted(entry.hints, "hint") if entry.hints else "",
+        tr("solution seen") if entry.solution_seen else "",
     ]
-    if entry.solution_seen:
-        facts.append("solution seen")
-    return panel.item(tone, exercise.title, word, ", ".join(facts))
+    return panel.item(
+        tone, exercise.translated(exercise.title), word, tr(", ", context="facts").join(filter(None, facts))
+    )

@@ -2,11 +2,14 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import resources
 
 from markupsafe import Markup
+
+from tflite_edu.locale import tr
 
 _SYMBOLS = {"right": "✓", "wrong": "✗", "blank": "○", "info": "›"}
 _CODE = Markup("<code>{}</code>")
@@ -79,7 +82,7 @@ def preformatted(text: str) -> Block:
 
 def labelled(label: str, blocks: Iterable[Block], note: str = "") -> Block:
     blocks = list(blocks)
-    text = "\n".join([f"{label}: {note}".rstrip(), *(block.text for block in blocks)])
+    text = "\n".join([tr("{}: {}", label, note).rstrip(), *(block.text for block in blocks)])
     figure = Markup('<div class="tfe-figure"><div class="tfe-label"><b>{}</b> <span>{}</span></div>{}</div>')
     return Block(text, figure.format(label, note, html_of(blocks)))
 
@@ -88,16 +91,22 @@ def side_by_side(blocks: Iterable[Block]) -> Block:
     """Columns, or one under another where they would not fit."""
     blocks = list(blocks)
     columns = [block.text.split("\n") for block in blocks]
-    widths = [max(map(len, column)) + 4 for column in columns]
+    widths = [max(map(_width, column)) + 4 for column in columns]
     if sum(widths) > 100:
         text = "\n".join(block.text for block in blocks)
     else:
         height = max(map(len, columns), default=0)
         padded = [
-            [line.ljust(width) for line in column + [""] * height] for column, width in zip(columns, widths)
+            [line + " " * (width - _width(line)) for line in column + [""] * height]
+            for column, width in zip(columns, widths)
         ]
         text = "\n".join("".join(column[row] for column in padded).rstrip() for row in range(height))
     return Block(text, Markup('<div class="tfe-row">{}</div>').format(html_of(blocks)))
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns. A Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def item(tone: str, text: str, word: str, comment: str = "") -> Block:

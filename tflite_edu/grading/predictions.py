@@ -9,6 +9,7 @@ from tflite_edu.grading.compare import same_python
 from tflite_edu.grading.format import ExerciseError, Predict, Question
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.verdict import JudgedPrediction, Misconception, Verdict
+from tflite_edu.locale import tr
 
 NO_ERROR = "no error"
 _TOLERANCE = 2e-3  # People write three digits.
@@ -44,7 +45,7 @@ class PredictionKey:
         name, labels = self._exercise.name, self._exercise.labels
         if not isinstance(answer, dict):
             if len(labels) > 1:
-                return Verdict("wrong", f"`{name}` should be a dictionary with the keys `{labels}`.")
+                return Verdict("wrong", tr("`{}` should be a dictionary with the keys `{}`.", name, labels))
             answer = dict.fromkeys(labels, answer)
 
         variant = variants.spelt(plain.to_python(answer.get(variants.KEY))) if self._exercise.pick else ""
@@ -52,20 +53,26 @@ class PredictionKey:
         judged = [self.mark(questions[key], plain.to_python(answer.get(key, plain.BLANK))) for key in labels]
         marks = tuple(dataclasses.replace(mark, question=key) for key, (mark, _) in zip(labels, judged))
         if all(mark.status == "blank" for mark in marks):
-            return Verdict("starter", f"Replace each `...` in `{name}`, run its cell, and check again.")
+            return Verdict("starter", tr("Replace each `...` in `{}`, run its cell, and check again.", name))
         if self._exercise.pick and not variant:
-            return Verdict("wrong", f"`{name}` has no `{variants.VARIABLE}`, so its questions are not known.")
+            return Verdict(
+                "wrong", tr("`{}` has no `{}`, so its questions are not known.", name, variants.VARIABLE)
+            )
         right = sum(mark.status == "right" for mark in marks)
         if right == len(marks):
-            return Verdict("passed", "Every prediction is right.", marks=marks, variant=variant)
+            return Verdict("passed", tr("Every prediction is right."), marks=marks, variant=variant)
         misconception = next((found for _, found in judged if found), None)
-        summary = f"{right} of {len(marks)} predictions {'is' if right == 1 else 'are'} right."
+        summary = tr(
+            "{} of {} predictions is right." if right == 1 else "{} of {} predictions are right.",
+            right,
+            len(marks),
+        )
         return Verdict("wrong", summary, misconception, marks=marks, variant=variant)
 
     def mark(self, name: str, given: object) -> tuple[JudgedPrediction, Misconception | None]:
         asked, truth = self._exercise.questions[name], self._truths[name]
         if given == plain.BLANK:
-            return JudgedPrediction(name, given, "blank", "Not answered yet."), None
+            return JudgedPrediction(name, given, "blank", tr("Not answered yet.")), None
         answer = _spelt(given, asked, truth)
         # Mistakes come before the tolerance, since one may be closer to the truth than that.
         if not _is_right(answer, asked, truth, tolerance=0):
@@ -73,11 +80,10 @@ class PredictionKey:
                 wrong = _spelt(plain.to_python(listed), asked, truth)
                 expects_an_error = wrong == "error" and _names_an_error(answer) and not truth.error
                 if expects_an_error or same_python(wrong, answer, 0):
-                    return JudgedPrediction(name, given, "wrong", explanation), Misconception(
-                        name, explanation
-                    )
+                    why = self._exercise.translated(explanation)
+                    return JudgedPrediction(name, given, "wrong", why), Misconception(name, why)
         if _is_right(answer, asked, truth, _TOLERANCE):
-            return JudgedPrediction(name, given, "right", asked.explanation), None
+            return JudgedPrediction(name, given, "right", self._exercise.translated(asked.explanation)), None
         return JudgedPrediction(name, given, "wrong", _nudge(answer, asked, truth)), None
 
 
@@ -117,15 +123,15 @@ def _names_an_error(answer: object) -> bool:
 def _nudge(answer: object, asked: Question, truth: Outcome) -> str:
     """Help with how to write an answer, without giving the truth away."""
     if asked.asks == "error" and answer == "error":
-        return 'Name the error, such as `"KeyError"`, or write `"no error"`.'
+        return tr('Name the error, such as `"KeyError"`, or write `"no error"`.')
     if _names_an_error(answer):
-        return (
+        return tr(
             "It does raise an error, but of another class." if truth.error else "This code raises no error."
         )
     if asked.asks == "shape" and not isinstance(answer, list) and answer != "unknown":
-        return "Write a shape as a list: `[5]` for a vector of five, `[]` for a scalar."
+        return tr("Write a shape as a list: `[5]` for a vector of five, `[]` for a scalar.")
     if asked.asks == "dtype" and answer in ("int", "float", "complex", "str"):
-        return "Give TensorFlow's name for the dtype, with its number of bits if it has one."
+        return tr("Give TensorFlow's name for the dtype, with its number of bits if it has one.")
     if answer in ("True", "False", "None"):
-        return f"That is text. For Python's own `{answer}`, leave out the quotes."
-    return "That is not what happens."
+        return tr("That is text. For Python's own `{}`, leave out the quotes.", answer)
+    return tr("That is not what happens.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tflite_edu.common.words import sentences
 from tflite_edu.grading import functions, outcomes, plain, runner
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.judge import Judge
@@ -49,7 +50,7 @@ def with_repair(judge: Judge, verdict: Verdict, answer: object) -> Verdict:
             detour = detour or replace(found, is_a_guess=True)
             continue
         if found.name == "wrong-part" and reason and not reason.is_a_guess:  # It says where, but not what.
-            found = replace(found, explanation=f"{reason.explanation} {found.explanation}")
+            found = replace(found, explanation=sentences(reason.explanation, found.explanation))
         return replace(verdict, misconception=found)
     keeps_its_reason = not detour or is_certain or (reason and reason.is_a_guess)
     return verdict if keeps_its_reason else replace(verdict, misconception=detour)

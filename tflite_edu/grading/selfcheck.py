@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tflite_edu.common.files import NewerFormatError
+from tflite_edu.common.words import sentences
 from tflite_edu.grading import (
     catalog,
     chapters,
@@ -32,11 +33,12 @@ from tflite_edu.grading.compare import Rules
 from tflite_edu.grading.format import Exercise, Explain, FunctionExercise, Predict
 from tflite_edu.grading.panel import Block, Panel, Result
 from tflite_edu.grading.verdict import Misconception, Verdict
+from tflite_edu.locale import N_, tr
 
 VERSION = 3
 _LARGEST = 64 * 2**20  # Unpacked. The grader reads these from students' files.
 _SOLUTION = ""  # Where its results are kept among those of the mistakes, which go by their names.
-_NO_ID = f"First set `{variants.VARIABLE}`, near the top of the notebook, and run that cell."
+_NO_ID = N_("First set `{}`, near the top of the notebook, and run that cell.")
 
 
 def pack(data: dict[str, Any]) -> str:
@@ -48,14 +50,16 @@ def unpack(text: str) -> dict[str, Any]:
     try:
         data = json.loads(zlib.decompressobj().decompress(base64.b64decode(text), _LARGEST))
     except (ValueError, zlib.error):
-        raise ValueError("This cell has been changed. Copy it back from the original notebook.") from None
+        raise ValueError(tr("This cell has been changed. Copy it back from the original notebook.")) from None
     if data["version"] > VERSION:
-        raise NewerFormatError("This notebook was made by a newer tflite-edu. Upgrade tflite-edu to use it.")
+        raise NewerFormatError(
+            tr("This notebook was made by a newer tflite-edu. Upgrade tflite-edu to use it.")
+        )
     return data
 
 
 def record(exercises: Iterable[Exercise], seeds: Sequence[int]) -> str:
-    """What `self_checks` needs."""
+    """What `self_checks` needs. Its prompts and explanations are in the current language, as handed out."""
     return pack({"exercises": {exercise.name: _record(exercise, seeds) for exercise in exercises}})
 
 
@@ -65,7 +69,7 @@ def as_stored(data: object) -> object:
 
 def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
     if isinstance(exercise, Explain):  # So that the grader can tell the question from the answer.
-        return {"prompt": exercise.prompt}
+        return {"prompt": exercise.translated(exercise.prompt)}
     task = runner.task_for(exercise, seeds)
     if isinstance(exercise, Predict):
         return {"task": task, "questions": exercise.labels, "pool": pool(exercise)}
@@ -95,7 +99,7 @@ def _record(exercise: Exercise, seeds: Sequence[int]) -> dict[str, Any]:
             dataclasses.replace(functions.Terms.of(exercise), accept=None, method=None)
         ),
         "results": results,
-        "mistakes": {name: known.explanation for name, known in mistakes.items()},
+        "mistakes": {name: exercise.translated(known.explanation) for name, known in mistakes.items()},
     }
 
 
@@ -128,7 +132,7 @@ class SelfChecks:
         """Try your answer on the public cases."""
         entry, namespace = self._entry(name), sys._getframe(1).f_globals
         if "prompt" in entry:
-            return Panel("info", "A person will read this answer. There is nothing to check.", ())
+            return Panel("info", tr("A person will read this answer. There is nothing to check."), ())
         with streams.discard_stderr():
             attempt = runner.run(entry["task"], namespace)
             result = _count_blanks(entry, attempt) if "questions" in entry else _compare(entry, attempt)
@@ -139,16 +143,16 @@ class SelfChecks:
         """Show the questions that are yours."""
         entry, typed = self._entry(name), sys._getframe(1).f_globals.get(variants.VARIABLE)
         if not entry.get("pool"):
-            raise ValueError(f"everyone has the same questions in {name}; they are in its prompt")
+            raise ValueError(tr("everyone has the same questions in {}; they are in its prompt", name))
         if not (variant := variants.spelt(typed)):
-            return Panel("blank", _NO_ID, ())
+            return Panel("blank", tr(_NO_ID, variants.VARIABLE), ())
         blocks = picked_questions(entry["pool"], entry["questions"], variant)
-        return Panel("info", f"The questions for `{typed}`", tuple(blocks))
+        return Panel("info", tr("The questions for `{}`", typed), tuple(blocks))
 
     def _entry(self, name: str) -> dict[str, Any]:
         if (entry := self._exercises.get(str(name).rpartition(".")[2])) is None:
             raise ValueError(
-                f"name one of this notebook's exercises, in quotes: {', '.join(self._exercises)}"
+                tr("name one of this notebook's exercises, in quotes: {}", ", ".join(self._exercises))
             )
         return entry
 
@@ -169,15 +173,15 @@ def _compare(entry: dict[str, Any], attempt: runner.Data) -> Result:
     verdict = judge.read_and_judge(entry["task"], key, attempt)
     if verdict.passed and not terms.rules.values:
         note = panel.paragraph(
-            "Many results are right here, so the values are judged only when it is graded."
+            tr("Many results are right here, so the values are judged only when it is graded.")
         )
-        return Result("info", "Your result has the right form.", (note,), True)
+        return Result("info", tr("Your result has the right form."), (note,), True)
     if verdict.passed and entry["task"].get("has_method"):
         note = panel.paragraph(
-            "Whether it works in the way that the prompt asks is judged when it is graded."
+            tr("Whether it works in the way that the prompt asks is judged when it is graded.")
         )
-        return Result("info", "Your answer gives the right result.", (note,), True)
-    closing = [panel.paragraph("Grading uses other inputs.", "aside")] if verdict.passed else []
+        return Result("info", tr("Your answer gives the right result."), (note,), True)
+    closing = [panel.paragraph(tr("Grading uses other inputs."), "aside")] if verdict.passed else []
     return feedback.verdict_panel(verdict, closing)
 
 
@@ -188,13 +192,15 @@ def _count_blanks(entry: dict[str, Any], attempt: runner.Data) -> Result:
     if not isinstance(answer, dict):
         answer = {questions[0]: answer} if len(questions) == 1 else {}
     if blank := [f"`{key}`" for key in questions if answer.get(key, plain.BLANK) == plain.BLANK]:
-        return Result("blank", f"`{name}` has no answer yet for {', '.join(blank)}.", (), False)
-    note = panel.paragraph("Whether they are right is judged only when it is graded.")
+        summary = tr("`{}` has no answer yet for {}.", name, tr(", ", context="list").join(blank))
+        return Result("blank", summary, (), False)
+    note = panel.paragraph(tr("Whether they are right is judged only when it is graded."))
     if entry.get("pool"):
         if not (variant := variants.spelt(plain.to_python(answer.get(variants.KEY)))):
-            return Result("blank", f"{_NO_ID} Then run your answer's cell again.", (), False)
-        return Result("info", f"Every question for `{variant}` has an answer.", (note,), True)
-    return Result("info", "Every prediction has an answer.", (note,), True)
+            advice = sentences(tr(_NO_ID, variants.VARIABLE), tr("Then run your answer's cell again."))
+            return Result("blank", advice, (), False)
+        return Result("info", tr("Every question for `{}` has an answer.", variant), (note,), True)
+    return Result("info", tr("Every prediction has an answer."), (note,), True)
 
 
 def share(verdict: Verdict) -> float:
@@ -215,5 +221,5 @@ def hidden_test(stored: str) -> float:
         verdict = examiner.verdict(runner.run(examiner.task, sys._getframe(1).f_globals))
     if not share(verdict):
         why = verdict.misconception.text if verdict.misconception else ""
-        raise AssertionError(f"{verdict.summary} {why}".strip())
+        raise AssertionError(sentences(verdict.summary, why))
     return data["points"] if verdict.passed else round(share(verdict) * data["points"], 2)

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tflite_edu.common.words import sentences
 from tflite_edu.grading.compare import Difference
 from tflite_edu.grading.conduct import Shape
 from tflite_edu.grading.outcomes import Outcome
 from tflite_edu.grading.partial_credit import Credit
+from tflite_edu.locale import tr
 
 Status = Literal["passed", "wrong", "raised", "nothing", "starter", "missing", "unreadable"]
-
-_GUESS = "This is only a guess at the cause."
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,9 @@ class Misconception:
 
     @property
     def text(self) -> str:
-        return f"{_GUESS} {self.explanation}" if self.is_a_guess else self.explanation
+        if self.is_a_guess:
+            return sentences(tr("This is only a guess at the cause."), self.explanation)
+        return self.explanation
 
 
 @dataclass(frozen=True)

@@ -64,5 +64,5 @@ def _problems(exercise: Exercise, seeds: Sequence[int], backend: Backend) -> Ite
                 mark, _ = judge.key.mark(name, plain.to_python(plain.decode(plain.encode(wrong))))
                 if mark.status == "right":
                     yield f"the mistake {wrong!r} of {name} is the right answer"
-                elif mark.comment != explanation:
+                elif mark.comment != exercise.translated(explanation):
                     yield f"the mistake {wrong!r} of {name} does not get its own explanation"

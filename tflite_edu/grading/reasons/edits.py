@@ -9,6 +9,7 @@ from typing import Any
 
 from tflite_edu.grading.reasons import usual_slips as slips
 from tflite_edu.grading.reasons.solution_parts import SolutionParts, is_tensorflows
+from tflite_edu.locale import tr
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,10 @@ class ExpressionEdits:
         values = [
             node.value for node in self._nodes if isinstance(node, ast.Assign | ast.Return) and node.value
         ]
-        for value, (sign, verb), term in itertools.product(values[:-4:-1], slips.TERMS.items(), terms):
-            what = f"`{term}`" if term in self._names or term in calls else "something"
-            yield Edit("missing-term", value, f"(({_text(value)}) {sign} ({term}))", "", verb.format(what))
+        for value, sign, term in itertools.product(values[:-4:-1], slips.TERMS, terms):
+            named, unnamed = slips.TERMS[sign]
+            step = tr(named, term) if term in self._names or term in calls else tr(unnamed)
+            yield Edit("missing-term", value, f"(({_text(value)}) {sign} ({term}))", "", step)
 
     def _wrong_parts(self) -> Iterator[Edit]:
         """The smallest part that a step of the solution can replace is where the slip is."""

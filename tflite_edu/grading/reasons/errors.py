@@ -4,9 +4,11 @@ import ast
 import re
 import sys
 
+from tflite_edu.common.words import sentences
 from tflite_edu.grading.outcomes import Raised
 from tflite_edu.grading.reasons.wording import general
 from tflite_edu.grading.verdict import Misconception
+from tflite_edu.locale import N_, tr
 
 _STATIC_NONE = re.compile(
     r"NoneType|None values|partially known|Dimension\(None\)|unknown Dimension"
@@ -19,8 +21,10 @@ _NAME = re.compile(r"(?:name|local variable) '(\w+)'")
 # Other errors, such as those of shapes and dtypes, often come from a slip some steps earlier.
 _OWN_CAUSE = re.compile(r"same graph|uninitialized|item assignment|non-persistent|is not callable")
 # Two shapes, one above the other. On one line they cannot be read, and the error below the reason has them.
-_DRAWING = re.compile(r": [^:^]* \^ (axis .*? do not match)")
-_SAYS_NOTHING = "If TensorFlow has this name"
+_DRAWING = re.compile(r"^(.*)[:：]\n.*\n.*\n +\^ (.*)", re.MULTILINE)
+_SAYS_NOTHING = N_(
+    "If TensorFlow has this name, tflite_edu leaves it out: the op reference lists what is here."
+)
 
 
 def from_error(error: Raised, has_unknown_sizes: bool) -> Misconception | None:
@@ -36,7 +40,7 @@ def from_error(error: Raised, has_unknown_sizes: bool) -> Misconception | None:
     if not error.explanation and (keyword := _KEYWORD.search(error.phrase)):
         return general("unknown-argument", *keyword.groups())
     if "values to unpack" in error.phrase and re.match(r"(for )?[(\[]?\w+, [\w, )\]]+ (=|in) ", error.line):
-        return general("unpacking", error.line, "more" if "too many" in error.phrase else "fewer")
+        return general("unpacking" if "too many" in error.phrase else "unpacking/fewer", error.line)
     if "refers to a Tensor which does not exist" in error.phrase:
         return general("no-such-tensor")
     if "'SymbolicTensor' object cannot be interpreted as an integer" in error.phrase:
@@ -50,20 +54,29 @@ def from_error(error: Raised, has_unknown_sizes: bool) -> Misconception | None:
 
 def from_explanation(error: Raised) -> Misconception | None:
     """The engine finds the cause from the call's own inputs. This adds the learner's names for them."""
-    if not error.explanation or error.explanation.startswith(_SAYS_NOTHING):
+    if not error.explanation or error.explanation.startswith(tr(_SAYS_NOTHING)):
         return None
     is_a_spelling = error.name == "AttributeError" or "keyword argument" in error.phrase
+    explanation = _DRAWING.sub(lambda found: tr("{}. On {}.", *found.groups()), error.explanation)
+    text = sentences(_source_of(error, with_tensors=not is_a_spelling), *explanation.split())
+    return general("explained-error", text, final=is_a_spelling or bool(_OWN_CAUSE.search(error.phrase)))
+
+
+def _source_of(error: Raised, with_tensors: bool) -> str:
+    if not (place := error.part or error.line or error.origin):
+        return ""
+    if not (with_tensors and error.tensors):
+        return tr("The error comes from `{}`.", place)
     facts = [
-        f"`{name}` is {x.dtype}" + ("" if x.shape is None else f" `{list(x.shape)}`")
+        tr(
+            "`{}` is {}",
+            name,
+            x.dtype if x.shape is None else f"{x.dtype} `{list(x.shape)}`",
+            context="dtype",
+        )
         for name, x in error.tensors.items()
     ]
-    place = error.part or error.line or error.origin
-    opening = f"The error comes from `{place}`" if place else ""
-    if opening and facts and not is_a_spelling:
-        opening += f", where {' and '.join(facts[:4])}"
-    explanation = _DRAWING.sub(r". On \1.", error.explanation)
-    text = f"{opening}. {explanation}" if opening else explanation
-    return general("explained-error", text, final=is_a_spelling or bool(_OWN_CAUSE.search(error.phrase)))
+    return tr("The error comes from `{}`, where {}.", place, tr(" and ", context="facts").join(facts[:4]))
 
 
 def _nodes(line: str) -> list[ast.AST]:

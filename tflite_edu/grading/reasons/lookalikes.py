@@ -43,4 +43,4 @@ def _op_types(outcomes: Sequence[Outcome]) -> set[str]:
 
 
 def _without_names(text: str) -> str:
-    return re.sub(r"`\w+`|_\d+", "", text)
+    return re.sub(r"`\w+`|_\d+", "", " ".join(text.split()))

@@ -1,9 +1,11 @@
-"""How one wrong array relates to the right one. A pattern is a name in `wording`, with its details."""
+"""How one wrong array relates to the right one. A pattern is a key in `wording`, with its details."""
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
+
+from tflite_edu.locale import tr
 
 Pattern = tuple[object, ...]
 
@@ -16,12 +18,6 @@ _OF_THE_RIGHT_VALUES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "square-root": np.sqrt,
     "logarithm": np.log,
     "exponential": np.exp,
-}
-_REDUCTIONS: dict[str, Callable[..., np.ndarray]] = {
-    "sum": np.sum,
-    "mean": np.mean,
-    "maximum": np.max,
-    "minimum": np.min,
 }
 
 
@@ -65,17 +61,25 @@ def _cut(right: np.ndarray, given: np.ndarray) -> Iterator[Pattern]:
         return
     gaps = np.subtract(right.shape, given.shape)
     short, long = (given, right) if gaps.max() > 0 else (right, given)
-    axes = " and ".join(map(str, np.flatnonzero(gaps)))
+    axes = tr(" and ").join(map(str, np.flatnonzero(gaps)))
     starts = tuple(slice(size) for size in short.shape)
     ends = tuple(slice(abs(gap), None) for gap in gaps)
-    for part, which, end in [(starts, "last", "end"), (ends, "first", "start")]:
-        if close(short, long[part]):
-            yield ("too-short", axes, which) if short is given else ("too-long", axes, end)
+    name = "too-short" if short is given else "too-long"
+    if close(short, long[starts]):
+        yield name, axes
+    if close(short, long[ends]):
+        yield f"{name}/start", axes
 
 
 def _reduced(right: np.ndarray, given: np.ndarray) -> Iterator[Pattern]:
+    reductions: dict[str, Callable[..., np.ndarray]] = {
+        tr("sum", context="of values"): np.sum,
+        tr("mean", context="of values"): np.mean,
+        tr("maximum", context="of values"): np.max,
+        tr("minimum", context="of values"): np.min,
+    }
     for name, more, fewer in [("extra-reduction", right, given), ("missing-reduction", given, right)]:
-        for (word, reduce), axis in itertools.product(_REDUCTIONS.items(), [None, *range(more.ndim)]):
+        for (word, reduce), axis in itertools.product(reductions.items(), [None, *range(more.ndim)]):
             if more.size and close(np.squeeze(reduce(more, axis)), fewer.squeeze()):
                 yield name, word
 
@@ -93,13 +97,15 @@ def _computed(right: np.ndarray, given: np.ndarray, inputs: Mapping[str, np.ndar
     if factor and np.isfinite(factor) and close(right * factor, given):
         yield "constant-factor", f"{factor:.4g}"
         for name, x in inputs.items():
-            counts = {f"the size of axis {axis} of `{name}`": size for axis, size in enumerate(x.shape)}
-            for what, count in (counts | {f"the number of elements in `{name}`": x.size}).items():
+            counts = {
+                tr("the size of axis {} of `{}`", axis, name): size for axis, size in enumerate(x.shape)
+            }
+            for what, count in (counts | {tr("the number of elements in `{}`", name): x.size}).items():
                 if close(factor, np.array(count, float)):
-                    yield "size-factor", "multiplied", what
+                    yield "size-factor", what
                 if close(factor * count, np.array(1.0)):
-                    yield "size-factor", "divided", what
+                    yield "size-factor/divided", what
     if np.isfinite(offset) and close(given - right, np.full(right.shape, offset)):
-        yield "constant-offset", "large" if offset > 0 else "small", f"{abs(offset):.4g}"
+        yield "constant-offset" if offset > 0 else "constant-offset/small", f"{abs(offset):.4g}"
     if np.allclose(given, right, rtol=0.01, atol=0):
         yield ("nearly",)

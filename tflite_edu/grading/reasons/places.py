@@ -9,13 +9,14 @@ from tflite_edu.grading.compare import mismatches
 from tflite_edu.grading.plain import PlainArray
 from tflite_edu.grading.reasons.wording import general
 from tflite_edu.grading.verdict import Comparison, Misconception
+from tflite_edu.locale import N_, tr
 
 _KINDS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "`nan` or infinite": lambda x: ~np.isfinite(x),
-    "0": lambda x: x == 0,
-    "very close to 0": lambda x: np.abs(x) < 1e-3,
-    "exactly halfway between two whole numbers": lambda x: x % 1 == 0.5,
-    "negative": lambda x: x < 0,
+    N_("`{}` is `nan` or infinite"): lambda x: ~np.isfinite(x),
+    N_("`{}` is 0"): lambda x: x == 0,
+    N_("`{}` is very close to 0"): lambda x: np.abs(x) < 1e-3,
+    N_("`{}` is exactly halfway between two whole numbers"): lambda x: x % 1 == 0.5,
+    N_("`{}` is negative"): lambda x: x < 0,
 }
 _LEAST_RIGHT = 3  # Elements that are right and not 0. Many wrong answers are right at 0.
 
@@ -56,13 +57,13 @@ def _by_value(name: str, x: np.ndarray, wrong: np.ndarray) -> Iterator[Misconcep
     with np.errstate(invalid="ignore"):
         for kind, test in _KINDS.items():
             if test(bad).all() and np.count_nonzero(good[~test(good)]) >= _LEAST_RIGHT:
-                yield general("some-inputs", name, kind)
+                yield general("some-inputs", tr(kind, name))
     # Among a few elements, the wrong ones may be the largest by chance.
     if np.count_nonzero(good) >= _LEAST_RIGHT and math.comb(x.size, min(bad.size, good.size, 9)) > 200:
         if bad.min() > good.max():
-            yield general("some-inputs", name, f"above {good.max():g}")
+            yield general("some-inputs", tr("`{}` is above {:g}", name, good.max()))
         if bad.max() < good.min():
-            yield general("some-inputs", name, f"below {good.min():g}")
+            yield general("some-inputs", tr("`{}` is below {:g}", name, good.min()))
 
 
 def _by_position(wrong: list[np.ndarray]) -> Iterator[Misconception]:
@@ -77,6 +78,6 @@ def _by_position(wrong: list[np.ndarray]) -> Iterator[Misconception]:
             if len(from_start) == 1:
                 yield general("one-position", min(from_start), axis)
             elif from_end == {1}:
-                yield general("one-position", "-1, the last,", axis)
+                yield general("one-position/last", axis)
             elif all(found == set(range(1, size)) for size, found in starts):
                 yield general("first-position-only", axis)

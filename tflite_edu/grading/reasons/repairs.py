@@ -17,6 +17,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from tflite_edu.common.sources import remember_source
+from tflite_edu.common.words import sentences
 from tflite_edu.core.primitives.events import listening
 from tflite_edu.grading.backends import ENGINE, Backend
 from tflite_edu.grading.reasons.edits import Edit, ExpressionEdits
@@ -24,6 +25,7 @@ from tflite_edu.grading.reasons.solution_parts import SolutionParts
 from tflite_edu.grading.reasons.statement_edits import statement_edits
 from tflite_edu.grading.reasons.usual_slips import SENTENCES
 from tflite_edu.grading.verdict import Misconception
+from tflite_edu.locale import tr
 
 _LONGEST_FUNCTION = 4000  # Characters.
 # Work is counted in ops and lines, not seconds, so that every computer gives the same reason.
@@ -159,11 +161,11 @@ def _explained(edits: Sequence[Edit], written: str, originals: dict[Any, Any]) -
     edit = edits[0]
     node = originals[edit.node]
     part = edit.about or " ".join((ast.get_source_segment(written, node) or "").split())
-    words = [SENTENCES[edit.slip].format(part, edit.detail)]
+    words = [tr(SENTENCES[edit.slip], part, edit.detail)]
     line = written.split("\n")[node.lineno - 1].strip()
     if not isinstance(node, ast.FunctionDef) and len(part) < min(len(line) / 2, 20):
-        words.insert(0, f"Look at `{line}`.")
+        words.insert(0, tr("Look at `{}`.", line))
     if len(edits) > 1:
-        words.append(f"The same mistake is in {len(edits)} places.")
-    words.append("Your answer needs no other change.")
-    return Misconception(edit.slip, " ".join(words), quotes_the_answer=True, final=True)
+        words.append(tr("The same mistake is in {} places.", len(edits)))
+    words.append(tr("Your answer needs no other change."))
+    return Misconception(edit.slip, sentences(*words), quotes_the_answer=True, final=True)

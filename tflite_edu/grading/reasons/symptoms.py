@@ -14,6 +14,7 @@ from tflite_edu.grading.reasons import patterns, places
 from tflite_edu.grading.reasons.patterns import Pattern
 from tflite_edu.grading.reasons.wording import EXPLANATIONS, general
 from tflite_edu.grading.verdict import Comparison, Misconception
+from tflite_edu.locale import N_, tr
 
 # These fit any one number, so several different ones must agree.
 _FITTED = ("constant-factor", "constant-offset", "size-factor")
@@ -23,7 +24,7 @@ def from_a_gradient(failure: Comparison) -> Misconception | None:
     if failure.actual.broken_path and not failure.expected.broken_path:
         cause, line = failure.actual.broken_path
         if EXPLANATIONS.get(cause, "").count("{}") == 1:
-            return general(cause, line or "your code", final=True)
+            return general(cause, line or tr("your code"), final=True)
     return None
 
 
@@ -66,7 +67,7 @@ def _shared_patterns(
     rights = [_numbers(each.difference.expected) for each in failed if each.difference]
     different = {value for right in rights if right is not None for value in right.flat}
     for name, *details in (each for each in found[0] if all(each in others for others in found)):
-        if name in _FITTED and len(different) < 2:
+        if str(name).startswith(_FITTED) and len(different) < 2:
             continue
         if str(name).startswith("constant") and not _mostly(failed, comparisons):
             continue
@@ -134,9 +135,9 @@ def _first_step(comparison: Comparison, test: Callable[[AnswerStep], object]) ->
 def _where_dtype_arose(comparison: Comparison) -> str:
     given: Any = comparison.difference and comparison.difference.actual
     if any(getattr(x, "dtype", None) == given.dtype for x in plain.leaves(comparison.inputs)):
-        return f" An input is {given.dtype}, and an op's result has the dtype of its inputs."
+        return tr("An input is {}, and an op's result has the dtype of its inputs.", given.dtype)
     step = _first_step(comparison, lambda step: step.outputs[0].dtype == given.dtype)
-    return f" The first {given.dtype} tensor comes from `{step.line}`." if step else ""
+    return tr("The first {} tensor comes from `{}`.", given.dtype, step.line) if step else ""
 
 
 def _where_rounded(comparison: Comparison) -> str:
@@ -144,15 +145,17 @@ def _where_rounded(comparison: Comparison) -> str:
         return "int" in step.outputs[0].dtype
 
     suspects: dict[str, Callable[[AnswerStep], object]] = {
-        "`//` rounds down": lambda step: step.type == "FloorDiv",
-        "the mean of integers is an integer": lambda step: "Mean" in step.type and gives_integers(step),
-        "a cast to an integer dtype removes them": lambda step: (
+        N_("In `{}`, `//` rounds down."): lambda step: step.type == "FloorDiv",
+        N_("In `{}`, the mean of integers is an integer."): lambda step: (
+            "Mean" in step.type and gives_integers(step)
+        ),
+        N_("In `{}`, a cast to an integer dtype removes them."): lambda step: (
             step.type == "Cast" and gives_integers(step) and any("float" in x.dtype for x in step.inputs)
         ),
     }
     for why, test in suspects.items():
         if step := _first_step(comparison, test):
-            return f" In `{step.line}`, {why}."
+            return tr(why, step.line)
     return ""
 
 
