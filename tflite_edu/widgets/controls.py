@@ -1,4 +1,7 @@
-"""An explorer's parameters. Each kind checks a value, and draws the control that changes it."""
+"""An explorer's parameters. Each kind checks a value, and draws the control that changes it.
+
+Labels and options are kept in English, marked with `N_`, and are translated when they are shown.
+"""
 
 import math
 import operator
@@ -13,7 +16,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets.markup import as_json, tag
+from tflite_edu.widgets.parts import all_listed
 
 LONGEST_TEXT = 80
 
@@ -50,12 +55,16 @@ class Control(ABC):
     def draw(self, value: Any) -> Markup:
         """The control, set to a value that `read` returned."""
 
+    def in_words(self, value: object) -> str:
+        """The value, for a still picture."""
+        return str(value)
+
     def refuse(self, value: object, reason: str) -> InvalidValue:
-        return InvalidValue(f"{self.label} cannot be {reprlib.repr(value)}: {reason}.")
+        return InvalidValue(tr("{} cannot be {}: {}.", tr(self.label), reprlib.repr(value), reason))
 
     def one_of(self, options: Collection[str], value: object) -> str:
         if not isinstance(value, str) or value not in options:
-            raise self.refuse(value, f"choose one of {', '.join(map(repr, options))}")
+            raise self.refuse(value, tr("choose one of {}", all_listed(map(repr, options))))
         return value
 
 
@@ -66,21 +75,24 @@ class Choice(Control):
     def read(self, value: object) -> str:
         return self.one_of(self.options, value)
 
+    def in_words(self, value: object) -> str:
+        return tr(str(value))
+
     def draw(self, value: str) -> Markup:
         options = (
             tag(
                 "label.option",
                 tag("input", type="radio", name=self.name, value=option, checked=option == value),
-                tag("span", option),
+                tag("span", self.in_words(option)),
             )
             for option in self.options
         )
         return tag(
             "div.control",
-            tag("span.label", self.label),
+            tag("span.label", tr(self.label)),
             tag("div.options", options),
             role="radiogroup",
-            aria_label=self.label,
+            aria_label=tr(self.label),
         )
 
 
@@ -89,21 +101,24 @@ class Menu(Choice):
     """A choice among more options than fit in a row."""
 
     def draw(self, value: str) -> Markup:
-        options = (tag("option", option, selected=option == value) for option in self.options)
-        menu = tag("select", options, name=self.name, aria_label=self.label)
-        return tag("label.control", tag("span.label", self.label), menu)
+        def draw_option(option: str) -> Markup:
+            text = self.in_words(option)  # Without a value, the page sends this text.
+            return tag("option", text, value=None if text == option else option, selected=option == value)
+
+        menu = tag("select", map(draw_option, self.options), name=self.name, aria_label=tr(self.label))
+        return tag("label.control", tag("span.label", tr(self.label)), menu)
 
 
 @dataclass(frozen=True)
 class Switch(Control):
     def read(self, value: object) -> bool:
         if not isinstance(value, bool):
-            raise self.refuse(value, "it is True or False")
+            raise self.refuse(value, tr("it is True or False"))
         return value
 
     def draw(self, value: bool) -> Markup:
         box = tag("input", type="checkbox", name=self.name, checked=value)
-        return tag("label.control.switch", box, tag("span.code", self.label))
+        return tag("label.control.switch", box, tag("span.code", tr(self.label)))
 
 
 @dataclass(frozen=True)
@@ -117,14 +132,14 @@ class Slider(Control):
                 return number
         except TypeError:
             pass
-        raise self.refuse(value, f"it is a whole number from {self.least} to {self.most}")
+        raise self.refuse(value, tr("it is a whole number from {} to {}", self.least, self.most))
 
     def draw(self, value: int) -> Markup:
         limits = {"min": self.least, "max": self.most}
         return tag(
             "label.control.slider",
-            tag("span.label", self.label, " ", tag("b", value)),
-            tag("input", type="range", name=self.name, **limits, value=value, aria_label=self.label),
+            tag("span.label", tr(self.label), " ", tag("b", value)),
+            tag("input", type="range", name=self.name, **limits, value=value, aria_label=tr(self.label)),
         )
 
 
@@ -136,7 +151,7 @@ class Field(Control):
 
     def read(self, value: object) -> Any:
         if value is not None and not (isinstance(value, str) and len(value) <= LONGEST_TEXT):
-            raise self.refuse(value, f"it is text of at most {LONGEST_TEXT} characters")
+            raise self.refuse(value, tr("it is text of at most {} characters", LONGEST_TEXT))
         return (value or "").strip() or None
 
     def draw(self, value: object) -> Markup:
@@ -145,12 +160,12 @@ class Field(Control):
             type="text",
             name=self.name,
             value="" if value is None else str(value),
-            placeholder=self.blank or None,
+            placeholder=tr(self.blank) or None,
             spellcheck="false",
             autocapitalize="off",
             maxlength=LONGEST_TEXT,
         )
-        return tag("label.control", tag("span.label", self.label), line)
+        return tag("label.control", tag("span.label", tr(self.label)), line)
 
 
 @dataclass(frozen=True)
@@ -166,12 +181,12 @@ class NumbersField(Field):
         try:
             numbers = _whole_numbers(value)
         except (TypeError, ValueError):
-            raise self.refuse(value, "write whole numbers, such as [1, 0]") from None
+            raise self.refuse(value, tr("write whole numbers, such as [1, 0]")) from None
         if len(numbers) > self.most:
-            raise self.refuse(value, f"this explorer takes at most {self.most} numbers")
+            raise self.refuse(value, tr("this explorer takes at most {} numbers", self.most))
         if any(abs(number) > self.largest for number in numbers):
             raise self.refuse(
-                value, f"this explorer takes numbers from {-self.largest:,} to {self.largest:,}"
+                value, tr("this explorer takes numbers from {:,} to {:,}", -self.largest, self.largest)
             )
         return numbers
 
@@ -196,22 +211,23 @@ class ShapeField(Field):
         try:
             sizes = _whole_numbers(value)
         except (TypeError, ValueError):
-            raise self.refuse(value, "write whole numbers, such as [3, 1], or [] for a scalar") from None
+            raise self.refuse(value, tr("write whole numbers, such as [3, 1], or [] for a scalar")) from None
         if any(size < 0 for size in sizes):
-            raise self.refuse(value, "a size is 0 or more")
+            raise self.refuse(value, tr("a size is 0 or more"))
         if len(sizes) > self.max_rank:
-            raise self.refuse(value, f"this explorer takes at most {self.max_rank} axes")
+            raise self.refuse(value, tr("this explorer takes at most {} axes", self.max_rank))
         if math.prod(max(size, 1) for size in sizes) > self.max_elements:
-            raise self.refuse(value, f"this explorer takes at most {self.max_elements:,} elements")
+            raise self.refuse(value, tr("this explorer takes at most {:,} elements", self.max_elements))
         return sizes
 
 
 def draw_examples(
-    examples: Mapping[str, Mapping[str, object]], label: str = "Try", group: str = "Examples"
+    examples: Mapping[str, Mapping[str, object]], label: str = N_("Try"), group: str = N_("Examples")
 ) -> Markup:
     """Buttons that each set several parameters at once."""
     buttons = (
-        tag("button", text, type="button", data_changes=as_json(changes))
+        tag("button", tr(text), type="button", data_changes=as_json(changes))
         for text, changes in examples.items()
     )
-    return tag("div.control.examples", tag("span.label", label), buttons, role="group", aria_label=group)
+    heading = tag("span.label", tr(label))
+    return tag("div.control.examples", heading, buttons, role="group", aria_label=tr(group))

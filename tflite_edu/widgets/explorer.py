@@ -10,9 +10,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu import locale
 from tflite_edu.core.context import overridden
+from tflite_edu.locale import tr
+from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Control, InvalidValue, draw_examples
-from tflite_edu.widgets.markup import Content, as_json, tag
+from tflite_edu.widgets.markup import Content, as_json, filled, tag
 
 State = dict[str, Any]
 
@@ -33,7 +36,7 @@ class Explorer:
         """A checked state, fit for JSON, from a value for each control."""
         names = [control.name for control in self.controls]
         if set(values) != set(names):
-            raise InvalidValue(f"The {self.name} explorer takes {names}, not {list(values)}.")
+            raise InvalidValue(tr("The {} explorer takes {}, not {}.", self.name, names, list(values)))
         return {control.name: control.read(values[control.name]) for control in self.controls_for(values)}
 
     def summary(self, state: State) -> str:
@@ -57,24 +60,25 @@ class Explorer:
 
     def still(self, state: State) -> Markup:
         """The picture for a page without Python: its settings are words, not dead controls."""
-        shown = [each for each in self.controls_for(state) if each.when(state)]
-        settings = tag(
-            "p.settings",
-            (tag("span", each.label, " ", tag("b", str(state[each.name])), " ") for each in shown),
+        settings = (
+            tag("span", tr(each.label), " ", tag("b", each.in_words(state[each.name])), " ")
+            for each in self.controls_for(state)
+            if each.when(state)
         )
-        command = tag("span.code", "tflite-edu lab")
-        return self._frame(state, settings, tag("p.footnote", "To change these settings, run ", command, "."))
+        footnote = filled(tr("To change these settings, run {}."), parts.code("tflite-edu lab"))
+        return self._frame(state, tag("p.settings", settings), tag("p.footnote", footnote))
 
     def _frame(self, state: State, header: Markup, footer: Markup | None) -> Markup:
         with overridden(device="", listeners=()):  # The notebook's device and tapes have no part in this.
             picture = self.picture(**state)
         return tag(
             "div.explorer",
-            tag("div.header", tag("p.title", self.title), header),
+            tag("div.header", parts.title(tr(self.title)), header),
             tag("div.picture", picture),
             footer,
             role="group",
-            aria_label=self.title,
+            aria_label=tr(self.title),
+            lang=None if locale.language() == locale.ENGLISH else locale.language(),
             data_explorer=self.name,
             data_state=as_json(state),
             data_lm_suppress_shortcuts="true",  # Or JupyterLab takes keys as notebook commands.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.locale import tr
 from tflite_edu.widgets.markup import Content, classes, tag
 
 Index = tuple[int, ...]
@@ -90,7 +91,7 @@ def grid(
         matrix = tag("div.matrix", map(draw_row, rows), role="table", aria_label=name + label)
         return tag("div", tag("p.slice", label) if label else None, matrix)
 
-    body: Content = tag("p.empty", "no elements")
+    body: Content = tag("p.empty", tr("no elements"))
     width = 1
     if values.size:
         body = map(draw_matrix, np.ndindex(values.shape[:-2]))

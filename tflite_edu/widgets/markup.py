@@ -1,6 +1,7 @@
 """Build HTML in which a plain string is always text. MarkupSafe does the escaping."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -17,6 +18,12 @@ def join(*content: Content) -> Markup:
         if item is not None
     ]
     return Markup("".join(parts))
+
+
+def filled(message: str, *content: Content) -> Markup:
+    """A whole sentence, which a translation may reorder. Content goes in its {}, and **this** is bold."""
+    template = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(message)))
+    return Markup(template).format(*map(join, content))
 
 
 def tag(selector: str, /, *content: Content, **attributes: object) -> Markup:

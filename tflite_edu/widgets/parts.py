@@ -1,11 +1,30 @@
 """The small pieces that pictures share: verdicts, errors, legends and rows of tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from tflite_edu.common.words import sentences
 from tflite_edu.core.call_site import origin_pattern
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets.markup import Content, tag
+
+_WAITING = N_(" · waiting for Python. If it was restarted, run the cell again.")
+
+
+def title(text: str) -> Markup:
+    """The heading of a box. While Python is slow, explorer.css adds a notice, whose English it has itself."""
+    notice = tr(_WAITING)
+    return tag("p.title", text, data_waiting=None if notice == _WAITING else notice)
+
+
+def all_listed(items: Iterable[object]) -> str:
+    """With the language's own commas."""
+    return tr(", ", context="list").join(map(str, items))
+
+
+def axes_named(axes: Sequence[int]) -> str:
+    return tr("axis {}" if len(axes) == 1 else "axes {}", all_listed(axes))
 
 
 def tick(ok: bool) -> Markup:
@@ -67,7 +86,7 @@ def axis_table(description: str, axes: Sequence[Content], *rows: tuple[str, str,
         "div.alignment",
         (
             tag(f"div.row.{tone}", tag("span.heading", name, role="rowheader"), cells, role="row")
-            for tone, name, cells in [("plain", "axis", headings), *rows]
+            for tone, name, cells in [("plain", tr("axis"), headings), *rows]
         ),
         role="table",
         aria_label=description,
@@ -91,15 +110,20 @@ def with_detail(nodes: Markup, detail: Content) -> Markup:
     return tag("div.stepper", nodes, tag("div.detail", detail, aria_live="polite"))
 
 
-def readout(sentence: str, pickable: str = "a result") -> Markup:
+def readout(sentence: str, pickable: str = N_("a result")) -> Markup:
     """Where the picked cell's sentence appears."""
-    hint = tag("span.hint", f"Point at {pickable}, or Tab to one and use the arrow keys.")
+    hint = tag("span.hint", tr("Point at {}, or Tab to one and use the arrow keys.", tr(pickable)))
     return tag("p.readout", tag("span.code.says", sentence, aria_live="polite"), " ", hint)
 
 
 def legend(*entries: tuple[Content, str]) -> Markup:
-    return tag("p.legend", (tag("span", sample, " ", meaning, " ") for sample, meaning in entries))
+    return tag("p.legend", (tag("span", sample, " ", tr(meaning), " ") for sample, meaning in entries))
 
 
-TOO_LARGE = tag("p.empty", "These tensors are too large to draw, but the rule is the same.")
-COPY_LEGEND = (tag("span.swatch.copy"), "repeated by broadcasting")
+def too_large(more: str = "") -> Markup:
+    return tag(
+        "p.empty", sentences(tr("These tensors are too large to draw, but the rule is the same."), more)
+    )
+
+
+COPY_LEGEND = (tag("span.swatch.copy"), N_("repeated by broadcasting"))

@@ -17,6 +17,7 @@ from tflite_edu.common.sources import remember_source
 from tflite_edu.core import inspection
 from tflite_edu.core.autodiff.backprop import as_source
 from tflite_edu.library.autograph.source import Definition, definition_of
+from tflite_edu.locale import tr
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.grids import number
 from tflite_edu.widgets.markup import Content, tag
@@ -59,11 +60,11 @@ def written(tensor: Any) -> str:
     handle: Any = as_source(tensor)
     array = inspection.contents(handle)
     if array is None:
-        return "a list of tensors"
+        return tr("a list of tensors")
     formats: Any = {"all": lambda value: number(value + 0 if tensor.dtype.is_floating else value)}  # Not -0.
     text = np.array2string(array, separator=", ", threshold=12, edgeitems=2, formatter=formats)
     text = shortened(" ".join(text.split()), 160)
-    return f"{text} of shape {list(array.shape)}" if array.size > 12 else text
+    return tr("{} of shape {}", text, list(array.shape), context="value") if array.size > 12 else text
 
 
 def _plain(function: Callable[..., Any]) -> Any:
@@ -91,8 +92,12 @@ def lines_of(function: Callable[..., Any]) -> SourceLines:
     lines = textwrap.dedent("".join(linecache.getlines(file)[first - 1 : tree.end_lineno])).splitlines()
     if len(lines) > MOST_LINES:
         raise InvalidValue(
-            f"{plain.__name__} has {len(lines):,} lines, and this explorer draws at most {MOST_LINES}.\n"
-            "Try it on a part of the function."
+            tr(
+                "{} has {:,} lines, and this explorer draws at most {}.\nTry it on a part of the function.",
+                plain.__name__,
+                len(lines),
+                MOST_LINES,
+            )
         )
     return SourceLines(file, first, [shortened(line) for line in lines])
 
@@ -134,4 +139,4 @@ def listing(lines: Sequence[str], current: int = 0, notes: Mapping[int, Content]
         )
 
     rows = (draw(place, line) for place, line in enumerate(lines, 1))
-    return tag("div.program", rows, role="list", aria_label="The code")
+    return tag("div.program", rows, role="list", aria_label=tr("The code"))

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets.controls import Control, InvalidValue, Slider, draw_examples
 from tflite_edu.widgets.markup import as_json, join, tag
 
@@ -37,7 +38,9 @@ class Recorded(Control):
 
     def read(self, value: object) -> dict[str, Any]:
         if not isinstance(value, dict) or value.get("version") != self.version:
-            raise InvalidValue("This run was recorded by another version of tflite_edu. Run its cell again.")
+            raise InvalidValue(
+                tr("This run was recorded by another version of tflite_edu. Run its cell again.")
+            )
         return value
 
     def draw(self, value: object) -> Markup:
@@ -46,17 +49,17 @@ class Recorded(Control):
 
 @dataclass(frozen=True)
 class StepSlider(Slider):
-    back: str = "Back"
+    walks_back: bool = False  # The run itself goes backwards, so a button named "Back" would mislead.
 
     def draw(self, value: int) -> Markup:
         moves = {
-            "Start": 0,
-            self.back: max(value - 1, 0),
-            "Next": min(value + 1, self.most),
-            "End": self.most,
+            tr("Start", context="step"): 0,
+            tr("Previous" if self.walks_back else "Back", context="step"): max(value - 1, 0),
+            tr("Next", context="step"): min(value + 1, self.most),
+            tr("End", context="step"): self.most,
         }
-        buttons = draw_examples({label: {self.name: to} for label, to in moves.items()}, "Go to", "Moves")
-        return join(super().draw(value), buttons)
+        changes = {label: {self.name: to} for label, to in moves.items()}
+        return join(super().draw(value), draw_examples(changes, N_("Go to"), N_("Moves")))
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,14 @@ class ExampleButtons(Control):
     def read(self, value: object) -> str:
         return self.one_of(self.examples, value)
 
+    def in_words(self, value: object) -> str:
+        return tr(str(value))
+
     def draw(self, value: str) -> Markup:
         buttons = (
             tag(
                 "button",
-                name,
+                self.in_words(name),
                 type="button",
                 aria_pressed=json.dumps(name == value),
                 data_changes=as_json({self.name: name, **changes}),
@@ -81,8 +87,8 @@ class ExampleButtons(Control):
         )
         return tag(
             "div.control.examples",
-            tag("span.label", self.label),
+            tag("span.label", tr(self.label)),
             buttons,
             role="group",
-            aria_label="Examples",
+            aria_label=tr("Examples"),
         )

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import tr
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.explorers import (
@@ -40,5 +42,5 @@ def respond(name: str, state: State, changes: Mapping[str, Any]) -> tuple[State,
     try:
         state = explorer.read({**state, **changes})
     except InvalidValue as refusal:
-        return state, explorer.live(state, problem=f"{refusal} The picture has not changed.")
+        return state, explorer.live(state, sentences(str(refusal), tr("The picture has not changed.")))
     return state, explorer.live(state)

@@ -9,11 +9,12 @@ from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import ShapeField
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, drawable, grid, stretched_cells, subscript
-from tflite_edu.widgets.markup import Content, tag
+from tflite_edu.widgets.markup import Content, filled, tag
 
 LONGEST_AXIS = 10  # Three tensors of one shape stand in a row.
 
@@ -52,24 +53,29 @@ def _alignment(axes: list[Axis]) -> Markup:
         return parts.size(shown, f"→ {axis.result}", "copy") if axis.stretches(size) else parts.size(shown)
 
     return parts.axis_table(
-        "The shapes, aligned from the right",
+        tr("The shapes, aligned from the right"),
         [axis.position for axis in axes],
         ("first", "a", (size_cell(axis, axis.a) for axis in axes)),
         ("second", "b", (size_cell(axis, axis.b) for axis in axes)),
-        ("result", "a + b", (parts.size("clash" if axis.result is None else axis.result) for axis in axes)),
+        (
+            "result",
+            "a + b",
+            (parts.size(tr("clash") if axis.result is None else axis.result) for axis in axes),
+        ),
     )
 
 
 def _explain(axis: Axis) -> str:
     if axis.result is None:
-        return f"{axis.a} and {axis.b} differ, and neither is 1."
+        return tr("{} and {} differ, and neither is 1.", axis.a, axis.b)
     for name, size in (("a", axis.a), ("b", axis.b)):
+        if size is None and axis.stretches(size):
+            return tr("{} has no such axis, so it counts as 1 and stretches to {}.", name, axis.result)
         if size is None:
-            then = f" and stretches to {axis.result}" if axis.stretches(size) else ""
-            return f"{name} has no such axis, so it counts as 1{then}."
+            return tr("{} has no such axis, so it counts as 1.", name)
         if axis.stretches(size):
-            return f"{name} stretches from 1 to {axis.result}."
-    return f"both are {axis.result}, so nothing stretches."
+            return tr("{} stretches from 1 to {}.", name, axis.result)
+    return tr("both are {}, so nothing stretches.", axis.result)
 
 
 def _drawable(shape: list[int]) -> bool:
@@ -113,7 +119,7 @@ def _elements(tf: ModuleType, a: list[int], b: list[int]) -> Content:
             parts.after("=", grid("a + b", sums, sum_cell, tone="result")),
         ),
         parts.readout(says(picked)),
-        parts.legend((tag("span.swatch"), "stored"), parts.COPY_LEGEND),
+        parts.legend((tag("span.swatch"), tr("stored")), parts.COPY_LEGEND),
     )
 
 
@@ -126,37 +132,37 @@ def picture(a: list[int], b: list[int]) -> Content:
     with tflite_edu.release(trials.RELEASE) as tf:
         axes = _align(tf, a, b)
         result = [axis.result for axis in axes if axis.result is not None]
-        clashes = [str(axis.position) for axis in reversed(axes) if axis.result is None]
+        clashes = [axis.position for axis in reversed(axes) if axis.result is None]
         if _drawable(a) and _drawable(b) and (clashes or _drawable(result)):
             elements = _elements(tf, a, b)
         else:
-            count = "" if clashes else f" The result has {math.prod(result):,} elements."
-            elements = tag(
-                "p.empty", f"These tensors are too large to draw, but the rule is the same.{count}"
-            )
+            count = "" if clashes else tr("The result has {:,} elements.", math.prod(result))
+            elements = parts.too_large(count)
 
-    both = (parts.code(a), " and ", parts.code(b))
-    if clashes:
-        where = f"the sizes differ on {'axis' if len(clashes) == 1 else 'axes'} {', '.join(clashes)}"
-        verdict = parts.verdict(False, both, f" do not broadcast: {where}.")
+    both = (parts.code(a), parts.code(b))
+    if not clashes:
+        said = filled(tr("{} and {} broadcast to {}."), *both, parts.code(result))
     else:
-        verdict = parts.verdict(True, both, " broadcast to ", parts.code(result), ".")
+        said = filled(
+            tr("{} and {} do not broadcast: the sizes differ on {}."), *both, parts.axes_named(clashes)
+        )
+    verdict = parts.verdict(not clashes, said)
     if not axes:
-        return verdict, tag("p.empty", "Two scalars have no axes to line up."), elements
-    steps = ((tag("b", f"Axis {axis.position}: "), _explain(axis)) for axis in reversed(axes))
+        return verdict, tag("p.empty", tr("Two scalars have no axes to line up.")), elements
+    steps = ((tag("b", tr("Axis {}: ", axis.position)), _explain(axis)) for axis in reversed(axes))
     return verdict, parts.side_by_side(_alignment(axes), parts.notes(*steps)), elements
 
 
 EXPLORER = Explorer(
     name="broadcasting",
-    title="Broadcasting explorer",
-    controls=[ShapeField("a", "Shape of a"), ShapeField("b", "Shape of b")],
+    title=N_("Broadcasting explorer"),
+    controls=[ShapeField("a", N_("Shape of a")), ShapeField("b", N_("Shape of b"))],
     picture=picture,
     examples={
-        "matrix + scalar": {"a": [2, 3], "b": []},
-        "matrix + row": {"a": [2, 3], "b": [3]},
-        "column + row": {"a": [3, 1], "b": [4]},
-        "three axes": {"a": [2, 1, 3], "b": [2, 1]},
-        "a clash": {"a": [2, 3], "b": [2]},
+        N_("matrix + scalar"): {"a": [2, 3], "b": []},
+        N_("matrix + row"): {"a": [2, 3], "b": [3]},
+        N_("column + row"): {"a": [3, 1], "b": [4]},
+        N_("three axes"): {"a": [2, 1, 3], "b": [2, 1]},
+        N_("a clash"): {"a": [2, 3], "b": [2]},
     },
 )

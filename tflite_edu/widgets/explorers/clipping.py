@@ -8,24 +8,31 @@ from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Choice, Slider
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.grids import Cell, Index, grid, number, stretched_cells, subscript
-from tflite_edu.widgets.markup import Content, classes, tag
+from tflite_edu.widgets.markup import Content, classes, filled, tag
 from tflite_edu.widgets.plots import Axes
 
 RELEASES = ("1.6", "1.7", "1.8", "1.9", "1.15", "2.21")
 MATRIX = np.array([[-8, -1, 2, 9], [5, -5, 0, -3], [1, 8, -7, 6]], dtype=np.float32)
 # The sliders set the first bound. The others stand these distances above it.
 OFFSETS: dict[str, int | list[int] | list[list[int]]] = {
-    "scalar": 0,
-    "row": [0, 1, 2, 3],
-    "column": [[0], [1], [2]],
-    "full": [[0, 1, 2, 3], [3, 2, 1, 0], [1, 3, 0, 2]],
+    N_("scalar"): 0,
+    N_("row"): [0, 1, 2, 3],
+    N_("column"): [[0], [1], [2]],
+    N_("full"): [[0, 1, 2, 3], [3, 2, 1, 0], [1, 3, 0, 2]],
 }
 AXES = Axes(-13, 13)
 INPUTS = np.arange(AXES.least, AXES.most + 1, dtype=np.float32)
+EFFECTS = {
+    "▲": N_("{}, with min {} and max {}, is raised to {}"),
+    "▼": N_("{}, with min {} and max {}, is lowered to {}"),
+    "": N_("{}, with min {} and max {}, stays {}"),
+}
 
 Curves = dict[str, np.ndarray]
 
@@ -89,15 +96,18 @@ def _plot(curves: Curves, lower: Bound, result: np.ndarray | None, picked: Index
         for index in np.ndindex(MATRIX.shape)
         if result is not None
     ]
-    levels = (f"from {number(outputs[0])} to {number(outputs[-1])}" for outputs in curves.values())
+    levels = tr("; ").join(
+        tr("from {} to {}", number(outputs[0]), number(outputs[-1]), context="curve")
+        for outputs in curves.values()
+    )
     return AXES.draw(
         AXES.line(INPUTS, INPUTS, "guide"),
         lines,
         dots,
         ticks=range(-10, 11, 5),
-        x="element of t",
-        y="clipped value",
-        description=f"The clipping curve for each pair of bounds. The output runs {'; '.join(levels)}.",
+        x=tr("element of t"),
+        y=tr("clipped value"),
+        description=tr("The clipping curve for each pair of bounds. The output runs {}.", levels),
     )
 
 
@@ -106,9 +116,8 @@ def _clipped(result: np.ndarray, lower: Bound, upper: Bound, curves: Curves) -> 
 
     def says(index: Index) -> str:
         low, high = number(lower.stretched[index]), number(upper.stretched[index])
-        effect = {"▲": "is raised to", "▼": "is lowered to", "": "stays"}[_mark(result, index)]
         element = f"{subscript('t', index)} = {number(MATRIX[index])}"
-        return f"{element}, with min {low} and max {high}, {effect} {number(result[index])}"
+        return tr(EFFECTS[_mark(result, index)], element, low, high, number(result[index]))
 
     def result_cell(index: Index) -> Cell:
         links = [_element_key(index), f"bound{lower.sources[index]}", _curve_key(lower, index)]
@@ -118,7 +127,7 @@ def _clipped(result: np.ndarray, lower: Bound, upper: Bound, curves: Curves) -> 
     shape = str(list(lower.given.shape))
     tensors = [
         grid("t", MATRIX, lambda index: Cell(key=_element_key(index), lit=index == picked)),
-        grid("result", result, result_cell, tone="result"),
+        grid(tr("result"), result, result_cell, tone="result"),
         grid("min", lower.stretched, bound_cells, tone="first", note=shape),
         grid("max", upper.stretched, bound_cells, tone="second", note=shape),
     ]
@@ -126,14 +135,19 @@ def _clipped(result: np.ndarray, lower: Bound, upper: Bound, curves: Curves) -> 
     return (
         parts.side_by_side(tag("div.pairs", tensors), _plot(curves, lower, result, picked)),
         parts.readout(says(picked)),
-        parts.legend(("▲", "raised"), ("▼", "lowered"), ("●", "unchanged"), *copies),
+        parts.legend(
+            ("▲", tr("raised", context="clipped")),
+            ("▼", tr("lowered", context="clipped")),
+            ("●", tr("unchanged", context="clipped")),
+            *copies,
+        ),
     )
 
 
 def _refused(error: Exception, lower: Bound, upper: Bound, curves: Curves) -> Content:
     tensors = [
         grid("t", MATRIX),
-        tag("div.tensor", tag("p.name", tag("b", "result")), tag("p.empty", "none: the run failed")),
+        tag("div.tensor", tag("p.name", tag("b", tr("result"))), tag("p.empty", tr("none: the run failed"))),
         grid("min", lower.given, tone="first"),
         grid("max", upper.given, tone="second"),
     ]
@@ -144,10 +158,10 @@ def _refused(error: Exception, lower: Bound, upper: Bound, curves: Curves) -> Co
 def _comparison(outcomes: dict[str, np.ndarray | Exception], chosen: str) -> Markup:
     def chip(release: str) -> Markup:
         runs = not isinstance(outcomes[release], Exception)
-        text = f" {release} {'runs' if runs else 'refuses'} "
-        return tag(classes("span.chip", chosen=release == chosen), parts.tick(runs), text)
+        text = tr("{} runs" if runs else "{} refuses", release, context="release")
+        return tag(classes("span.chip", chosen=release == chosen), parts.tick(runs), f" {text} ")
 
-    return tag("p.chips", tag("span.label", "These bounds in each release "), map(chip, outcomes))
+    return tag("p.chips", tag("span.label", tr("These bounds in each release"), " "), map(chip, outcomes))
 
 
 def picture(release: str, bounds: str, low: int, high: int) -> Content:
@@ -159,25 +173,28 @@ def picture(release: str, bounds: str, low: int, high: int) -> Content:
     call = parts.code("clip_by_value(t, min, max)")
     if isinstance(outcome, Exception):
         shape = parts.code(list(lower.given.shape))
-        verdict = parts.verdict(False, f"In {release}, ", call, " refuses bounds of shape ", shape, ".")
+        verdict = parts.verdict(
+            False, filled(tr("In {}, {} refuses bounds of shape {}."), release, call, shape)
+        )
         body = _refused(outcome, lower, upper, curves)
     else:
         marks = [_mark(outcome, index) for index in np.ndindex(MATRIX.shape)]
-        counts = f" moves {marks.count('▲')} of the {len(marks)} elements up and {marks.count('▼')} down."
-        crossed = " The lower bound is above the upper one, and nothing warns you." if low > high else ""
-        verdict = parts.verdict(True, f"In {release}, ", call, counts, crossed)
+        counts = marks.count("▲"), len(marks), marks.count("▼")
+        moves = tr("In {}, {} moves {} of the {} elements up and {} down.")
+        crossed = tr("The lower bound is above the upper one, and nothing warns you.") if low > high else ""
+        verdict = parts.verdict(True, filled(sentences(moves, crossed), release, call, *counts))
         body = _clipped(outcome, lower, upper, curves)
     return verdict, body, _comparison(outcomes, release)
 
 
 EXPLORER = Explorer(
     name="clipping",
-    title="Clipping explorer",
+    title=N_("Clipping explorer"),
     controls=[
-        Choice("release", "Release", RELEASES),
-        Choice("bounds", "Bounds", tuple(OFFSETS)),
-        Slider("low", "Lower bound", -9, 9),
-        Slider("high", "Upper bound", -9, 9),
+        Choice("release", N_("Release"), RELEASES),
+        Choice("bounds", N_("Bounds"), tuple(OFFSETS)),
+        Slider("low", N_("Lower bound"), -9, 9),
+        Slider("high", N_("Upper bound"), -9, 9),
     ],
     picture=picture,
 )

@@ -11,13 +11,14 @@ from markupsafe import Markup
 import tflite_edu
 from tflite_edu import Tensor
 from tflite_edu.core import errors
+from tflite_edu.locale import N_, tr
 from tflite_edu.ops.linalg.products import parse_equation
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Field, InvalidValue, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content
+from tflite_edu.widgets.markup import Content, filled
 
 OPERANDS = {"a": "first", "b": "second"}  # Each with its tone.
 BATCH = "."  # In a term, this stands for "...".
@@ -73,12 +74,12 @@ def _axis_table(equation: Equation, shapes: list[list[int]], result: list[int] |
         for (name, tone), sizes in zip(OPERANDS.items(), operands)
     ]
     if result is not None:
-        kept, gone = _sizes(equation.result, result) or {}, parts.size("", "summed", "copy")
+        kept, gone = _sizes(equation.result, result) or {}, parts.size("", tr("summed"), "copy")
         rows.append(
-            ("result", "result", [parts.size(kept[x]) if x in kept else gone for x in equation.labels])
+            ("result", tr("result"), [parts.size(kept[x]) if x in kept else gone for x in equation.labels])
         )
     return parts.axis_table(
-        "The size of each label", [x.replace(BATCH, "...") for x in equation.labels], *rows
+        tr("The size of each label"), [x.replace(BATCH, "...") for x in equation.labels], *rows
     )
 
 
@@ -112,25 +113,28 @@ def _elements(tf: ModuleType, equation: Equation, inputs: list[np.ndarray], resu
     def says(index: Index) -> str:
         values = [x.ravel()[np.ravel(places[index])] for x, places in zip(inputs, factors)]
         products = ["×".join(map(number, each)) for each in zip(*values)]
-        return f"{subscript('result', index)} = {formula('sum', products, number(result[index]))}"
+        return f"{subscript(tr('result'), index)} = {formula('sum', products, number(result[index]))}"
 
     def result_cell(index: Index) -> Cell:
         return Cell(says=says(index), links=links(index), lit=index == picked)
 
     tensors = parts.side_by_side(
         _operands(inputs, links(picked) if result.size else ()),
-        parts.after("→", grid("result", result, result_cell, tone="result")),
+        parts.after("→", grid(tr("result"), result, result_cell, tone="result")),
     )
     return tensors, parts.readout(says(picked)) if result.size else None
 
 
 def _notes(equation: Equation, is_matmul: bool) -> Markup:
-    summed = " and ".join(equation.summed)
+    summed = tr(" and ", context="pair").join(equation.summed)
+    summing = tr(
+        "The result lacks {}, so that is summed over." if summed else "No letter is summed over.", summed
+    )
     return parts.notes(
-        ("This is ", parts.code(f'einsum("{equation}", a, b)'), ".") if is_matmul else None,
-        "A letter names an axis, and must have one size wherever it appears.",
-        f"The result lacks {summed}, so that is summed over." if summed else "No letter is summed over.",
-        "The axes under ... are a batch, and broadcast." if BATCH in equation.labels else None,
+        filled(tr("This is {}."), parts.code(f'einsum("{equation}", a, b)')) if is_matmul else None,
+        tr("A letter names an axis, and must have one size wherever it appears."),
+        summing,
+        tr("The axes under ... are a batch, and broadcast.") if BATCH in equation.labels else None,
     )
 
 
@@ -157,17 +161,20 @@ def picture(a: list[int], b: list[int], equation: str | None, **transposes: bool
             return tf.matmul(*operands, **transposes) if equation is None else tf.einsum(equation, *operands)
 
         run = trials.attempt(tf, multiply, *shapes)
-        given = parts.code(a), [(" and ", parts.code(shape)) for shape in shapes[1:]]
+        given = parts.code(a), [(tr(" and ", context="pair"), parts.code(shape)) for shape in shapes[1:]]
         if run.error or labelled is None:
             return (
-                parts.verdict(False, parts.code(call), " fails for ", given, "."),
+                parts.verdict(False, filled(tr("{} fails for {}."), parts.code(call), given)),
                 _axis_table(labelled, shapes, None) if labelled else None,
                 parts.side_by_side(_operands(run.inputs)) if run.inputs else None,
                 parts.error_box(run.error) if run.error else None,
             )
-        elements = parts.TOO_LARGE if run.result is None else _elements(tf, labelled, run.inputs, run.result)
+        elements = (
+            parts.too_large() if run.result is None else _elements(tf, labelled, run.inputs, run.result)
+        )
+    turns = filled(tr("{} turns {} into {}."), parts.code(call), given, parts.code(run.shape))
     return (
-        parts.verdict(True, parts.code(call), " turns ", given, " into ", parts.code(run.shape), "."),
+        parts.verdict(True, turns),
         parts.side_by_side(_axis_table(labelled, shapes, run.shape), _notes(labelled, equation is None)),
         elements,
     )
@@ -180,7 +187,9 @@ class ProductExplorer(Explorer):
             return super().read(values)
         state = super().read({**values, "b": values["a"]})
         if _uses_b(state):
-            raise InvalidValue("Shape of b cannot be None: only an equation with one operand does without b.")
+            raise InvalidValue(
+                tr("Shape of b cannot be None: only an equation with one operand does without b.")
+            )
         return state
 
 
@@ -190,22 +199,22 @@ def _example(a: list[int], b: list[int], equation: str | None = None, transpose_
 
 EXPLORER = ProductExplorer(
     name="matmul",
-    title="Matmul and einsum explorer",
+    title=N_("Matmul and einsum explorer"),
     controls=[
-        ShapeField("a", "Shape of a"),
-        ShapeField("b", "Shape of b", when=_uses_b),
-        Field("equation", "Einsum equation", blank="none: matmul"),
+        ShapeField("a", N_("Shape of a")),
+        ShapeField("b", N_("Shape of b"), when=_uses_b),
+        Field("equation", N_("Einsum equation"), blank=N_("none: matmul")),
         Switch("transpose_a", "transpose_a", when=lambda state: state["equation"] is None),
         Switch("transpose_b", "transpose_b", when=lambda state: state["equation"] is None),
     ],
     picture=picture,
     examples={
         "matmul": _example([2, 3], [3, 2]),
-        "a clash": _example([2, 3], [2, 3]),
-        "transposed": _example([2, 3], [2, 3], transpose_b=True),
-        "a batch": _example([2, 2, 3], [3, 2]),
-        "dot": _example([4], [4], "i,i->"),
-        "outer": _example([3], [4], "i,j->ij"),
-        "trace": _example([3, 3], [3, 3], "ii->"),
+        N_("a clash"): _example([2, 3], [2, 3]),
+        N_("transposed"): _example([2, 3], [2, 3], transpose_b=True),
+        N_("a batch"): _example([2, 2, 3], [3, 2]),
+        N_("dot"): _example([4], [4], "i,i->"),
+        N_("outer"): _example([3], [4], "i,j->ij"),
+        N_("trace"): _example([3, 3], [3, 3], "ii->"),
     },
 )

@@ -8,15 +8,23 @@ from markupsafe import Markup
 
 import tflite_edu
 from tflite_edu import Tensor
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import AxisField, Menu, ShapeField, Switch
 from tflite_edu.widgets.explorer import Explorer, State
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, tag
+from tflite_edu.widgets.markup import Content, filled, tag
 
 REDUCTIONS = ("reduce_sum", "reduce_prod", "reduce_mean", "reduce_max", "reduce_min")
 SCANS = ("cumsum", "cumprod")
+SCANNED = {  # By `reverse` and `exclusive`.
+    (False, False): N_("Each result combines what lies before it on {}, and the element itself."),
+    (False, True): N_("Each result combines what lies before it on {}, but not the element itself."),
+    (True, False): N_("Each result combines what lies after it on {}, and the element itself."),
+    (True, True): N_("Each result combines what lies after it on {}, but not the element itself."),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ def _elements(tf: ModuleType, call: ReductionCall, x: np.ndarray, result: np.nda
 
     def says(index: Index) -> str:
         terms = [number(value) for value in x.ravel()[members[index] > 0]]
-        return f"{subscript('result', index)} = {formula(how, terms, number(result[index]))}"
+        return f"{subscript(tr('result'), index)} = {formula(how, terms, number(result[index]))}"
 
     def source_cell(index: Index) -> Cell:
         place = np.ravel_multi_index(index, x.shape) if index else 0
@@ -67,11 +75,11 @@ def _elements(tf: ModuleType, call: ReductionCall, x: np.ndarray, result: np.nda
 
     tensors = parts.side_by_side(
         grid("x", x, source_cell, tone="first"),
-        parts.after("→", grid("result", result, result_cell, tone="result")),
+        parts.after("→", grid(tr("result"), result, result_cell, tone="result")),
     )
     if picked is None:
         return tensors
-    legend = parts.legend((tag("span.swatch.copy"), "made from no elements"))
+    legend = parts.legend((tag("span.swatch.copy"), tr("made from no elements")))
     return tensors, parts.readout(says(picked)), None if members.any(axis=-1).all() else legend
 
 
@@ -79,35 +87,40 @@ def _axis_table(call: ReductionCall, shape: list[int], result: list[int]) -> Mar
     worked, left = call.axes(len(shape)), iter(result)
     removes = len(result) < len(shape)
     after = [
-        parts.size("", "gone", "copy") if removes and axis in worked else parts.size(next(left))
+        parts.size("", tr("gone"), "copy") if removes and axis in worked else parts.size(next(left))
         for axis in range(len(shape))
     ]
     arrows = {len(shape) - 2: " ↓", len(shape) - 1: " →"}  # The way in which each axis is drawn.
     return parts.axis_table(
-        "What happens to each axis",
+        tr("What happens to each axis"),
         [f"{axis}{arrows.get(axis, '')}" for axis in range(len(shape))],
         ("first", "x", map(parts.size, shape)),
-        ("result", "result", after),
+        ("result", tr("result"), after),
     )
+
+
+def _effect(call: ReductionCall, along: str) -> str:
+    if call.op in SCANS:
+        combined = SCANNED["reverse" in call.flags, "exclusive" in call.flags]
+        return sentences(tr("A scan keeps the shape."), tr(combined, along))
+    if call.op == "argmax":
+        return tr("Each result is a position on {}, which goes. Of equal values, the first is taken.", along)
+    fate = tr("What is combined disappears from the shape.")
+    if call.flags:
+        fate = tr("keepdims leaves size 1 there, so the result broadcasts against x.")
+    return sentences(tr("Elements that differ only on {} are combined.", along), fate)
 
 
 def _notes(call: ReductionCall, rank: int) -> Markup:
     axes = call.axes(rank)
     if not axes:
-        return parts.notes("An empty list names no axis, so nothing is combined. None would name them all.")
-    along = f"axis {axes[0]}" if len(axes) == 1 else f"axes {', '.join(map(str, axes))}"
-    default = f"With no axis given, {call.op} takes {'every axis' if call.op in REDUCTIONS else 'axis 0'}."
-    if call.op in SCANS:
-        side = "after" if "reverse" in call.flags else "before"
-        itself = "but not the element itself" if "exclusive" in call.flags else "and the element itself"
-        effect = f"A scan keeps the shape. Each result combines what lies {side} it on {along}, {itself}."
-    elif call.op == "argmax":
-        effect = f"Each result is a position on {along}, which goes. Of equal values, the first is taken."
-    else:
-        stays = "keepdims leaves size 1 there, so the result broadcasts against x."
-        fate = stays if call.flags else "What is combined disappears from the shape."
-        effect = f"Elements that differ only on {along} are combined. {fate}"
-    return parts.notes(default if call.axis is None else None, effect)
+        return parts.notes(
+            tr("An empty list names no axis, so nothing is combined. None would name them all.")
+        )
+    default = tr("With no axis given, {} takes axis 0.", call.op)
+    if call.op in REDUCTIONS:
+        default = tr("With no axis given, {} takes every axis.", call.op)
+    return parts.notes(default if call.axis is None else None, _effect(call, parts.axes_named(axes)))
 
 
 def picture(op: str, shape: list[int], axis: int | list[int] | None, **switches: bool) -> Content:
@@ -116,17 +129,18 @@ def picture(op: str, shape: list[int], axis: int | list[int] | None, **switches:
     with tflite_edu.release(trials.RELEASE) as tf:
         run = trials.attempt(tf, lambda x: call.apply(tf, x), shape)
         if run.error:
+            fails = filled(tr("{} fails for the shape {}."), parts.code(call), parts.code(shape))
             return (
-                parts.verdict(False, parts.code(call), " fails for the shape ", parts.code(shape), "."),
+                parts.verdict(False, fails),
                 [grid("x", x, tone="first") for x in run.inputs],
                 parts.error_box(run.error),
             )
-        elements = parts.TOO_LARGE if run.result is None else _elements(tf, call, run.inputs[0], run.result)
-    shapes = (" turns ", parts.code(shape), " into ", parts.code(run.shape), ".")
+        elements = parts.too_large() if run.result is None else _elements(tf, call, run.inputs[0], run.result)
+    turns = filled(tr("{} turns {} into {}."), parts.code(call), parts.code(shape), parts.code(run.shape))
     axes = (
         parts.side_by_side(_axis_table(call, shape, run.shape), _notes(call, len(shape))) if shape else None
     )
-    return parts.verdict(True, parts.code(call), shapes), axes, elements
+    return parts.verdict(True, turns), axes, elements
 
 
 def _example(op: str, shape: list[int], axis: int | list[int], *on: str) -> State:
@@ -140,19 +154,19 @@ SWITCHES = [
 ]
 EXPLORER = Explorer(
     name="reductions",
-    title="Reduction and scan explorer",
+    title=N_("Reduction and scan explorer"),
     controls=[
-        Menu("op", "Op", (*REDUCTIONS, "argmax", *SCANS)),
-        ShapeField("shape", "Shape of x"),
-        AxisField("axis", "Axis", blank="None"),
+        Menu("op", N_("Op"), (*REDUCTIONS, "argmax", *SCANS)),
+        ShapeField("shape", N_("Shape of x")),
+        AxisField("axis", N_("Axis"), blank="None"),
         *SWITCHES,
     ],
     picture=picture,
     examples={
-        "column sums": _example("reduce_sum", [2, 3], 0),
-        "row means, kept": _example("reduce_mean", [2, 3], 1, "keepdims"),
-        "two axes": _example("reduce_max", [2, 2, 3], [0, 2]),
-        "running total": _example("cumsum", [5], 0),
-        "all that follows": _example("cumsum", [2, 4], 1, "exclusive", "reverse"),
+        N_("column sums"): _example("reduce_sum", [2, 3], 0),
+        N_("row means, kept"): _example("reduce_mean", [2, 3], 1, "keepdims"),
+        N_("two axes"): _example("reduce_max", [2, 2, 3], [0, 2]),
+        N_("running total"): _example("cumsum", [5], 0),
+        N_("all that follows"): _example("cumsum", [2, 4], 1, "exclusive", "reverse"),
     },
 )

@@ -6,13 +6,14 @@ import numpy as np
 from markupsafe import Markup
 
 import tflite_edu
-from tflite_edu.common.words import plural
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts, trials
 from tflite_edu.widgets.controls import Menu, NumbersField, Slider
 from tflite_edu.widgets.explorer import Explorer
 from tflite_edu.widgets.formulas import formula
 from tflite_edu.widgets.grids import Cell, Index, grid, number, subscript
-from tflite_edu.widgets.markup import Content, tag
+from tflite_edu.widgets.markup import Content, filled, tag
 
 OPS = [f"{kind}segment_{how}" for kind in ("", "unsorted_") for how in ("sum", "prod", "mean", "max", "min")]
 COLUMNS = 2
@@ -23,8 +24,20 @@ def _is_unsorted(op: str) -> bool:
     return op.startswith("unsorted")
 
 
-def _listed(noun: str, numbers: Sequence[int]) -> str:
-    return f"{plural(noun, len(numbers))} {', '.join(map(str, numbers))}"
+def _rows_named(rows: Sequence[int]) -> str:
+    return tr("row {}" if len(rows) == 1 else "rows {}", parts.all_listed(rows), context="segments")
+
+
+def _notes(op: str, empty: Sequence[int], dropped: Sequence[int]) -> Markup:
+    count = tr("The largest id, plus one, is the number of rows there.")
+    if _is_unsorted(op):
+        count = tr("num_segments sets the number of rows there.")
+    segments = tr("segment {}" if len(empty) == 1 else "segments {}", parts.all_listed(empty))
+    return parts.notes(
+        sentences(tr("The rows with id i make row i of the result."), count),
+        (EMPTY, " ", tr("No row goes to {}, which the op fills in.", segments)) if empty else None,
+        (DROPPED, " ", tr("A negative id drops {}.", _rows_named(dropped))) if dropped else None,
+    )
 
 
 def _inputs(data: np.ndarray, ids: list[int], dropped: Sequence[int] = (), lit: Sequence[int] = ()) -> Markup:
@@ -56,9 +69,11 @@ def _grouped(op: str, data: np.ndarray, ids: list[int], result: np.ndarray, memb
     def says(index: Index) -> str:
         segment, column = index
         terms = [number(value) for value in data[rows[segment], column]]
-        whose = _listed("row", rows[segment]) if terms else "no row"
         found = formula(op.rpartition("_")[2], terms, number(result[index]))
-        return f"Id {segment} is on {whose}, so {subscript('result', index)} = {found}"
+        place = subscript(tr("result"), index)
+        if not terms:
+            return tr("Id {} is on no row, so {} = {}", segment, place, found)
+        return tr("Id {} is on {}, so {} = {}", segment, _rows_named(rows[segment]), place, found)
 
     def result_cell(index: Index) -> Cell:
         segment, column = index
@@ -67,17 +82,11 @@ def _grouped(op: str, data: np.ndarray, ids: list[int], result: np.ndarray, memb
             says=says(index), links=links, lit=index == (0, 0), copy=not links, mark="" if links else EMPTY
         )
 
-    count = "num_segments sets" if _is_unsorted(op) else "The largest id, plus one, is"
-    notes = parts.notes(
-        f"The rows with id i make row i of the result. {count} the number of rows there.",
-        f"{EMPTY} No row goes to {_listed('segment', empty)}, which the op fills in." if empty else None,
-        f"{DROPPED} A negative id drops {_listed('row', dropped)}." if dropped else None,
-    )
     return (
         parts.side_by_side(
             _inputs(data, ids, dropped, rows[0] if rows else ()),
-            parts.after("→", grid("result", result, result_cell, tone="result")),
-            notes,
+            parts.after("→", grid(tr("result"), result, result_cell, tone="result")),
+            _notes(op, empty, dropped),
         ),
         parts.readout(says((0, 0))) if result.size else None,
     )
@@ -91,29 +100,29 @@ def picture(op: str, ids: list[int], num_segments: int) -> Content:
         run = trials.attempt(tf, lambda x: getattr(tf.math, op)(x, id_tensor, *count), [len(ids), COLUMNS])
         [data] = run.inputs
         if run.error:
-            verdict = parts.verdict(False, call, " refuses the ids ", parts.code(ids), ".")
+            verdict = parts.verdict(False, filled(tr("{} refuses the ids {}."), call, parts.code(ids)))
             return verdict, _inputs(data, ids), parts.error_box(run.error)
         assert run.result is not None  # The controls allow nothing too large to draw.
         members = tf.math.unsorted_segment_sum(tf.eye(len(ids)), id_tensor, len(run.result))
-    shapes = (" turns ", parts.code(list(data.shape)), " into ", parts.code(run.shape), ".")
-    return parts.verdict(True, call, shapes), _grouped(op, data, ids, run.result, np.asarray(members))
+    turns = filled(tr("{} turns {} into {}."), call, parts.code(list(data.shape)), parts.code(run.shape))
+    return parts.verdict(True, turns), _grouped(op, data, ids, run.result, np.asarray(members))
 
 
 EXPLORER = Explorer(
     name="segments",
-    title="Segment explorer",
+    title=N_("Segment explorer"),
     controls=[
-        Menu("op", "Op", OPS),
-        NumbersField("ids", "Segment ids", most=10, largest=9),
+        Menu("op", N_("Op"), OPS),
+        NumbersField("ids", N_("Segment ids"), most=10, largest=9),
         Slider("num_segments", "num_segments", 0, 10, when=lambda state: _is_unsorted(state["op"])),
     ],
     picture=picture,
     examples={
-        "sorted": {"op": "segment_sum", "ids": [0, 0, 1, 2, 2]},
-        "a skipped id": {"op": "segment_prod", "ids": [0, 0, 2, 2]},
-        "out of order": {"op": "segment_sum", "ids": [1, 0, 1, 0]},
-        "unsorted": {"op": "unsorted_segment_sum", "ids": [1, 0, 1, 0], "num_segments": 2},
-        "a dropped row": {"op": "unsorted_segment_mean", "ids": [0, -1, 0, 1], "num_segments": 2},
-        "an empty maximum": {"op": "unsorted_segment_max", "ids": [2, 0, 2], "num_segments": 3},
+        N_("sorted"): {"op": "segment_sum", "ids": [0, 0, 1, 2, 2]},
+        N_("a skipped id"): {"op": "segment_prod", "ids": [0, 0, 2, 2]},
+        N_("out of order"): {"op": "segment_sum", "ids": [1, 0, 1, 0]},
+        N_("unsorted"): {"op": "unsorted_segment_sum", "ids": [1, 0, 1, 0], "num_segments": 2},
+        N_("a dropped row"): {"op": "unsorted_segment_mean", "ids": [0, -1, 0, 1], "num_segments": 2},
+        N_("an empty maximum"): {"op": "unsorted_segment_max", "ids": [2, 0, 2], "num_segments": 3},
     },
 )

@@ -18,6 +18,7 @@ from tflite_edu.core.graph.session import Session, get_default_session
 from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.values import composite, dtypes, nest
 from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor
+from tflite_edu.locale import tr
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import shortened
@@ -36,7 +37,7 @@ def _edge(tensor: SymbolicTensor, value: EagerTensor | None = None, unknowns: Se
     return Edge(
         name=tensor.name,
         dtype=tensor.dtype.name,
-        static="unknown" if static is None else str(list(static)),
+        static=tr("unknown") if static is None else str(list(static)),
         actual=actual,
         value=shortened(text, LONGEST_VALUE),
         unknowns=list(unknowns),
@@ -51,8 +52,10 @@ def _graph_of(fetches: list[Any], session: Session | None) -> Graph:
     for fetch in fetches:
         if inspection.is_eager(fetch):
             raise InvalidValue(
-                "The stepper needs tensors of a graph, and an eager tensor is only a value.\n"
-                "Build the computation inside `with tf.Graph().as_default():`."
+                tr(
+                    "The stepper needs tensors of a graph, and an eager tensor is only a value.\n"
+                    "Build the computation inside `with tf.Graph().as_default():`."
+                )
             )
     if session is not None:
         return session.graph
@@ -87,14 +90,23 @@ class RunRecorder:
         self.running = needed_nodes(wanted, feeds)
         if len(self.running) + len(feeds) > MOST_NODES:
             raise InvalidValue(
-                f"These fetches need {len(self.running) + len(feeds):,} nodes, and the stepper draws at most "
-                f"{MOST_NODES}.\nFetch an earlier tensor, or feed one from the middle of the graph."
+                tr(
+                    "These fetches need {:,} nodes, and the stepper draws at most {}.\n"
+                    "Fetch an earlier tensor, or feed one from the middle of the graph.",
+                    len(self.running) + len(feeds),
+                    MOST_NODES,
+                )
             )
         for node in self.running:
             if (count := len(node.inputs) + len(node.outputs)) > MOST_NODES:
                 raise InvalidValue(
-                    f"{node.name} has {count:,} inputs and outputs, and the stepper draws at most "
-                    f"{MOST_NODES}.\nTry it on a smaller tensor."
+                    tr(
+                        "{} has {:,} inputs and outputs, and the stepper draws at most {}.\n"
+                        "Try it on a smaller tensor.",
+                        node.name,
+                        count,
+                        MOST_NODES,
+                    )
                 )
         self.roles: dict[Operation, Any] = {x.op: "fed" for x in feeds} | dict.fromkeys(self.running, "runs")
         self.pruned = [node for node in session.graph.get_operations() if node not in self.roles]
@@ -169,19 +181,23 @@ class RunRecorder:
         users = [node.name for node in reached for x in node.inputs if x is tensor]
         target, edge = self.wanted[0], _edge(tensor)
         if gradient is None:
-            says = f"The gradient is None: no differentiable path leads from here to {target.op.name}."
+            says = tr("The gradient is None: no differentiable path leads from here to {}.", target.op.name)
             if tensor.dtype not in dtypes.INEXACT:
-                says = f"The gradient is None: {tensor.dtype.name} tensors carry none."
+                says = tr("The gradient is None: {} tensors carry none.", tensor.dtype.name)
         else:
             edge = self.edges.get(gradient.name, edge)
             if tensor is target:
-                says = "The backward pass starts here, with ones."
+                says = tr("The backward pass starts here, with ones.")
             elif len(users) > 1:
-                says = (
-                    f"It is used {len(users)} times, so what comes back from {', '.join(users)} is added up."
+                says = tr(
+                    "It is used {} times, so what comes back from {} is added up.",
+                    len(users),
+                    parts.all_listed(users),
                 )
+            elif users:
+                says = tr("The gradient comes back through {}.", users[0])
             else:
-                says = f"The gradient comes back through {users[0] if users else 'a node that was pruned'}."
+                says = tr("The gradient comes back through a node that was pruned.")
         name = f"∂{target.op.name}/∂{tensor.name.removesuffix(':0')}"
         self.steps.append(Frame(row=self.rows[tensor.op.name], gradient={**edge, "name": name}, says=says))
 
@@ -204,12 +220,12 @@ class RunRecorder:
 def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: Any) -> Recording:
     leaves = nest.flatten(nest.map_leaves(composite.unfolded, fetches))
     if not leaves:
-        raise InvalidValue("There is nothing to step through: give at least one tensor or op to fetch.")
+        raise InvalidValue(tr("There is nothing to step through: give at least one tensor or op to fetch."))
     if feed_dict is not None and not hasattr(feed_dict, "items"):
-        raise InvalidValue("feed_dict must be a dict. To fetch several tensors, put them in one list.")
+        raise InvalidValue(tr("feed_dict must be a dict. To fetch several tensors, put them in one list."))
     if session is not None and (not isinstance(session, Session) or inspection.is_closed(session)):
         raise InvalidValue(
-            "session must be an open Session. One that a `with` block made has closed with it."
+            tr("session must be an open Session. One that a `with` block made has closed with it.")
         )
     graph = _graph_of(leaves, session)
     if session is None and (default := get_default_session()) and default.graph is graph:
@@ -220,12 +236,16 @@ def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: 
         [] if gradients_of is None else [as_fetch(graph, each) for each in nest.flatten(gradients_of)]
     )
     if sources and any(isinstance(each, Operation) for each in [wanted[0], *sources]):
-        raise InvalidValue("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
+        raise InvalidValue(
+            tr("For a backward pass, the first fetch and gradients_of must be tensors, not ops.")
+        )
 
     with overridden(listeners=()):  # The learner's tapes and observers are not to hear of this run.
         recorder = RunRecorder(session or _initialised(graph, wanted, feeds), wanted, feeds, sources)
         recorder.run()
-    start = "the session's values, which stay as they are" if session else "their initial values"
+    start = tr("Variables start from their initial values.")
+    if session:
+        start = tr("Variables start from the session's values, which stay as they are.")
     has_variables = any(
         inspection.variable_of(y) is not None for node in recorder.running for y in node.outputs
     )
@@ -235,5 +255,5 @@ def record(fetches: Any, feed_dict: Any, session: Session | None, gradients_of: 
         steps=recorder.steps,
         failure=recorder.failure,
         pruned=len(recorder.pruned),
-        variables=f"Variables start from {start}." if has_variables else "",
+        variables=start if has_variables else "",
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tflite_edu.common.words import sentences
 from tflite_edu.core import inspection
 from tflite_edu.core.graph import constant_folding
 from tflite_edu.core.graph.graph import Operation
@@ -10,17 +11,23 @@ from tflite_edu.core.primitives.events import Event
 from tflite_edu.core.primitives.kernels import read_setting
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.tensor import SymbolicTensor
+from tflite_edu.locale import N_, tr
 
 Gap = int | None  # An axis of unknown size, or None for an unknown rank.
-_INSIDE = {"If": "branches", "While": "rounds"}
+_INSIDE = {
+    "If": N_("the branches inside {} do not fix it"),
+    "While": N_("the rounds inside {} do not fix it"),
+}
 
 
 def _gaps(shape: Dims) -> list[Gap]:
     return [None] if shape is None else [axis for axis, size in enumerate(shape) if size is None]
 
 
-def _named(gap: Gap) -> str:
-    return "the rank" if gap is None else f"axis {gap}"
+def _because(gap: Gap, reason: str) -> str:
+    if gap is None:
+        return tr("The rank is unknown because {}.", reason)
+    return tr("Axis {} is unknown because {}.", gap, reason)
 
 
 def _one_gap_at_a_time(node: Operation, run: Event) -> Iterator[tuple[int, Gap, list[Any]]]:
@@ -53,11 +60,12 @@ class Unknowns:
 
     def _begins(self, tensor: SymbolicTensor, gap: Gap, reason: str) -> str:
         self._roots[tensor.name, gap] = reason
-        return f"{_named(gap).capitalize()} is unknown because {reason}."
+        return _because(gap, reason)
 
     def _left_open(self, tensor: SymbolicTensor, gap: Gap) -> str:
-        taken = "any shape" if gap is None else f"any size on axis {gap}"
-        return self._begins(tensor, gap, f"{tensor.op.name} can be given {taken}")
+        if gap is None:
+            return self._begins(tensor, gap, tr("{} can be given any shape", tensor.op.name))
+        return self._begins(tensor, gap, tr("{} can be given any size on axis {}", tensor.op.name, gap))
 
     def _explain(self, tensor: SymbolicTensor, gap: Gap, run: Event) -> str:
         node = tensor.op
@@ -70,21 +78,25 @@ class Unknowns:
         if "shape" in run.attrs:
             return self._left_open(tensor, gap)
         if run.op.runs_subgraphs:
-            return self._begins(
-                tensor, gap, f"the {_INSIDE.get(node.type, 'ops')} inside {node.name} do not fix it"
-            )
+            inside = _INSIDE.get(node.type, N_("the ops inside {} do not fix it"))
+            return self._begins(tensor, gap, tr(inside, node.name))
         *trials, (_, _, certain) = _one_gap_at_a_time(node, run)
         if stays_unknown(certain):
-            return self._begins(tensor, gap, f"{node.name} works it out from values, not only from shapes")
+            reason = tr("{} works it out from values, not only from shapes", node.name)
+            return self._begins(tensor, gap, reason)
         if not trials:
-            return self._begins(tensor, gap, f"{node.name} was made before its inputs' shapes were set")
+            reason = tr("{} was made before its inputs' shapes were set", node.name)
+            return self._begins(tensor, gap, reason)
         # If no gap is enough alone, as when two inputs must agree, then the first is named.
         index, cause, _ = next((trial for trial in trials if stays_unknown(trial[2])), trials[0])
         source = node.inputs[index]
         if run.op.roles(len(run.inputs))[index].ranks:
-            reason = f"{node.name} takes it from the value of {source.name}, which only a run computes"
+            reason = tr("{} takes it from the value of {}, which only a run computes", node.name, source.name)
             return self._begins(tensor, gap, reason)
-        root = self._roots.get((source.name, cause), f"{source.name} lacks it")
+        root = self._roots.get((source.name, cause), tr("{} lacks it", source.name))
         self._roots[tensor.name, gap] = root
-        here, there = _named(gap).capitalize(), f"{_named(cause)} of {source.name}"
-        return f"{here} is unknown because it depends on {there}. The first cause: {root}."
+        if cause is None:
+            reason = tr("it depends on the rank of {}", source.name)
+        else:
+            reason = tr("it depends on axis {} of {}", cause, source.name)
+        return sentences(_because(gap, reason), tr("The first cause: {}.", root))

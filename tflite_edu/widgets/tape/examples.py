@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tflite_edu.locale import N_
+
 
 class TapeExample(NamedTuple):
     x: int
@@ -9,7 +11,7 @@ class TapeExample(NamedTuple):
 
 
 EXAMPLES = {
-    "a chain": TapeExample(
+    N_("a chain"): TapeExample(
         3,
         """\
 x = tf.Variable({x}.0)
@@ -19,7 +21,7 @@ with tf.GradientTape() as tape:
     loss = tf.square(error)
 tape.gradient(loss, x)""",
     ),
-    "used twice": TapeExample(
+    N_("used twice"): TapeExample(
         3,
         """\
 x = tf.Variable({x}.0)
@@ -29,7 +31,7 @@ with tf.GradientTape() as tape:
     y = a + b
 tape.gradient(y, x)""",
     ),
-    "broadcast": TapeExample(
+    N_("broadcast"): TapeExample(
         2,
         """\
 x = tf.Variable({x}.0)
@@ -39,7 +41,7 @@ with tf.GradientTape() as tape:
     y = tf.reduce_sum(scaled)
 tape.gradient(y, x)""",
     ),
-    "not watched": TapeExample(
+    N_("not watched"): TapeExample(
         3,
         """\
 x = tf.constant({x}.0)
@@ -50,7 +52,7 @@ with tf.GradientTape() as tape:
     y = a * w
 tape.gradient(y, [x, w])""",
     ),
-    "an integer": TapeExample(
+    N_("an integer"): TapeExample(
         3,
         """\
 x = tf.Variable({x}.0)
@@ -71,7 +73,7 @@ with tf.GradientTape() as tape:
     y = fixed * w
 tape.gradient(y, [x, w])""",
     ),
-    "outside the block": TapeExample(
+    N_("outside the block"): TapeExample(
         3,
         """\
 x = tf.Variable({x}.0)
@@ -80,7 +82,7 @@ with tf.GradientTape() as tape:
 y = a * 2
 tape.gradient(y, x)""",
     ),
-    "through NumPy": TapeExample(
+    N_("through NumPy"): TapeExample(
         3,
         """\
 x = tf.Variable({x}.0)
@@ -90,7 +92,7 @@ with tf.GradientTape() as tape:
     y = tf.square(b)
 tape.gradient(y, x)""",
     ),
-    "0 × infinity": TapeExample(
+    N_("0 × infinity"): TapeExample(
         0,
         """\
 x = tf.Variable({x}.0)

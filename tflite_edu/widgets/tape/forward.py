@@ -16,6 +16,7 @@ from tflite_edu.core.autodiff.backprop import as_source
 from tflite_edu.core.call_site import ENGINE
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.primitives.events import Event, Listener
+from tflite_edu.locale import tr
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import SourceLines, callers, following_python, written
 
@@ -63,8 +64,11 @@ class ForwardPass:
     def __call__(self, event: Event) -> None:
         if len(self.ops) == MOST_OPS:
             raise InvalidValue(
-                f"This function runs more than {MOST_OPS:,} ops, which is too many for the tape explorer.\n"
-                "Try it on a part of the computation."
+                tr(
+                    "This function runs more than {:,} ops, which is too many for the tape explorer.\n"
+                    "Try it on a part of the computation.",
+                    MOST_OPS,
+                )
             )
         for frame in reversed(list(callers())):
             if frame not in self._outer_frames and not frame.f_code.co_filename.startswith(_LIBRARIES):

@@ -12,6 +12,7 @@ from tflite_edu.core import inspection
 from tflite_edu.core.autodiff.backprop import as_source
 from tflite_edu.core.context import overridden
 from tflite_edu.core.values import dtypes, nest
+from tflite_edu.locale import tr
 from tflite_edu.widgets import trials
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import SourceLines, example_lines, lines_of, run_example, written
@@ -105,15 +106,21 @@ def record(
     function: Callable[..., Any], arguments: Sequence[Any], sources: Any, watch: bool
 ) -> TapeRecording:
     if not tf.executing_eagerly():
-        raise InvalidValue("The tape explorer needs eager execution. For a graph, use widgets.graph_stepper.")
+        raise InvalidValue(
+            tr("The tape explorer needs eager execution. For a graph, use widgets.graph_stepper.")
+        )
     if sources is None:  # Beside a variable, a tensor is usually data.
         given = list(filter(_is_a_value, nest.flatten(list(arguments))))
         sources = [each for each in given if watch or isinstance(each, Variable)] or given
     sources = nest.flatten(sources)
     if not sources or not all(map(_is_a_value, sources)):
         raise InvalidValue(
-            "A gradient needs a source, which is an eager tensor or a variable, and not a Python number.\n"
-            "Pass one as an argument, as in gradient_tape(f, tf.Variable(3.0)), or list them in `sources`."
+            tr(
+                "A gradient needs a source, which is an eager tensor or a variable, and not a Python "
+                "number.\n"
+                "Pass one as an argument, as in gradient_tape(f, tf.Variable(3.0)), or list them in "
+                "`sources`."
+            )
         )
     forward = ForwardPass(lines_of(function))
     with suppress(TypeError, ValueError):  # The call itself will explain wrong arguments.
@@ -124,8 +131,12 @@ def record(
         target = function(*arguments)
     if not _is_a_value(target):
         raise InvalidValue(
-            f"The function must return one tensor, the target, but it returned a {type(target).__name__}.\n"
-            "A result of NumPy or of Python is not a tensor: a tape cannot follow it. Use TensorFlow's ops."
+            tr(
+                "The function must return one tensor, the target, but it returned a {}.\n"
+                "A result of NumPy or of Python is not a tensor: a tape cannot follow it. Use "
+                "TensorFlow's ops.",
+                type(target).__name__,
+            )
         )
     with overridden(listeners=()):
         return _walk_back(forward, tape, target, sources)

@@ -9,9 +9,10 @@ from tflite_edu import Tensor
 from tflite_edu.core import inspection
 from tflite_edu.core.autodiff.tape import Recorder
 from tflite_edu.core.values import dtypes
+from tflite_edu.locale import tr
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import shortened, written
-from tflite_edu.widgets.tape.forward import ForwardPass, ForwardOp
+from tflite_edu.widgets.tape.forward import ForwardOp, ForwardPass
 from tflite_edu.widgets.tape.recording import TensorRow
 
 MOST_ROWS = 100
@@ -48,9 +49,9 @@ class TensorRows:
             return
         variable = inspection.variable_of(tensor)
         is_watched = id(tensor) in self._tape.watched
-        note = "constant, watched" if is_watched else "constant"
+        note = tr("constant, watched" if is_watched else "constant")
         if variable is not None:
-            note = "variable" if variable.trainable else "variable, not trainable"
+            note = tr("variable" if variable.trainable else "variable, not trainable")
             unnamed = variable.name.removesuffix(":0")
         self._add(tensor, unnamed, made="", inputs=[], line=0, note=note, off_tape=False)
 
@@ -68,7 +69,7 @@ class TensorRows:
         results = [id(y) for y in event.outputs if not _is_record(y)]
         for y in outputs:
             made = f"{call}[{results.index(id(y))}]" if len(results) > 1 else call
-            note = "not on the tape" if is_off else ""
+            note = tr("not on the tape") if is_off else ""
             self._add(y, "", made=made, inputs=inputs, line=op.line, note=note, off_tape=is_off)
 
     def _has_name(self, tensor: Tensor) -> bool:
@@ -80,7 +81,7 @@ class TensorRows:
             return reprlib.repr(x)
         if id(x) not in self.row_of and inspection.variable_of(x) is None and not self._has_name(x):
             text = written(x)
-            if len(text) <= 12:
+            if len(text) <= 12 and x.dtype not in dtypes.OPAQUE:  # Those are written in words.
                 return text
         self._add_given(x)
         return self.name_of(x)
@@ -88,8 +89,12 @@ class TensorRows:
     def _add(self, tensor: Tensor, unnamed: str, **fields: Any) -> None:
         if len(self.rows) == MOST_ROWS:
             raise InvalidValue(
-                f"This computation has more than {MOST_ROWS} tensors, which is all that the tape explorer "
-                "draws.\nTry it on a part of the computation."
+                tr(
+                    "This computation has more than {} tensors, which is all that the tape explorer "
+                    "draws.\n"
+                    "Try it on a part of the computation.",
+                    MOST_ROWS,
+                )
             )
         name = self._forward.names.get(id(tensor)) or unnamed
         name = name or ("target" if tensor is self._target else next(self._unnamed))
@@ -98,7 +103,7 @@ class TensorRows:
             name += str(self._times_used[name]).translate(_SUBSCRIPTS)
         value = self._forward.first_values.get(id(tensor)) or written(tensor)
         if tensor.dtype not in dtypes.DIFFERENTIABLE:
-            fields["note"] = ", ".join(filter(None, [tensor.dtype.name, fields["note"]]))
+            fields["note"] = tr(", ", context="note").join(filter(None, [tensor.dtype.name, fields["note"]]))
         self.row_of[id(tensor)] = len(self.rows)
         self.rows.append(TensorRow(name=name, value=value, **fields))  # type: ignore[typeddict-item]
 

@@ -7,10 +7,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu import locale
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Control, InvalidValue, Slider
 from tflite_edu.widgets.explorer import Explorer, State
-from tflite_edu.widgets.markup import Content, tag
+from tflite_edu.widgets.markup import Content, filled, tag
 from tflite_edu.widgets.programs import listing
 from tflite_edu.widgets.rails import rails
 from tflite_edu.widgets.stepping import ExampleButtons, Recorded, StepSlider, Unused, never
@@ -27,8 +30,13 @@ def last_step(run: TapeRecording) -> int:
     return FIRST_OP + len(run["steps"])
 
 
-@lru_cache(maxsize=64)
 def example_run(example: str, x: int) -> TapeRecording:
+    return _recorded(example, x, locale.language())
+
+
+@lru_cache(maxsize=64)
+def _recorded(example: str, x: int, _language: str) -> TapeRecording:
+    """A recording holds sentences, so each language has its own."""
     return record_example(EXAMPLES[example].program.format(x=x))
 
 
@@ -65,7 +73,7 @@ def _tensors(run: TapeRecording, step: int) -> Markup:
                 tag("span", tag("b", row["name"]), made, " = ", tag("b.forward", row["value"]), " "),
                 tag("small", row["note"], " ") if row["note"] else None,
                 tag("span.badge.back", "↑ ∂ = ", gradients[index]) if gradients.get(index) else None,
-                tag("span.no", " ✕ the path breaks here") if index in breaks else None,
+                tag("span.no", " ✕ ", tr("the path breaks here")) if index in breaks else None,
             ),
             role="listitem",
             aria_current="step" if index == current else None,
@@ -73,7 +81,7 @@ def _tensors(run: TapeRecording, step: int) -> Markup:
         )
 
     tracks = rails([row["inputs"] for row in rows], [row["off_tape"] for row in rows], current)
-    return parts.node_list("The tensors, in order", map(draw, range(len(rows)), rows, tracks))
+    return parts.node_list(tr("The tensors, in order"), map(draw, range(len(rows)), rows, tracks))
 
 
 def _factor(tone: str, label: Content, value: str, symbol: str = "") -> Markup:
@@ -85,30 +93,30 @@ def _handed(run: TapeRecording, this: WalkStep, handed: HandedOn, earlier: list[
     """`earlier` has what the same tensor was handed before."""
     name, gradient = parts.code(run["rows"][handed["row"]]["name"]), handed["gradient"]
     if gradient is None:
-        return tag(
-            "div.edge", tag("p", parts.tick(False), f" {this['type']} passes no gradient to ", name, ".")
-        )
+        said = filled(tr("{} passes no gradient to {}."), this["type"], name)
+        return tag("div.edge", tag("p", parts.tick(False), " ", said))
     _, upstream = this["upstream"][0]
-    lines: list[Content] = [tag("p", "To ", name, ":")]
+    lines: list[Content] = [tag("p", filled(tr("To {}:"), name))]
+    handed_on = tag("p.factors", _factor("result", tr("handed on", context="gradient"), gradient))
     if handed["local"]:
         is_summed = handed["product"] != gradient
+        label = tr("product" if is_summed else "handed on", context="gradient")
         product = (
-            _factor("second", "upstream", upstream),
-            _factor("first", "local", handed["local"], "×"),
-            _factor("result", "product" if is_summed else "handed on", handed["product"], "="),
+            _factor("second", tr("upstream", context="gradient"), upstream),
+            _factor("first", tr("local", context="gradient"), handed["local"], "×"),
+            _factor("result", label, handed["product"], "="),
         )
         lines.append(tag("p.factors", product))
         if is_summed:
-            lines.append(tag("p", name, " was broadcast, so the gradients of its copies are added up."))
-            lines.append(tag("p.factors", _factor("result", "handed on", gradient)))
+            summed = filled(tr("{} was broadcast, so the gradients of its copies are added up."), name)
+            lines += [tag("p", summed), handed_on]
     else:
-        lines.append(
-            tag("p", f"The gradient rule of {this['type']} works it out from the upstream gradient.")
-        )
-        lines.append(tag("p.factors", _factor("result", "handed on", gradient)))
+        rule = tr("The gradient rule of {} works it out from the upstream gradient.", this["type"])
+        lines += [tag("p", rule), handed_on]
     if earlier:
         terms = parts.code(f"{' + '.join([*earlier, gradient])} = {handed['total']}")
-        lines.append(tag("p.why", name, " was used more than once, so its gradients add up: ", terms))
+        added = filled(tr("{} was used more than once, so its gradients add up: {}"), name, terms)
+        lines.append(tag("p.why", added))
     return tag("div.edge", lines)
 
 
@@ -121,21 +129,21 @@ def _through_op(run: TapeRecording, step: int) -> Content:
         shown.append(_handed(run, this, handed, list(filter(None, earlier))))
         everything.append(handed)
     arrived = (
-        tag("p", "The upstream gradient is ", _derivative(run, row), " = ", parts.code(gradient), ".")
+        tag("p", filled(tr("The upstream gradient is {} = {}."), _derivative(run, row), parts.code(gradient)))
         for row, gradient in this["upstream"]
     )
-    return tag("p", tag("b", f"Back through {this['type']}")), list(arrived), shown
+    return tag("p", tag("b", tr("Back through {}", this["type"]))), list(arrived), shown
 
 
 def _start(run: TapeRecording) -> Content:
     name = parts.code(run["rows"][run["target"]]["name"])
     if not run["seed"]:
-        return tag(
-            "p", tag("b", "The walk cannot start."), " No gradient can flow from ", name, " to a source."
-        )
-    several = " With several elements, that gives the gradient of their sum." if "," in run["seed"] else ""
-    seed = (_derivative(run, run["target"]), " = ", parts.code(run["seed"]))
-    return tag("p", tag("b", "The walk starts"), " at the target, ", name, ", with ", seed, ".", several)
+        said = tr("**The walk cannot start.** No gradient can flow from {} to a source.")
+        return tag("p", filled(said, name))
+    said = tr("**The walk starts** at the target, {}, with {} = {}.")
+    if "," in run["seed"]:
+        said = sentences(said, tr("With several elements, that gives the gradient of their sum."))
+    return tag("p", filled(said, name, _derivative(run, run["target"]), parts.code(run["seed"])))
 
 
 def _answer(run: TapeRecording) -> Content:
@@ -147,7 +155,7 @@ def _answer(run: TapeRecording) -> Content:
         )
         for each in run["sources"]
     )
-    return tag("p", tag("b", "The answer of tape.gradient")), list(found), _recap(run)
+    return tag("p", tag("b", tr("The answer of tape.gradient"))), list(found), _recap(run)
 
 
 def _recap(run: TapeRecording) -> Markup | None:
@@ -156,20 +164,28 @@ def _recap(run: TapeRecording) -> Markup | None:
     for step in run["steps"]:
         for each in step["handed"]:
             product = f"{step['upstream'][0][1]} × {each['local']} = " if each["local"] else ""
-            summed = f"{each['product']}, added up: " if each["product"] not in ("", each["gradient"]) else ""
+            result = str(each["gradient"])
+            if each["product"] not in ("", each["gradient"]):
+                result = tr("{}, added up: {}", each["product"], result)
             lines.append(
-                f"{step['type']} to {run['rows'][each['row']]['name']}: {product}{summed}{each['gradient']}"
+                tr(
+                    "{} to {}: {}",
+                    step["type"],
+                    run["rows"][each["row"]]["name"],
+                    product + result,
+                    context="gradient",
+                )
             )
     if not 1 <= len(lines) <= LONGEST_RECAP or max(map(len, lines)) > 70:
         return None
-    return tag("div.edge", tag("p.label", "The walk: upstream × local"), tag("p.value", "\n".join(lines)))
+    return tag("div.edge", tag("p.label", tr("The walk: upstream × local")), tag("p.value", "\n".join(lines)))
 
 
 def _detail(run: TapeRecording, step: int) -> Content:
     if step == 0:
         return (
-            tag("p", tag("b", "The forward pass"), " has computed the values in the list."),
-            tag("p", "Work out the gradient yourself. Then go to the next step, to start the walk back."),
+            tag("p", filled(tr("**The forward pass** has computed the values in the list."))),
+            tag("p", tr("Work out the gradient yourself. Then go to the next step, to start the walk back.")),
         )
     if step == 1:
         return _start(run)
@@ -180,16 +196,29 @@ def _verdict(run: TapeRecording, step: int) -> Markup:
     """The answer is kept for the last step, so that the reader can predict it."""
     if step < last_step(run):
         first, *others = (_derivative(run, each["row"]) for each in run["sources"])
-        more = (" and ", others) if len(others) == 1 else " and the other sources" if others else None
-        return tag("p.verdict", "What does the tape give for ", first, more, "?", role="status")
+        if len(others) > 1:
+            question = filled(tr("What does the tape give for {} and the other sources?"), first)
+        else:
+            question = filled(
+                tr("What does the tape give for {}?"),
+                (first, tr(" and ", context="pair") if others else None, others),
+            )
+        return tag("p.verdict", question, role="status")
     missing = [run["rows"][each["row"]]["name"] for each in run["sources"] if each["gradient"] is None]
     if missing:
-        return parts.verdict(False, "The gradient is None for ", parts.code(", ".join(missing)), ".")
-    return parts.verdict(True, "A gradient reaches ", "each source." if run["sources"][1:] else "the source.")
+        return parts.verdict(
+            False, filled(tr("The gradient is None for {}."), parts.code(", ".join(missing)))
+        )
+    several = len(run["sources"]) > 1
+    return parts.verdict(
+        True, tr("A gradient reaches each source." if several else "A gradient reaches the source.")
+    )
 
 
 def picture(example: str | None, x: int, run: TapeRecording | None, step: int) -> Content:
-    run = run or example_run(example, x)
+    if run is None:
+        assert example is not None  # A state has one or the other.
+        run = example_run(example, x)
     current = _current_row(run, step)
     line = 0 if current is None else run["rows"][current]["line"]
     if example and step == last_step(run):
@@ -201,14 +230,17 @@ def picture(example: str | None, x: int, run: TapeRecording | None, step: int) -
         parts.with_detail(_tensors(run, step), _detail(run, step)),
         tag(
             "p.legend",
-            f"↑ ∂ is the gradient of {target} that has come back to a tensor so far. "
-            "The local gradient is the slope of one op. A dotted edge is not on the tape.",
+            tr(
+                "↑ ∂ is the gradient of {} that has come back to a tensor so far. The local gradient "
+                "is the slope of one op. A dotted edge is not on the tape.",
+                target,
+            ),
         ),
     )
 
 
 EXAMPLE = ExampleButtons(
-    "example", "Example", {name: {"x": each.x, "step": 0} for name, each in EXAMPLES.items()}
+    "example", N_("Example"), {name: {"x": each.x, "step": 0} for name, each in EXAMPLES.items()}
 )
 X = Slider("x", "x", -3, 7)
 RUN = Recorded("run", "Run", VERSION, when=never)
@@ -221,14 +253,14 @@ class TapeExplorer(Explorer):
             others = [EXAMPLE, X, Unused("run")]
         else:
             run, others = RUN.read(state["run"]), [Unused("example"), Unused("x"), RUN]
-        return [*others, StepSlider("step", "Step", 0, last_step(run), back="Previous")]
+        return [*others, StepSlider("step", N_("Step"), 0, last_step(run), walks_back=True)]
 
     def summary(self, state: State) -> str:
         return f"<tape explorer at step {state['step']}>"
 
 
 EXPLORER = TapeExplorer(
-    "gradient_tape", "Tape explorer", [EXAMPLE, X, RUN, Slider("step", "Step", 0, 0)], picture
+    "gradient_tape", N_("Tape explorer"), [EXAMPLE, X, RUN, Slider("step", "Step", 0, 0)], picture
 )
 
 
@@ -239,5 +271,5 @@ def opening(function: Any, arguments: Sequence[Any], sources: Any, watch: bool) 
         return {"example": None, "x": None, "run": run, "step": last_step(run)}
     x = EXAMPLES[EXAMPLE.read(function)].x
     if arguments or sources is not None or watch:
-        raise InvalidValue("An example takes no other arguments. They are for a function of your own.")
+        raise InvalidValue(tr("An example takes no other arguments. They are for a function of your own."))
     return {"example": function, "x": x, "run": None, "step": last_step(example_run(function, x))}

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets.controls import LONGEST_TEXT, Control, Field, InvalidValue, Slider, draw_examples
 from tflite_edu.widgets.markup import as_json, join, tag
 from tflite_edu.widgets.stepping import never
 from tflite_edu.widgets.tracing.examples import LARGEST_NUMBER, parse_call
 from tflite_edu.widgets.tracing.recorder import MOST_CALLS
 
-DRAFT = Field("draft", "Or write the arguments", blank="such as tf.constant([7])", when=never)
+DRAFT = Field("draft", N_("Or write the arguments"), blank=N_("such as tf.constant([7])"), when=never)
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,21 @@ class CallList(Control):
 
     def read(self, value: object) -> list[str]:
         if not isinstance(value, list | tuple) or not all(isinstance(text, str) for text in value):
-            raise self.refuse(value, "for an example, it is a list of texts, such as ['tf.constant(1)', '2']")
+            raise self.refuse(
+                value, tr("for an example, it is a list of texts, such as ['tf.constant(1)', '2']")
+            )
         if len(value) > MOST_CALLS:
-            raise InvalidValue(f"This explorer takes at most {MOST_CALLS} calls. Remove one first.")
+            raise InvalidValue(tr("This explorer takes at most {} calls. Remove one first.", MOST_CALLS))
         for text in value:
             if len(text) > LONGEST_TEXT or parse_call(text) is None:
                 raise InvalidValue(
-                    f"Cannot read the arguments {text[:LONGEST_TEXT]!r}. Write numbers from "
-                    f"-{LARGEST_NUMBER} to {LARGEST_NUMBER}, True, False, lists or tf.constant(...), with "
-                    "commas between them."
+                    tr(
+                        "Cannot read the arguments {!r}. Write numbers from -{} to {}, True, False, "
+                        "lists or tf.constant(...), with commas between them.",
+                        text[:LONGEST_TEXT],
+                        LARGEST_NUMBER,
+                        LARGEST_NUMBER,
+                    )
                 )
         return list(value)
 
@@ -46,18 +53,18 @@ class CallSlider(Slider):
 
     def draw(self, value: int) -> Markup:
         offers = draw_examples(
-            {text: {"add": text} for text in self.offered}, "Add a call with", "Add a call"
+            {text: {"add": text} for text in self.offered}, N_("Add a call with"), N_("Add a call")
         )
         shorter = self.calls[:-1]
-        changes = {
-            "Add": {"add": None},
-            "Remove the last": {"calls": shorter, "step": len(shorter)},
-            "Remove all": {"calls": [], "step": 0},
+        changes: dict[str, dict[str, object]] = {
+            tr("Add"): {"add": None},
+            tr("Remove the last"): {"calls": shorter, "step": len(shorter)},
+            tr("Remove all"): {"calls": [], "step": 0},
         }
         buttons = (
             # Enter in the field presses the form's submit button.
-            tag("button", text, type="submit" if text == "Add" else "button", data_changes=as_json(change))
+            tag("button", text, type="submit" if "add" in change else "button", data_changes=as_json(change))
             for text, change in changes.items()
         )
-        edits = tag("div.control.examples.edits", buttons, role="group", aria_label="Change the calls")
+        edits = tag("div.control.examples.edits", buttons, role="group", aria_label=tr("Change the calls"))
         return join(tag("div.offers", offers), DRAFT.draw(self.draft), edits, super().draw(value))

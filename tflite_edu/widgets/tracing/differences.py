@@ -13,17 +13,44 @@ from tflite_edu.core.values import dims, nest
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import OPAQUE
 from tflite_edu.core.values.specs import TypeSpec
+from tflite_edu.locale import N_, tr
 
 ADVICE = {
-    "shape": "To serve many shapes with one trace, use `reduce_retracing`, or None in `input_signature`.",
-    "dtype": "A trace serves one dtype. To reuse one, cast the argument first.",
-    "value": "A Python value is fixed in its trace. To reuse one trace for many values, pass tensors.",
+    "shape": N_("To serve many shapes with one trace, use `reduce_retracing`, or None in `input_signature`."),
+    "dtype": N_("A trace serves one dtype. To reuse one, cast the argument first."),
+    "value": N_("A Python value is fixed in its trace. To reuse one trace for many values, pass tensors."),
+}
+_NOUNS = {
+    "Tensor": N_("tensor"),
+    "RaggedTensor": N_("ragged tensor"),
+    "SparseTensor": N_("sparse tensor"),
+    "TensorArray": N_("tensorarray"),
+    "IndexedSlices": N_("indexedslices"),
+    "Dataset": N_("dataset"),
+    "Iterator": N_("iterator"),
 }
 _ENTERS = object()  # Marks the place of a value that enters the graph.
 
 
 def _shape(shape: Dims) -> str:
-    return "any shape" if shape is None else f"shape {list(shape)}"
+    return tr("any shape", context="trace") if shape is None else tr("shape {}", list(shape), context="trace")
+
+
+def _spec_text(spec: TypeSpec, shape: Dims) -> str:
+    name = type(spec).__name__.removesuffix("Spec")
+    noun = tr(_NOUNS[name]) if name in _NOUNS else name.replace("Tensor", " tensor").strip().lower()
+    if spec.dtype in OPAQUE:
+        return noun
+    if shape is None:
+        return tr("{} {} of any shape", spec.dtype.name, noun)
+    return tr("{} {} of shape {}", spec.dtype.name, noun, list(shape))
+
+
+def _variable_text(variable: Variable) -> str:
+    text = tr("{} variable of shape unknown", variable.dtype.name)
+    if variable.shape:
+        text = tr("{} variable of shape {}", variable.dtype.name, variable.shape.as_list())
+    return text if variable.trainable else tr("{}, not trainable", text)
 
 
 @dataclass(frozen=True)
@@ -35,6 +62,7 @@ class ArgumentPart:
     spec: TypeSpec | None = None  # Only for what enters the graph.
     shape: Dims = None
     is_value: bool = False  # Compared by value, as a Python number is.
+    is_variable: bool = False
 
 
 def parts_of(arguments: Arguments, shapes: Sequence[Dims]) -> dict[str, Any]:
@@ -45,15 +73,12 @@ def parts_of(arguments: Arguments, shapes: Sequence[Dims]) -> dict[str, Any]:
         key = next(keys)
         if leaf is _ENTERS:
             spec, shape = next(entering)
-            noun = type(spec).__name__.removesuffix("Spec").replace("Tensor", " tensor").strip().lower()
-            text = noun if spec.dtype in OPAQUE else f"{spec.dtype.name} {noun} of {_shape(shape)}"
-            return ArgumentPart(key, text, spec, shape)
+            return ArgumentPart(key, _spec_text(spec, shape), spec, shape)
         if isinstance(leaf, Variable):
-            kind = f"{leaf.dtype.name} variable of shape {leaf.shape.as_list() if leaf.shape else 'unknown'}"
-            return ArgumentPart(key, kind if leaf.trainable else f"{kind}, not trainable")
+            return ArgumentPart(key, _variable_text(leaf), is_variable=True)
         if isinstance(key, weakref.ref):
-            return ArgumentPart(key, f"{type(leaf).__name__} object")
-        return ArgumentPart(key, f"Python value {reprlib.repr(leaf)}", is_value=True)
+            return ArgumentPart(key, tr("{} object", type(leaf).__name__))
+        return ArgumentPart(key, tr("Python value {}", reprlib.repr(leaf)), is_value=True)
 
     marked = arguments.with_values([_ENTERS] * len(arguments.specs)).arguments
     return {name: nest.map_leaves(part, value) for name, value in marked.items()}
@@ -63,13 +88,13 @@ def _described(value: Any) -> str:
     if isinstance(value, ArgumentPart):
         return value.text
     if isinstance(value, dict):
-        return f"dict with keys {reprlib.repr(sorted(value, key=str))}"
-    return f"{type(value).__name__} of {counted(len(value), 'item')}"
+        return tr("dict with keys {}", reprlib.repr(sorted(value, key=str)))
+    return tr("{} of {}", type(value).__name__, counted(len(value), "item"), context="items")
 
 
 def signature(parts: dict[str, Any]) -> list[str]:
     """What a trace takes for each parameter."""
-    return [f"`{name}`: {_described(value)}" for name, value in parts.items()]
+    return [tr("{}: {}", f"`{name}`", _described(value)) for name, value in parts.items()]
 
 
 def differences(given: dict[str, Any], taken: dict[str, Any]) -> list[tuple[str, str]]:
@@ -87,35 +112,37 @@ def _compare(path: str, given: Any, taken: Any) -> Iterator[tuple[str, str]]:
         for index, pair in enumerate(zip(given, taken)):
             yield from _compare(f"{path}[{index}]", *pair)
     else:
-        yield "kind", _contrast(path, _described(given), _described(taken))
+        yield "kind", _contrast(path, given, taken)
 
 
-def _contrast(path: str, given: str, taken: str) -> str:
-    def with_article(noun: str) -> str:
-        return (
-            f"{'the' if noun.startswith('Python value') else 'an' if noun[0] in 'aeioAEIO' else 'a'} {noun}"
-        )
+def _with_article(value: Any) -> str:
+    noun = _described(value)
+    if isinstance(value, ArgumentPart) and value.is_value:
+        return tr("the {}", noun, context="argument")
+    return tr("an {}" if noun[0] in "aeioAEIO" else "a {}", noun, context="argument")
 
-    return f"`{path}` is {with_article(given)}, but the trace takes {with_article(taken)}."
+
+def _contrast(path: str, given: Any, taken: Any) -> str:
+    return tr("`{}` is {}, but the trace takes {}.", path, _with_article(given), _with_article(taken))
 
 
 def _compare_parts(path: str, given: ArgumentPart, taken: ArgumentPart) -> Iterator[tuple[str, str]]:
     if given.spec is not None and taken.spec is not None and type(given.spec) is type(taken.spec):
         dtypes = given.spec.dtype.name, taken.spec.dtype.name
         if dtypes[0] != dtypes[1]:
-            yield "dtype", f"`{path}` has dtype {dtypes[0]}, but the trace takes {dtypes[1]}."
+            yield "dtype", tr("`{}` has dtype {}, but the trace takes {}.", path, *dtypes)
         elif given.key != taken.key:
-            yield "kind", f"`{path}` is a {given.spec!r}, but the trace takes a {taken.spec!r}."
+            yield "kind", tr("`{}` is a {!r}, but the trace takes a {!r}.", path, given.spec, taken.spec)
         if dims.common(given.shape, taken.shape) != taken.shape:
-            yield "shape", f"`{path}` has {_shape(given.shape)}, but the trace takes {_shape(taken.shape)}."
+            shapes = _shape(given.shape), _shape(taken.shape)
+            yield "shape", tr("`{}` has {}, but the trace takes {}.", path, *shapes)
     elif given.key == taken.key:
         return
     elif given.text != taken.text:
-        yield (
-            "value" if given.is_value and taken.is_value else "kind",
-            _contrast(path, given.text, taken.text),
-        )
-    elif "variable of" in given.text and not given.is_value:
-        yield "kind", f"One variable is passed twice in the call or in the trace, so `{path}` does not match."
+        yield "value" if given.is_value and taken.is_value else "kind", _contrast(path, given, taken)
+    elif given.is_variable:
+        said = tr("One variable is passed twice in the call or in the trace, so `{}` does not match.", path)
+        yield "kind", said
     else:
-        yield "kind", f"`{path}` is not the same object, with the same contents, as the trace was made for."
+        said = tr("`{}` is not the same object, with the same contents, as the trace was made for.", path)
+        yield "kind", said

@@ -6,14 +6,16 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import tflite_edu
+from tflite_edu import locale
 from tflite_edu.core.context import overridden
 from tflite_edu.core.tracing.function import Function
+from tflite_edu.locale import N_
 from tflite_edu.widgets import trials
 from tflite_edu.widgets.programs import example_lines, run_example
 from tflite_edu.widgets.tracing.recorder import CallRecorder
 from tflite_edu.widgets.tracing.recording import CallsRecording
 
-OPTIONS = ["default", "reduce_retracing", "input_signature"]
+OPTIONS = [N_("default"), "reduce_retracing", "input_signature"]
 LARGEST_NUMBER = 99  # It may be a number of rounds.
 _DTYPES = ("bool", "int32", "int64", "float32", "float64")
 
@@ -45,7 +47,7 @@ def double(x):
         ],
         3,
     ),
-    "side effects": TracingExample(
+    N_("side effects"): TracingExample(
         """\
 seen = []
 counter = tf.Variable(0)
@@ -156,8 +158,15 @@ def program_of(example: str, options: str) -> str:
     return EXAMPLES[example].program.replace("@tf.function", "@tf.function" + settings.get(options, ""))
 
 
-@lru_cache(maxsize=32)
 def example_run(example: str, options: str, calls: tuple[str, ...], with_rewritten: bool) -> CallsRecording:
+    return _recorded(example, options, calls, with_rewritten, locale.language())
+
+
+@lru_cache(maxsize=32)
+def _recorded(
+    example: str, options: str, calls: tuple[str, ...], with_rewritten: bool, _language: str
+) -> CallsRecording:
+    """A recording holds sentences, so each language has its own."""
     source = example_lines(f"{example} example, {options}", program_of(example, options))
     with tflite_edu.release(trials.RELEASE) as tf, overridden(device="", listeners=()):
         [function] = [each for each in run_example(source, tf).values() if isinstance(each, Function)]

@@ -11,6 +11,7 @@ from tflite_edu.core import inspection
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.graph.graph import Graph, Operation
 from tflite_edu.core.primitives.events import Event
+from tflite_edu.locale import tr
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import SourceLines, following_python
 
@@ -54,8 +55,12 @@ class LineFollower:
         self._ops += 1
         if self._ops > MOST_OPS:
             raise InvalidValue(
-                f"One call builds or runs more than {MOST_OPS:,} ops, which is too many for the tracing "
-                "explorer.\nTry it with fewer rounds."
+                tr(
+                    "One call builds or runs more than {:,} ops, which is too many for the tracing "
+                    "explorer.\n"
+                    "Try it with fewer rounds.",
+                    MOST_OPS,
+                )
             )
 
     @contextmanager

@@ -14,6 +14,7 @@ from tflite_edu.core.tracing.arguments import Arguments
 from tflite_edu.core.tracing.concrete_function import ConcreteFunction
 from tflite_edu.core.tracing.function import Function
 from tflite_edu.core.values import nest
+from tflite_edu.locale import tr
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import InvalidValue
 from tflite_edu.widgets.programs import SourceLines, definition, lines_of, shortened, written
@@ -33,8 +34,10 @@ class _ValueText(str):
 def _shown(value: Any) -> str:
     def leaf(x: Any) -> _ValueText:
         if isinstance(x, tf.Tensor | tf.Variable) and inspection.is_eager(x):
-            kind = "tensor" if isinstance(x, tf.Tensor) else "variable"
-            return _ValueText(f"<{x.dtype.name} {kind} {written(x)}>")
+            text = tr(
+                "<{} tensor {}>" if isinstance(x, tf.Tensor) else "<{} variable {}>", x.dtype.name, written(x)
+            )
+            return _ValueText(text)
         is_plain = type(x).__repr__ is not object.__repr__  # That one has an address.
         return _ValueText(" ".join(reprlib.repr(x).split()) if is_plain else f"<{type(x).__name__}>")
 
@@ -96,12 +99,12 @@ class CallRecorder:
         made["is_new"], made["differences"] = True, [[text for _, text in each] for each in found]
         if shapes != arguments.shapes:
             made["advice"] = [
-                "Because of `reduce_retracing`, the new trace leaves open the sizes that changed."
+                tr("Because of `reduce_retracing`, the new trace leaves open the sizes that changed.")
             ]
         elif found:
             nearest = min(reversed(found), key=len)
             kinds = dict.fromkeys(kind for kind, _ in nearest)
-            made["advice"] = [differences.ADVICE[kind] for kind in kinds if kind in differences.ADVICE]
+            made["advice"] = [tr(differences.ADVICE[kind]) for kind in kinds if kind in differences.ADVICE]
         self._taken[trace] = differences.parts_of(arguments, shapes)
         self.traces.append(
             RecordedTrace(
@@ -129,7 +132,7 @@ class CallRecorder:
             try:
                 rewritten = tf.autograph.to_code(self.function.python_function)
             except Exception as error:  # Tracing has warned of it, and has used the function as it is.
-                rewritten = f"# AutoGraph could not convert this function: {error}"
+                rewritten = tr("# AutoGraph could not convert this function: {}", error)
         return CallsRecording(
             version=VERSION,
             code=list(self.source.lines),
@@ -143,16 +146,22 @@ def record(function: Any, calls: Any) -> CallsRecording:
     """A call is a tuple of arguments, or else the only argument."""
     if not isinstance(function, Function):
         raise InvalidValue(
-            "The tracing explorer needs a tf.function, or the name of an example.\n"
-            "Decorate your function with @tf.function, or pass tf.function(f)."
+            tr(
+                "The tracing explorer needs a tf.function, or the name of an example.\n"
+                "Decorate your function with @tf.function, or pass tf.function(f)."
+            )
         )
     if not isinstance(calls, list) or not 1 <= len(calls) <= MOST_CALLS:
         raise InvalidValue(
-            f"`calls` must be a list of 1 to {MOST_CALLS} calls.\n"
-            "Each is a tuple of arguments, or one argument: calls=[(x, 2), (x, 3)], or calls=[x, y]."
+            tr(
+                "`calls` must be a list of 1 to {} calls.\n"
+                "Each is a tuple of arguments, or one argument: calls=[(x, 2), (x, 3)], or calls=[x, "
+                "y].",
+                MOST_CALLS,
+            )
         )
     if not tf.executing_eagerly() or tf.config.functions_run_eagerly():
-        raise InvalidValue("The tracing explorer needs eager execution, with run_functions_eagerly off.")
+        raise InvalidValue(tr("The tracing explorer needs eager execution, with run_functions_eagerly off."))
     recorder = CallRecorder(copy.copy(function), lines_of(function))  # A copy has no traces.
     for call in calls:
         args = call if type(call) is tuple else (call,)

@@ -6,10 +6,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.controls import Choice, Control, InvalidValue, Slider, Switch
 from tflite_edu.widgets.explorer import Explorer, State
-from tflite_edu.widgets.markup import Content, classes, tag
+from tflite_edu.widgets.markup import Content, classes, filled, tag
 from tflite_edu.widgets.programs import listing
 from tflite_edu.widgets.stepping import ExampleButtons, Recorded, StepSlider, Unused, never
 from tflite_edu.widgets.tracing.choosing import DRAFT, CallList, CallSlider
@@ -18,17 +19,17 @@ from tflite_edu.widgets.tracing.recorder import record
 from tflite_edu.widgets.tracing.recording import VERSION, CallsRecording, RecordedCall
 
 BECAME = {
-    "If": "AutoGraph made this a `tf.cond`. The graph has both branches, and chooses at each call.",
-    "While": "AutoGraph made this a `tf.while_loop`. The graph has the body once, and repeats it.",
-    "branch": "Python decided this while tracing. The graph has only what Python chose.",
-    "unrolled": "Python ran this loop while tracing. Each round added its own ops to the graph.",
+    "If": N_("AutoGraph made this a `tf.cond`. The graph has both branches, and chooses at each call."),
+    "While": N_("AutoGraph made this a `tf.while_loop`. The graph has the body once, and repeats it."),
+    "branch": N_("Python decided this while tracing. The graph has only what Python chose."),
+    "unrolled": N_("Python ran this loop while tracing. Each round added its own ops to the graph."),
 }
-NO_SOURCE = tag("p.empty", "The source of this function is not available, so its lines cannot be shown.")
+NO_SOURCE = N_("The source of this function is not available, so its lines cannot be shown.")
 
 
 def _calls(run: CallsRecording, step: int) -> Markup:
     def draw(number: int, call: RecordedCall) -> Markup:
-        used = f"{'makes' if call['is_new'] else 'reuses'} trace {call['trace']}"
+        used = tr("makes trace {}" if call["is_new"] else "reuses trace {}", call["trace"])
         return tag(
             "div.node",
             tag("span.status", number),
@@ -36,7 +37,7 @@ def _calls(run: CallsRecording, step: int) -> Markup:
                 "p.about",
                 tag("span", call["text"], " "),
                 tag(classes("span.badge", back=call["is_new"]), used) if call["trace"] else None,
-                tag("span.no", " ✕ fails") if call["error"] else None,
+                tag("span.no", " ✕ ", tr("fails", context="call")) if call["error"] else None,
             ),
             role="listitem",
             aria_current="step" if number == step else None,
@@ -44,20 +45,22 @@ def _calls(run: CallsRecording, step: int) -> Markup:
         )
 
     rows = (draw(number, call) for number, call in enumerate(run["calls"], 1))
-    return parts.node_list("The calls, in order", rows)
+    return parts.node_list(tr("The calls, in order"), rows)
 
 
 def _why(run: CallsRecording, call: RecordedCall) -> Content:
     def trace(number: int, fits: bool, *more: Content) -> Markup:
         takes = [tag("span.line", parts.with_code(each)) for each in run["traces"][number - 1]["takes"]]
-        title = parts.tick(fits), " ", tag("b", f"Trace {number}"), " takes "
-        return tag("div.edge", tag("p", title, takes or "no arguments"), more)
+        said = tr("**Trace {}** takes {}" if takes else "**Trace {}** takes no arguments")
+        return tag("div.edge", tag("p", parts.tick(fits), " ", filled(said, number, takes)), more)
 
     if not call["trace"]:
-        return tag("p", "This call has no trace, so no graph runs.")
-    heading = "The arguments fit a trace that exists."
+        return tag("p", tr("This call has no trace, so no graph runs."))
+    heading = tr("The arguments fit a trace that exists.")
     if call["is_new"]:
-        heading = "No trace fits, so a new one is made." if call["differences"] else "There is no trace yet."
+        heading = tr(
+            "No trace fits, so a new one is made." if call["differences"] else "There is no trace yet."
+        )
     return (
         tag("p", tag("b", heading)),
         [
@@ -78,13 +81,14 @@ def _remarks(run: CallsRecording, call: RecordedCall) -> dict[int, Content]:
 
     def remark(line: int) -> Content:
         ops = ", ".join(type + _times(count) for at, type, count in call["graph"] if at == line)
-        graph = tag("span.badge.in-graph", "graph: ", ops) if ops else None
+        graph = tag("span.badge.in-graph", tr("graph: {}", ops)) if ops else None
         if not ops and line in trace["lines"]:
-            graph = tag("span.badge.idle", "graph: did not finish" if call["error"] else "graph: did not run")
+            idle = tr("graph: did not finish" if call["error"] else "graph: did not run")
+            graph = tag("span.badge.idle", idle)
         ran = tag("span.badge.back", "Python", _times(python[line])) if line in python else None
         return (
             tag("span.ran-in", ran, " ", graph, " ") if ran or graph else None,
-            tag("span.became", parts.with_code(BECAME[became[line]])) if line in became else None,
+            tag("span.became", parts.with_code(tr(BECAME[became[line]]))) if line in became else None,
         )
 
     return {line: remark(line) for line in {*python, *trace["lines"], *became}}
@@ -92,9 +96,9 @@ def _remarks(run: CallsRecording, call: RecordedCall) -> dict[int, Content]:
 
 def _outputs(call: RecordedCall) -> Markup | None:
     outputs = {
-        "Printed by Python, while tracing": call["python_printed"],
-        "Printed by the graph": call["graph_printed"],
-        "Result": call["result"],
+        tr("Printed by Python, while tracing"): call["python_printed"],
+        tr("Printed by the graph"): call["graph_printed"],
+        tr("Result"): call["result"],
     }
     shown = [
         tag("div", tag("p.label", label), tag("p.value", text)) for label, text in outputs.items() if text
@@ -104,19 +108,22 @@ def _outputs(call: RecordedCall) -> Markup | None:
 
 def _verdict(step: int, call: RecordedCall) -> Markup:
     if call["error"]:
-        when = "while its graph runs" if call["trace"] else "while tracing" if call["python"] else "at once"
-        return parts.verdict(False, f"Call {step} fails {when}.")
-    if call["is_new"]:
-        again = " again" if call["trace"] > 1 else ""
-        return parts.verdict(
-            True, f"Call {step} traces{again}: Python runs the function, and then the graph runs."
-        )
-    return parts.verdict(True, f"Call {step} reuses trace {call['trace']}: only the graph runs.")
+        if call["trace"]:
+            return parts.verdict(False, tr("Call {} fails while its graph runs.", step))
+        said = tr("Call {} fails while tracing." if call["python"] else "Call {} fails at once.", step)
+        return parts.verdict(False, said)
+    if not call["is_new"]:
+        said = tr("Call {} reuses trace {}: only the graph runs.", step, call["trace"])
+    elif call["trace"] > 1:
+        said = tr("Call {} traces again: Python runs the function, and then the graph runs.", step)
+    else:
+        said = tr("Call {} traces: Python runs the function, and then the graph runs.", step)
+    return parts.verdict(True, said)
 
 
 def _call(run: CallsRecording, step: int) -> Content:
     if not step:
-        verdict = tag("p.verdict", "Before the first call, there is no trace.", role="status")
+        verdict = tag("p.verdict", tr("Before the first call, there is no trace."), role="status")
         return (
             verdict,
             _calls(run, step) if run["calls"] else None,
@@ -124,13 +131,15 @@ def _call(run: CallsRecording, step: int) -> Content:
         )
     call = run["calls"][step - 1]
     legend = parts.legend(
-        (tag("span.badge.back", "Python"), "ran the line in this call, while tracing"),
-        (tag("span.badge.in-graph", "graph"), "ran these ops of the line in this call"),
+        (tag("span.badge.back", "Python"), tr("ran the line in this call, while tracing")),
+        (tag("span.badge.in-graph", tr("graph")), tr("ran these ops of the line in this call")),
     )
     return (
         _verdict(step, call),
         parts.with_detail(_calls(run, step), _why(run, call)),
-        (listing(run["code"], notes=_remarks(run, call)), legend) if run["code"] else NO_SOURCE,
+        (listing(run["code"], notes=_remarks(run, call)), legend)
+        if run["code"]
+        else tag("p.empty", tr(NO_SOURCE)),
         parts.message_box(*call["error"]) if call["error"] else None,
         _outputs(call),
     )
@@ -155,12 +164,12 @@ def _first_calls(example: str) -> list[str]:
 
 
 EXAMPLE = ExampleButtons(
-    "example", "Example", {name: {"calls": _first_calls(name), "step": 1} for name in EXAMPLES}
+    "example", N_("Example"), {name: {"calls": _first_calls(name), "step": 1} for name in EXAMPLES}
 )
-CALLS = CallList("calls", "Calls", when=never)
-CHOICES = [EXAMPLE, Choice("options", "Options of tf.function", OPTIONS), CALLS, DRAFT]
+CALLS = CallList("calls", N_("Calls"), when=never)
+CHOICES = [EXAMPLE, Choice("options", N_("Options of tf.function"), OPTIONS), CALLS, DRAFT]
 RUN = Recorded("run", "Run", VERSION, when=never)
-REWRITTEN = Switch("rewritten", "Show AutoGraph's code")
+REWRITTEN = Switch("rewritten", N_("Show AutoGraph's code"))
 
 
 class TracingExplorer(Explorer):
@@ -175,11 +184,11 @@ class TracingExplorer(Explorer):
     def controls_for(self, state: Mapping[str, Any]) -> Sequence[Control]:
         if state["run"] is not None:
             run = RUN.read(state["run"])
-            slider = StepSlider("step", "Call", 0, len(run["calls"]))
+            slider = StepSlider("step", N_("Call"), 0, len(run["calls"]))
             switch = REWRITTEN if run["rewritten"] else Unused("rewritten")
             return [*(Unused(each.name) for each in CHOICES), RUN, slider, switch]
         offered, calls = EXAMPLES[EXAMPLE.read(state["example"])].offered, CALLS.read(state["calls"])
-        chooser = CallSlider("step", "Call", 0, len(calls), offered, calls, state["draft"])
+        chooser = CallSlider("step", N_("Call"), 0, len(calls), offered, calls, state["draft"])
         return [*CHOICES, Unused("run"), chooser, REWRITTEN]
 
     def summary(self, state: State) -> str:
@@ -187,7 +196,10 @@ class TracingExplorer(Explorer):
 
 
 EXPLORER = TracingExplorer(
-    "function_tracing", "Tracing explorer", [*CHOICES, RUN, Slider("step", "Call", 0, 0), REWRITTEN], picture
+    "function_tracing",
+    N_("Tracing explorer"),
+    [*CHOICES, RUN, Slider("step", "Call", 0, 0), REWRITTEN],
+    picture,
 )
 
 
@@ -205,5 +217,7 @@ def opening(function: Any, calls: Any, options: str) -> State:
         calls = CALLS.read(_first_calls(EXAMPLE.read(function)) if calls is None else calls)
         return {**state, "example": function, "calls": calls, "step": len(calls)}
     if options != OPTIONS[0]:
-        raise InvalidValue("`options` is for the examples. Give your own function's options to tf.function.")
+        raise InvalidValue(
+            tr("`options` is for the examples. Give your own function's options to tf.function.")
+        )
     return {**state, "run": record(function, calls), "step": len(calls)}
