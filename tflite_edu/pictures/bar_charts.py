@@ -1,10 +1,13 @@
 """Layers made of bars."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts
 from tflite_edu.pictures.canvas import PlotCanvas, PlotLayer
 from tflite_edu.pictures.reading import labels_of, numbers_of, vector_of
@@ -19,18 +22,23 @@ def bars(x: Any, heights: Any = None, *, label: str = "") -> PlotLayer:
 
     The bars of several layers stand next to each other.
     """
-    if isinstance(x, Mapping):
+    label, is_dictionary = parts.caller_words(label), isinstance(x, Mapping)
+    if is_dictionary:
         x, heights = list(x), list(x.values())
     elif heights is None:
         x, heights = None, x
     ys = vector_of(heights, "heights")
     if len(ys) > _MOST_BARS:
-        raise ValueError(f"A plot has room for {_MOST_BARS} bars, not {len(ys):,}.\nUse line or histogram.")
+        raise ValueError(
+            tr("A plot has room for {} bars, not {:,}.\nUse line or histogram.", _MOST_BARS, len(ys))
+        )
     given = np.arange(len(ys)) if x is None else labels_of(x, "x", len(ys))
     is_named = given.dtype.kind in "Ub"
     texts = [str(each) if is_named else parts.written(each) for each in given]
+    # Other names are data. Two keys may have one translation, so `texts` still decides where a bar stands.
+    shown = [parts.caller_words(text) for text in texts] if is_dictionary else texts
     if len(np.unique(given)) < len(given):
-        raise ValueError("Two bars have the same name or position.\nTo count values, use histogram.")
+        raise ValueError(tr("Two bars have the same name or position.\nTo count values, use histogram."))
     positions = np.empty(0) if is_named else vector_of(given, "x")
     gaps = np.diff(np.sort(positions[np.isfinite(positions)]))
     room = gaps.min() if gaps.size else 1.0
@@ -40,8 +48,8 @@ def bars(x: Any, heights: Any = None, *, label: str = "") -> PlotLayer:
         width = 0.8 * room / canvas.bar_layers
         lefts = xs - 0.4 * room + width * canvas.bars_painted
         canvas.bars_painted += 1
-        canvas.bar_ticks.update(zip(xs.tolist(), texts))
-        _paint_bars(canvas, lefts, lefts + width, ys, str(label))
+        canvas.bar_ticks.update(zip(xs.tolist(), shown))
+        _paint_bars(canvas, lefts, lefts + width, ys, label)
         values = [parts.written(each) for each in ys]
         bar_count = canvas.bar_layers * max(len(ys), len(canvas.names))
         if bar_count * max(map(len, values), default=0) <= parts.ROOM_FOR_LABELS:
@@ -50,7 +58,7 @@ def bars(x: Any, heights: Any = None, *, label: str = "") -> PlotLayer:
                 parts.pin(text, x, y, "value") for text, x, y in tops if 0 <= x <= 1 and 0 <= y <= 1
             ]
         canvas.note_gaps(xs, ys, label)
-        canvas.words.append(_bars_in_words("Bars", label, texts, ys))
+        canvas.words.append(_bars_in_words(tr("Bars {}", label), shown, ys))
 
     reach = np.concatenate([positions - room / 2, positions + room / 2])
     return PlotLayer(paint, reach, np.append(ys, 0), "bars", texts if is_named else ())
@@ -64,7 +72,8 @@ def histogram(
     Without a `range`, whole numbers that lie close together get one bar each.
     """
     if not isinstance(bins, int | np.integer) or not 1 <= bins <= _MOST_BARS:
-        raise ValueError(f"bins must be a whole number from 1 to {_MOST_BARS}, but it is {bins!r}.")
+        raise ValueError(tr("bins must be a whole number from 1 to {}, but it is {!r}.", _MOST_BARS, bins))
+    label = parts.caller_words(label)
     everything = numbers_of(values, "values").reshape(-1)
     finite = everything[can_draw(everything, log=False)]
     ends = checked_range(range, "range")
@@ -77,18 +86,18 @@ def histogram(
     counts, edges = np.histogram(finite, bins, ends)
 
     def paint(canvas: PlotCanvas) -> None:
-        _paint_bars(
-            canvas, edges[:-1], edges[1:], counts.astype(float), str(label), joined=len(canvas.layers) > 1
-        )
+        _paint_bars(canvas, edges[:-1], edges[1:], counts.astype(float), label, joined=len(canvas.layers) > 1)
         left_out = {
-            "nan or infinite": len(everything) - len(finite),
-            "outside the range": len(finite) - counts.sum(),
+            tr("nan or infinite"): len(everything) - len(finite),
+            tr("outside the range"): len(finite) - counts.sum(),
         }
         for reason, count in left_out.items():
             if count:
-                canvas.notes.append(f"Not counted: {count:,} of the {len(everything):,} values ({reason}).")
-        spans = [f"{parts.written(low)} to {parts.written(high)}" for low, high in zip(edges, edges[1:])]
-        canvas.words.append(_bars_in_words("Histogram", label, spans, counts))
+                canvas.notes.append(
+                    tr("Not counted: {:,} of the {:,} values ({}).", count, len(everything), reason)
+                )
+        spans = [tr("{} to {}", *ends, context="picture") for ends in pairwise(map(parts.written, edges))]
+        canvas.words.append(_bars_in_words(tr("Histogram {}", label), spans, counts))
 
     return PlotLayer(paint, edges, np.append(counts, 0), "histogram")
 
@@ -103,7 +112,7 @@ def _paint_bars(
 ) -> None:
     if canvas.x.log:
         raise ValueError(
-            "Bars cannot stand on a log scale.\nLeave out x_log, and take the logarithm yourself."
+            tr("Bars cannot stand on a log scale.\nLeave out x_log, and take the logarithm yourself.")
         )
     floor = canvas.height if canvas.y.log else (1 - float(canvas.y.fractions(0.0).clip(0, 1))) * canvas.height
     starts, ends = canvas.place(lefts, ys), canvas.place(rights, ys)
@@ -121,10 +130,13 @@ def _paint_bars(
     canvas.add_key(tag(selector, d="M-12-6H12V6H-12z"), label)
 
 
-def _bars_in_words(noun: str, label: str, names: Sequence[str], ys: np.ndarray) -> str:
-    heading = f"{noun} {label}".strip()
+def _bars_in_words(heading: str, names: Sequence[str], ys: np.ndarray) -> str:
+    heading = heading.strip()
     if len(ys) <= 12:
-        return f"{heading}: {'; '.join(f'{name} is {parts.written(y)}' for name, y in zip(names, ys))}."
+        heights = (tr("{} is {}", name, parts.written(y), context="bar") for name, y in zip(names, ys))
+        return tr("{}: {}.", heading, parts.with_semicolons(heights), context="picture")
     top = int(np.nan_to_num(ys, nan=-np.inf).argmax())
-    span = f"{len(ys)} bars, from {names[0]} until {names[-1]}"
-    return f"{heading}: {span}. The highest is {parts.written(ys[top])}, at {names[top]}."
+    return sentences(
+        tr("{}: {} bars, from {} until {}.", heading, len(ys), names[0], names[-1]),
+        tr("The highest is {}, at {}.", parts.written(ys[top]), names[top]),
+    )

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from tflite_edu.common.words import counted
+from tflite_edu.common.words import counted, sentences
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts
 from tflite_edu.pictures.output import FinishedPicture
 from tflite_edu.pictures.scales import LARGEST, PlotScale
@@ -29,6 +31,16 @@ class PlotOptions:
     class_names: Sequence[str] = ()
     alt: str = ""
 
+    def translated(self) -> Self:
+        return replace(
+            self,
+            title=parts.caller_words(self.title),
+            x_label=parts.caller_words(self.x_label),
+            y_label=parts.caller_words(self.y_label),
+            class_names=[parts.caller_words(name) for name in self.class_names],
+            alt=parts.caller_words(self.alt),
+        )
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PlotLayer:
@@ -43,7 +55,7 @@ class PlotLayer:
     names: Sequence[str] = ()  # Of bars that have no position.
 
     def __repr__(self) -> str:
-        return "<a layer: give it to plot()>"
+        return tr("<a layer: give it to plot()>")
 
     def _repr_html_(self) -> str | None:
         """Alone at the end of a cell, a layer is drawn. A field has no range of its own."""
@@ -75,8 +87,10 @@ class PlotCanvas:
         ys = np.concatenate([[], *(layer.ys for layer in layers)])
         if self.has_field and not ((xs.size or options.x_range) and (ys.size or options.y_range)):
             raise ValueError(
-                "The plot does not know where to call the function.\n"
-                "Add points or a path, or give ranges such as x_range=(-2, 2), y_range=(-2, 2)."
+                tr(
+                    "The plot does not know where to call the function.\n"
+                    "Add points or a path, or give ranges such as x_range=(-2, 2), y_range=(-2, 2)."
+                )
             )
         margin = 0.1 if self.has_field else 0.04
         x = PlotScale.fitted(xs, options.x_range, options.x_log, margin)
@@ -108,20 +122,15 @@ class PlotCanvas:
         both = np.stack([xs, ys])
         reasons = {
             "nan": np.isnan(both),
-            "infinite": np.isinf(both),
-            "too large to draw": np.isfinite(both) & (abs(both) > LARGEST),
-            "0 or less, which a log scale cannot show": np.isfinite(both)
+            tr("infinite", context="picture"): np.isinf(both),
+            tr("too large to draw"): np.isfinite(both) & (abs(both) > LARGEST),
+            tr("0 or less, which a log scale cannot show"): np.isfinite(both)
             & (both <= 0)
             & [[self.x.log], [self.y.log]],
         }
         for reason, found in reasons.items():
             if count := int((missing := found.any(0)).sum()):
-                first = xs[missing.argmax()]
-                where = (
-                    f" ({'first ' * (count > 1)}at x = {parts.written(first)})" if np.isfinite(first) else ""
-                )
-                subject = counted(count, "value") + (f" of {label}" if label else "")
-                self.notes.append(f"Not drawn: {subject}{where} {'is' if count == 1 else 'are'} {reason}.")
+                self.notes.append(_gap_note(count, label, xs[missing.argmax()], reason))
 
     def style(self, class_: Hashable = None) -> int:
         """A new style, or that of a class. Class 2 has style 2 where it can, to look alike in all plots."""
@@ -130,8 +139,11 @@ class PlotCanvas:
             free = [each for each in range(MOST_STYLES) if each not in self._styles.values()]
             if not free:
                 raise ValueError(
-                    f"A plot can tell only {MOST_STYLES} lines or classes apart.\n"
-                    "Draw fewer, or use several plots. show(x) draws a whole matrix."
+                    tr(
+                        "A plot can tell only {} lines or classes apart.\n"
+                        "Draw fewer, or use several plots. show(x) draws a whole matrix.",
+                        MOST_STYLES,
+                    )
                 )
             self._styles[key] = next((each for each in free if each == key), free[0])
         return self._styles[key]
@@ -140,7 +152,11 @@ class PlotCanvas:
         names = self.options.class_names
         if isinstance(class_, int) and 0 <= class_ < len(names):
             return names[class_]
-        return str(class_) if isinstance(class_, str | bool) else f"class {parts.written(class_)}"
+        return (
+            str(class_)
+            if isinstance(class_, str | bool)
+            else tr("class {}", parts.written(class_), context="picture")
+        )
 
     def add_key(self, sample: Content, label: str) -> None:
         """`sample` is SVG, centred on (0, 0)."""
@@ -157,7 +173,7 @@ class PlotCanvas:
             return self.x.ticks()
         step = math.ceil(len(self.bar_ticks) / 16)
         if step > 1:
-            self.notes.append(f"1 name in {step} is written.")
+            self.notes.append(tr("1 name in {} is written.", step))
         named = [
             (float(self.x.fractions(at)), parts.shortened(name, 16))
             for at, name in sorted(self.bar_ticks.items())
@@ -165,23 +181,35 @@ class PlotCanvas:
         return [(at, name) for at, name in named[::step] if 0 <= at <= 1]
 
 
+def _gap_note(count: int, label: str, first_x: float, reason: str) -> str:
+    values = counted(count, "value")
+    if label:
+        values = tr("{} of {}", values, label, context="plot")
+    if np.isfinite(first_x):
+        values = tr(
+            "{} (at x = {})" if count == 1 else "{} (first at x = {})", values, parts.written(first_x)
+        )
+    return tr("Not drawn: {} is {}." if count == 1 else "Not drawn: {} are {}.", values, reason)
+
+
 def coordinates(point: Sequence[float] | np.ndarray) -> str:
     return f"{point[0]:.1f} {point[1]:.1f}"
 
 
 def compose(layers: Sequence[PlotLayer], options: PlotOptions) -> FinishedPicture:
+    options = options.translated()
     canvas = PlotCanvas(layers, options)
     order = ["field", "classes", "bars", "histogram", "marks"]
     for layer in sorted(layers, key=lambda layer: order.index(layer.kind)):
         layer.paint(canvas)
     x_ticks, y_ticks = canvas.x_ticks(), canvas.y.ticks()
     x_label, y_label = (
-        (f"{label} (log scale)" if label else "log scale") if log else label
+        (tr("{} (log scale)", label) if label else tr("log scale")) if log else label
         for label, log in [(options.x_label, options.x_log), (options.y_label, options.y_log)]
     )
-    axes = [f"{way}: {label}." for way, label in [("Across", x_label), ("Up", y_label)] if label]
-    heading = f"Plot: {options.title}." if options.title else "Plot."
-    description = options.alt or " ".join([heading, *axes, *canvas.words])
+    axes = [x_label and tr("Across: {}.", x_label), y_label and tr("Up: {}.", y_label)]
+    heading = tr("Plot: {}.", options.title) if options.title else tr("Plot.")
+    description = options.alt or sentences(heading, *axes, *canvas.words)
 
     upright = [] if canvas.bar_layers else [at for at, _ in x_ticks]
     lines = canvas.lines_across(upright, [at for at, _ in y_ticks])
@@ -197,4 +225,4 @@ def compose(layers: Sequence[PlotLayer], options: PlotOptions) -> FinishedPictur
         parts.legend(canvas.legend),
         parts.notes(canvas.notes),
     )
-    return FinishedPicture(html, " ".join([description, *dict.fromkeys(canvas.notes)]))
+    return FinishedPicture(html, sentences(description, parts.as_text(canvas.notes)))

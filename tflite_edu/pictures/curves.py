@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures.canvas import MOST_STYLES, PlotOptions, compose
 from tflite_edu.pictures.marks import lines_layer
 from tflite_edu.pictures.output import FinishedPicture, OutputPlace
@@ -68,15 +69,17 @@ class GrowingCurve:
         """
         if self._place is None:
             raise RuntimeError(
-                "A curve grows only inside its `with` block, whose end draws the last values.\n"
-                "Write `with curve() as losses:` and put the loop inside it."
+                tr(
+                    "A curve grows only inside its `with` block, whose end draws the last values.\n"
+                    "Write `with curve() as losses:` and put the loop inside it."
+                )
             )
         given = named if loss is None else {"loss": loss, **named}
         if not given:
-            raise TypeError("add needs a number, as in add(loss=0.7), but it got none.")
+            raise TypeError(tr("add needs a number, as in add(loss=0.7), but it got none."))
         values = {name: _scalar(value, name) for name, value in given.items()}
         if len(self._series.keys() | values.keys()) > MOST_STYLES:
-            raise ValueError(f"A curve has at most {MOST_STYLES} lines.")
+            raise ValueError(tr("A curve has at most {} lines.", MOST_STYLES))
         if step is not None:
             self._step = _scalar(step, "step")
         elif any(self._series[name][0][-1] == self._step for name in values if name in self._series):
@@ -89,9 +92,9 @@ class GrowingCurve:
 
     def _picture(self) -> FinishedPicture:
         # An interrupt may have come between a step and its value.
-        series = {
-            name: (np.array(xs[: len(ys)]), np.array(ys)) for name, (xs, ys) in self._series.items() if ys
-        }
+        series = [
+            (name, np.array(xs[: len(ys)]), np.array(ys)) for name, (xs, ys) in self._series.items() if ys
+        ]
         return compose([lines_layer(series, last_values=True)], self._options)
 
     def __repr__(self) -> str:
@@ -104,5 +107,7 @@ class GrowingCurve:
 def _scalar(value: Any, name: str) -> float:
     array = numbers_of(value, name)
     if array.size != 1:
-        raise ValueError(f"{name} must be one number, but its shape is {array.shape}.\nUse tf.reduce_mean.")
+        raise ValueError(
+            tr("{} must be one number, but its shape is {}.\nUse tf.reduce_mean.", name, array.shape)
+        )
     return array.item()

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures import contours, parts, pixels
 from tflite_edu.pictures.canvas import MOST_STYLES, PlotCanvas, PlotLayer, coordinates
 from tflite_edu.pictures.isolation import apart
@@ -29,7 +30,9 @@ def _contour(canvas: PlotCanvas, values: np.ndarray) -> str:
 
 def _require_function(function: object, example: str) -> None:
     if not callable(function):
-        raise TypeError(f"A function is needed here, not a {type(function).__name__}.\nWrite {example}.")
+        raise TypeError(
+            tr("A function is needed here, not a {}.\nWrite {}.", type(function).__name__, example)
+        )
 
 
 def regions(classify: Callable[[np.ndarray], Any], *, threshold: float | None = None) -> PlotLayer:
@@ -39,12 +42,12 @@ def regions(classify: Callable[[np.ndarray], Any], *, threshold: float | None = 
     a score for each class, or one score. One score means class 1 above `threshold`. Without a threshold,
     that is 0.5 if all scores lie between 0 and 1, and otherwise 0.
     """
-    _require_function(classify, "regions(model), or regions(lambda points: ...)")
+    _require_function(classify, tr("regions(model), or regions(lambda points: ...)"))
 
     def paint(canvas: PlotCanvas) -> None:
         size, grid = _REGION_SAMPLES, _grid(canvas, _REGION_SAMPLES)
         with apart():
-            answers = numbers_of(classify(grid), "The function's result")
+            answers = numbers_of(classify(grid), tr("The function's result"))
         classes, scores = _scores(canvas, answers, len(grid), threshold)
         scores = scores.reshape(size, size, -1)
         is_known = ~np.isnan(scores).any(-1)
@@ -69,12 +72,12 @@ def regions(classify: Callable[[np.ndarray], Any], *, threshold: float | None = 
             across, up = np.clip([column / (size - 1), 1 - row / (size - 1)], 0.08, 0.92)
             if won.mean() > 0.02:  # A smaller region would be hidden by its name.
                 canvas.pins.append(parts.pin(parts.shortened(name, 16), across, up, "badge"))
-            shares.append(f"{name} in {won.mean():.0%}")
+            shares.append(tr("{} in {:.0%}", name, won.mean()))
         canvas.marks.append(tag("path.pic-border", d="".join(borders[:1] if len(borders) == 2 else borders)))
         if not is_known.all():
-            canvas.notes.append("Where nothing is shaded, the function gives nan.")
+            canvas.notes.append(tr("Where nothing is shaded, the function gives nan."))
         if shares:
-            canvas.words.append(f"The function answers {', '.join(shares)} of the area.")
+            canvas.words.append(tr("The function answers {} of the area.", parts.with_commas(shares)))
 
     return PlotLayer(paint, kind="field")
 
@@ -97,8 +100,14 @@ def _scores(
     """The classes, and a column of scores for each."""
     if answers.ndim not in (1, 2) or len(answers) != count or not answers.size:
         raise ValueError(
-            f"The function was given {count:,} points, and its result has shape {answers.shape}.\n"
-            f"It must be ({count},), or ({count}, classes)."
+            tr(
+                "The function was given {:,} points, and its result has shape {}.\n"
+                "It must be ({},), or ({}, classes).",
+                count,
+                answers.shape,
+                count,
+                count,
+            )
         )
     if answers.size > count:
         return list(range(answers.shape[1])), answers
@@ -111,8 +120,8 @@ def _scores(
             return [int(each) for each in distinct], scores
         is_probability = ((known >= 0) & (known <= 1)).all()
         threshold = 0.5 if is_probability else 0
-        guess = "probabilities" if is_probability else "logits"
-        canvas.notes.append(f"The results look like {guess}, so the boundary is drawn at {threshold}.")
+        guess = tr("probabilities", context="picture") if is_probability else "logits"
+        canvas.notes.append(tr("The results look like {}, so the boundary is drawn at {}.", guess, threshold))
     return [0, 1], np.stack([np.full(count, float(threshold)), answers], 1)
 
 
@@ -131,9 +140,15 @@ def surface(function: Callable[[Any, Any], Any], *, log: bool = False, label: st
             levels = (np.log10(heights) if log else heights).reshape(_SURFACE_SAMPLES, -1)
         is_known = np.isfinite(levels)
         if not is_known.all():
-            reason = "nan, infinite, or 0 or less" if log else "nan or infinite"
-            places = f"{(~is_known).sum():,} of {len(grid):,} places"
-            canvas.notes.append(f"At {places} the function is {reason}, and nothing is shaded.")
+            reason = tr("nan, infinite, or 0 or less") if log else tr("nan or infinite")
+            canvas.notes.append(
+                tr(
+                    "At {:,} of {:,} places the function is {}, and nothing is shaded.",
+                    (~is_known).sum(),
+                    len(grid),
+                    reason,
+                )
+            )
         if not is_known.any():
             return
         scale = pixels.ColourScale(*pixels.finite_range(levels), _WASH)
@@ -154,19 +169,26 @@ def surface(function: Callable[[Any, Any], Any], *, log: bool = False, label: st
             tag("path.pic-contour", d=lines),
         ]
         low, high = map(parts.written, pixels.finite_range(heights[is_known.ravel()]))
-        name = f"{label or 'height'}{' (log scale)' * bool(log)}"
+        name = parts.caller_words(label) or tr("height", context="surface")
+        if log:
+            name = tr("{} (log scale)", name)
         canvas.legend.append((name, parts.colour_bar(low, high, _WASH)))
         x, y = map(parts.written, grid[np.nanargmin(fractions)])
-        canvas.words.append(f"Surface of {name}, from about {low} to {high}, lowest near ({x}, {y}).")
+        canvas.words.append(
+            tr("Surface of {}, from about {} to {}, lowest near ({}, {}).", name, low, high, x, y)
+        )
 
     return PlotLayer(paint, kind="field")
 
 
 def _height(function: Callable[[Any, Any], Any], x: np.float32, y: np.float32) -> float:
-    value = numbers_of(function(x, y), "The function's result")
+    value = numbers_of(function(x, y), tr("The function's result"))
     if value.size != 1:
         raise ValueError(
-            f"The function must give one number for one place, but its result has shape {value.shape}.\n"
-            "A loss usually ends with tf.reduce_mean."
+            tr(
+                "The function must give one number for one place, but its result has shape {}.\n"
+                "A loss usually ends with tf.reduce_mean.",
+                value.shape,
+            )
         )
     return value.item()

@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts
 from tflite_edu.pictures.output import FinishedPicture, draw
 from tflite_edu.widgets.markup import classes, tag
@@ -29,7 +30,7 @@ class GraphBox:
 
     @property
     def width(self) -> float:
-        return max((len(line) * _LETTER + 14 for line in self.lines), default=0)
+        return max((parts.text_width(line) * _LETTER + 14 for line in self.lines), default=0)
 
 
 def graph(source: Any, *, mark: Collection[str] = (), title: str = "") -> None:
@@ -37,25 +38,31 @@ def graph(source: Any, *, mark: Collection[str] = (), title: str = "") -> None:
     owner = getattr(source, "graph", source)
     if not hasattr(owner, "get_operations"):
         raise TypeError(
-            f"graph needs a tf.Graph or a concrete function, but was given a {type(source).__name__}.\n"
-            "For a tf.function f, write graph(f.get_concrete_function(ARGUMENTS))."
+            tr(
+                "graph needs a tf.Graph or a concrete function, but was given a {}.\n"
+                "For a tf.function f, write graph(f.get_concrete_function(ARGUMENTS)).",
+                type(source).__name__,
+            )
         )
     ops = owner.get_operations()
     marked = {mark} if isinstance(mark, str) else set(mark)
     if unknown := marked - {op.name for op in ops}:
-        raise ValueError(f"mark names {min(unknown)!r}, but the graph has no such op.")
-    shown = ops[:_MOST_OPS]
-    words = "\n".join(_in_words(op, op.name in marked) for op in shown) or "The graph has no ops."
-    notes = [f"Only the first {_MOST_OPS} of {len(ops):,} ops are drawn."] if len(ops) > len(shown) else []
+        raise ValueError(tr("mark names {!r}, but the graph has no such op.", min(unknown)))
+    title, shown = parts.caller_words(title), ops[:_MOST_OPS]
+    words = "\n".join(_in_words(op, op.name in marked) for op in shown) or tr("The graph has no ops.")
+    notes = (
+        [tr("Only the first {} of {:,} ops are drawn.", _MOST_OPS, len(ops))] if len(ops) > len(shown) else []
+    )
     if any(op.control_inputs for op in shown):
-        notes.append("A dashed arrow carries no tensor. It says which op must run first.")
+        notes.append(tr("A dashed arrow carries no tensor. It says which op must run first."))
     content = tag("div.pic-scroll", _drawing(shown, marked, words), tabindex=0) if ops else words
     panel = tag("div.pic-panel", parts.title(title), content, parts.notes(notes))
     draw(FinishedPicture(panel, "\n".join(filter(None, [title, words, *notes]))))
 
 
 def _in_words(op: Any, is_marked: bool) -> str:
-    return f"{op.name} = {op.type}({', '.join(each.name for each in op.inputs)}){' (marked)' * is_marked}"
+    call = f"{op.name} = {op.type}({', '.join(each.name for each in op.inputs)})"
+    return tr("{} (marked)", call) if is_marked else call
 
 
 def _lines(op: Any) -> list[str]:

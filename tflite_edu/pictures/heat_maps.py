@@ -6,6 +6,7 @@ import math
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts, pixels, tables
 from tflite_edu.widgets.markup import Content, tag
 
@@ -23,29 +24,40 @@ def steps_for(rows: int, columns: int, longest_side: int) -> tuple[int, int]:
 
 
 def thinning_note(steps: tuple[int, int]) -> list[str]:
-    kept = [f"1 {noun} in {step:,}" for noun, step in zip(("row", "column"), steps) if step > 1]
-    return [f"Only {' and '.join(kept)} {'are' if len(kept) > 1 else 'is'} drawn."] if kept else []
+    rows, columns = steps
+    if rows > 1 and columns > 1:
+        return [tr("Only 1 row in {:,} and 1 column in {:,} are drawn.", rows, columns)]
+    if rows > 1:
+        return [tr("Only 1 row in {:,} is drawn.", rows)]
+    return [tr("Only 1 column in {:,} is drawn.", columns)] if columns > 1 else []
 
 
 def summary(values: np.ndarray, whole: bool = True) -> list[str]:
     """The range of the values, and where NaN and the infinities are."""
-    low, high = pixels.finite_range(values)
-    sentences = [] if whole else ["It is too large to search, so what follows is about the drawn part only."]
-    special = 0
+    notes, special = [], 0
     for name, (test, _, _) in pixels.SPECIAL.items() if values.dtype.kind == "f" else ():
         if count := int((found := test(values)).sum()):
             first = [int(each) for each in np.unravel_index(found.argmax(), found.shape)]
-            where = f", {'first ' * (count > 1)}at {first}" if whole else ""
-            sentences.append(f"It has {count:,} {name}{where}.")
+            placed = tr(
+                "It has {:,} {}, at {}." if count == 1 else "It has {:,} {}, first at {}.", count, name, first
+            )
+            notes.append(placed if whole else tr("It has {:,} {}.", count, name))
             special += count
     if values.dtype == bool:
-        sentences.append(f"{np.count_nonzero(values):,} of {values.size:,} are True.")
+        notes.append(tr("{:,} of {:,} are True.", np.count_nonzero(values), values.size))
     elif special < values.size:
-        span = f"run from {parts.written(low)} to" if low < high else "are all"
-        sentences.insert(
-            not whole, f"{'Finite values' if special else 'Values'} {span} {parts.written(high)}."
-        )
-    return sentences
+        notes.insert(0, _range_note(values, has_special=special > 0))
+    if not whole:
+        notes.insert(0, tr("It is too large to search, so what follows is about the drawn part only."))
+    return notes
+
+
+def _range_note(values: np.ndarray, has_special: bool) -> str:
+    low, high = pixels.finite_range(values)
+    if low == high:
+        return tr("Finite values are all {}." if has_special else "Values are all {}.", parts.written(high))
+    ends = parts.written(low), parts.written(high)
+    return tr("Finite values run from {} to {}." if has_special else "Values run from {} to {}.", *ends)
 
 
 def _end_ticks(size: int, pixel_count: int) -> list[tuple[float, str]]:
@@ -70,14 +82,14 @@ def heat_map(values: np.ndarray) -> tuple[Content, list[str]]:
     steps = steps_for(rows, columns, min(_LONGEST_SIDE, math.isqrt(_MOST_PIXELS // len(leading))))
     notes = thinning_note(steps)
     if (total := math.prod(matrices.shape[:-2])) > len(leading):
-        notes.append(f"Only the first {len(leading)} of {total:,} blocks are drawn.")
+        notes.append(tr("Only the first {} of {:,} blocks are drawn.", len(leading), total))
 
     whole = values.size <= MOST_SCANNED
     blocks = [matrices[index] if whole else matrices[index][:: steps[0], :: steps[1]] for index in leading]
     scanned = values if whole else np.stack(blocks)
     steps = steps if whole else (1, 1)
     if values.dtype.kind == "c":
-        notes.append("The colour shows the magnitude, tf.abs(x).")
+        notes.append(tr("The colour shows the magnitude, tf.abs(x)."))
         scanned, blocks = abs(scanned), [abs(block) for block in blocks]
     notes += summary(scanned, whole)
 
@@ -94,7 +106,7 @@ def heat_map(values: np.ndarray) -> tuple[Content, list[str]]:
         label = tables.block_label(index) if index else ""
         side = 240 if len(leading) == 1 else 84
         content = pixels.image(colours), signs
-        picture = framed(content, values.shape or (1,), colours.shape, side, f"Heat map {label}".strip())
+        picture = framed(content, values.shape or (1,), colours.shape, side, tr("Heat map {}", label).strip())
         maps.append((index, tag("div", tag("div.pic-slice", label) if label else None, picture)))
     return (tables.in_groups(maps), parts.legend(key + pixels.special_legend(scanned))), notes
 
@@ -107,11 +119,16 @@ def sparse_map(indices: np.ndarray, shape: tuple[int, ...]) -> tuple[Content, li
     places = (np.pad(indices, [(0, 0), (1, 0)])[:, -2:] // np.array(steps, np.int64)).astype(np.intp)
     stored[places[:, 0], places[:, 1]] = True
     scale = pixels.ColourScale(0, 1, pixels.RISING)
-    picture = framed(pixels.image(scale.colours(stored)), shape, stored.shape, 240, "Where values are stored")
-    key = [(pixels.swatch(scale.ramp[-1]), "stored"), (pixels.swatch(scale.ramp[0]), "nothing stored")]
+    picture = framed(
+        pixels.image(scale.colours(stored)), shape, stored.shape, 240, tr("Where values are stored")
+    )
+    key = [
+        (pixels.swatch(scale.ramp[-1]), tr("stored", context="sparse")),
+        (pixels.swatch(scale.ramp[0]), tr("nothing stored")),
+    ]
     notes = []
     if steps != (1, 1):
-        notes.append(f"Made smaller: each square stands for {steps[0]:,} × {steps[1]:,} places.")
+        notes.append(tr("Made smaller: each square stands for {:,} × {:,} places.", steps[0], steps[1]))
     if len(shape) > 2:
-        notes.append("All blocks are laid on top of each other.")
+        notes.append(tr("All blocks are laid on top of each other."))
     return (picture, parts.legend(key)), notes

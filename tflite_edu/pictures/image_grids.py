@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.common.words import counted
+from tflite_edu.common.words import counted, sentences
+from tflite_edu.locale import tr
 from tflite_edu.pictures import heat_maps, parts, pixels
 from tflite_edu.pictures.output import FinishedPicture, draw
 from tflite_edu.pictures.reading import array_of, labels_of
@@ -23,7 +24,7 @@ def images(batch: Any, labels: Any = None, *, predictions: Any = None, title: st
     One image alone is drawn too. `labels` puts a number or a word under each. With `predictions` as well,
     those that differ from their labels are marked.
     """
-    values = array_of(batch, "The batch of images")
+    values = array_of(batch, tr("The batch of images"))
     shape = values.shape
     has_a_label_each = (
         labels is not None and values.ndim == 3 and array_of(labels, "labels").size == len(values)
@@ -34,26 +35,36 @@ def images(batch: Any, labels: Any = None, *, predictions: Any = None, title: st
         values = values[..., None]
     if values.ndim != 4 or values.shape[-1] not in _CHANNELS or not values.size:
         raise ValueError(
-            f"Shape {shape} is not a batch of images.\n"
-            "Give (count, height, width), or (count, height, width, channels) with 1, 3 or 4 channels."
+            tr(
+                "Shape {} is not a batch of images.\n"
+                "Give (count, height, width), or (count, height, width, channels) with 1, 3 or 4 "
+                "channels.",
+                shape,
+            )
         )
     if values.dtype.kind not in "biuf":
-        raise TypeError(f"An image must hold real numbers, but its dtype is {values.dtype.name}.")
+        raise TypeError(tr("An image must hold real numbers, but its dtype is {}.", values.dtype.name))
     if len(shape) == 2 and labels is not None and array_of(labels, "labels").size == shape[0] > 1:
         raise ValueError(
-            f"Shape {shape} is one image, but there are {shape[0]} labels.\n"
-            "If each row is an image, use tf.reshape(x, [-1, height, width]) first."
+            tr(
+                "Shape {} is one image, but there are {} labels.\n"
+                "If each row is an image, use tf.reshape(x, [-1, height, width]) first.",
+                shape,
+                shape[0],
+            )
         )
 
-    count = len(values)
+    count, title = len(values), parts.caller_words(title)
     captions, wrong = _captions(labels, predictions, count)
     html, notes = image_grid(list(values[:MOST_IMAGES]), captions, count, wrong)
     if labels is not None and predictions is not None:
-        notes.append(f"{len(wrong):,} of {count:,} predictions differ from their labels.")
-    panel = tag("div.pic-panel", parts.title(str(title or "")), html, parts.notes(notes))
-    size = f"{counted(count, 'image')} of {values.shape[1]} × {values.shape[2]} pixels."
-    named = f"Labels: {'; '.join(captions)}." if any(captions) else ""
-    draw(FinishedPicture(panel, " ".join(filter(None, [title and f"{title}:", size, named, *notes]))))
+        notes.append(tr("{:,} of {:,} predictions differ from their labels.", len(wrong), count))
+    panel = tag("div.pic-panel", parts.title(title), html, parts.notes(notes))
+    size = tr("{} of {} × {} pixels.", counted(count, "image"), values.shape[1], values.shape[2])
+    named = tr("Labels: {}.", parts.with_semicolons(captions)) if any(captions) else ""
+    draw(
+        FinishedPicture(panel, sentences(title and tr("{}:", title, context="picture"), size, named, *notes))
+    )
 
 
 def _is_one_image(shape: tuple[int, ...]) -> bool:
@@ -69,7 +80,7 @@ def _captions(labels: Any, predictions: Any, count: int) -> tuple[list[str], set
     true, said = columns[0], columns[-1]
     if (true.dtype.kind == "U") != (said.dtype.kind == "U"):
         raise TypeError(
-            "One of labels and predictions holds text, and the other numbers.\nGive both in one way."
+            tr("One of labels and predictions holds text, and the other numbers.\nGive both in one way.")
         )
     wrong = set(np.flatnonzero(true != said).tolist()) if len(columns) == 2 else set()
     texts = [
@@ -77,7 +88,7 @@ def _captions(labels: Any, predictions: Any, count: int) -> tuple[list[str], set
         for column in (true, said)
     ]
     captions = [
-        f"✗ {guess}, not\N{NO-BREAK SPACE}{label}" if position in wrong else label
+        tr("✗ {}, not\N{NO-BREAK SPACE}{}", guess, label) if position in wrong else label
         for position, (label, guess) in enumerate(zip(*texts))
     ]
     return captions, wrong
@@ -131,7 +142,7 @@ def image_grid(
     )
     notes = heat_maps.thinning_note((step, step))
     if total > len(pictures):
-        notes.append(f"Only the first {len(pictures)} of {total:,} images are drawn.")
+        notes.append(tr("Only the first {} of {:,} images are drawn.", len(pictures), total))
     steps = step, step
     if len(pictures) * pictures[0].size > heat_maps.MOST_SCANNED:
         pictures, steps = [picture[::step, ::step] for picture in pictures], (1, 1)
@@ -146,12 +157,14 @@ def image_grid(
         colours = np.full((*levels.shape[:2], 4), 255, np.uint8)
         colours[..., : max(3, channels)] = levels
         signs = pixels.mark_special(colours, picture, steps)
-        content = pixels.image(colours, f"Image {position}, of {height} by {width} pixels"), signs
+        content = pixels.image(colours, tr("Image {}, of {} by {} pixels", position, height, width)), signs
         area = tag("div.pic-area", content, style=f"width:{across:.0f}px;aspect-ratio:{across / down:.4g}")
         tile = classes("div.pic-tile", **{"pic-wrong": position in wrong})
         tiles.append(tag(tile, area, parts.shortened(caption, 48), style=f"width:{max(across, 56):.0f}px"))
 
     key: list[Content] = [scale.bar()] if channels == 1 else []
     if channels > 1:
-        notes.append(f"Each channel is drawn from {parts.written(scale.low)} to {parts.written(scale.high)}.")
+        notes.append(
+            tr("Each channel is drawn from {} to {}.", parts.written(scale.low), parts.written(scale.high))
+        )
     return (tag("div.pic-group", tiles), parts.legend(key + pixels.special_legend(stacked))), notes

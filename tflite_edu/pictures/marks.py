@@ -1,13 +1,14 @@
 """Layers made of lines and points."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from tflite_edu.common.words import counted
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts, pixels
 from tflite_edu.pictures.canvas import MOST_STYLES, PlotCanvas, PlotLayer, coordinates
 from tflite_edu.pictures.isolation import apart
@@ -39,21 +40,28 @@ def line(x: Any, y: Any = None, *, label: str = "", dots: bool = False, guide: b
     """
     if y is None:
         x, y = None, x
-    series = {}
-    for name, values in y.items() if isinstance(y, Mapping) else [(label, y)]:
+    series = []
+    for name, values in _named(y) if isinstance(y, Mapping) else [(parts.caller_words(label), y)]:
         if callable(values):
             if x is None:
                 raise TypeError(
-                    "A function needs x values.\nWrite line(tf.linspace(-3.0, 3.0, 100), function)."
+                    tr("A function needs x values.\nWrite line(tf.linspace(-3.0, 3.0, 100), function).")
                 )
             with apart():
                 values = values(
                     vector_of(x, "x").astype(np.float32) if isinstance(x, list | tuple | range) else x
                 )
-        for column_name, ys in _columns(str(name), numbers_of(values, "y")).items():
+        for column_name, ys in _columns(name, numbers_of(values, "y")).items():
             xs = np.arange(len(ys), dtype=float) if x is None else vector_of(x, "x")
-            series[column_name] = _paired(xs, ys)
+            series.append((column_name, *_paired(xs, ys)))
     return lines_layer(series, dots=dots, guide=guide)
+
+
+def _named(lines: Mapping[Any, Any]) -> list[tuple[str, Any]]:
+    """In a Keras history, `loss` is not translated, so that it still matches `val_loss`."""
+    return [
+        (str(key) if f"val_{key}" in lines else parts.caller_words(str(key)), ys) for key, ys in lines.items()
+    ]
 
 
 def _columns(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
@@ -61,56 +69,68 @@ def _columns(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
         return {name: values.reshape(-1)}
     if values.ndim > 2 or values.shape[1] > MOST_STYLES:
         raise ValueError(
-            f"y has shape {values.shape}.\n"
-            f"Give a vector, or a matrix with one column for each of at most {MOST_STYLES} lines."
+            tr(
+                "y has shape {}.\nGive a vector, or a matrix with one column for each of at most {} lines.",
+                values.shape,
+                MOST_STYLES,
+            )
         )
-    return {f"{name} column {number}".strip(): column for number, column in enumerate(values.T)}
+    return {tr("{} column {}", name, number).strip(): column for number, column in enumerate(values.T)}
 
 
 def _paired(xs: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if len(xs) != len(ys):
-        raise ValueError(f"x has {counted(len(xs), 'value')}, but y has {len(ys):,}.\nEach x needs one y.")
+        raise ValueError(
+            tr("x has {}, but y has {:,}.\nEach x needs one y.", counted(len(xs), "value"), len(ys))
+        )
     return xs, ys
 
 
 def _pairs(x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     if y is not None:
         return _paired(vector_of(x, "x"), vector_of(y, "y"))
-    rows = numbers_of(x, "The list of points")
+    rows = numbers_of(x, tr("The list of points"))
     if rows.size and (rows.ndim not in (1, 2) or rows.shape[-1] != 2):
         raise ValueError(
-            f"The points have shape {rows.shape}.\nGive shape (count, 2), or x and y separately."
+            tr("The points have shape {}.\nGive shape (count, 2), or x and y separately.", rows.shape)
         )
     xs, ys = rows.reshape(-1, 2).T
     return xs, ys
 
 
 def lines_layer(
-    series: Mapping[str, tuple[np.ndarray, np.ndarray]],
+    series: Sequence[tuple[str, np.ndarray, np.ndarray]],
     *,
     dots: bool = False,
     guide: bool = False,
     last_values: bool = False,
 ) -> PlotLayer:
     def paint(canvas: PlotCanvas) -> None:
-        for label, (xs, ys) in series.items():
+        for label, xs, ys in series:
             key = f"{label}: {parts.written(ys[-1])}" if last_values else label
             _paint_line(canvas, canvas.place(xs, ys), None if guide else canvas.style(), dots, key)
             canvas.note_gaps(xs, ys, label)
-            canvas.words.append(_line_in_words("Line", label, xs, ys))
+            canvas.words.append(_line_in_words(tr("Line {}", label, context="plot"), xs, ys))
 
-    xs, ys = (np.concatenate([[], *(pair[axis] for pair in series.values())]) for axis in (0, 1))
-    return PlotLayer(paint, xs, ys)
+    all_xs = np.concatenate([[], *(xs for _, xs, _ in series)])
+    all_ys = np.concatenate([[], *(ys for _, _, ys in series)])
+    return PlotLayer(paint, all_xs, all_ys)
 
 
-def _line_in_words(noun: str, label: str, xs: np.ndarray, ys: np.ndarray) -> str:
-    words = f"{f'{noun} {label}'.strip()}: {counted(len(xs), 'point')}"
-    if len(xs):
-        first, last = (f"({parts.written(xs[at])}, {parts.written(ys[at])})" for at in (0, -1))
-        words += f", from {first} to {last}"
-    if np.isfinite(ys).any():
-        words += ", with y between {} and {}".format(*map(parts.written, pixels.finite_range(ys)))
-    return f"{words}."
+def _points_counted(count: int) -> str:
+    """Not `counted`, whose "point" is a point of a score."""
+    return tr("{:,} point" if count == 1 else "{:,} points", count, context="plot")
+
+
+def _line_in_words(heading: str, xs: np.ndarray, ys: np.ndarray) -> str:
+    heading, count = heading.strip(), _points_counted(len(xs))
+    if not len(xs):
+        return tr("{}: {}.", heading, count, context="picture")
+    first, last = (f"({parts.written(xs[at])}, {parts.written(ys[at])})" for at in (0, -1))
+    if not np.isfinite(ys).any():
+        return tr("{}: {}, from {} to {}.", heading, count, first, last)
+    low, high = map(parts.written, pixels.finite_range(ys))
+    return tr("{}: {}, from {} to {}, with y between {} and {}.", heading, count, first, last, low, high)
 
 
 def _thinned(places: np.ndarray) -> np.ndarray:
@@ -145,7 +165,7 @@ def _paint_line(canvas: PlotCanvas, places: np.ndarray, style: int | None, dots:
     if len(places) > 4 * _PIECES:
         places = _thinned(places)
         canvas.notes.append(
-            "Only some points of a long line are drawn. Its highest and lowest points are kept."
+            tr("Only some points of a long line are drawn. Its highest and lowest points are kept.")
         )
     drawn = np.pad(~np.isnan(places[:, 0]), 1)
     here, before, after = drawn[1:-1], drawn[:-2], drawn[2:]
@@ -162,15 +182,16 @@ def _paint_line(canvas: PlotCanvas, places: np.ndarray, style: int | None, dots:
 def path(x: Any, y: Any = None, *, label: str = "") -> PlotLayer:
     """The steps of a journey, such as gradient descent: rows of two numbers, or `x` and `y` separately."""
     xs, ys = _pairs(x, y)
+    label = parts.caller_words(label)
 
     def paint(canvas: PlotCanvas) -> None:
         places = canvas.place(xs, ys)
-        _paint_line(canvas, places, canvas.style(), len(xs) <= 100, str(label))
+        _paint_line(canvas, places, canvas.style(), len(xs) <= 100, label)
         start = places[:1] / [canvas.width, canvas.height]
         if len(xs) and ((start >= 0) & (start <= 1)).all():
-            canvas.pins.append(parts.pin("start", start[0, 0], 1 - start[0, 1], "above"))
+            canvas.pins.append(parts.pin(tr("start", context="path"), start[0, 0], 1 - start[0, 1], "above"))
         canvas.note_gaps(xs, ys, label)
-        canvas.words.append(_line_in_words("Path", label, xs, ys))
+        canvas.words.append(_line_in_words(tr("Path {}", label, context="plot"), xs, ys))
 
     return PlotLayer(paint, xs, ys)
 
@@ -181,6 +202,7 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
     `classes` has a number or a word for each point. Each class gets its own colour and symbol.
     """
     xs, ys = _pairs(x, y)
+    label = parts.caller_words(label)
     groups: dict[Any, np.ndarray] = {None: np.ones(len(xs), bool)}
     if classes is not None:
         classes = labels_of(classes, "classes", len(xs))
@@ -188,8 +210,12 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
         has_nan = any(each != each for each in distinct)
         if len(distinct) > MOST_STYLES or has_nan:
             raise ValueError(
-                f"classes must hold at most {MOST_STYLES} different values, and no nan.\n"
-                f"It has {len(distinct):,}. Give each point's class, and not its score or probability."
+                tr(
+                    "classes must hold at most {} different values, and no nan.\n"
+                    "It has {:,}. Give each point's class, and not its score or probability.",
+                    MOST_STYLES,
+                    len(distinct),
+                )
             )
         # Classes that have a style of their own take it first.
         distinct.sort(key=lambda each: each not in range(MOST_STYLES))
@@ -199,16 +225,19 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
         places, shown = canvas.place(xs, ys), np.ones(len(xs), bool)
         if len(xs) > _MOST_POINTS:  # A generator of its own leaves the reader's random numbers alone.
             shown = np.random.default_rng(0).permutation(len(xs)) < _MOST_POINTS
-            canvas.notes.append(f"Only a sample of {_MOST_POINTS:,} of the {len(xs):,} points is drawn.")
+            canvas.notes.append(
+                tr("Only a sample of {:,} of the {:,} points is drawn.", _MOST_POINTS, len(xs))
+            )
         for class_, members in groups.items():
             style = canvas.style(class_)
-            name = str(label) if class_ is None else f"{label} {canvas.class_name(class_)}".strip()
+            name = label if class_ is None else f"{label} {canvas.class_name(class_)}".strip()
             canvas.marks.append(_symbols(places[members & shown], style, canvas.has_field))
             canvas.add_key(_symbols(_ORIGIN, style), name)
             x_ends, y_ends = (map(parts.written, pixels.finite_range(each[members])) for each in (xs, ys))
-            count = counted(int(members.sum()), "point") + (f" of {name}" if name else "")
+            count = _points_counted(int(members.sum()))
+            subject = tr("{} of {}", count, name, context="plot") if name else count
             canvas.words.append(
-                count + ", with x from {} to {} and y from {} to {}.".format(*x_ends, *y_ends)
+                tr("{}, with x from {} to {} and y from {} to {}.", subject, *x_ends, *y_ends)
             )
         canvas.note_gaps(xs, ys, label)
 
@@ -218,19 +247,21 @@ def points(x: Any, y: Any = None, *, classes: Any = None, label: str = "") -> Pl
 def rule(*, x: Any = None, y: Any = None, label: str = "") -> PlotLayer:
     """Grey dashed lines across the whole plot: upright at each `x`, and level at each `y`."""
     if x is None and y is None:
-        raise TypeError("rule needs a place, as in rule(y=0.5) or rule(x=[-1, 1]).")
+        raise TypeError(tr("rule needs a place, as in rule(y=0.5) or rule(x=[-1, 1])."))
     xs, ys = vector_of(() if x is None else x, "x"), vector_of(() if y is None else y, "y")
+    label = parts.caller_words(label)
     if len(xs) + len(ys) > 100:
-        raise ValueError(f"rule draws at most 100 lines, but it was given {len(xs) + len(ys):,}.")
+        raise ValueError(tr("rule draws at most 100 lines, but it was given {:,}.", len(xs) + len(ys)))
 
     def paint(canvas: PlotCanvas) -> None:
         upright = [at for at in canvas.x.fractions(xs) if 0 <= at <= 1]
         level = [at for at in canvas.y.fractions(ys) if 0 <= at <= 1]
         canvas.marks.append(_stroke(canvas.lines_across(upright, level), None))
-        canvas.add_key(_stroke("M-14 0H14", None), str(label))
+        canvas.add_key(_stroke("M-14 0H14", None), label)
         places = [
             f"{axis} = {parts.written(each)}" for axis, values in [("x", xs), ("y", ys)] for each in values
         ]
-        canvas.words.append(f"{f'Rule {label}'.strip()} at {', '.join(places)}.")
+        heading = tr("Rule {}", label, context="plot").strip()
+        canvas.words.append(tr("{} at {}.", heading, parts.with_commas(places), context="rule"))
 
     return PlotLayer(paint, xs, ys)

@@ -1,11 +1,15 @@
 """What all pictures share: numbers as text, a frame with ticks, notes and a legend."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu import locale
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import tr
 from tflite_edu.widgets.grids import number
 from tflite_edu.widgets.markup import Content, classes, tag
 
@@ -13,8 +17,23 @@ Ticks = Sequence[tuple[float, str]]  # Each is a fraction of the way to the righ
 ROOM_FOR_LABELS = 32  # The characters that fit along a frame on a phone.
 
 
-def shortened(text: str, longest: int = 24) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+def caller_words(text: object) -> str:
+    """A title, a label or a name that the caller gave. Only those of the book's cells have translations."""
+    return "" if text is None else locale.label(str(text))
+
+
+def text_width(text: str) -> int:
+    """In Latin letters. A Chinese character is as wide as two."""
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
+
+
+def shortened(text: str, widest: int = 24) -> str:
+    kept = text[: widest + 1]
+    if text_width(kept) <= widest:
+        return text
+    while text_width(kept) >= widest:
+        kept = kept[:-1]
+    return f"{kept}…"
 
 
 def written(value: Any) -> str:
@@ -32,6 +51,14 @@ def written(value: Any) -> str:
     return shortened(number(value))
 
 
+def with_commas(items: Iterable[str]) -> str:
+    return tr(", ", context="list").join(items)
+
+
+def with_semicolons(items: Iterable[str]) -> str:
+    return tr("; ", context="list").join(items)
+
+
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.4g}%"
 
@@ -42,9 +69,9 @@ def pin(text: Content, x: float, y: float, kind: str) -> Markup:
 
 
 def frame(content: Content, x_ticks: Ticks, y_ticks: Ticks, description: str, style: str) -> Markup:
-    longest = max((len(label) for _, label in x_ticks), default=0)
+    longest = max((text_width(label) for _, label in x_ticks), default=0)
     slanted = len(x_ticks) > 2 and len(x_ticks) * (longest + 1) > ROOM_FOR_LABELS + 8
-    left = max((len(label) + 1 for _, label in y_ticks), default=1)
+    left = max((text_width(label) + 1 for _, label in y_ticks), default=1)
     below = longest * 0.7 + 3 if slanted else 3
     area = tag(
         classes("div.pic-area", **{"pic-slanted": slanted}),
@@ -63,8 +90,13 @@ def title(text: str) -> Markup | None:
     return tag("div.pic-title", text) if text else None
 
 
-def notes(sentences: Iterable[str]) -> Markup | None:
-    text = " ".join(dict.fromkeys(sentences))
+def as_text(notes: Iterable[str]) -> str:
+    """Each note once."""
+    return sentences(*dict.fromkeys(notes))
+
+
+def notes(texts: Iterable[str]) -> Markup | None:
+    text = as_text(texts)
     return tag("div.pic-note", text) if text else None
 
 
@@ -75,4 +107,4 @@ def legend(entries: Sequence[Content]) -> Markup | None:
 def colour_bar(low: str, high: str, colours: Iterable[str], middle: str = "") -> Markup:
     ramp = tag("span.pic-ramp", style=f"background:linear-gradient(90deg,{','.join(colours)})")
     ends = tag("span.pic-ends", (tag("span", each) for each in (low, middle, high)))
-    return tag("span.pic-bar", ramp, ends, role="img", aria_label=f"Colour scale from {low} to {high}")
+    return tag("span.pic-bar", ramp, ends, role="img", aria_label=tr("Colour scale from {} to {}", low, high))

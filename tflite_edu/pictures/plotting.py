@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures.canvas import PlotLayer, PlotOptions, compose
 from tflite_edu.pictures.marks import line
 from tflite_edu.pictures.output import draw
@@ -30,7 +31,7 @@ def plot(
     who cannot see it, in place of a description that is made from the numbers.
     """
     if square and x_log != y_log:
-        raise ValueError("square gives both axes the same scale, so both or neither must be a log scale.")
+        raise ValueError(tr("square gives both axes the same scale, so both or neither must be a log scale."))
     options = PlotOptions(
         title=str(title or ""),
         x_label=str(x_label or ""),
@@ -57,6 +58,8 @@ def _layers(given: Sequence[Any]) -> list[PlotLayer]:
     if not count and len(flat) in (1, 2) and not isinstance(flat[-1], str):
         return [line(*flat)]
     raise TypeError(
-        "plot takes y, or x and y, or any number of layers.\n"
-        'To draw several things, write plot(line(x, y), points(x, z), title="...").'
+        tr(
+            "plot takes y, or x and y, or any number of layers.\n"
+            'To draw several things, write plot(line(x, y), points(x, z), title="...").'
+        )
     )

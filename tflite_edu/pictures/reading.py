@@ -13,6 +13,7 @@ import tflite_edu as tf
 from tflite_edu.core import inspection
 from tflite_edu.core.values import conversion
 from tflite_edu.core.values.tensor import EagerTensor
+from tflite_edu.locale import tr
 from tflite_edu.pictures.isolation import apart, unrecorded
 
 MOST_LISTED = 2_000_000  # Elements of a Python list, which must be read one at a time.
@@ -22,7 +23,7 @@ _LISTS = (list, tuple, range)
 
 @dataclass(frozen=True, eq=False)
 class TensorFacts:
-    kind: str  # Empty for a plain tensor.
+    kind: str  # Words to show, and empty for a plain tensor.
     shape: tuple[int | None, ...] | None
     dtype: str
     values: np.ndarray | None  # None in a graph. Of a ragged or sparse tensor, only what it stores.
@@ -39,24 +40,29 @@ def is_tensor_like(value: object) -> bool:
 def facts_of(value: Any) -> TensorFacts:
     with unrecorded():
         if hasattr(value, "nested_row_splits"):
-            return _ragged(value, "ragged")
+            return _ragged(value, tr("ragged", context="picture"))
         if hasattr(value, "dense_shape"):
             return _sparse(value)
         if isinstance(value, _LISTS + _PLAIN) and not isinstance(value, np.generic):
             return _from_python(value)
         if hasattr(value, "as_list"):
-            raise TypeError(f"{value} is a shape, and not a tensor.\nPrint it, or draw the tensor itself.")
+            raise TypeError(
+                tr("{} is a shape, and not a tensor.\nPrint it, or draw the tensor itself.", value)
+            )
         if is_tensor_like(value) and not isinstance(value, np.ndarray | np.generic):
             values = _array(value)
             shape = _static_shape(value) if values is None else values.shape
-            kind = "variable" if hasattr(value, "assign") else ""
+            kind = tr("variable", context="picture") if hasattr(value, "assign") else ""
             return TensorFacts(kind, shape, _dtype_name(value), values)
         if hasattr(type(value), "__array__"):
             array = np.asarray(value)
             return TensorFacts("NumPy", array.shape, _dtype_name(array), _ordinary(array))
     raise TypeError(
-        f"A {type(value).__name__} cannot be drawn.\n"
-        "Give a tensor, a variable, a NumPy array, a number, or a list or dictionary of these."
+        tr(
+            "A {} cannot be drawn.\n"
+            "Give a tensor, a variable, a NumPy array, a number, or a list or dictionary of these.",
+            type(value).__name__,
+        )
     )
 
 
@@ -102,10 +108,11 @@ def _ragged(value: Any, kind: str) -> TensorFacts:
 
 
 def _sparse(value: Any) -> TensorFacts:
+    kind = tr("sparse", context="picture")
     indices, values, shape = map(_array, (value.indices, value.values, value.dense_shape))
     if indices is None or values is None or shape is None:
-        return TensorFacts("sparse", _static_shape(value), _dtype_name(value.values), None)
-    return TensorFacts("sparse", tuple(shape.tolist()), _dtype_name(value.values), values, indices=indices)
+        return TensorFacts(kind, _static_shape(value), _dtype_name(value.values), None)
+    return TensorFacts(kind, tuple(shape.tolist()), _dtype_name(value.values), values, indices=indices)
 
 
 def _from_python(value: Any) -> TensorFacts:
@@ -118,9 +125,9 @@ def _from_python(value: Any) -> TensorFacts:
         if "non-rectangular" not in str(error):
             raise
         with apart():
-            return _ragged(tf.ragged.constant(value), f"{kind}, as a ragged tensor")
+            return _ragged(tf.ragged.constant(value), tr("{}, as a ragged tensor", kind))
     dtype = "string" if array.dtype == object else array.dtype.name
-    return TensorFacts(f"{kind}, as a tensor", array.shape, dtype, array)
+    return TensorFacts(tr("{}, as a tensor", kind), array.shape, dtype, array)
 
 
 def _refuse_if_long(value: Any) -> None:
@@ -131,10 +138,15 @@ def _refuse_if_long(value: Any) -> None:
         size, value = size * len(value[: MOST_LISTED + 1]), value[0]
         if size > MOST_LISTED:
             raise ValueError(
-                f"A list of more than {MOST_LISTED:,} elements is too slow to draw.\n"
-                "Give a tensor or a NumPy array, or a part of the list."
+                tr(
+                    "A list of more than {:,} elements is too slow to draw.\n"
+                    "Give a tensor or a NumPy array, or a part of the list.",
+                    MOST_LISTED,
+                )
             )
-    raise ValueError(f"The list is nested too deeply.\nA tensor has at most {conversion.MAX_RANK} axes here.")
+    raise ValueError(
+        tr("The list is nested too deeply.\nA tensor has at most {} axes here.", conversion.MAX_RANK)
+    )
 
 
 def _unwrapped(value: Any) -> Any:
@@ -143,15 +155,21 @@ def _unwrapped(value: Any) -> Any:
         return value if set(map(type, value)) <= set(_PLAIN) else [_unwrapped(each) for each in value]
     if hasattr(value, "nested_row_splits") or hasattr(value, "dense_shape"):
         raise TypeError(
-            "A ragged or sparse tensor cannot be drawn in this way.\n"
-            "show(x) draws it as it is. x.to_tensor() or tf.sparse.to_dense(x) makes an ordinary tensor."
+            tr(
+                "A ragged or sparse tensor cannot be drawn in this way.\n"
+                "show(x) draws it as it is. x.to_tensor() or tf.sparse.to_dense(x) makes an ordinary "
+                "tensor."
+            )
         )
     if not is_tensor_like(value) or isinstance(value, np.generic):
         return value
     if (array := _array(value)) is None:
         raise TypeError(
-            f"{value} belongs to a graph that is being built, so it has no values to draw.\n"
-            "Draw what the tf.function returns, or what sess.run gives."
+            tr(
+                "{} belongs to a graph that is being built, so it has no values to draw.\n"
+                "Draw what the tf.function returns, or what sess.run gives.",
+                value,
+            )
         )
     return array
 
@@ -164,18 +182,20 @@ def array_of(value: Any, name: str) -> np.ndarray:
     try:
         return _ordinary(np.asarray(plain))
     except ValueError:
-        raise ValueError(f"The rows of {name} differ in length.\nGive rows of one length.") from None
+        raise ValueError(tr("The rows of {} differ in length.\nGive rows of one length.", name)) from None
 
 
 def numbers_of(value: Any, name: str) -> np.ndarray:
     """A copy in float64, so that a later change to `value` does not change the picture."""
     array = array_of(value, name)
     if array.dtype.kind == "c":
-        raise TypeError(f"{name} is complex.\nDraw tf.abs, tf.math.real or tf.math.imag of it.")
+        raise TypeError(tr("{} is complex.\nDraw tf.abs, tf.math.real or tf.math.imag of it.", name))
     if array.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must hold numbers, but it is {reprlib.repr(value)}.")
+        raise TypeError(tr("{} must hold numbers, but it is {}.", name, reprlib.repr(value)))
     if array.size > 10 * MOST_LISTED:
-        raise ValueError(f"{name} has {array.size:,} values.\nA plot takes at most {10 * MOST_LISTED:,}.")
+        raise ValueError(
+            tr("{} has {:,} values.\nA plot takes at most {:,}.", name, array.size, 10 * MOST_LISTED)
+        )
     return array.astype(np.float64)
 
 
@@ -183,7 +203,7 @@ def vector_of(value: Any, name: str) -> np.ndarray:
     """One number, a row or a column, as a vector."""
     array = numbers_of(value, name)
     if sum(size != 1 for size in array.shape) > 1:
-        raise ValueError(f"{name} must be a vector, but its shape is {array.shape}.")
+        raise ValueError(tr("{} must be a vector, but its shape is {}.", name, array.shape))
     return array.reshape(-1)
 
 
@@ -191,8 +211,9 @@ def labels_of(value: Any, name: str, count: int) -> np.ndarray:
     """A vector of `count` numbers or strings. Floats such as 1.0 become integers."""
     array = array_of(value, name)
     if array.size != count or array.size not in (1, *array.shape):
-        hint = "\nFor one-hot rows or scores, use tf.argmax(x, axis=1)." if array.ndim == 2 else ""
-        raise ValueError(f"{name} must have shape ({count},), but its shape is {array.shape}.{hint}")
+        problem = tr("{} must have shape ({},), but its shape is {}.", name, count, array.shape)
+        hint = tr("For one-hot rows or scores, use tf.argmax(x, axis=1).")
+        raise ValueError(f"{problem}\n{hint}" if array.ndim == 2 else problem)
     array = array.reshape(-1)
     if array.dtype.kind == "f" and (abs(array) < 2**53).all() and (array == array.round()).all():
         return array.astype(np.int64)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tflite_edu.locale import tr
 from tflite_edu.pictures.parts import ROOM_FOR_LABELS, Ticks
 from tflite_edu.pictures.reading import numbers_of
 
@@ -21,9 +22,11 @@ def checked_range(given: Any, name: str, log: bool = False) -> tuple[float, floa
         return None
     ends = numbers_of(given, name)
     if ends.shape != (2,) or not can_draw(ends, False).all() or not ends[0] < ends[1]:
-        raise ValueError(f"{name} must be two finite numbers with the lower one first, but it is {given!r}.")
+        raise ValueError(
+            tr("{} must be two finite numbers with the lower one first, but it is {!r}.", name, given)
+        )
     if log and ends[0] <= 0:
-        raise ValueError(f"{name} is {given!r}, but a log scale has only numbers above 0.")
+        raise ValueError(tr("{} is {!r}, but a log scale has only numbers above 0.", name, given))
     return float(ends[0]), float(ends[1])
 
 

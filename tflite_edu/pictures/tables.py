@@ -9,6 +9,7 @@ import numpy as np
 from markupsafe import Markup
 
 from tflite_edu.common.words import counted
+from tflite_edu.locale import tr
 from tflite_edu.pictures import parts, pixels
 from tflite_edu.pictures.reading import TensorFacts
 from tflite_edu.widgets.grids import Index
@@ -92,7 +93,7 @@ class ElementTable:
         cells: list[Index] = []
         for block in self._blocks():
             if len(blocks) == MOST_BLOCKS or len(cells) >= MOST_CELLS:
-                self.notes.append(f"Only the first {counted(len(blocks), 'block')} can be drawn.")
+                self.notes.append(tr("Only the first {} can be drawn.", counted(len(blocks), "block")))
                 break
             blocks[block] = self._rows(block)
             cells += itertools.chain(*blocks[block].values())
@@ -111,13 +112,13 @@ class ElementTable:
         body = [tag("div", corner, numbers, role="row")] if rank and width else []
         body += [self._row(row, cells) for row, cells in rows.items()]
         if rank > 1 and self._length(block) > MOST_ROWS:
-            self.notes.append(f"Only the first {MOST_ROWS} rows are drawn.")
+            self.notes.append(tr("Only the first {} rows are drawn.", MOST_ROWS))
             body.append(tag("div", corner, tag("span.pic-index", "⋮", role="cell"), role="row"))
-        table = tag("div.pic-table", body, role="table", aria_label=label or "Elements")
+        table = tag("div.pic-table", body, role="table", aria_label=label or tr("Elements"))
         # A table that may not fit must scroll by keyboard too.
-        is_wide = any(len(line) + 2 * width > 30 for line in self.lines[-len(rows) :])
+        is_wide = any(parts.text_width(line) + 2 * width > 30 for line in self.lines[-len(rows) :])
         scroller = tag("div.pic-scroll", table, tabindex=0 if is_wide else None)
-        empty = tag("div.pic-note", "no rows")
+        empty = tag("div.pic-note", tr("no rows"))
         return tag("div", tag("div.pic-slice", label) if label else None, scroller if rows else empty)
 
     def _row(self, row: Index, indices: list[Index]) -> Markup:
@@ -127,12 +128,17 @@ class ElementTable:
         ]
         cells = list(map(self._cell, indices, elements, texts))
         if self._shape and self._length(row) > len(indices):
-            self.notes.append(f"Only the first {len(indices)} elements of a row are drawn.")
+            self.notes.append(tr("Only the first {} elements of a row are drawn.", len(indices)))
             texts.append("…")
             cells.append(tag("span.pic-index", "…", role="cell"))
         self.lines.append(f"[{' '.join(texts)}]" if self._shape else texts[0])
         header = tag("span.pic-index", row[-1], role="rowheader") if row else None
-        return tag("div", header, cells or tag("span.pic-index", "empty", role="cell"), role="row")
+        return tag(
+            "div",
+            header,
+            cells or tag("span.pic-index", tr("empty", context="picture"), role="cell"),
+            role="row",
+        )
 
     def _cell(self, index: Index, value: Any, text: str) -> Markup:
         is_number = isinstance(value, np.number | np.bool_)
@@ -144,7 +150,7 @@ class ElementTable:
         exact = None
         if isinstance(value, np.inexact) and not is_special and complex(text) != complex(str(value)):
             exact = str(value)
-            self.notes.append("Values are rounded.")
+            self.notes.append(tr("Values are rounded."))
         looks = {
             "pic-absent": value is None,
             "pic-special": is_special,
