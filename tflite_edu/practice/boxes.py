@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from markupsafe import Markup
 
+from tflite_edu.locale import tr
 from tflite_edu.practice import predictions, sitting_views, sittings
 from tflite_edu.widgets import display
 from tflite_edu.widgets.explorer import State
@@ -38,7 +39,7 @@ def stylesheet() -> str:
 
 
 def _frame(name: str, state: State, content: Content) -> Markup:
-    title = "Your prediction" if name == "prediction" else sitting_views.title(state)
+    title = tr("Your prediction") if name == "prediction" else sitting_views.title(state)
     return tag(
         "div.explorer.practice",
         tag("div.header", tag("p.title", title)),
@@ -61,7 +62,7 @@ class StillBox:
     def __repr__(self) -> str:
         if self.name == "prediction":
             return self.state["card"]["printed"].rstrip("\n")
-        return f"{sitting_views.title(self.state)}: open this in a notebook or in the book."
+        return tr("{}: open this in a notebook or in the book.", sitting_views.title(self.state))
 
     def _repr_html_(self) -> str:
         return f"<style>{stylesheet()}</style>{_frame(self.name, self.state, _STILL[self.name](self.state))}"

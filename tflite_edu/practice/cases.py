@@ -6,10 +6,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tflite_edu.practice.judging import KINDS, Ask, error_text, truth_of
+from tflite_edu.locale import N_, tr
+from tflite_edu.practice.judging import KINDS, Ask, error_text, subject, truth_of
 from tflite_edu.practice.reading import ERROR, read
 
-WORKS = "it works"
+WORKS, YES, NO = N_("it works"), N_("yes"), N_("no")
 _KINDS = (*KINDS, "works")
 _KEYS = {*_KINDS, "label", "options", "why"}
 # These come from a slip in the case, or from a cell above that has not run. They are never the lesson.
@@ -30,11 +31,10 @@ def ask(case: Mapping[str, Any], namespace: Mapping[str, Any], code: str, printe
         raise CaseError(f"{case!r} needs one of {', '.join(_KINDS)}, and may have label, options and why")
     [kind] = kinds
     expression, options = str(case[kind]), _options(kind, case)
-    subject = f"`{expression}`" if options else f"The {kind} of `{expression}`"
     result, error = _evaluate(expression, {**namespace, "printed": lambda which: _line(printed, which)})
     # A cell that teaches an error catches one. Any other error is an accident, and not the answer.
     if error and not re.search(r"^\s*except\b", code, re.MULTILINE):
-        raise CaseError(f"the cell catches no error, but `{expression}` raises {error}")
+        raise CaseError(tr("the cell catches no error, but `{}` raises {}", expression, error))
     try:
         if error:
             truth = ERROR
@@ -49,14 +49,15 @@ def ask(case: Mapping[str, Any], namespace: Mapping[str, Any], code: str, printe
         raise CaseError(f"`{expression}` gives no {kind} that can be typed: {problem}") from None
     if options and truth not in options:
         raise CaseError(f"`{expression}` gives {error or truth!r}, which is not among {options}")
-    label, why = str(case.get("label", subject)), str(case.get("why", ""))
+    label = str(case.get("label", f"`{expression}`" if options else subject(kind, expression)))
+    why = str(case.get("why", ""))
     return Ask("choice" if options else kind, label, truth, error, options, why)
 
 
 def _options(kind: str, case: Mapping[str, Any]) -> list[str]:
     if kind != "choice":
         return [WORKS, ERROR] if kind == "works" else []
-    options = case.get("options", ["yes", "no"])
+    options = case.get("options", [YES, NO])
     if not isinstance(options, list) or len(options) < 2 or any(isinstance(each, bool) for each in options):
         raise CaseError(f"the options {options!r} are not two or more texts. Put yes and no in quotes")
     return [str(each) for each in options]
@@ -66,7 +67,7 @@ def _option(result: Any, has_own_options: bool) -> str:
     if has_own_options and isinstance(result, str):
         return str(result)
     written = truth_of("value", result)
-    return {"True": "yes", "False": "no"}.get(written, written)
+    return {"True": YES, "False": NO}.get(written, written)
 
 
 def _evaluate(expression: str, namespace: dict[str, Any]) -> tuple[Any, str]:
@@ -76,7 +77,7 @@ def _evaluate(expression: str, namespace: dict[str, Any]) -> tuple[Any, str]:
     except CaseError:
         raise
     except _SLIPS as slip:
-        raise CaseError(f"`{expression}` raises {type(slip).__name__}: {slip}") from None
+        raise CaseError(tr("`{}` raises {}: {}", expression, type(slip).__name__, slip)) from None
     except Exception as error:
         return None, error_text(error)
 

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from tflite_edu import locale
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
+from tflite_edu.practice.cases import NO, WORKS, YES
 from tflite_edu.practice.judging import Ask
 from tflite_edu.practice.reading import ERROR, LONGEST_ANSWER, UnreadableAnswer
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.markup import Content, as_json, classes, join, tag
 
 _HOW_TO_WRITE = {
-    "shape": "Write a shape as `(4, 7)` or `4x7`, and a scalar's as `()`.",
-    "dtype": "Write a dtype as `int16`.",
-    "value": "Write a value as `2.5`, `1/3` or `[[1, 2], [3, 4]]`. Two decimal places are enough.",
+    "shape": N_("Write a shape as `(4, 7)` or `4x7`, and a scalar's as `()`."),
+    "dtype": N_("Write a dtype as `int16`."),
+    "value": N_("Write a value as `2.5`, `1/3` or `[[1, 2], [3, 4]]`. Two decimal places are enough."),
 }
 _INLINE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|\*(\S[^*]*)\*|\[([^\]]+)\]\([^)\s]+\)", re.DOTALL)
 
@@ -28,6 +32,11 @@ def inline(text: str) -> Markup:
         pieces += [text[position : found.start()], tag("b" if bold else "i" if italic else "span", inner)]
         position = found.end()
     return join(pieces, text[position:])
+
+
+def option_text(option: str) -> str:
+    """A choice's option in the current language."""
+    return tr(option) if option in (WORKS, ERROR, YES, NO) else locale.label(option)
 
 
 def paragraphs(text: str) -> Content:
@@ -86,12 +95,12 @@ def form(asks: Sequence[Ask], typed: Sequence[str], *buttons: Content) -> Markup
         _field(ask, f"answer-{number}", typed[number] if typed else "", found[number], number == first)
         for number, ask in enumerate(asks)
     )
-    advice = [_HOW_TO_WRITE[kind] for kind in _HOW_TO_WRITE if any(ask.kind == kind for ask in asks)]
+    advice = [tr(_HOW_TO_WRITE[kind]) for kind in _HOW_TO_WRITE if any(ask.kind == kind for ask in asks)]
     return tag(
         "form.stack",
         fields,
-        tag("p.advice", inline(" ".join(advice))) if advice else None,
-        tag("div.buttons", tag("button.button.main", "Check", type="submit"), buttons),
+        tag("p.advice", inline(sentences(*advice))) if advice else None,
+        tag("div.buttons", tag("button.button.main", tr("Check"), type="submit"), buttons),
         autocomplete="off",
         data_answers=True,
     )
@@ -104,7 +113,7 @@ def _field(ask: Ask, name: str, typed: str, problem: str, focus: bool) -> Markup
             tag(
                 "label.choice",
                 tag("input", type="radio", name=name, value=each, checked=each == typed, data_focus=focus),
-                tag("span", inline(each)),
+                tag("span", inline(option_text(each))),
             )
             for each in ask.options
         ]
@@ -114,7 +123,7 @@ def _field(ask: Ask, name: str, typed: str, problem: str, focus: bool) -> Markup
             type="text",
             name=name,
             value=typed,
-            placeholder=ask.kind,
+            placeholder=_placeholder(ask.kind),
             aria_label=spoken,
             aria_invalid="true" if problem else None,
             maxlength=LONGEST_ANSWER,
@@ -122,13 +131,19 @@ def _field(ask: Ask, name: str, typed: str, problem: str, focus: bool) -> Markup
             autocapitalize="off",
             data_focus=focus,
         )
-        entry = [line, tag("button.button", "An error", type="button", data_fills=ERROR)]
+        entry = [line, tag("button.button", tr("An error"), type="button", data_fills=tr(ERROR))]
     return tag(
         "div.ask",
         tag("p", inline(ask.label)),
         tag("div.entry", entry, role="radiogroup" if ask.kind == "choice" else "group", aria_label=spoken),
         tag("p.problem", problem, role="alert"),
     )
+
+
+def _placeholder(kind: str) -> str:
+    if kind == "shape":
+        return tr("shape", context="answer")
+    return tr("dtype", context="answer") if kind == "dtype" else tr("value", context="answer")
 
 
 def marks(asks: Sequence[Ask], typed: Sequence[str]) -> Markup:
@@ -138,16 +153,19 @@ def marks(asks: Sequence[Ask], typed: Sequence[str]) -> Markup:
 
 def _mark(ask: Ask, typed: str | None) -> Markup:
     def shown(answer: str) -> Markup:
-        return tag("b", inline(answer) if ask.kind == "choice" else parts.code(answer))
+        if ask.kind == "choice":
+            return tag("b", inline(option_text(answer)))
+        return tag("b", parts.code(tr(ERROR) if answer == ERROR else answer))
 
-    truth = tag("p", inline(ask.label), ": ", shown(ask.truth))
+    truth = tag("p", inline(ask.label), tr(": ", context="answer"), shown(ask.truth))
     kind, _, message = ask.error.partition(": ")
     error = parts.message_box(kind, message) if ask.error else None
     if typed is None:
         return tag("div.marked", tag("span"), tag("div.stack", truth, error))
     judged = ask.judge(typed)
-    tick = tag("span", parts.tick(judged.right), role="img", aria_label="right" if judged.right else "wrong")
+    spoken = tr("right" if judged.right else "wrong", context="answer")
+    tick = tag("span", parts.tick(judged.right), role="img", aria_label=spoken)
     if judged.right:
         return tag("div.marked", tick, tag("div.stack", truth, fold(kind, error) if error else None))
-    reply = tag("p", "You said ", shown(typed.strip()), f". {judged.remark} ", inline(ask.why))
-    return tag("div.marked", tick, tag("div.stack", truth, reply, error))
+    said = escape(tr("You said {}. {} {}")).format(shown(typed.strip()), judged.remark, inline(ask.why))
+    return tag("div.marked", tick, tag("div.stack", truth, tag("p", said), error))

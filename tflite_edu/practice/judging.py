@@ -9,10 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from tflite_edu.practice.reading import ERROR, UNKNOWN_RANK, Numeral, UnreadableAnswer, read
+from tflite_edu.locale import N_, tr
+from tflite_edu.practice.reading import ERROR, UNKNOWN_RANK, Numeral, UnreadableAnswer, plain, read
 from tflite_edu.widgets.parts import message_of
 
 KINDS = ("choice", "shape", "dtype", "value")
+_SUBJECTS = {
+    "shape": N_("The shape of `{}`"),
+    "dtype": N_("The dtype of `{}`"),
+    "value": N_("The value of `{}`"),
+}
 _FLOAT32_NOISE = 1e-6
 
 
@@ -26,7 +32,7 @@ class Judgement:
 class Ask:
     kind: str
     label: str  # With `backticks` around code.
-    truth: str
+    truth: str  # In English, as are the options. forms.py translates them when it shows them.
     error: str = ""  # The class and the message, if the code raised one.
     options: list[str] = field(default_factory=list)
     why: str = ""  # Shown after a miss.
@@ -35,19 +41,21 @@ class Ask:
         """Raises UnreadableAnswer, which is not a miss."""
         if self.kind == "choice":
             if typed not in self.options:
-                raise UnreadableAnswer("Choose one. A guess is fine.")
+                raise UnreadableAnswer(tr("Choose one. A guess is fine."))
             return Judgement(typed == self.truth)
         truth = read(self.kind, self.truth)
         has_words = truth != ERROR and any(isinstance(each, str) for each in _flat(truth))
         answer = read(self.kind, typed, words=has_words)
         if ERROR in (truth, answer):
-            return Judgement(truth == answer, "The code raises no error." if truth != ERROR else "")
+            return Judgement(truth == answer, tr("The code raises no error.") if truth != ERROR else "")
         if self.kind == "shape":
             return Judgement(truth == answer, _shape_remark(answer, truth))
         if self.kind == "dtype":
             return Judgement(truth == answer)
-        if isinstance(truth, Numeral) and isinstance(answer, list) and typed.strip()[0].isalnum():
-            raise UnreadableAnswer("Write one number as 1200.5, with no comma. Put several in [brackets].")
+        if isinstance(truth, Numeral) and isinstance(answer, list) and plain(typed).lstrip("+-")[0].isalnum():
+            raise UnreadableAnswer(
+                tr("Write one number as 1200.5, with no comma. Put several in [brackets].")
+            )
         return Judgement(True) if _same(answer, truth) else Judgement(False, _value_remark(answer, truth))
 
 
@@ -62,6 +70,11 @@ def truth_of(kind: str, result: Any) -> str:
             return UNKNOWN_RANK
         return str(tuple(shape.as_list() if hasattr(shape, "as_list") else shape))
     return _written(result)
+
+
+def subject(kind: str, expression: str) -> str:
+    """Such as "The shape of `x`"."""
+    return tr(_SUBJECTS[kind], expression)
 
 
 def error_text(error: Exception) -> str:
@@ -108,19 +121,19 @@ def _shape_remark(answer: Any, truth: Any) -> str:
         return ""
     if len(answer) != len(truth):
         if [size for size in answer if size != 1] == [size for size in truth if size != 1]:
-            return "The two differ only in axes of size 1. Such an axis still counts."
-        return f"The result has rank {len(truth)}, and your shape has rank {len(answer)}."
+            return tr("The two differ only in axes of size 1. Such an axis still counts.")
+        return tr("The result has rank {}, and your shape has rank {}.", len(truth), len(answer))
     if sorted(answer, key=str) == sorted(truth, key=str):
-        return "You have the right sizes in another order."
+        return tr("You have the right sizes in another order.")
     axes = [str(axis) for axis, sizes in enumerate(zip(answer, truth)) if sizes[0] != sizes[1]]
-    return f"Only axis {axes[0]} differs." if len(axes) == 1 < len(truth) else ""
+    return tr("Only axis {} differs.", axes[0]) if len(axes) == 1 < len(truth) else ""
 
 
 def _value_remark(answer: Any, truth: Any) -> str:
     ours, theirs = _flat(answer), _flat(truth)
     if _same(ours, theirs):
-        return "You have the right elements, but not the right shape. Each axis has its own brackets."
+        return tr("You have the right elements, but not the right shape. Each axis has its own brackets.")
     if len(ours) != len(theirs):
-        return f"The number of elements is {len(theirs)}, and you gave {len(ours)}."
+        return tr("The number of elements is {}, and you gave {}.", len(theirs), len(ours))
     differing = sum(not _same(*pair) for pair in zip(ours, theirs))
-    return "Only one element differs." if differing == 1 < len(theirs) else ""
+    return tr("Only one element differs.") if differing == 1 < len(theirs) else ""

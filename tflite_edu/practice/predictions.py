@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from tflite_edu import Tensor, Variable
 from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.locale import tr
 from tflite_edu.practice import cases, forms, saving
 from tflite_edu.practice.judging import KINDS, Ask, truth_of
 from tflite_edu.practice.reading import read
@@ -52,7 +53,7 @@ class PredictionCard:
 
     def result(self) -> Content:
         return (
-            (tag("p.label", "The cell prints"), forms.listing(self.printed, "printed"))
+            (tag("p.label", tr("The cell prints")), forms.listing(self.printed, "printed"))
             if self.printed
             else ()
         )
@@ -87,7 +88,7 @@ class HeldOutput:
                     for case in prediction["cases"]
                 ]
         except cases.CaseError as problem:
-            print(f"This cell's prediction cannot be asked: {problem}.", file=sys.stderr)
+            print(tr("This cell's prediction cannot be asked: {}.", problem), file=sys.stderr)
         if not asks:
             print(printed, end="")
             return None
@@ -105,10 +106,10 @@ def _given(code: str, namespace: Mapping[str, Any]) -> str:
     lines = []
     for name in sorted({node.id for node in names} - own):
         if isinstance(value := namespace.get(name), Tensor | Variable):
-            line = f"{name}: {truth_of('dtype', value)}, shape {truth_of('shape', value)}"
+            line = tr("{}: {}, shape {}", name, truth_of("dtype", value), truth_of("shape", value))
             if (count := value.shape.num_elements()) is not None and count <= _MOST_GIVEN:
                 with contextlib.suppress(Exception):  # A graph's tensor has no value.
-                    line += f", {truth_of('value', value)}"
+                    line += tr(", {}", truth_of("value", value))
             lines.append(line)
     return "\n".join(lines)
 
@@ -117,9 +118,7 @@ def advance(state: State, changes: Mapping[str, Any]) -> State:
     card = PredictionCard.from_json(state["card"])
     match changes:
         case {"do": "open"} if not state["typed"]:
-            earlier = saving.log().cards.get(card.name, {})
-            typed = earlier.get("typed", [])
-            if earlier.get("asks") == state["card"]["asks"] and forms.fits(card.asks, typed):
+            if typed := _earlier_answers(card):
                 return state | {"typed": typed, "answered": not any(forms.problems(card.asks, typed))}
         case {"do": "again"}:
             return state | {"typed": [], "answered": False, "notice": ""}
@@ -137,32 +136,49 @@ def advance(state: State, changes: Mapping[str, Any]) -> State:
     return state
 
 
+def _earlier_answers(card: PredictionCard) -> list[str]:
+    """What was typed on an earlier visit, in any language, unless the true answers have changed since."""
+    saved = saving.log().cards.get(card.name, {})
+    try:
+        earlier = PredictionCard.from_json(saved)
+    except ValueError:
+        return []
+    then, now = ([(ask.kind, ask.truth, ask.options) for ask in each.asks] for each in (earlier, card))
+    return saved["typed"] if then == now and forms.fits(card.asks, saved.get("typed")) else []
+
+
 def live(state: State) -> Content:
     card, typed = PredictionCard.from_json(state["card"]), state["typed"]
     if not state["answered"]:
-        return forms.form(card.asks, typed), _folded(card, "Show the result without answering")
+        return forms.form(card.asks, typed), _folded(card, tr("Show the result without answering"))
     right = sum(ask.judge(text).right for ask, text in zip(card.asks, typed))
     if right == len(typed):
-        verdict: Content = "Right." if right == 1 else f"All {right} are right."
+        verdict: Content = tr("Right.") if right == 1 else tr("All {} are right.", right)
     else:
-        score = "Not this time." if len(typed) == 1 else f"You got {right} of {len(typed)} right."
-        verdict = score, tag("span.review-note", " The review on the Practice page will ask this again.")
+        score = tr("Not this time.") if len(typed) == 1 else tr("You got {} of {} right.", right, len(typed))
+        verdict = score, tag("span.review-note", tr(" The review on the Practice page will ask this again."))
     return (
         forms.outcome(verdict, focus=True),
         forms.marks(card.asks, typed),
         card.result(),
         forms.notice(state["notice"]),
-        tag("div.buttons", forms.button("Predict again", {"do": "again"})),
+        tag("div.buttons", forms.button(tr("Predict again"), {"do": "again"})),
     )
 
 
 def still(state: State) -> Content:
     card = PredictionCard.from_json(state["card"])
-    asked = (
-        tag("li", forms.inline(ask.label + (f": {' or '.join(ask.options)}?" if ask.options else "")))
-        for ask in card.asks
+    asked = (tag("li", forms.inline(_with_options(ask))) for ask in card.asks)
+    return (
+        tag("p", tr("Write down your answers first.")),
+        tag("ul", asked),
+        _folded(card, tr("Show the result")),
     )
-    return tag("p", "Write down your answers first."), tag("ul", asked), _folded(card, "Show the result")
+
+
+def _with_options(ask: Ask) -> str:
+    options = tr(" or ", context="options").join(map(forms.option_text, ask.options))
+    return tr("{}: {}?", ask.label, options) if options else ask.label
 
 
 def _folded(card: PredictionCard, summary: str) -> Markup:

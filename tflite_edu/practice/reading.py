@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from tflite_edu.locale import N_, tr
+
 LONGEST_ANSWER = 400
-ERROR = "an error"
+ERROR = N_("an error")  # It is stored and compared in English.
 UNKNOWN_RANK = "unknown"
 
 # What Chinese and Japanese keyboards type, and what is pasted from a page of text.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "【】「」、،。−–—‘’“”×✕·⨯", "[][],,.---''\"\"xxxx"
+    "【】「」〔〕、،。−–—‘’“”×✕·⨯", "[][][],,.---''\"\"xxxx"
 )
 _SAYS_ERROR = re.compile(
     r"(it )?(is |gives |raises |throws )?(an? )?([a-z_.]*error|exception|err)"
-    r"|(it )?(fails?|raises)|incompatible|错误|报错|錯誤|エラー",
+    r"|(it )?(fails?|raises)|incompatible|エラー"
+    r"|(会|會)?(报错|報錯|出错|出錯|(运行)?失败|(抛出|引发)?(错误|錯誤|异常))了?",
     re.IGNORECASE,
 )
 _DTYPE = re.compile(r"bool|string|u?int(8|16|32|64)|b?float16|float(32|64)|complex(64|128)")
@@ -47,13 +50,18 @@ class Numeral:
     rounding: float = 0  # How far the truth may be, if it was rounded to the digits that were typed.
 
 
+def plain(text: str) -> str:
+    """With ASCII digits and punctuation, and single spaces."""
+    return " ".join(text.translate(_PLAIN).split())
+
+
 def read(kind: str, text: str, words: bool = True) -> Any:
     """A "shape", "dtype" or "value" as plain data, or ERROR. With `words`, a string needs no quotes."""
     if len(text) > LONGEST_ANSWER:
-        raise UnreadableAnswer(f"An answer has at most {LONGEST_ANSWER} characters.")
-    text = " ".join(text.translate(_PLAIN).split())
+        raise UnreadableAnswer(tr("An answer has at most {} characters.", LONGEST_ANSWER))
+    text = plain(text)
     if not text:
-        raise UnreadableAnswer("Give an answer. A guess is fine.")
+        raise UnreadableAnswer(tr("Give an answer. A guess is fine."))
     if _SAYS_ERROR.fullmatch(text.strip("\"'.! ")):
         return ERROR
     if kind == "value":
@@ -63,17 +71,17 @@ def read(kind: str, text: str, words: bool = True) -> Any:
 
 def _shape(text: str) -> list[int | None] | str:
     text = re.sub(r"^(shape ?[=:]?|(tf\.)?tensorshape)", "", text).strip("\"' ")
-    if text.strip("<>") in (UNKNOWN_RANK, "unknown rank"):
+    if text.strip("<>") in (UNKNOWN_RANK, "unknown rank", "未知"):
         return UNKNOWN_RANK
-    if text in ("scalar", "a scalar"):
+    if text in ("scalar", "a scalar", "标量"):
         return []
     found = re.fullmatch(r"(?:\(\[|[(\[{])?([^][(){}]*)(?:\]\)|[)\]}])?", text)
-    sizes = re.split(r"[ ,;x*]+|by", found[1]) if found else ["unreadable"]
+    sizes = re.split(r"[ ,;x*]+|by|乘", found[1]) if found else ["unreadable"]
     sizes = [size for size in sizes if size]
     is_empty = not sizes and text.replace(" ", "") not in ("()", "[]", "{}", "([])")
     if is_empty or not all(re.fullmatch(r"[0-9]{1,12}|none|\?", size) for size in sizes):
         raise UnreadableAnswer(
-            "Write a shape as its sizes, such as (4, 7). A scalar's is (), and an unknown size is None."
+            tr("Write a shape as its sizes, such as (4, 7). A scalar's is (), and an unknown size is None.")
         )
     return [int(size) if size.isdigit() else None for size in sizes]
 
@@ -82,9 +90,9 @@ def _dtype(text: str) -> str:
     name = re.sub(r"""dtypes?|\b(tf|np|numpy|tensorflow)\b|[ <>:=.,'"()`]""", "", text)
     name = _OTHER_DTYPE_NAMES.get(name, name)
     if name in ("int", "integer", "uint", "float", "complex"):
-        raise UnreadableAnswer("Add the number of bits, as in int16.")
+        raise UnreadableAnswer(tr("Add the number of bits, as in int16."))
     if not _DTYPE.fullmatch(name):
-        raise UnreadableAnswer("Write the name of a dtype, such as int16 or bool.")
+        raise UnreadableAnswer(tr("Write the name of a dtype, such as int16 or bool."))
     return name
 
 
@@ -152,4 +160,4 @@ def _numeral(text: str) -> Numeral:
 
 
 def _unreadable_value() -> UnreadableAnswer:
-    return UnreadableAnswer("Write a value as Python would, such as 2.5, True or [[1, 2], [3, 4]].")
+    return UnreadableAnswer(tr("Write a value as Python would, such as 2.5, True or [[1, 2], [3, 4]]."))

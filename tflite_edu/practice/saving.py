@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from tflite_edu.common.files import NewerFormatError
+from tflite_edu.common.words import sentences
 from tflite_edu.course import progress
 from tflite_edu.course.practice_log import PracticeLog
+from tflite_edu.locale import tr
 
 
 def log() -> PracticeLog:
@@ -22,8 +24,8 @@ def record(change: Callable[[PracticeLog], None]) -> str:
             change(saved)
     except (OSError, NewerFormatError) as error:
         change(progress.UNSAVED.read_practice())
-        return f"Your answer was not saved: {error}"
+        return tr("Your answer was not saved: {}", error)
     if store is progress.UNSAVED:
-        return "This notebook is outside a workspace, so your answers last only as long as its kernel."
+        return tr("This notebook is outside a workspace, so your answers last only as long as its kernel.")
     notices, store.notices = store.notices, []
-    return " ".join(notices)
+    return sentences(*notices)

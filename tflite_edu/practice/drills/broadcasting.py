@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
 from tflite_edu.widgets import parts
@@ -12,7 +13,9 @@ from tflite_edu.widgets.explorers import broadcasting
 from tflite_edu.widgets.grids import grid, stretched_cells
 from tflite_edu.widgets.markup import Content
 
-_RULE = "Line the shapes up on the right. In each column the sizes must be equal, or one of them must be 1."
+_RULE = N_(
+    "Line the shapes up on the right. In each column the sizes must be equal, or one of them must be 1."
+)
 
 
 def write(rng: Random, level: int) -> Draft:
@@ -51,7 +54,7 @@ def _derived(rng: Random) -> Draft:
 
 
 def _explored(run: Execution) -> Content:
-    return broadcasting.picture(run.shape("a"), run.shape("b")), working.SAMPLE_NUMBERS
+    return broadcasting.picture(run.shape("a"), run.shape("b")), working.about_samples()
 
 
 def _values(rng: Random, level: int) -> Draft:
@@ -79,7 +82,7 @@ def _stretched(run: Execution) -> Content:
 
     total = parts.after("=", grid("result", result, tone="result"))
     tensors = parts.side_by_side(operand("a", "first"), parts.after("+", operand("b", "second")), total)
-    return working.notes(_RULE), tensors, parts.legend(parts.COPY_LEGEND)
+    return working.notes(tr(_RULE)), tensors, parts.legend(parts.COPY_LEGEND)
 
 
-SKILL = Skill("broadcasting", "Broadcasting", "Add two tensors whose shapes differ.", write)
+SKILL = Skill("broadcasting", N_("Broadcasting"), N_("Add two tensors whose shapes differ."), write)

@@ -4,16 +4,18 @@ from random import Random
 
 import numpy as np
 
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, lines
 from tflite_edu.widgets import parts
 from tflite_edu.widgets.grids import Cell, Index, grid
 from tflite_edu.widgets.markup import Content, tag
 
-_LAYOUT = "Images are `[batch, height, width, channels]`."
-_FILTERS = (
-    "Filters are `[height, width, channels in, channels out]`. Their channels in must fit those of the "
-    "images, and their channels out become the result's."
+_LAYOUT = N_("Images are `[batch, height, width, channels]`.")
+_FILTERS = N_(
+    "Filters are `[height, width, channels in, channels out]`. Their channels in must fit those of "
+    "the images, and their channels out become the result's."
 )
 
 
@@ -38,17 +40,18 @@ def write(rng: Random, level: int) -> Draft:
 
     def work(run: Execution) -> Content:
         if run.error:
-            return working.shapes_in(run, "images", "filters"), working.notes(_LAYOUT, _FILTERS)
+            return working.shapes_in(run, "images", "filters"), working.notes(tr(_LAYOUT), tr(_FILTERS))
         spans = [dilation * (size - 1) + 1 for size in window]
-        axes = list(zip(("height", "width"), (height, width), spans, run.shape()[1:3]))
+        axes = list(zip((tr("The height"), tr("The width")), (height, width), spans, run.shape()[1:3]))
         table = working.shapes(
-            {"images": run.shape("images"), "result": run.shape()}, ["batch", "h", "w", "c"]
+            {"images": run.shape("images"), "result": run.shape()},
+            [tr("batch", context="axis"), "h", "w", "c"],
         )
         return (
             table,
             working.notes(
-                f"{_LAYOUT} {'Pooling keeps the channels.' if is_pooling else _FILTERS}",
-                "With `dilations=2`, a window of `k` spans `2 * k - 1` pixels." if dilation > 1 else None,
+                sentences(tr(_LAYOUT), tr("Pooling keeps the channels.") if is_pooling else tr(_FILTERS)),
+                tr("With `dilations=2`, a window of `k` spans `2 * k - 1` pixels.") if dilation > 1 else None,
                 *(_count(name, size, span, count, stride, padding) for name, size, span, count in axes),
             ),
             _windows(*axes[1][1:], stride, dilation),
@@ -59,9 +62,17 @@ def write(rng: Random, level: int) -> Draft:
 
 def _count(name: str, size: int, span: int, count: int, stride: int, padding: str) -> str:
     if padding == "SAME":
-        return f"**The {name}:** `SAME` pads the edges, so it is {size} / {stride}, rounded up: {count}."
-    fits = f"({size} − {span}) / {stride}, rounded down, plus 1"
-    return f"**The {name}:** with `VALID` the window stays inside, so it is {fits}: {count}."
+        return tr(
+            "**{}:** `SAME` pads the edges, so it is {} / {}, rounded up: {}.", name, size, stride, count
+        )
+    return tr(
+        "**{}:** with `VALID` the window stays inside, so it is ({} − {}) / {}, rounded down, plus 1: {}.",
+        name,
+        size,
+        span,
+        stride,
+        count,
+    )
 
 
 def _windows(size: int, span: int, count: int, stride: int, dilation: int) -> Content:
@@ -80,22 +91,25 @@ def _windows(size: int, span: int, count: int, stride: int, dilation: int) -> Co
         return str(place) if 0 <= place < size else "·"
 
     def says(position: int) -> str:
-        read = (str(place) if 0 <= place < size else "padding" for place in window(position))
-        return f"Column {position} of the result reads: {', '.join(read)}"
+        read = (str(place) if 0 <= place < size else tr("padding") for place in window(position))
+        listed = tr(", ", context="list").join(read)
+        return tr("Column {} of the result reads: {}", position, listed)
 
     def result(index: Index) -> Cell:
         return Cell(says=says(*index), links=[f"pixel{place}" for place in window(*index)], lit=index == (0,))
 
+    name = tr("columns", context="convolution")
     return (
-        grid(
-            "columns", np.array([label(place) for place in places]), pixel, tone="first", note="of an image"
-        ),
-        grid("columns", np.arange(count), result, tone="result", note="of the result"),
+        grid(name, np.array([label(place) for place in places]), pixel, tone="first", note=tr("of an image")),
+        grid(name, np.arange(count), result, tone="result", note=tr("of the result")),
         parts.readout(says(0)),
-        parts.legend((tag("span.swatch.copy"), "padding")) if padding else None,
+        parts.legend((tag("span.swatch.copy"), tr("padding"))) if padding else None,
     )
 
 
 SKILL = Skill(
-    "convolution-sizes", "Convolution sizes", "Find the shape after a convolution or a pooling.", write
+    "convolution-sizes",
+    N_("Convolution sizes"),
+    N_("Find the shape after a convolution or a pooling."),
+    write,
 )

@@ -71,7 +71,7 @@ class Draft:
 @dataclass(frozen=True)
 class Skill:
     name: str  # Progress is stored under it.
-    title: str
+    title: str  # In English, as is `about`. Whatever shows them calls `tr`.
     about: str
     write: Callable[[Random, int], Draft]  # Given the level, from 1 to 3.
 

@@ -2,13 +2,15 @@
 
 from random import Random
 
+from tflite_edu.common.words import sentences
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
 from tflite_edu.widgets.markup import Content
 
-_OUT_OF_RANGE = (
-    "On a CPU, an index must be from 0 to the size of its axis minus 1. Unlike a slice, `gather` and "
-    "`gather_nd` do not count from the end."
+_OUT_OF_RANGE = N_(
+    "On a CPU, an index must be from 0 to the size of its axis minus 1. Unlike a slice, `gather` "
+    "and `gather_nd` do not count from the end."
 )
 
 
@@ -31,7 +33,7 @@ def write(rng: Random, level: int) -> Draft:
         picture = (
             working.moved(run, expression, "x") if asks_value else working.shapes_in(run, "x", "indices")
         )
-        return picture, working.notes(_OUT_OF_RANGE if run.error else rule)
+        return picture, working.notes(tr(_OUT_OF_RANGE) if run.error else rule)
 
     code = lines(first, constant("indices", indices), f"result = {expression}")
     return Draft(code, "value" if asks_value else "shape", work)
@@ -51,9 +53,10 @@ def _along_an_axis(rng: Random, shape: list[int], level: int, asks_value: bool) 
     forms: list[object] = [drawn, drawn[:3], drawn[:1], drawn[0]][: level + 2]
     if level > 1 and not is_small:
         forms += [[drawn[:2], drawn[2:]], [drawn[:3]]]
-    rule = (
-        f"Each index picks one place on axis {axis}. In the shape, that axis is replaced by the whole shape "
-        "of `indices`, so a scalar index removes it."
+    rule = tr(
+        "Each index picks one place on axis {}. In the shape, that axis is replaced by the whole "
+        "shape of `indices`, so a scalar index removes it.",
+        axis,
     )
     return rng.choice(forms), f"tf.gather(x, indices{f', axis={axis}' if axis else ''})", rule
 
@@ -63,19 +66,23 @@ def _nd(rng: Random, shape: list[int], level: int, asks_value: bool) -> tuple[ob
     most = (3 if depth > 1 else 2) if asks_value else 4
     count = rng.randint(2, most)
     columns = [_indices(rng, size, count, 0.09) for size in shape[:depth]]
-    rule = (
-        f"Each row of `indices` is one address, on the first {'axis' if depth == 1 else f'{depth} axes'} of "
-        "`x`. The result has one place for each address, and then the axes that the address does not reach."
+    if depth == 1:
+        address = tr("Each row of `indices` is one address, on the first axis of `x`.")
+    else:
+        address = tr("Each row of `indices` is one address, on the first {} axes of `x`.", depth)
+    rule = sentences(
+        address,
+        tr("The result has one place for each address, and then the axes that the address does not reach."),
     )
-    return [list(address) for address in zip(*columns)], "tf.gather_nd(x, indices)", rule
+    return [list(row) for row in zip(*columns)], "tf.gather_nd(x, indices)", rule
 
 
 def _batched(rng: Random, shape: list[int], level: int, asks_value: bool) -> tuple[object, str, str]:
     count = rng.randint(1, 2)
     rows = [_indices(rng, shape[1], count, 0.05) for _ in range(shape[0])]
     indices = [row[0] for row in rows] if rng.random() < 0.5 or shape[0] > 4 else rows
-    rule = "With `batch_dims=1`, `x[i]` is gathered with `indices[i]` alone, so axis 0 appears only once."
+    rule = tr("With `batch_dims=1`, `x[i]` is gathered with `indices[i]` alone, so axis 0 appears only once.")
     return indices, "tf.gather(x, indices, batch_dims=1)", rule
 
 
-SKILL = Skill("gather", "Gather", "Pick elements and rows by their indices.", write)
+SKILL = Skill("gather", N_("Gather"), N_("Pick elements and rows by their indices."), write)

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, lines, numbers
 from tflite_edu.practice.judging import truth_of
@@ -16,20 +17,20 @@ _SOURCES = {
     "watched": (
         "x = tf.constant({})",
         "    tape.watch(x)",
-        "The tape watches this constant because it was told to.",
+        N_("The tape watches this constant because it was told to."),
     ),
     "constant": (
         "x = tf.constant({})",
         "",
-        "A tape does not watch a constant by itself. With no `tape.watch(x)`, the gradient is `None`.",
+        N_("A tape does not watch a constant by itself. With no `tape.watch(x)`, the gradient is `None`."),
     ),
     "frozen": (
         "x = tf.Variable({}, trainable=False)",
         "",
-        "A tape watches only trainable variables by itself, so the gradient is `None`.",
+        N_("A tape watches only trainable variables by itself, so the gradient is `None`."),
     ),
 }
-_ASKED_TWICE = (
+_ASKED_TWICE = N_(
     "A tape gives one gradient and then forgets. Only one with `persistent=True` can be asked again."
 )
 
@@ -59,24 +60,27 @@ def write(rng: Random, level: int) -> Draft:
         )
 
     def work(run: Execution) -> Content:
+        headings = [tr("Line", context="drill"), tr("What happens")]
         if run.error:
-            return working.steps(
-                ["Line", "What happens"], ["`first = …`", "Works."], ["`result = …`", _ASKED_TWICE]
-            )
+            return working.steps(headings, ["`first = …`", tr("Works.")], ["`result = …`", tr(_ASKED_TWICE)])
         if source in ("constant", "frozen"):
-            return working.steps(["Line", "What happens"], [f"`{making.format(value)}`", about_source])
+            return working.steps(headings, [f"`{making.format(value)}`", tr(about_source)])
         slopes = [Execution(program(term, False)).result for term, _ in terms]
         rows = [
             [f"`{term}`", f"`{truth_of('value', each)}`", rule] for (term, rule), each in zip(terms, slopes)
         ]
-        adding = "The gradients of the terms add up, and one that is `None` adds nothing."
+        adding = tr("The gradients of the terms add up, and one that is `None` adds nothing.")
         tensors = parts.side_by_side(
             grid("x", run.array("x"), tone="first"), grid("result", run.array(), tone="result")
         )
         said = working.notes(
-            adding if len(terms) > 1 else None, about_source, _ASKED_TWICE if asks_twice else None
+            adding if len(terms) > 1 else None, tr(about_source), tr(_ASKED_TWICE) if asks_twice else None
         )
-        return working.steps(["Term", "Its gradient", "Why"], *rows), said, tensors
+        return (
+            working.steps([tr("Term", context="drill"), tr("Its gradient"), tr("Why")], *rows),
+            said,
+            tensors,
+        )
 
     target = " + ".join(term for term, _ in terms)
     if len(target) > 44:
@@ -91,24 +95,30 @@ def _is_scalar(term: str) -> bool:
 def _smooth_terms(rng: Random) -> list[Term]:
     a, b = rng.sample(range(2, 7), 2)
     return [
-        (f"{a} * x", f"The slope of `{a} * x` is {a}."),
-        ("x * x", "Both factors are `x`, so the slope is `2 * x`."),
-        (f"{b} * x ** 2", f"The slope is `{2 * b} * x`."),
-        ("x ** 3", "The slope is `3 * x ** 2`."),
-        (f"(x - {a}) ** 2", f"The slope is `2 * (x - {a})`."),
+        (f"{a} * x", tr("The slope of `{} * x` is {}.", a, a)),
+        ("x * x", tr("Both factors are `x`, so the slope is `2 * x`.")),
+        (f"{b} * x ** 2", tr("The slope is `{} * x`.", 2 * b)),
+        ("x ** 3", tr("The slope is `3 * x ** 2`.")),
+        (f"(x - {a}) ** 2", tr("The slope is `2 * (x - {})`.", a)),
     ]
 
 
 def _special_terms(rng: Random) -> list[Term]:
     a = rng.randint(2, 6)
     return [
-        (f"{a} * tf.nn.relu(x)", f"The slope is {a} where `x` is above 0, and 0 elsewhere."),
-        ("tf.abs(x)", "The slope is 1 where `x` is above 0, and −1 where it is below."),
-        ("x * tf.stop_gradient(x)", "The stopped factor counts as a constant, so the slope is its value."),
-        ("tf.stop_gradient(x * x)", "No gradient passes through `stop_gradient`."),
-        ("tf.square(x.numpy())", "The tape cannot follow a value through NumPy."),
-        ("tf.floor(x)", "`floor` has no gradient."),
-        (f"{a} * tf.minimum(x, 1.5)", f"The slope is {a} where `x` is the smaller one, and 0 elsewhere."),
+        (f"{a} * tf.nn.relu(x)", tr("The slope is {} where `x` is above 0, and 0 elsewhere.", a)),
+        ("tf.abs(x)", tr("The slope is 1 where `x` is above 0, and −1 where it is below.")),
+        (
+            "x * tf.stop_gradient(x)",
+            tr("The stopped factor counts as a constant, so the slope is its value."),
+        ),
+        ("tf.stop_gradient(x * x)", tr("No gradient passes through `stop_gradient`.")),
+        ("tf.square(x.numpy())", tr("The tape cannot follow a value through NumPy.")),
+        ("tf.floor(x)", tr("`floor` has no gradient.")),
+        (
+            f"{a} * tf.minimum(x, 1.5)",
+            tr("The slope is {} where `x` is the smaller one, and 0 elsewhere.", a),
+        ),
     ]
 
 
@@ -117,16 +127,16 @@ def _vector_terms(rng: Random, length: int) -> list[Term]:
     return [
         (
             f"tf.reduce_mean({a * length} * x)",
-            f"A mean shares the slope of {a * length} among {length} elements.",
+            tr("A mean shares the slope of {} among {} elements.", a * length, length),
         ),
-        (f"tf.reduce_max({a} * x)", "Only the largest element reaches the result."),
-        ("x[0] * x[1]", "The slope of each factor is the other one. An element that is not used gets 0."),
+        (f"tf.reduce_max({a} * x)", tr("Only the largest element reaches the result.")),
+        ("x[0] * x[1]", tr("The slope of each factor is the other one. An element that is not used gets 0.")),
         (
             f"x + tf.ones([{rows}, {length}])",
-            f"Broadcasting uses each element {rows} times, and they add up.",
+            tr("Broadcasting uses each element {} times, and they add up.", rows),
         ),
-        (f"x[-1] * {a}", "Only the last element is used."),
+        (f"x[-1] * {a}", tr("Only the last element is used.")),
     ]
 
 
-SKILL = Skill("gradients", "Gradients", "Work out a tape's gradient. It may be `None`.", write)
+SKILL = Skill("gradients", N_("Gradients"), N_("Work out a tape's gradient. It may be `None`."), write)

@@ -2,16 +2,21 @@
 
 from random import Random
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
 from tflite_edu.widgets.markup import Content
 
 _RULES = {
-    "concat": "`concat` adds up the sizes on one axis that exists. On every other axis they must be equal.",
-    "stack": "`stack` makes a new axis at `axis`, with one place for each tensor. The shapes must be equal.",
-    "split": "`split` cuts one axis into equal parts, so the number of parts must divide its size.",
-    "unstack": "`unstack` gives one tensor for each place on an axis, and that axis goes.",
-    "tile": "`tile` repeats the whole tensor along each axis. It needs one count for each axis.",
+    "concat": N_(
+        "`concat` adds up the sizes on one axis that exists. On every other axis they must be equal."
+    ),
+    "stack": N_(
+        "`stack` makes a new axis at `axis`, with one place for each tensor. The shapes must be equal."
+    ),
+    "split": N_("`split` cuts one axis into equal parts, so the number of parts must divide its size."),
+    "unstack": N_("`unstack` gives one tensor for each place on an axis, and that axis goes."),
+    "tile": N_("`tile` repeats the whole tensor along each axis. It needs one count for each axis."),
 }
 
 
@@ -43,9 +48,9 @@ def write(rng: Random, level: int) -> Draft:
 
     def work(run: Execution) -> Content:
         picture = working.moved(run, expression, *shapes) if asks_value else working.shapes_in(run, *shapes)
-        return picture, working.notes(_RULES[op])
+        return picture, working.notes(tr(_RULES[op]))
 
     return Draft(lines(*made, f"result = {expression}"), "value" if asks_value else "shape", work)
 
 
-SKILL = Skill("joining", "Joining", "Concatenate, stack, split and tile.", write)
+SKILL = Skill("joining", N_("Joining"), N_("Concatenate, stack, split and tile."), write)

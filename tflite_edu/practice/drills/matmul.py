@@ -2,15 +2,17 @@
 
 from random import Random
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, lines, sizes
 from tflite_edu.widgets.explorers import matmul
 from tflite_edu.widgets.markup import Content
 
 _EQUATIONS = ("ij,jk->ki", "ij,kj->ik", "ij,j->i", "i,j->ij", "ij,ij->i", "bij,bjk->bik", "bij,jk->bki")
-_RULE = (
-    "The last two axes are the matrices, after any transpose. The columns of the first must equal the rows "
-    "of the second, and that size goes. The axes before those are a batch, and they broadcast."
+_RULE = N_(
+    "The last two axes are the matrices, after any transpose. The columns of the first must equal "
+    "the rows of the second, and that size goes. The axes before those are a batch, and they "
+    "broadcast."
 )
 
 
@@ -35,12 +37,14 @@ def write(rng: Random, level: int) -> Draft:
 
     def work(run: Execution) -> Content:
         rule = (
-            _RULE if len(b) > 1 else "Both sides need at least two axes. `tf.linalg.matvec` takes a vector."
+            tr(_RULE)
+            if len(b) > 1
+            else tr("Both sides need at least two axes. `tf.linalg.matvec` takes a vector.")
         )
         return (
             matmul.picture(a, b, None, **flags),
             working.notes(rule if run.error else None),
-            working.SAMPLE_NUMBERS,
+            working.about_samples(),
         )
 
     return Draft(_code(a, b, product), "shape", work)
@@ -54,9 +58,9 @@ def _einsum(rng: Random) -> Draft:
         b.reverse()
 
     def work(run: Execution) -> Content:
-        rule = "A letter stands for one size, wherever it appears." if run.error else None
+        rule = tr("A letter stands for one size, wherever it appears.") if run.error else None
         picture = matmul.picture(a, b, equation, transpose_a=False, transpose_b=False)
-        return picture, working.notes(rule), working.SAMPLE_NUMBERS
+        return picture, working.notes(rule), working.about_samples()
 
     return Draft(_code(a, b, f'tf.einsum("{equation}", a, b)'), "shape", work)
 
@@ -65,4 +69,4 @@ def _code(a: list[int], b: list[int], product: str) -> str:
     return lines(f"a = tf.ones({a})", f"b = tf.ones({b})", f"result = {product}")
 
 
-SKILL = Skill("matmul-shapes", "Matmul shapes", "Multiply matrices, and batches of them.", write)
+SKILL = Skill("matmul-shapes", N_("Matmul shapes"), N_("Multiply matrices, and batches of them."), write)

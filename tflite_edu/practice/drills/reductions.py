@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
 from tflite_edu.widgets.explorers import reductions
@@ -10,11 +11,11 @@ from tflite_edu.widgets.markup import Content
 
 _OPS = ("reduce_sum", "reduce_max", "reduce_min", "reduce_mean")
 _NOTES = {  # By op or flag.
-    "reduce_mean": "The mean of integers is an integer: the fraction is dropped.",
-    "argmax": "`argmax` gives the position of the largest value, from 0.",
-    "keepdims": "`keepdims` leaves an axis of size 1 in place of each that goes.",
-    "exclusive": "`exclusive` leaves each element out of its own total.",
-    "reverse": "`reverse` starts the totals from the far end.",
+    "reduce_mean": N_("The mean of integers is an integer: the fraction is dropped."),
+    "argmax": N_("`argmax` gives the position of the largest value, from 0."),
+    "keepdims": N_("`keepdims` leaves an axis of size 1 in place of each that goes."),
+    "exclusive": N_("`exclusive` leaves each element out of its own total."),
+    "reverse": N_("`reverse` starts the totals from the far end."),
 }
 
 
@@ -47,13 +48,13 @@ def _shapes(rng: Random, level: int) -> Draft:
 
     def work(run: Execution) -> Content:
         picture = reductions.picture(op, shape, axis, keepdims=keepdims, exclusive=False, reverse=False)
-        return picture, _axis_note(rank) if run.error else None, working.SAMPLE_NUMBERS
+        return picture, _axis_note(rank) if run.error else None, working.about_samples()
 
     return Draft(code, "shape", work)
 
 
 def _axis_note(rank: int) -> Content:
-    return working.notes(f"`x` has rank {rank}, so an axis is a number from {-rank} to {rank - 1}.")
+    return working.notes(tr("`x` has rank {}, so an axis is a number from {} to {}.", rank, -rank, rank - 1))
 
 
 def _values(rng: Random, level: int) -> Draft:
@@ -70,13 +71,14 @@ def _values(rng: Random, level: int) -> Draft:
         picture = working.combined(run, "x", op.removeprefix("reduce_").removeprefix("cum"), summing)
         if run.error:
             return picture, _axis_note(2)
-        direction = "every element" if along is None else ("each column", "each row")[along % 2]
-        return picture, working.notes(
-            f"{'With no axis' if axis is None else f'With `axis={axis}`'}, `{op}` works on {direction}.",
-            *(_NOTES.get(each) for each in [op, *flags]),
-        )
+        direction = tr("every element") if along is None else (tr("each column"), tr("each row"))[along % 2]
+        if axis is None:
+            rule = tr("With no axis, `{}` works on {}.", op, direction)
+        else:
+            rule = tr("With `axis={}`, `{}` works on {}.", axis, op, direction)
+        return picture, working.notes(rule, *(tr(_NOTES[each]) for each in [op, *flags] if each in _NOTES))
 
     return Draft(code, "value", work)
 
 
-SKILL = Skill("reductions", "Reductions", "Sum, average or scan along an axis.", write)
+SKILL = Skill("reductions", N_("Reductions"), N_("Sum, average or scan along an axis."), write)

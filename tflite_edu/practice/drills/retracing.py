@@ -2,20 +2,21 @@
 
 from random import Random
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, lines, numbers
 from tflite_edu.widgets.markup import Content
 
-_RULE = (
-    "Python's lines run only while the function is traced. A tensor causes a new trace if its shape or dtype "
-    "is new, whatever its values. A Python value causes one if the value is new."
+_RULE = N_(
+    "Python's lines run only while the function is traced. A tensor causes a new trace if its "
+    "shape or dtype is new, whatever its values. A Python value causes one if the value is new."
 )
-_SIGNATURE = (
-    "With an `input_signature` there is one trace, which every tensor that fits shares. `None` fits any "
-    "size. A tensor of another rank or dtype is refused."
+_SIGNATURE = N_(
+    "With an `input_signature` there is one trace, which every tensor that fits shares. `None` "
+    "fits any size. A tensor of another rank or dtype is refused."
 )
-_ARRAYS = "A NumPy array counts as a tensor, and NumPy's floats are `float64`."
-_LISTS = "A Python list is not a tensor: each number in it counts by its value."
+_ARRAYS = N_("A NumPy array counts as a tensor, and NumPy's floats are `float64`.")
+_LISTS = N_("A Python list is not a tensor: each number in it counts by its value.")
 
 
 def write(rng: Random, level: int) -> Draft:
@@ -35,13 +36,14 @@ def write(rng: Random, level: int) -> Draft:
             try:
                 again.evaluate(call)
             except TypeError:
-                rows.append([f"`{call}`", "**refused**"])
+                rows.append([f"`{call}`", tr("**refused**")])
                 break
-            rows.append([f"`{call}`", "**traced**" if len(again.names["traces"]) > before else "reused"])
-        return working.steps(["Call", "What happens"], *rows), working.notes(
-            _SIGNATURE if has_signature else _RULE,
-            _ARRAYS if any(each.startswith("np.") for each in arguments) else None,
-            _LISTS if any(each.startswith("[") for each in arguments) else None,
+            is_traced = len(again.names["traces"]) > before
+            rows.append([f"`{call}`", tr("**traced**") if is_traced else tr("reused", context="drill")])
+        return working.steps([tr("Call", context="drill"), tr("What happens")], *rows), working.notes(
+            tr(_SIGNATURE if has_signature else _RULE),
+            tr(_ARRAYS) if any(each.startswith("np.") for each in arguments) else None,
+            tr(_LISTS) if any(each.startswith("[") for each in arguments) else None,
         )
 
     return Draft(lines(head, *calls, "result = len(traces)"), "value", work)
@@ -85,4 +87,4 @@ def _for_a_signature(rng: Random, level: int) -> list[str]:
     return arguments
 
 
-SKILL = Skill("retracing", "Retracing", "Count how often a `tf.function` is traced.", write)
+SKILL = Skill("retracing", N_("Retracing"), N_("Count how often a `tf.function` is traced."), write)

@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers
 from tflite_edu.widgets.grids import grid
@@ -60,22 +61,39 @@ def write(rng: Random, level: int) -> Draft:
 def _refusal(ids: list[int], count: int, segments: int | None) -> list[str]:
     if len(ids) != count:
         return [
-            f"There must be one id for each place on axis 0 of `data`. It has {count}, for {len(ids)} ids."
+            tr(
+                "There must be one id for each place on axis 0 of `data`. It has {}, for {} ids.",
+                count,
+                len(ids),
+            )
         ]
     if segments is not None:
-        return [f"With `num_segments` {segments}, the largest id allowed is {segments - 1}."]
-    return ["A `segment_` op needs ids of 0 or more that never go down. An `unsorted_segment_` op does not."]
+        return [tr("With `num_segments` {}, the largest id allowed is {}.", segments, segments - 1)]
+    return [
+        tr("A `segment_` op needs ids of 0 or more that never go down. An `unsorted_segment_` op does not.")
+    ]
 
 
 def _notes(run: Execution, ids: list[int], is_unsorted: bool) -> list[str]:
-    length = "`num_segments`" if is_unsorted else "the largest id plus one"
-    said = [f"What has id `i` goes to place `i` of the result, whose length is {length}: {run.shape()[0]}."]
-    if empty := sorted(set(range(run.shape()[0])) - set(ids)):
+    length = run.shape()[0]
+    if is_unsorted:
+        said = [
+            tr("What has id `i` goes to place `i` of the result, whose length is `num_segments`: {}.", length)
+        ]
+    else:
+        said = [
+            tr(
+                "What has id `i` goes to place `i` of the result, whose length is the largest id plus one: "
+                "{}.",
+                length,
+            )
+        ]
+    if empty := sorted(set(range(length)) - set(ids)):
         filler = run.array()[empty[0]].flat[0]
-        said.append(f"Nothing has id {empty[0]}, so this op puts {filler:g} there.")
+        said.append(tr("Nothing has id {}, so this op puts {:g} there.", empty[0], filler))
     if min(ids) < 0:
-        said.append("An unsorted op drops what has a negative id.")
+        said.append(tr("An unsorted op drops what has a negative id."))
     return said
 
 
-SKILL = Skill("segments", "Segments", "Combine the elements that share an id.", write)
+SKILL = Skill("segments", N_("Segments"), N_("Combine the elements that share an id."), write)

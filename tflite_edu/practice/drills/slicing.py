@@ -3,6 +3,7 @@
 from random import Random
 
 from tflite_edu.common.words import counted
+from tflite_edu.locale import N_, tr
 from tflite_edu.practice.drills import working
 from tflite_edu.practice.drills.drafts import Draft, Execution, Skill, constant, lines, numbers, sizes
 from tflite_edu.widgets.markup import Content
@@ -27,7 +28,9 @@ def write(rng: Random, level: int) -> Draft:
     expression = f"x[{', '.join(items)}]"
 
     def work(run: Execution) -> Content:
-        table = working.steps(["Part", "Axis of x", "What it does"], *_explained(run, items, shape))
+        table = working.steps(
+            [tr("Part", context="drill"), tr("Axis of x"), tr("What it does")], *_explained(run, items, shape)
+        )
         if asks_value:
             return table, working.moved(run, expression, "x")
         return table, working.moved_samples(shape, expression) or working.shapes_in(run, "x")
@@ -53,24 +56,31 @@ def _explained(run: Execution, items: list[str], shape: list[int]) -> list[list[
     named = sum(item not in ("...", "tf.newaxis") for item in items)
     for item in items:
         if item == "tf.newaxis":
-            rows.append([f"`{item}`", "none", "Adds an axis of size 1."])
+            rows.append([f"`{item}`", tr("none", context="drill"), tr("Adds an axis of size 1.")])
         elif item == "...":
             skipped = range(axis, axis + len(shape) - named)
-            rows.append(["`...`", ", ".join(map(str, skipped)), "Keeps the axes that no other part names."])
+            rows.append(
+                ["`...`", ", ".join(map(str, skipped)), tr("Keeps the axes that no other part names.")]
+            )
             axis = skipped.stop
         else:
-            rows.append([f"`{item}`", f"{axis}, of size {shape[axis]}", _effect(run, item, shape[axis])])
+            rows.append(
+                [f"`{item}`", tr("{}, of size {}", axis, shape[axis]), _effect(run, item, shape[axis])]
+            )
             axis += 1
-    return rows + [["none", f"{at}, of size {shape[at]}", "Is kept whole."] for at in range(axis, len(shape))]
+    return rows + [
+        [tr("none", context="drill"), tr("{}, of size {}", at, shape[at]), tr("Is kept whole.")]
+        for at in range(axis, len(shape))
+    ]
 
 
 def _effect(run: Execution, item: str, size: int) -> str:
     if ":" not in item and not -size <= int(item) < size:
-        return f"Fails: an index here is from {-size} to {size - 1}."
+        return tr("Fails: an index here is from {} to {}.", -size, size - 1)
     taken = run.evaluate(f"tf.range({size})[{item}]").numpy().tolist()
     if ":" not in item:
-        return f"Takes position {taken}, and removes the axis."
-    return f"Takes {counted(len(taken), 'position')}, `{taken}`, and keeps the axis."
+        return tr("Takes position {}, and removes the axis.", taken)
+    return tr("Takes {}, `{}`, and keeps the axis.", counted(len(taken), "position"), taken)
 
 
-SKILL = Skill("slicing", "Slicing", "Take a part of a tensor with indices and slices.", write)
+SKILL = Skill("slicing", N_("Slicing"), N_("Take a part of a tensor with indices and slices."), write)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
+from tflite_edu.locale import tr
 from tflite_edu.practice.drills.drafts import Execution
 from tflite_edu.practice.forms import inline
 from tflite_edu.widgets import parts
@@ -14,7 +15,10 @@ from tflite_edu.widgets.grids import Cell, Index, drawable, grid, number, subscr
 from tflite_edu.widgets.markup import Content, tag
 
 _MOST_CELLS = 48
-SAMPLE_NUMBERS = tag("p.empty", "The shapes are the question's. Any numbers are samples.")
+
+
+def about_samples() -> Markup:
+    return tag("p.empty", tr("The shapes are the question's. Any numbers are samples."))
 
 
 def notes(*sentences: str | None) -> Content:
@@ -42,7 +46,7 @@ def shapes(named: Mapping[str, Sequence[int | None]], axes: Sequence[str] = ()) 
         ("result" if name == "result" else "second" if position else "first", name, cells(shape))
         for position, (name, shape) in enumerate(named.items())
     )
-    return parts.axis_table("The shapes, axis by axis", axes or range(rank), *rows) if rank else None
+    return parts.axis_table(tr("The shapes, axis by axis"), axes or range(rank), *rows) if rank else None
 
 
 def shapes_in(run: Execution, *names: str) -> Markup | None:
@@ -81,7 +85,7 @@ def moved_samples(shape: list[int], expression: str) -> Content:
     """`moved`, for a question whose `x` is all ones: with 0, 1, 2 and so on in their place."""
     run = Execution(f"x = tf.reshape(tf.range({math.prod(shape)}), {shape})\nresult = {expression}")
     picture = moved(run, expression, "x")
-    return (picture, SAMPLE_NUMBERS) if picture else None
+    return (picture, about_samples()) if picture else None
 
 
 def combined(run: Execution, name: str, how: str, summing: str) -> Content:
@@ -136,5 +140,5 @@ def _linked(
             parts.after("→", grid("result", result, result_cell, tone="result")),
         ),
         None if picked is None else parts.readout(says(picked)),
-        parts.legend((tag("span.swatch.copy"), "not in the result")) if has_unused else None,
+        parts.legend((tag("span.swatch.copy"), tr("not in the result"))) if has_unused else None,
     )
