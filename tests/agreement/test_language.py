@@ -137,6 +137,23 @@ PROGRAMS = {
         for logs in (True, False):
             tf.debugging.set_log_device_placement(logs)
             result.append(tf.debugging.get_log_device_placement())""",
+    "gather with a negative batch_dims": """
+        params, indices = tf.stack([x, -x], -1), tf.ones([len(x), 3], tf.int32)
+        result = [tf.gather(params, indices, batch_dims=-1), tf.gather(params, indices * 0, batch_dims=-2)]
+        result.append(tf.gather(params, indices * 0, axis=1, batch_dims=-1))""",
+    "dropout with None in its noise_shape": """
+        result = []
+        for noise_shape in ([None, 1], tf.TensorShape([None, 1]), [None]):
+            tf.random.set_seed(k + 7)
+            try:
+                result.append(tf.nn.dropout(tf.ones([4, 4]), .5, noise_shape, seed=3))
+            except ValueError:
+                result.append("refused")""",
+    "tensordot with an axis repeated": """
+        try:
+            result = tf.tensordot(tf.ones([2, 3, 4]), tf.ones([2, 3, 4]), [[0, 0], [0, 0]])
+        except ValueError:
+            result = ["refused"]""",
 }
 
 

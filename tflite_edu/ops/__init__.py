@@ -19,7 +19,6 @@ from tflite_edu.ops.linalg.products import matmul_operator
 from tflite_edu.ops.math.arithmetic import (
     abs,
     add_operator,
-    multiply,
     multiply_operator,
     negative,
     pow,
@@ -66,7 +65,6 @@ __all__ = [
     "less",
     "less_equal",
     "matmul_operator",
-    "multiply",
     "multiply_operator",
     "negative",
     "one_hot",

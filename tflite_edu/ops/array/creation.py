@@ -41,7 +41,7 @@ def constant(
     is_one_already = isinstance(value, EagerTensor) and dtype in (None, value.dtype)
     if is_one_already and shape is None and executing_eagerly():
         return value
-    array = constant_data(value, dtype)
+    array = _constant_data(value, dtype)
     if shape is None:
         return from_array(array, name)
     wanted = full_shape(shape)
@@ -70,7 +70,7 @@ def constant_v1(
     """1.x's `constant`. In a graph, the last value is repeated if there are too few for the shape."""
     if shape is None or executing_eagerly():
         return constant(value, dtype, shape, name)
-    array, wanted = constant_data(value, dtype), full_shape(shape)
+    array, wanted = _constant_data(value, dtype), full_shape(shape)
     if verify_shape and array.shape != wanted:
         raise TypeError(
             f"Expected Tensor's shape: {wanted}, got {array.shape}.\n" + tr("verify_shape allows no other.")
@@ -85,7 +85,7 @@ def constant_v1(
     return constant(array if array.size else blank(dtypes.of_array(array), 0), None, wanted, name)
 
 
-def constant_data(value: Any, dtype: DTypeLike | None) -> np.ndarray:
+def _constant_data(value: Any, dtype: DTypeLike | None) -> np.ndarray:
     dtype = None if dtype is None else dtypes.base(dtype)
     if isinstance(value, SymbolicTensor):
         raise TypeError(
@@ -196,6 +196,11 @@ def blank(dtype: DType, number: int) -> np.ndarray:
     if dtype is dtypes.string and number:
         raise TypeError("Cannot convert 1 to a tensor of dtype string\n" + tr("Use tf.fill(shape, '1')."))
     return np.array(b"" if dtype is dtypes.string else number, dtype._numpy)
+
+
+def as_padding(value: TensorLike, dtype: DType) -> TensorLike:
+    """The default padding is Python's 0. Booleans and strings have a zero of their own."""
+    return blank(dtype, 0) if type(value) is int and value == 0 else value
 
 
 def _filled(shape: TensorLike, dtype: DTypeLike, number: int, name: str) -> Tensor:

@@ -22,8 +22,9 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, joining, measuring, reshaping
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.common.gradient_tools import positions, send_back, traced_back
-from tflite_edu.ops.common.grouping import combine_rows, first_true
+from tflite_edu.ops.common.grouping import combine_rows
 from tflite_edu.ops.math import casting
 
 
@@ -119,9 +120,10 @@ def gather(
     >>> print(tf.gather([10, 20, 30], [2, 0, 0]))
     tf.Tensor([30 10 10], shape=(3,), dtype=int32)
     """
-    if (batch_dims := arguments.as_int(batch_dims, "batch_dims")) < 0:
+    batch_dims = arguments.as_int(batch_dims, "batch_dims")
+    axis = batch_dims if axis is None else axis  # As in TensorFlow, -1 then means the last axis of `params`.
+    if batch_dims < 0:
         batch_dims += arguments.known_rank(convert_to_tensor(indices), "for a negative batch_dims")
-    axis = batch_dims if axis is None else axis
     return apply(GATHER, params, indices, axis, name=name, batch_dims=batch_dims)
 
 
@@ -173,6 +175,11 @@ def row_numbers(
     return rows.reshape(-1), math.prod(shape[:depth])
 
 
+def check_policy(function: str, bad_indices_policy: str) -> None:
+    """Here an address that is out of range is always an error."""
+    unsupported(function, bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
+
+
 def _gather_nd(xp: ArrayModule, params: Array, indices: Array, batch_dims: int) -> Array:
     rows, count = row_numbers(xp, indices, params.shape, batch_dims)
     table = params.reshape(count, *params.shape[batch_dims + indices.shape[-1] :])
@@ -211,7 +218,7 @@ def gather_nd(
     >>> print(tf.gather_nd([[1, 2], [3, 4]], [[0, 1], [1, 0]]))
     tf.Tensor([2 3], shape=(2,), dtype=int32)
     """
-    unsupported("tf.gather_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
+    check_policy("tf.gather_nd", bad_indices_policy)
     return apply(GATHER_ND, params, indices, name=name, batch_dims=arguments.as_int(batch_dims, "batch_dims"))
 
 
@@ -263,7 +270,7 @@ def scatter_nd(
     >>> print(tf.scatter_nd([[3], [0], [3]], [1, 2, 10], shape=[5]))
     tf.Tensor([ 2  0  0 11  0], shape=(5,), dtype=int32)
     """
-    unsupported("tf.scatter_nd", bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
+    check_policy("tf.scatter_nd", bad_indices_policy)
     return apply(SCATTER_ND, indices, updates, shape, name=name)
 
 

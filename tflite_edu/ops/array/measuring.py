@@ -29,7 +29,7 @@ _MEASURES: dict[str, Rule] = {"Shape": list, "Size": dims.count, "Rank": len}
 
 
 def _measure(type: str, shape: Rule) -> Op:
-    """An op whose result depends only on the input's shape, so that the static shape may give it away."""
+    """An op whose result depends only on the input's shape, so it may be known from the static shape."""
 
     def foresee(node: Operation, _known: Any) -> Any:
         static = node.inputs[0]._dims

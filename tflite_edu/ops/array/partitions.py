@@ -1,4 +1,4 @@
-"""Dealing rows out to several tensors, and merging them again."""
+"""Dividing rows among several tensors, and merging them again."""
 
 from collections.abc import Sequence
 
@@ -18,8 +18,8 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, joining, reshaping
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.common.gradient_tools import positions, reshaped_back, send_back
-from tflite_edu.ops.common.grouping import first_true
 
 _INT32 = Role(frozenset({dtypes.int32}))
 

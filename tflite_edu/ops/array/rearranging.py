@@ -245,9 +245,7 @@ def pad(
         )
     with op_scope(name, "Pad", tensor, paddings) as name:
         x = convert_to_tensor(tensor, name="input")
-        if type(constant_values) is int and constant_values == 0:
-            constant_values = creation.blank(x.dtype, 0)
-        return apply(PAD, x, paddings, constant_values, name=name)
+        return apply(PAD, x, paddings, creation.as_padding(constant_values, x.dtype), name=name)
 
 
 @export(v1=["pad"])

@@ -2,13 +2,13 @@
 
 from tflite_edu.core.devices import Array, ArrayModule
 from tflite_edu.core.dispatch.dispatcher import apply
-from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
 from tflite_edu.core.primitives.op import Op, Rule
 from tflite_edu.core.values.dtypes import ALL, NUMBERS, REALS, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import indexing
-from tflite_edu.ops.common.grouping import combine_rows, extreme
+from tflite_edu.ops.common.choosing import extreme
+from tflite_edu.ops.common.grouping import combine_rows
 from tflite_edu.ops.math import casting, logic
 
 
@@ -23,10 +23,6 @@ def _scatter(type: str, combine: Rule, accepted: DTypes, gradient: Rule) -> Op:
 
     like = indexing.SCATTER_UPDATE
     return Op(type, kernel, like.inputs, accepted, like.shape, gradient=gradient, also_admits=ALL)
-
-
-def _check_policy(function: str, bad_indices_policy: str) -> None:
-    unsupported(function, bad_indices_policy=bad_indices_policy not in ("", "DEFAULT", "ERROR"))
 
 
 SCATTER_ADD = _scatter(
@@ -50,7 +46,7 @@ def tensor_scatter_nd_add(
     >>> print(tf.tensor_scatter_nd_add([5, 5, 5], [[0], [2], [2]], [1, 2, 2]))
     tf.Tensor([6 5 9], shape=(3,), dtype=int32)
     """
-    _check_policy("tf.tensor_scatter_nd_add", bad_indices_policy)
+    indexing.check_policy("tf.tensor_scatter_nd_add", bad_indices_policy)
     return apply(SCATTER_ADD, tensor, indices, updates, name=name)
 
 
@@ -83,7 +79,7 @@ def tensor_scatter_nd_sub(
     >>> print(tf.tensor_scatter_nd_sub([5, 5, 5], [[0], [2], [2]], [1, 2, 2]))
     tf.Tensor([4 5 1], shape=(3,), dtype=int32)
     """
-    _check_policy("tf.tensor_scatter_nd_sub", bad_indices_policy)
+    indexing.check_policy("tf.tensor_scatter_nd_sub", bad_indices_policy)
     return apply(SCATTER_SUB, tensor, indices, updates, name=name)
 
 
@@ -98,9 +94,8 @@ def tensor_scatter_nd_sub_v1(
 def _extremum(how: str, sign: int) -> Rule:
     def combine(xp: ArrayModule, table: Array, rows: Array, updates: Array) -> Array:
         start = extreme(table.dtype, sign)
-        updates = xp.where(
-            updates == updates, updates, start
-        )  # As in TensorFlow, an update of NaN never wins.
+        # As in TensorFlow, an update of NaN never wins.
+        updates = xp.where(updates == updates, updates, start)
         return getattr(xp, how)(table, combine_rows(xp, how, updates, rows, len(table), start))
 
     return combine
@@ -132,7 +127,7 @@ def tensor_scatter_nd_min(
     >>> print(tf.tensor_scatter_nd_min([5, 5, 5], [[0], [2], [2]], [9, 2, 3]))
     tf.Tensor([5 5 2], shape=(3,), dtype=int32)
     """
-    _check_policy("tf.tensor_scatter_nd_min", bad_indices_policy)
+    indexing.check_policy("tf.tensor_scatter_nd_min", bad_indices_policy)
     return apply(SCATTER_MIN, tensor, indices, updates, name=name)
 
 
@@ -152,5 +147,5 @@ def tensor_scatter_nd_max(
     >>> print(tf.tensor_scatter_nd_max([5, 5, 5], [[0], [2], [2]], [1, 8, 7]))
     tf.Tensor([5 5 8], shape=(3,), dtype=int32)
     """
-    _check_policy("tf.tensor_scatter_nd_max", bad_indices_policy)
+    indexing.check_policy("tf.tensor_scatter_nd_max", bad_indices_policy)
     return apply(SCATTER_MAX, tensor, indices, updates, name=name)

@@ -1,4 +1,4 @@
-"""Vectors taken as sets and as permutations."""
+"""Vectors taken as sets, permutations, padded sequences and flat indices."""
 
 import math
 from dataclasses import replace
@@ -17,7 +17,8 @@ from tflite_edu.core.values.dtypes import ALL, COMPLEX, INDICES, REALS, STRING, 
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.common import arguments
-from tflite_edu.ops.common.grouping import combine_rows, first_true
+from tflite_edu.ops.common.choosing import first_true
+from tflite_edu.ops.common.grouping import combine_rows
 from tflite_edu.ops.common.methods import is_large
 
 _GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio. Multiples of it spread evenly.

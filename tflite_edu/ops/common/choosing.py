@@ -1,8 +1,18 @@
-"""Choosing between elements, for kernels."""
+"""Finding, comparing and choosing elements, for kernels."""
+
+from typing import Any
+
+import numpy as np
 
 from tflite_edu.core.devices import Array, ArrayModule
-from tflite_edu.ops.common.grouping import extreme
 from tflite_edu.ops.common.methods import is_large
+
+
+def first_true(xp: ArrayModule, flags: Array) -> tuple[int, ...] | None:
+    """The index of the first true element, if there is one."""
+    if not flags.any():
+        return None
+    return tuple(int(i) for i in np.unravel_index(int(flags.reshape(-1).argmax()), flags.shape))
 
 
 def select(xp: ArrayModule, condition: Array, t: Array, e: Array) -> Array:
@@ -18,6 +28,13 @@ def select(xp: ArrayModule, condition: Array, t: Array, e: Array) -> Array:
     chosen = (t_bits ^ e_bits) * condition
     chosen ^= e_bits
     return chosen.view(t.dtype)
+
+
+def extreme(dtype: np.dtype, sign: int) -> Any:
+    """The value that no other exceeds (sign 1) or falls below (sign -1)."""
+    if dtype.kind == "f":
+        return sign * np.inf
+    return np.iinfo(dtype).max if sign > 0 else np.iinfo(dtype).min
 
 
 # Of 0.0 and -0.0, which are equal, TensorFlow gives the first. NumPy's `maximum` gives the second, so the

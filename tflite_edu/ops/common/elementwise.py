@@ -59,7 +59,7 @@ def _unbroadcast(rule: Rule, index: int) -> Rule:
 
 
 # As in TensorFlow, the gradients of sqrt, rsqrt and reciprocal are 0 wherever the upstream gradient is,
-# even if the slope there is infinite or NaN. Those of log and of division are not so kind.
+# even if the slope there is infinite or NaN. Those of log and of division have no such rule.
 SCALE_UNLESS_ZERO: Op = binary(
     "MulNoNan",
     lambda xp, g, slope: xp.where(g == 0, 0, g * slope),

@@ -1,4 +1,4 @@
-"""Array routines that several kernels share, written to work on NumPy and CuPy alike."""
+"""Ordering and combining rows by their ids, for kernels."""
 
 from typing import Any
 
@@ -11,13 +11,6 @@ from tflite_edu.ops.common.methods import is_large
 _ATOMIC = {"int32", "uint32", "uint64", "float32", "float64"}  # The dtypes for which CuPy has add.at.
 _NARROW = 3  # Elements in a row. So few are combined a column at a time, which needs no sorting.
 _LONG = 8  # Rows in an average group.
-
-
-def first_true(xp: ArrayModule, flags: Array) -> tuple[int, ...] | None:
-    """Where the first offender is, if there is one."""
-    if not flags.any():
-        return None
-    return tuple(int(i) for i in np.unravel_index(int(flags.reshape(-1).argmax()), flags.shape))
 
 
 def order_of_ids(xp: ArrayModule, ids: Array) -> Array:
@@ -68,10 +61,3 @@ def _combine_groups(xp: ArrayModule, ufunc: Any, rows: Array, is_first: Array) -
         kept[partners] = ufunc(xp.take(kept, partners, 0), xp.take(rows, odd, 0))
         rows, place = kept, place[even] >> 1
     return rows
-
-
-def extreme(dtype: np.dtype, sign: int) -> Any:
-    """The value that no other exceeds (sign 1) or falls below (sign -1)."""
-    if dtype.kind == "f":
-        return sign * np.inf
-    return np.iinfo(dtype).max if sign > 0 else np.iinfo(dtype).min

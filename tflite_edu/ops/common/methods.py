@@ -1,7 +1,7 @@
 """When a kernel changes method.
 
 One call of NumPy is quickest on a small array, and on a GPU. On a large array in main memory a longer method
-may repay its further calls. Both give the same result but for rounding, and a test compares them on every op.
+may be quicker. Both give the same result, apart from rounding, and a test compares them on every op.
 """
 
 from collections.abc import Callable

@@ -42,7 +42,7 @@ def _from_mpmath(name: str) -> Any:
     import mpmath
 
     def zeta(x: float, q: float) -> Any:
-        steps = max(0, math.floor(1 - q))  # mpmath is unsure of itself unless q is positive.
+        steps = max(0, math.floor(1 - q))  # mpmath is not reliable unless q is positive.
         return sum((q + n) ** -x for n in range(steps)) + mpmath.zeta(x, q + steps)
 
     def gamma_share(a: float, low: float, high: float) -> Any:
@@ -79,5 +79,5 @@ def fft_module(xp: ArrayModule, x: Array) -> Any:
 
 
 def linalg_for(xp: ArrayModule, matrices: Array) -> Any:
-    """`scipy.linalg`, if it is there and each matrix is large enough to repay a call of its own."""
+    """`scipy.linalg`, if it is there and each matrix is large enough to be worth a call of its own."""
     return _scipy("linalg") if matrices.size and is_large(xp, matrices[(0,) * (matrices.ndim - 2)]) else None

@@ -1,5 +1,7 @@
 """Shape rules that several files use."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from tflite_edu.core.errors import Refusal
@@ -19,6 +21,13 @@ def reduced_shape(x: Dims, axes: list[Any] | None, keep_dims: bool) -> Dims:
     if keep_dims:
         return tuple(1 if axis in chosen else size for axis, size in enumerate(x))
     return tuple(size for axis, size in enumerate(x) if axis not in chosen)
+
+
+def alike_or_scalars(shapes: Sequence[Dims], why: str, phrase: str) -> Dims:
+    """The one shape of all the inputs that are not scalars."""
+    if known := [shape for shape in shapes if shape]:
+        return reduce(lambda a, b: dims.merge(a, b, why, phrase), known, None)
+    return None if None in shapes else ()
 
 
 def as_matrices(x: Dims, what: str = "input") -> Dims:

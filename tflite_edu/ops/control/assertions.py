@@ -20,7 +20,7 @@ from tflite_edu.core.values.dtypes import FLOATS
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import N_, tr
 from tflite_edu.ops.array import reshaping
-from tflite_edu.ops.common.grouping import first_true
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.control.printing import first_elements
 
 _WHY = N_("The condition given to tf.Assert was false. The line above shows the data that was given with it.")

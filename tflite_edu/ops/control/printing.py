@@ -128,7 +128,7 @@ def print(
     )
 
 
-def _print_in_passing(
+def _print_and_pass_on(
     x: Array, *data: Array, message: str, first_n: int, summarize: int, memory: Memory
 ) -> Array:
     memory["runs"] = memory.get("runs", 0) + 1
@@ -138,9 +138,9 @@ def _print_in_passing(
     return x
 
 
-PRINT_IN_PASSING = Op(
+PRINT_AND_PASS_ON = Op(
     "Print",
-    _print_in_passing,
+    _print_and_pass_on,
     {"input": DATA, "data": ANYTHING},
     gradient=lambda g, y, x, *data, **_: [g, *[None] * len(data)],
     stateful=True,
@@ -173,7 +173,7 @@ def Print(
     }
     if executing_eagerly():  # Calls that are alike share one count.
         attrs["memory"] = state.runtime.eager_memory.setdefault(("Print", *attrs.values()), {})
-    return apply(PRINT_IN_PASSING, input_, *data, name=name, **attrs)
+    return apply(PRINT_AND_PASS_ON, input_, *data, name=name, **attrs)
 
 
 TIMESTAMP = Op(

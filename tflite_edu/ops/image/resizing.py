@@ -73,7 +73,8 @@ def _resize(images: Tensor, size: TensorLike, keeps_ratio: bool, nearest: bool, 
     size = convert_to_tensor(size)
     if size.dtype is not int32 or not size.shape.is_compatible_with([2]):
         raise ValueError(
-            "'size' must be a 1-D int32 Tensor of 2 elements\n" + tr("Give the rows and the columns. It is {!r}.", size)
+            "'size' must be a 1-D int32 Tensor of 2 elements\n"
+            + tr("Give the rows and the columns. It is {!r}.", size)
         )
     if keeps_ratio:
         known = images.shape.as_list()[-3:-1]

@@ -124,6 +124,6 @@ def lu_solve(
         batch = broadcasting.broadcast_dynamic_shape(measuring.shape(perm)[:-1], measuring.shape(rhs)[:-2])
         rhs = broadcasting.broadcast_to(rhs, joining.concat([batch, measuring.shape(rhs)[-2:]], 0))
         perm = broadcasting.broadcast_to(perm, measuring.shape(rhs)[:-1])
-        reordered = indexing.gather(rhs, perm, batch_dims=-1)
+        reordered = indexing.gather(rhs, perm, axis=-2, batch_dims=-1)
         lower = diagonals.set_diag(factors, creation.ones_like(diagonals.diag_part(factors)))
         return solvers.triangular_solve(factors, solvers.triangular_solve(lower, reordered), lower=False)

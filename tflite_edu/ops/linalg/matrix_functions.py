@@ -77,7 +77,7 @@ def _schur(xp: ArrayModule, x: Array) -> tuple[Array, Array]:
     """A unitary `q` and an upper triangular `t` such that `x` is `q @ t @ adjoint(q)`.
 
     Making the eigenvectors orthonormal usually gives `q` at once. If some of them coincide, only its first
-    column is sure to be right, so the rest of the matrix gets another turn.
+    column is sure to be right, so the step is repeated on the rest of the matrix.
     """
     size = x.shape[-1]
     q, t = xp.broadcast_to(xp.eye(size), x.shape).astype(x.dtype), x

@@ -29,7 +29,7 @@ from tflite_edu.ops.math import complex_numbers
 
 _FACTORS = INDICES | INEXACT
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"  # The names that einsum can give to axes.
-_WORTH_PLANNING = 4000  # Elements. For smaller inputs, einsum's search for a good order is not repaid.
+_WORTH_PLANNING = 4000  # Elements. For smaller inputs, einsum's search for a good order saves no time.
 
 
 def _matmul_shape(a: Dims, b: Dims, transpose_a: bool, transpose_b: bool) -> Dims:
@@ -321,6 +321,8 @@ def _paired_axes(axes: TensorLike, rank_a: int, rank_b: int) -> tuple[list[int],
     for part, rank in zip(pairs, (rank_a, rank_b)):
         if any(not -rank <= axis < rank for axis in part):
             raise ValueError(f"`axes` {part} is out of range.\n" + tr("That input has rank {}.", rank))
+        if len({axis % rank for axis in part}) < len(part):
+            raise ValueError("`axes` must not repeat an axis.\n" + tr("{} names one axis twice.", part))
     return [axis % rank_a for axis in pairs[0]], [axis % rank_b for axis in pairs[1]]
 
 

@@ -223,7 +223,7 @@ def lstsq(
 ) -> Tensor:
     """The `x` that brings `matrix @ x` closest to `rhs`, and the shortest such `x` if there are many.
 
-    `fast=False` copes with a matrix of low rank. As in TensorFlow, it has no regularizer and no gradient.
+    `fast=False` can take a matrix of low rank. As in TensorFlow, it has no regularizer and no gradient.
 
     >>> print(tf.linalg.lstsq([[1.0], [1.0], [1.0], [1.0]], [[1.0], [2.0], [3.0], [6.0]]))
     tf.Tensor([[3.]], shape=(1, 1), dtype=float32)

@@ -16,7 +16,8 @@ from tflite_edu.core.values.dtypes import INDICES, WIDE_FLOATS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, reshaping
-from tflite_edu.ops.common.grouping import combine_rows, first_true
+from tflite_edu.ops.common.choosing import first_true
+from tflite_edu.ops.common.grouping import combine_rows
 from tflite_edu.ops.math import arithmetic, casting, reductions
 
 _COUNTABLE = INDICES | WIDE_FLOATS

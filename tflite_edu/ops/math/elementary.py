@@ -256,7 +256,7 @@ ATAN2 = binary(
 
 @export("atan2", "math.atan2", since="1.6")
 def atan2(y: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
-    """The angle of the point (x, y), between -pi and pi. Mind that `y` comes first.
+    """The angle of the point (x, y), between -pi and pi. Note that `y` comes first.
 
     >>> print(tf.atan2([1.0, 0.0], [0.0, -1.0]))
     tf.Tensor([1.5707964 3.1415927], shape=(2,), dtype=float32)

@@ -10,7 +10,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.dtypes import BOOL, INDICES, REALS, DType, DTypeLike
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
-from tflite_edu.ops.common.grouping import extreme
+from tflite_edu.ops.common.choosing import extreme
 
 
 def _position_shape(x: Dims, axis: Size, dtype: DType) -> Dims:

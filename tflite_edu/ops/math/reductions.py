@@ -20,15 +20,15 @@ from tflite_edu.core.values import dtypes
 from tflite_edu.core.values.dtypes import BOOL, NUMBERS, REALS, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.ops.array import measuring, ranges, selection
+from tflite_edu.ops.common.choosing import extreme
 from tflite_edu.ops.common.gradient_tools import holomorphic, spread
-from tflite_edu.ops.common.grouping import extreme
 from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.common.shape_rules import reduced_shape
 from tflite_edu.ops.math import casting, division, logic
 
 
 def _reduction(type: str, combine: Rule, accepted: DTypes, gradient: Rule | None = None) -> Op:
-    """`combine(xp, x, axes, keepdims)` computes; `gradient(g, y, x, axes)` need not mind keepdims."""
+    """`combine(xp, x, axes, keepdims)` computes; `gradient(g, y, x, axes)` can ignore keepdims."""
     return Op(
         type,
         lambda xp, x, axes, keep_dims: combine(xp, x, axes, keep_dims) if axes else x,

@@ -16,13 +16,14 @@ from tflite_edu.core.values.dtypes import NUMBERS, REALS, DType, DTypes
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, joining, measuring, selection
+from tflite_edu.ops.common.choosing import extreme, first_true
 from tflite_edu.ops.common.gradient_tools import holomorphic
-from tflite_edu.ops.common.grouping import combine_rows, extreme, first_true
+from tflite_edu.ops.common.grouping import combine_rows
 from tflite_edu.ops.math import arithmetic, casting, division, elementary, logic
 
 
 def _per_row(per_segment: Tensor, ids: Tensor) -> Tensor:
-    """Hand each row its segment's value; a row with a negative id, which was dropped, gets zeros."""
+    """Give each row its segment's value; a row with a negative id, which was dropped, gets zeros."""
     padded = joining.concat([creation.zeros_like(per_segment[:1]), per_segment], 0)
     return indexing.gather(padded, arithmetic.maximum(casting.cast(ids, dtypes.int64) + 1, 0))
 

@@ -50,9 +50,8 @@ def _of_picked_rows(
     if count is None:
         return apply(op, data, indices, ids, name=name)
     rows = apply(op, data, indices, ids)
-    return segments.unsorted_segment_sum(
-        rows, ranges.range(measuring.shape(rows)[0]), count, name
-    )  # Adds empty rows.
+    # Each row is a segment of its own, so this only adds rows of zeros.
+    return segments.unsorted_segment_sum(rows, ranges.range(measuring.shape(rows)[0]), count, name)
 
 
 SPARSE_SUM = _picked("SparseSegmentSum", REALS, 0)

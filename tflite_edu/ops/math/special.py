@@ -19,6 +19,7 @@ from tflite_edu.ops.common.elementwise import apply_to_values, binary, unary
 from tflite_edu.ops.common.error_function import error_function
 from tflite_edu.ops.common.gradient_tools import sum_like
 from tflite_edu.ops.common.scipy_bridge import special
+from tflite_edu.ops.common.shape_rules import alike_or_scalars
 from tflite_edu.ops.math import elementary, logic, reductions
 
 
@@ -235,10 +236,7 @@ def _betainc_shape(*shapes: Dims) -> Dims:
     why = tr(
         "The shapes are {}. Stretch them yourself with tf.broadcast_to.", ", ".join(map(dims.show, shapes))
     )
-    shape: Dims = () if None not in shapes else None
-    for each in filter(None, shapes):
-        shape = dims.merge(shape or None, each, why, "Shapes of a, b and x are inconsistent")
-    return shape
+    return alike_or_scalars(shapes, why, "Shapes of a, b and x are inconsistent")
 
 
 def _betainc(xp: ArrayModule, a: Array, b: Array, x: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The functions that give a neural network its bends."""
+"""The functions that make a neural network nonlinear."""
 
 import math
 

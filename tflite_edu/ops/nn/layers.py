@@ -2,7 +2,6 @@
 
 import re
 from numbers import Real
-from typing import Any
 
 from tflite_edu.core.dispatch.converting import convert_to_tensor
 from tflite_edu.core.dispatch.dispatcher import apply
@@ -15,6 +14,7 @@ from tflite_edu.core.values import dims
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import NUMBERS
 from tflite_edu.core.values.operators import Operand
+from tflite_edu.core.values.shapes import TensorShape
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import indexing, measuring, ranges, reshaping, selection
@@ -63,6 +63,15 @@ def bias_add(
     return reshaping.move_last_axis(apply(BIAS_ADD, reshaping.transpose(value, [0, *last, 1]), bias), 1, name)
 
 
+def _noise_shape(x: Tensor, given: TensorLike) -> TensorLike:
+    """If there is an entry for each axis of `x`, then None stands for the size of that axis."""
+    shape = measuring.shape(x)
+    given = given.as_list() if isinstance(given, TensorShape) else given
+    if isinstance(given, list | tuple) and len(given) == x.shape.rank:
+        return [shape[axis] if size is None else size for axis, size in enumerate(given)]
+    return shape if given is None else given
+
+
 @export("nn.dropout", v1=[], shape=dims.unchanged)
 @overloadable
 def dropout(
@@ -93,12 +102,7 @@ def dropout(
             distributions.seeds_for(seed)  # Later random ops get the same seeds as with any other rate.
             return x
         kept = x / (1 - rate)
-        shape: Any = measuring.shape(x)
-        if noise_shape is not None:
-            listed = isinstance(noise_shape, list | tuple)
-            shape = (
-                [shape[i] if n is None else n for i, n in enumerate(noise_shape)] if listed else noise_shape
-            )
+        shape = _noise_shape(x, noise_shape)
         return selection.where(distributions.uniform(shape, dtype=x.dtype, seed=seed) >= rate, kept, 0, name)
 
 

@@ -17,8 +17,8 @@ from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges, reshaping, selection
 from tflite_edu.ops.common import arguments
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.common.gradient_tools import reshape_like, sum_like
-from tflite_edu.ops.common.grouping import first_true
 from tflite_edu.ops.common.reducing import reduced
 from tflite_edu.ops.control import custom_gradients
 from tflite_edu.ops.math import arithmetic, casting, elementary, logic, reductions, statistics
@@ -135,7 +135,7 @@ def _softmax_loss_shape(logits: Dims, labels: Dims, axis: int) -> Dims:
     """The labels and the logits broadcast together, and the axis of the classes vanishes."""
     if (shape := dims.at_least_rank(dims.broadcast(logits, labels), 1, "logits")) is None:
         return None
-    if logits and len(logits) == len(shape) > 2:  # As in TensorFlow, the logits then have the last word.
+    if logits and len(logits) == len(shape) > 2:  # As in TensorFlow, the logits fill unknown sizes.
         shape = tuple(own if size is None else size for size, own in zip(shape, logits))
     axis = dims.axis_of(axis, len(shape))
     return shape[:axis] + shape[axis + 1 :]
@@ -284,8 +284,8 @@ def in_top_k(targets: TensorLike, predictions: TensorLike, k: TensorLike, name: 
         exists = (targets >= 0) & (targets < measuring.shape(scores, targets.dtype)[1])
         own = apply(SCORE_OF_CLASS, scores, targets * casting.cast(exists, targets.dtype))
         ahead = statistics.count_nonzero(scores > own[:, None], 1)
-        is_sound = exists & reductions.reduce_all(logic.is_finite(scores), 1)
-        return logic.logical_and(ahead < casting.cast(k, dtypes.int64), is_sound, name)
+        is_valid = exists & reductions.reduce_all(logic.is_finite(scores), 1)
+        return logic.logical_and(ahead < casting.cast(k, dtypes.int64), is_valid, name)
 
 
 @export(v1=["math.in_top_k", "nn.in_top_k"])

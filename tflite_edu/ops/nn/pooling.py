@@ -46,10 +46,10 @@ def _largest(xp: ArrayModule, x: Array, **attrs: Any) -> Array:
 
 def _winners(xp: ArrayModule, x: Array, largest: Array, window: Window) -> Iterator[Array]:
     """For each place in the window, where its pixel is the maximum. Of equal ones the first counts."""
-    is_open = xp.ones(largest.shape, bool)
+    is_undecided = xp.ones(largest.shape, bool)
     for pixels in window.pixels(xp, x, _lowest(x)):
-        wins = (packed(xp, pixels) == largest) & is_open
-        is_open = is_open ^ wins
+        wins = (packed(xp, pixels) == largest) & is_undecided
+        is_undecided = is_undecided ^ wins
         yield wins
 
 

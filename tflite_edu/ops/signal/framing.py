@@ -88,8 +88,7 @@ def frame(
     with op_scope(name, "frame", signal, frame_length, frame_step, pad_value) as name:
         signal = convert_to_tensor(signal, name="signal")
         signal.shape.with_rank_at_least(1)
-        if type(pad_value) is int and pad_value == 0:
-            pad_value = creation.blank(signal.dtype, 0)  # Booleans and strings have a zero of their own.
+        pad_value = creation.as_padding(pad_value, signal.dtype)
         return apply(
             FRAME, signal, pad_value, frame_length, frame_step, axis, name=name, pad_end=bool(pad_end)
         )

@@ -18,7 +18,7 @@ from tflite_edu.core.values.dims import Dims, Size
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import creation, indexing, measuring, selection
-from tflite_edu.ops.common.grouping import first_true
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.math import logic, reductions
 from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
@@ -122,9 +122,9 @@ def _levenshtein(source: Sequence[Any], target: Sequence[Any]) -> int:
     for item in source:
         matches = places[item] | falls
         same = (((matches & rises) + rises) ^ rises) | matches  # As the cell diagonally before it.
-        dearer = (falls | (every ^ (same | rises))) << 1 | 1  # Than the cell in the last column.
+        costlier = (falls | (every ^ (same | rises))) << 1 | 1  # Than the cell in the last column.
         cheaper = (same & rises) << 1
-        rises, falls = (cheaper | ~(same | dearer)) & every, same & dearer & every
+        rises, falls = (cheaper | ~(same | costlier)) & every, same & costlier & every
     return len(source) + rises.bit_count() - falls.bit_count()
 
 

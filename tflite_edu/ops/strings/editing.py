@@ -13,7 +13,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
-from tflite_edu.ops.common.grouping import first_true
+from tflite_edu.ops.common.choosing import first_true
 from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, elementwise_op, string_op
 
 

@@ -21,8 +21,8 @@ from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
 from tflite_edu.ops.array import measuring, ranges
-from tflite_edu.ops.common.grouping import first_true
-from tflite_edu.ops.common.shape_rules import reduced_shape
+from tflite_edu.ops.common.choosing import first_true
+from tflite_edu.ops.common.shape_rules import alike_or_scalars, reduced_shape
 from tflite_edu.ops.control import printing
 from tflite_edu.ops.strings.kernels import as_array, as_bytes, as_strings
 
@@ -33,9 +33,7 @@ def _joined_shape(*shapes: Dims, separator: bytes) -> Dims:
     why = tr(
         "Only a scalar is repeated to fit. To join the elements of one tensor, use tf.strings.reduce_join."
     )
-    if known := [shape for shape in shapes if shape]:
-        return reduce(lambda a, b: dims.merge(a, b, why, phrase), known, None)
-    return None if None in shapes else ()
+    return alike_or_scalars(shapes, why, phrase)
 
 
 def _join(xp: ArrayModule, *inputs: Array, separator: bytes) -> Array:
@@ -164,11 +162,6 @@ def unsorted_segment_join(
     return apply(SEGMENT_JOIN, as_strings(inputs), segment_ids, num_segments, name=name, separator=between)
 
 
-def _format_shape(*inputs: Dims, template: str, placeholder: str, summarize: int) -> Dims:
-    """The result is a scalar."""
-    return ()
-
-
 def _format(xp: ArrayModule, *inputs: Array, template: str, placeholder: str, summarize: int) -> Array:
     first, *rest = template.split(placeholder)
     filled = (printing.as_text(array, summarize) + after for array, after in zip(inputs, rest))
@@ -179,7 +172,7 @@ FORMAT = Op(
     "StringFormat",
     _format,
     {"inputs": ANYTHING},
-    shape=_format_shape,
+    shape=dims.scalar,
     result=dtypes.string,
     gradient=NO_GRADIENT,
 )

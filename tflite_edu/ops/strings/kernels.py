@@ -1,8 +1,8 @@
 """What the string kernels share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,12 @@ def as_strings(value: TensorLike) -> TensorLike:
 def flat_rows(rows: Sequence[Sequence[Any]]) -> list[Array]:
     """Rows of any lengths as two vectors: all their items, and the length of each row."""
     return [as_array(chain.from_iterable(rows)), np.fromiter(map(len, rows), np.int64)]
+
+
+def rows_of(items: Array, counts: Array) -> Iterator[list[Any]]:
+    """Undo `flat_rows`."""
+    bounds = pairwise(accumulate(counts.tolist(), initial=0))
+    return (items[start:limit].tolist() for start, limit in bounds)
 
 
 def check_choice(attribute: str, value: str, *allowed: str) -> None:

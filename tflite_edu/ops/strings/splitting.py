@@ -6,7 +6,6 @@ library/ragged/text.py makes ragged tensors of them.
 
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
 from typing import Any
 
 from tflite_edu.core.devices import Array, ArrayModule
@@ -14,7 +13,7 @@ from tflite_edu.core.primitives.op import DATA, INDEX, NO_GRADIENT, Op
 from tflite_edu.core.values import dims, dtypes
 from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
-from tflite_edu.ops.strings.kernels import flat_rows
+from tflite_edu.ops.strings.kernels import flat_rows, rows_of
 
 
 def _split_shapes(x: Dims, separator: Dims, **_attrs: object) -> list[Dims]:
@@ -75,8 +74,7 @@ def _ngrams(
             yield from (line[start : start + width] for start in range(len(line) - width + 1))
 
     rows = []
-    for start, limit in pairwise(accumulate(counts.tolist(), initial=0)):
-        row = words[start:limit].tolist()
+    for row in rows_of(words, counts):
         found = list(windows(row)) or ([padded(row, pad_width or 0)] if keep_short and row else [])
         rows.append([separator.join(window) for window in found] if words.size else [])
     return flat_rows(rows)

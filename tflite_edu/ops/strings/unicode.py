@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from tflite_edu.core.values.dims import Dims
 from tflite_edu.core.values.dtypes import STRING
 from tflite_edu.core.values.tensor import Name, Tensor, TensorLike
 from tflite_edu.locale import tr
-from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, flat_rows, string_op
+from tflite_edu.ops.strings.kernels import as_array, as_strings, check_choice, flat_rows, rows_of, string_op
 
 _LAST_CONTROL = 0x1F
 
@@ -84,7 +83,7 @@ def _decoded(
             yield replacement_char, offset
 
 
-def _decode_sound_utf_8(texts: list[bytes]) -> list[Array]:
+def _decode_valid_utf_8(texts: list[bytes]) -> list[Array]:
     """All at once. A character starts at each byte that does not have the form 10xxxxxx."""
     decoded = list(map(bytes.decode, texts))
     counts, sizes = (np.fromiter(map(len, each), np.intp) for each in (decoded, texts))
@@ -96,7 +95,7 @@ def _decode_sound_utf_8(texts: list[bytes]) -> list[Array]:
 def _decode(xp: ArrayModule, x: Array, **options: Any) -> list[Array]:
     if options["input_encoding"].upper() == "UTF-8" and not options["replace_control_characters"]:
         with suppress(UnicodeDecodeError):
-            return _decode_sound_utf_8(x.tolist())
+            return _decode_valid_utf_8(x.tolist())
     rows = [list(_decoded(text, **options)) for text in x]
     codes, counts = flat_rows([[code for code, _ in row] for row in rows])
     return [codes, as_array(offset for row in rows for _, offset in row), counts]
@@ -134,8 +133,7 @@ def _encoded(codes: list[int], output_encoding: str, errors: str, replacement_ch
 
 
 def _encode(xp: ArrayModule, codes: Array, counts: Array, **options: Any) -> Array:
-    bounds = pairwise(accumulate(counts.tolist(), initial=0))
-    return as_array(_encoded(codes[start:limit].tolist(), **options) for start, limit in bounds)
+    return as_array(_encoded(row, **options) for row in rows_of(codes, counts))
 
 
 def _encoded_shape(codes: Dims, counts: Dims, **options: Any) -> Dims:
