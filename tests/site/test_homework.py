@@ -117,3 +117,16 @@ def test_formulas_are_drawn_and_prices_and_code_are_not():
     assert "It costs $5 or $6." in html and "<code>$y$</code>" in html
     assert "<msup>" in html and "<mfrac>" in html
     assert "<code>a_</code>" in html
+
+
+def test_a_chinese_assignment_has_a_chinese_page(npm, tmp_path):
+    folder = tmp_path / "hw1"
+    assert main(["assign", "clipping.relu6", "--out", str(folder), "--language", "zh", "--page"]) == 0
+    page = folder / "student" / "page"
+    text = (page / "index.html").read_text("utf-8")
+    assert '<html lang="zh">' in text and 'id="messages"' in text and "<b>下载不等于提交。</b>" in text
+    assert all((page / path).is_file() for path in re.findall(r'href="(static/.*?)"', text))
+    assert {"运行", "检查我的答案"} == {cell["action"] for cell in described(page)["cells"]}
+    assert "zh.zip" in described(page)["downloads"] and (page / "static" / "words.js").is_file()
+    with zipfile.ZipFile(page / "static" / "live" / "zh.zip") as archive:
+        assert not any("exercises" in name for name in archive.namelist())  # Those hold the hints.

@@ -44,7 +44,10 @@ def check_destination(out: Path) -> None:
 
 
 def write(notebook: bytes, name: str, out: Path) -> None:
-    """Write the page for a students' handout. Nothing else of the assignment is read, so none can leak."""
+    """Write the page for a students' handout. Nothing else of the assignment is read, so none can leak.
+
+    The page is in the current language, which should be the handout's.
+    """
     prepare()
     check_destination(out)
     from tflite_edu.site.homework import folder  # It imports what `prepare` has just looked for.

@@ -1,15 +1,16 @@
 """What each of a handout's cells becomes on the page. static/layout.js draws these descriptions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from nbformat import NotebookNode
 
 from tflite_edu.course import cell_ids
+from tflite_edu.locale import N_, tr
 from tflite_edu.site.homework import markdown
 
 # By tag, the code that a student runs but does not edit, and what its button says.
-_LOCKED = {"check": "Check my answer", "questions": "Show my questions", "setup": "Run"}
+_LOCKED = {"check": N_("Check my answer"), "questions": N_("Show my questions"), "setup": N_("Run")}
 
 
 @dataclass
@@ -23,7 +24,7 @@ class PageCell:
     label: str = ""  # The heading of an answer's question.
     html: str = ""
     locked: bool = False
-    action: str = "Run"
+    action: str = field(default_factory=lambda: tr("Run"))
 
 
 def title(cells: Sequence[NotebookNode]) -> str:
@@ -32,7 +33,7 @@ def title(cells: Sequence[NotebookNode]) -> str:
 
 
 def describe(cells: Sequence[NotebookNode]) -> list[dict[str, object]]:
-    found = [*_page_cells(cells), PageCell("code", "scratch", role="scratch", label="Scratch code")]
+    found = [*_page_cells(cells), PageCell("code", "scratch", role="scratch", label=tr("Scratch code"))]
     keys = cell_ids.numbered(each.key.replace("~", "-") for each in found)  # `~` marks a second version.
     return [
         asdict(each) | {"id": f"live-cell-{number}", "key": key}
@@ -52,7 +53,7 @@ def _page_cells(cells: Sequence[NotebookNode]) -> Iterator[PageCell]:
         if role == "answer":
             shown.label = heading or str(shown.exercise)
         elif role == "student":
-            shown.label = "Your student id"
+            shown.label = tr("Your student id")
 
         if cell.cell_type != "code" and role == "answer":
             shown.kind = "written"
@@ -60,7 +61,7 @@ def _page_cells(cells: Sequence[NotebookNode]) -> Iterator[PageCell]:
             shown.kind, shown.html = "text", markdown.to_html(cell.source)
             heading = markdown.heading(cell.source) or heading
         elif tag := next((tag for tag in _LOCKED if tag in tags), None):
-            shown.locked, shown.action = True, _LOCKED[tag]
+            shown.locked, shown.action = True, tr(_LOCKED[tag])
             if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 shown.kind = "hidden"
             elif tag == "setup":

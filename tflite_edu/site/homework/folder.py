@@ -5,8 +5,9 @@ from pathlib import Path
 
 import jinja2
 import nbformat
+from markupsafe import Markup
 
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 from tflite_edu.practice import boxes
 from tflite_edu.site import SiteError, manifest
 from tflite_edu.site.homework import cells
@@ -16,6 +17,8 @@ from tflite_edu.widgets import still
 _HERE = Path(__file__).parent
 _SHARED = [
     _HERE.parent / "static" / "save-file.js",
+    _HERE.parent / "static" / "words.js",
+    _HERE.parent / "static" / "languages.css",
     _paths.BOOK / "_static" / "book.css",
     still.SCRIPT,
     boxes.STYLE,
@@ -28,6 +31,8 @@ def fill(folder: Path, notebook: bytes, name: str) -> None:
     static = folder / "static"  # GitHub Pages may leave out a folder whose name starts with `_`.
     assets.copy_to(static / "live")
     (static / "live" / "course.zip").write_bytes(archive.course_archive([]))
+    if (language := locale.language()) != locale.ENGLISH:
+        (static / "live" / f"{language}.zip").write_bytes(archive.language_archive(language, []))
     shutil.copytree(_HERE / "static", static / "homework", copy_function=shutil.copyfile)
     for path in _SHARED:
         shutil.copyfile(path, static / path.name)
@@ -42,7 +47,13 @@ def fill(folder: Path, notebook: bytes, name: str) -> None:
         "notebook": handout,
     }
     template = jinja2.Template((_HERE / "page.html").read_text("utf-8"), autoescape=True)
-    page = template.render(title=cells.title(handout.cells) or name, book=book)
+    page = template.render(
+        title=cells.title(handout.cells) or name,
+        book=book,
+        language=language,
+        messages=locale.script_messages(),
+        tr=lambda message: Markup(locale.tr(message)),  # The template's messages hold HTML.
+    )
     (folder / "index.html").write_bytes(page.encode("utf-8", "replace"))
     manifest.write(folder, manifest.files_in(folder))
 

@@ -6,6 +6,7 @@ import { showKeptEdits } from "../live/kept-edits.js";
 import * as python from "../live/python.js";
 import { Runner } from "../live/runner.js";
 import * as storage from "../live/storage.js";
+import { tr } from "../words.js";
 import { download, showRemaining } from "./handing-in.js";
 import { drawCells } from "./layout.js";
 import { openNotebook } from "./opening.js";
@@ -44,17 +45,17 @@ function handOver() {
 
 function showState() {
   showRemaining(cells);
-  byId("saved").textContent = storage.isSaving() ? "Saved in this browser" : "Not saved! Download before you leave";
+  byId("saved").textContent = storage.isSaving() ? tr("Saved in this browser") : tr("Not saved! Download before you leave");
   byId("saved").classList.toggle("homework-unsaved", !storage.isSaving());
 }
 
 function clear() {
-  if (!confirm("Remove all your work on this homework from this browser? Download the notebook first, if you need it.")) return;
+  if (!confirm(tr("Remove all your work on this homework from this browser? Download the notebook first, if you need it."))) return;
   storage.update({ edits: [...storage.read().edits.keys()].map((key) => [key, null]) });
   location.reload(); // Outputs and the editors' histories hold work too.
 }
 
-storage.rescueWith({ advice: "Download the notebook", label: "Download", action: handOver });
+storage.rescueWith({ advice: tr("Download the notebook"), label: tr("Download"), action: handOver });
 drawCells();
 byId("not-started").remove();
 byId("homework").hidden = document.querySelector(".homework-bar").hidden = false;

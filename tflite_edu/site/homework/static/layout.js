@@ -2,9 +2,10 @@
 
 import { book, element } from "../live/book.js";
 import { DOMPurify } from "../live/runtime/vendor.js";
+import { tr } from "../words.js";
 
-const PROMPTS = { answer: "Your answer", student: "Your student id" };
-const SET_UP = "Set-up: this runs before your answers, and cannot be edited";
+const PROMPTS = { answer: tr("Your answer"), student: tr("Your student id") };
+const SET_UP = tr("Set-up: this runs before your answers, and cannot be edited");
 
 // An author's HTML is shown, as in Jupyter, but cannot run, restyle the page or take one of its ids.
 const clean = (html) =>
@@ -32,7 +33,7 @@ function replaceSteps(introduction) {
   const steps = introduction.querySelector(":scope > ol");
   if (!steps) return introduction.append(how);
   steps.replaceWith(how);
-  how.append(element("details", {}, element("summary", {}, "The steps in Jupyter, and the time limit"), steps));
+  how.append(element("details", {}, element("summary", {}, tr("The steps in Jupyter, and the time limit")), steps));
 }
 
 export function drawCells() {

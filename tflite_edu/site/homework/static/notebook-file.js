@@ -2,6 +2,7 @@
 
 import { book } from "../live/book.js";
 import { isObject } from "../live/practice-log.js";
+import { tr } from "../words.js";
 
 // In the notebook's metadata it holds the version. In a cell's it marks the cell as the handout's, and holds
 // `given`, its text before any edit. So an older handout's starter is not taken for the student's work.
@@ -31,10 +32,10 @@ function parse(text) {
   try {
     notebook = JSON.parse(text);
   } catch {
-    throw new Error("it is not a notebook, or it is damaged");
+    throw new Error(tr("it is not a notebook, or it is damaged"));
   }
-  if (!Array.isArray(notebook?.cells)) throw new Error("it is not a notebook");
-  if (notebook.metadata?.[MARK]?.version > VERSION) throw new Error("it comes from a newer version of this page");
+  if (!Array.isArray(notebook?.cells)) throw new Error(tr("it is not a notebook"));
+  if (notebook.metadata?.[MARK]?.version > VERSION) throw new Error(tr("it comes from a newer version of this page"));
   return notebook;
 }
 
@@ -60,7 +61,7 @@ function readCell({ cell_type: type, metadata, source }) {
 export function read(text) {
   const notebook = parse(text);
   const cells = notebook.cells.filter(isObject).map(readCell);
-  if (!cells.some(({ home }) => home?.role === "answer")) throw new Error("it has none of this homework's questions");
+  if (!cells.some(({ home }) => home?.role === "answer")) throw new Error(tr("it has none of this homework's questions"));
   const answers = new Map();
   const others = [];
   let above = "";

@@ -2,6 +2,7 @@
 
 import { book, element } from "../live/book.js";
 import * as storage from "../live/storage.js";
+import { tr } from "../words.js";
 
 export class WrittenAnswer {
   #box;
@@ -9,7 +10,8 @@ export class WrittenAnswer {
   constructor(description) {
     Object.assign(this, description);
     const key = `${book.page}#${this.key}`;
-    this.#box = element("textarea", { rows: 6, placeholder: "Write your answer here.", ariaLabel: `Your answer to ${this.label}` });
+    const words = { placeholder: tr("Write your answer here."), ariaLabel: tr("Your answer to {}", this.label) };
+    this.#box = element("textarea", { rows: 6, ...words });
     document.getElementById(this.id).append(this.#box);
     this.#box.addEventListener("input", () => storage.update({ edits: [[key, this.#box.value || null]] }));
     storage.watch(({ edits }) => {
