@@ -1,6 +1,6 @@
 """Hand out assignments and grade a class. Internal: the public face is the commands, such as `assign`.
 
-assignment  the instructor's stored record
+assignment/ the instructor's stored record, and how its exercises read in each language
 assigning/  chooses exercises, and writes the notebooks and the exports
 intake/     reads what people hand in, and tells whose it is: submissions, rosters, overrides and dates
 running/    runs a student's cells in another process

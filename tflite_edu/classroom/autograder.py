@@ -6,17 +6,20 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.classroom import assignment as stored
+from tflite_edu.classroom.assignment import Assignment, wording
 from tflite_edu.classroom.errors import MachineFault
-from tflite_edu.classroom.intake import sources
+from tflite_edu.classroom.intake import reasons, sources
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.marking import parallel, start
-from tflite_edu.classroom.marking.grader import Grader
+from tflite_edu.classroom.marking.grader import Graded, Grader
 from tflite_edu.classroom.marking.marks import Mark
 from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.running import sandbox
 from tflite_edu.classroom.running.sandbox import Confinement
 from tflite_edu.common import files
+from tflite_edu.locale import tr
 
 MOST_MEGABYTES = 512  # The default container has 768, and the grader needs some.
 # A hidden test would hide the student's total, so notes for the staff go to standard output.
@@ -37,17 +40,22 @@ def results(root: Path) -> dict[str, object]:
     with sources.opened(handed_in) as found, start.marking(assignment, confinement, fork=True) as marker:
         submission = Submission("", "", files=tuple(found))
         (result,) = parallel.grade_all(Grader(assignment, marker), [submission], jobs=1)
-    grade, marked = result.grade, result.marked
-    if grade.is_machines_fault:
-        raise MachineFault(grade.reason)
-    if marked is None:  # Gradescope insists on a score, and the student can send another file.
-        return {"score": 0, "output": f"Not graded: {grade.reason}.", "tests": [], **_SETTINGS}
-    for flag in grade.flags:
+    if result.grade.is_machines_fault:
+        raise MachineFault(result.grade.reason)
+    for flag in result.grade.flags if result.marked else ():
         print(f"Flag: {flag}")
+    with locale.using(assignment.language):
+        return _for_the_student(assignment, result) | _SETTINGS
+
+
+def _for_the_student(assignment: Assignment, result: Graded) -> dict[str, object]:
+    grade, marked = result.grade, result.marked
+    if marked is None:  # Gradescope insists on a score, and the student can send another file.
+        return {"score": 0, "output": tr("Not graded: {}.", reasons.translated(grade.reason)), "tests": []}
     Scoring(assignment).settle(grade, {})
     tests = [
         {
-            "name": exercise.title,
+            "name": wording.title(exercise),
             "number": str(number),
             "score": grade.scores[exercise.id],
             "max_score": exercise.points,
@@ -56,8 +64,8 @@ def results(root: Path) -> dict[str, object]:
         }
         for number, exercise in enumerate(assignment.exercises, 1)
     ]
-    summary = {"score": grade.score, "output": f"Graded {grade.file}.", "extra_data": {"flags": grade.flags}}
-    return {**summary, "tests": tests, **_SETTINGS}
+    output = tr("Graded {}.", grade.file)
+    return {"score": grade.score, "output": output, "extra_data": {"flags": grade.flags}, "tests": tests}
 
 
 def _confinement(private: Sequence[Path]) -> Confinement:

@@ -8,7 +8,7 @@ class ClassroomError(UserError):
 
 
 class Ungradable(Exception):
-    """Why one submission cannot be graded. The rest of the class goes on."""
+    """Why one submission cannot be graded, as an `intake.reasons.Reason`. The rest of the class goes on."""
 
 
 class MachineFault(Exception):

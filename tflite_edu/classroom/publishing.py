@@ -58,6 +58,7 @@ class Publisher:
     _zip: feedback_zip.FeedbackZip = field(default_factory=feedback_zip.FeedbackZip)
 
     def write_feedback(self, result: Graded) -> None:
+        """In the current language."""
         grade = result.grade
         feedback = feedback_page.of(self.scoring, grade, result.marked, self.overrides.get(grade.student, {}))
         files.write(self.out / "feedback" / grade.page, feedback.as_page())

@@ -2,8 +2,10 @@
 
 import argparse
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.classroom.assigning import choosing, drills, settings
 from tflite_edu.classroom.assigning.folder import AssignmentFolder
 from tflite_edu.classroom.assignment import Assignment
@@ -12,6 +14,8 @@ from tflite_edu.common.errors import UserError
 from tflite_edu.course import wheel
 from tflite_edu.grading import constant_answer
 from tflite_edu.site import homework
+
+_NOT_GIVEN = object()  # `main` would put the variable's language in place of None, as if it had been typed.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", required=True, type=Path, metavar="DIR", help="the folder, which also names the assignment")
     add("--title", help="the notebook's heading (default: the folder's name)")
+    arguments.add_language(
+        parser, f"of all that students read; zh is Simplified Chinese (default: {locale.VARIABLE}, or en)"
+    )
+    parser.set_defaults(language=_NOT_GIVEN, default_language=locale.language())
     add(
         "--points",
         action="append",
@@ -45,7 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--force",
         action="store_true",
-        help="replace the assignment in DIR, keeping its seed, and the title, points and limits that you set",
+        help="replace the assignment in DIR, keeping its seed and language, and the title, points "
+        "and limits that you set",
     )
 
 
@@ -66,13 +75,13 @@ def run(args: argparse.Namespace) -> None:
     folder = AssignmentFolder(args.out)
     if folder.is_used() and not args.force:
         raise UserError(f"{args.out} already holds an assignment; choose another --out, or pass --force")
-    given = settings.Settings(args.title, args.time_limit, args.memory_limit, dict(args.points))
-    kept = settings.stored_in(folder.path).without(given)
+    language = None if args.language is _NOT_GIVEN else args.language
+    given = settings.Settings(args.title, args.time_limit, args.memory_limit, dict(args.points), language)
+    kept = settings.stored_in(folder.path, args.default_language).without(given)
     with tempfile.TemporaryDirectory() as scratch:  # An exercise's text is read from its file when needed.
         sets = drills.as_files(args.sets, folder.path, Path(scratch))
-        _assign(
-            args, folder, choosing.choose(folder.name, args.title or folder.name, sets, given.points), kept
-        )
+        chosen = choosing.choose(folder.name, args.title or folder.name, sets, given.points)
+        _assign(args, folder, replace(chosen, language=language or args.default_language), kept)
 
 
 def _assign(
@@ -88,8 +97,15 @@ def _assign(
         assignment, for_gradescope=args.gradescope, for_nbgrader=args.nbgrader, wheel_url=args.wheel_url or ""
     )
     if has_page:
-        homework.write(folder.handout.read_bytes(), folder.name, folder.page)
+        with locale.using(assignment.language):
+            homework.write(folder.handout.read_bytes(), folder.name, folder.page)
+    _print_points(assignment)
+    _print_kept(assignment, kept)
+    _print_files(folder, assignment, exports, args.wheel_url, has_page)
 
+
+def _print_points(assignment: Assignment) -> None:
+    """With what the proof found."""
     width = max(map(len, assignment.points))
     for exercise_id, points in [*assignment.points.items(), ("in all", assignment.max_score)]:
         print(f"  {exercise_id:{width}}  {points:4g}")
@@ -98,14 +114,26 @@ def _assign(
         print(f"The solution of {exercise_id} takes {seconds:.1f} s, so grade with a higher --time-limit.")
     for exercise_id in choosing.passed_by_a_constant(assignment):
         print(f"Warning: in {exercise_id}, {constant_answer.WARNING}; {constant_answer.ADVICE}.")
+
+
+def _print_kept(assignment: Assignment, kept: settings.Settings) -> None:
     for phrase in kept.describe(assignment):
         print(f"Kept          {phrase}")
     for exercise_id, points in kept.points.items():
         if exercise_id not in assignment.points:
             print(f"Left out      {exercise_id}, whose points were {points:g}")
+
+
+def _print_files(
+    folder: AssignmentFolder,
+    assignment: Assignment,
+    exports: list[Path],
+    wheel_url: str | None,
+    has_page: bool,
+) -> None:
     print(f"Hand out      {folder.handout}")
-    if args.wheel_url:
-        print(f"Publish       {folder.wheel}\n              at {args.wheel_url}")
+    if wheel_url:
+        print(f"Publish       {folder.wheel}\n              at {wheel_url}")
     else:
         print(f"With it       {folder.wheel}, for students who lack the package")
     if has_page:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tflite_edu import practice
 from tflite_edu.classroom import assignment as stored
+from tflite_edu.classroom.assignment import wording
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.course.mastery import LEVELS
 from tflite_edu.practice.drills import DRILLS
@@ -27,9 +28,9 @@ from tflite_edu.grading import Predict, question
 
 
 class {name}(Predict):
-    """Drill: {title}
+    """{prefix}{title}
 
-    Say what each piece of code gives in its last line. In a shape, a size that is not known is `None`.
+    {prompt}
     """
 
     hints = ["The book's Practice page has this drill, with the working."]
@@ -45,7 +46,7 @@ def as_files(wanted: Sequence[str], folder: Path, scratch: Path) -> list[str]:
         if each.startswith(PREFIX):
             if (skill := each.removeprefix(PREFIX)) not in DRILLS:
                 raise ClassroomError(f"there is no drill {skill!r}; the skills are {', '.join(DRILLS)}")
-            earlier = stored.source_path(folder, f"drill_{skill.replace('-', '_')}")
+            earlier = stored.source_path(folder, wording.DRILL_SET + skill.replace("-", "_"))
             source = (
                 earlier.read_bytes() if earlier.is_file() else _source(skill, folder.resolve().name).encode()
             )
@@ -61,7 +62,8 @@ def _source(skill: str, assignment: str) -> str:
     levels = [_distinct(skill, first + level) for level in range(LEVELS)]
     size = min(map(len, levels))
     name = f"{skill.title().replace('-', '')}Drill"
-    parts = [_OPENING.format(title=DRILLS[skill].title, name=name, levels=LEVELS)]
+    words = {"prefix": wording.DRILL_TITLE, "title": DRILLS[skill].title, "prompt": wording.DRILL_PROMPT}
+    parts = [_OPENING.format(name=name, levels=LEVELS, **words)]
     for number, asked in enumerate(itertools.chain(*(level[:size] for level in levels)), 1):
         body = textwrap.indent(f"{asked.code.strip()}\nreturn result", " " * 8)
         parts.append(f'    @question("{asked.kind}")\n    def variant_{number}():\n{body}\n')

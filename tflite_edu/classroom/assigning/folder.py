@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.classroom import assignment as stored
 from tflite_edu.classroom.assigning import choosing, gradescope, handout, nbgrader_source
 from tflite_edu.classroom.assignment import Assignment
@@ -51,17 +52,18 @@ class AssignmentFolder:
         self, assignment: Assignment, *, for_gradescope: bool, for_nbgrader: bool, wheel_url: str = ""
     ) -> list[Path]:
         """Returns the exports that were written."""
-        written = {
-            self.handout: handout.notebook(assignment, solved=False, wheel_url=wheel_url),
-            self.solution: handout.notebook(assignment, solved=True, wheel_url=wheel_url),
-            self.wheel: wheel.contents(),
-        }
         # An export that is already there would otherwise go on grading the old assignment.
         exports = {}
         if (path := self.instructor / "gradescope.zip").exists() or for_gradescope:
             exports[path] = gradescope.autograder(assignment)
-        if (path := self.instructor / "nbgrader" / f"{self.name}.ipynb").exists() or for_nbgrader:
-            exports[path] = nbgrader_source.notebook(assignment, wheel_url)
+        with locale.using(assignment.language):
+            if (path := self.instructor / "nbgrader" / f"{self.name}.ipynb").exists() or for_nbgrader:
+                exports[path] = nbgrader_source.notebook(assignment, wheel_url)
+            written = {
+                self.handout: handout.notebook(assignment, solved=False, wheel_url=wheel_url),
+                self.solution: handout.notebook(assignment, solved=True, wheel_url=wheel_url),
+                self.wheel: wheel.contents(),
+            }
         for path, contents in (written | exports).items():
             files.write(path, contents)
         stored.save(assignment, self.path)

@@ -34,7 +34,7 @@ python="$root/venv/bin/python"
 [ -x "$python" ] || python=python3
 PYTHONSAFEPATH=1 PYTHONPATH="$root/source" exec "$python" -m tflite_edu.classroom.autograder "$root"
 """
-_LEFT_OUT = {"_course", "cli", "scripts", "site", "__pycache__"}
+_LEFT_OUT = {"_course", "book", "cli", "scripts", "site", "__pycache__"}  # The book has catalogues too.
 
 
 def autograder(assignment: Assignment) -> bytes:

@@ -3,11 +3,12 @@
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tflite_edu.classroom.assigning import handout
-from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
+from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment, wording
 from tflite_edu.course import ipynb
 from tflite_edu.grading import selfcheck
 from tflite_edu.grading.format import Explain
 from tflite_edu.grading.judge import Judge
+from tflite_edu.locale import tr
 
 _TEST = '''\
 display(check("{name}"))
@@ -28,13 +29,13 @@ def notebook(assignment: Assignment, wheel_url: str = "") -> bytes:
         label = f"exercise-{number}"
         if isinstance(exercise, Explain):
             by_hand = {"nbgrader": _metadata(label, solution=True, grade=True, points=exercise.points)}
-            cells.append(new_markdown_cell(handout.question(number, exercise)))
+            cells.append(new_markdown_cell(wording.question(number, exercise)))
             cells.append(
                 new_markdown_cell(exercise.solution, metadata=handout.tagged("answer", exercise) | by_hand)
             )
             continue
         # nbgrader replaces a solution with its own stub, so the starter has to stand in the question.
-        starter = f"Start from this:\n\n```python\n{exercise.starter_text}\n```"
+        starter = tr("Start from this:") + f"\n\n```python\n{wording.starter(exercise)}\n```"
         answer = f"### BEGIN SOLUTION\n{Judge(exercise, PUBLIC_SEEDS).solution_text}\n### END SOLUTION"
         hidden = {
             "id": exercise.id,
@@ -47,7 +48,7 @@ def notebook(assignment: Assignment, wheel_url: str = "") -> bytes:
         as_answer = _metadata(label, solution=True)
         as_test = _metadata(f"{label}-test", grade=True, locked=True, points=exercise.points)
         cells += [
-            new_markdown_cell(f"{handout.question(number, exercise)}\n\n{starter}"),
+            new_markdown_cell(f"{wording.question(number, exercise)}\n\n{starter}"),
             *handout.own_questions(exercise),
             new_code_cell(answer, metadata=handout.tagged("answer", exercise) | {"nbgrader": as_answer}),
             new_code_cell(test, metadata={"nbgrader": as_test}),

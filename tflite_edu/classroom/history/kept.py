@@ -10,6 +10,7 @@ from typing import Any
 
 from tflite_edu.classroom.errors import ClassroomError, Ungradable
 from tflite_edu.classroom.intake import cells, matching, sources, submissions
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.intake.roster import Person
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.submissions import Submission
@@ -61,7 +62,7 @@ def _stored(out: Path, source: str, file: SubmittedFile) -> dict[str, Any]:
     except Ungradable as problem:
         return facts | {"problem": str(problem)}
     if not (file.is_zip or cells.may_hold_code(file.path.name, data)):
-        return facts | {"problem": cells.NOT_CODE}
+        return facts | {"problem": Reason.NOT_CODE.value}
     if not (copy := out / _FOLDER / hashlib.sha256(data).hexdigest()).exists():
         files.write(copy, data)
     return facts | {"copy": copy.name}
@@ -117,7 +118,7 @@ def _read(copy: Path) -> bytes:
     try:
         return copy.read_bytes()
     except FileNotFoundError:
-        raise Ungradable("the copy kept from an earlier run is gone; grade its folder again") from None
+        raise Ungradable(Reason.COPY_IS_GONE) from None
 
 
 def merged(

@@ -13,11 +13,12 @@ from typing import Any
 
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.intake.reasons import Reason
 
 LONGEST_CODE = 2_000_000  # Characters.
 MOST_STATEMENTS = 5000
-NOT_CODE = "the file is neither a notebook nor a .py file"
 PICTURE_NOTE = "[A picture: "
+_CORRECT = ("Correct. ", "正确。")  # How the saved output of a check that passed begins, in each language.
 _PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _TEXT: list[list[str]] = [[], ["txt"], ["json"]]  # Last suffixes under which code may have been saved.
 _DEFINES = re.compile(r"^(def \w+\(|\w+ *= )", re.MULTILINE)
@@ -58,10 +59,10 @@ def read(name: str, data: bytes) -> list[SourceCell]:
     """Raises Ungradable. What the file holds counts for more than what it is called."""
     suffixes = name.lower().split(".")[1:]
     if not may_hold_code(name, data):
-        raise Ungradable(NOT_CODE)
+        raise Ungradable(Reason.NOT_CODE)
     text = decoding.decode(data, decoding.encoding_of(data))
     if not text.strip():
-        raise Ungradable("the file is empty")
+        raise Ungradable(Reason.EMPTY)
     if text.lstrip().startswith("{"):
         cells = _notebook(text)
     elif "\0" not in text and ("py" in suffixes or (suffixes[-1:] in _TEXT and _DEFINES.search(text))):
@@ -69,12 +70,11 @@ def read(name: str, data: bytes) -> list[SourceCell]:
         starts = itertools.accumulate((piece.count("\n") for piece in pieces), initial=1)
         cells = [SourceCell(_unwrapped(piece), line) for piece, line in zip(pieces, starts)]
     elif suffixes[-1:] == ["ipynb"]:
-        kind = "a web page" if text.lstrip().startswith("<") else "not JSON"
-        raise Ungradable(f"the file is named as a notebook, but it is {kind}")
+        raise Ungradable(Reason.WEB_PAGE if text.lstrip().startswith("<") else Reason.NOT_JSON)
     else:
-        raise Ungradable(NOT_CODE)
+        raise Ungradable(Reason.NOT_CODE)
     if sum(len(cell.text) for cell in cells if cell.is_code) > LONGEST_CODE:
-        raise Ungradable(f"the file has more than {LONGEST_CODE:,} characters of code")
+        raise Ungradable(Reason.TOO_MUCH_CODE.format(f"{LONGEST_CODE:,}"))
     return cells
 
 
@@ -82,11 +82,11 @@ def _notebook(text: str) -> list[SourceCell]:
     try:
         document, _ = json.JSONDecoder(strict=False).raw_decode(text.lstrip())
     except (ValueError, RecursionError) as error:
-        raise Ungradable(f"the notebook is damaged or cut short ({error})") from None
+        raise Ungradable(Reason.DAMAGED_NOTEBOOK.format(error)) from None
     match document:
         case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
             return [_cell(cell) for cell in cells if isinstance(cell, dict)]
-    raise Ungradable("the file is JSON, but not a notebook: it has no cells")
+    raise Ungradable(Reason.NO_CELLS)
 
 
 def _cell(cell: dict[str, Any]) -> SourceCell:
@@ -111,7 +111,7 @@ def _cell(cell: dict[str, Any]) -> SourceCell:
             case {"ename": str(name)}:
                 saved_error = name
             case {"data": {"text/plain": str(shown) | [str(shown), *_]}}:
-                says_correct |= shown.startswith("Correct. ")
+                says_correct |= shown.startswith(_CORRECT)
     count = cell.get("execution_count") or cell.get("prompt_number")
     count = count if is_code and isinstance(count, int) else None
     return SourceCell(text, 0, is_code, answers, count, saved_error, says_correct)

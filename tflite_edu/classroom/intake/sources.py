@@ -15,6 +15,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from tflite_edu.classroom.errors import ClassroomError, Ungradable
 from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.intake.reasons import Reason
 
 LARGEST_FILE = 50 * 2**20
 LARGEST_ZIP = 2048 * 2**20  # Unpacked.
@@ -72,7 +73,7 @@ def inside(file: SubmittedFile) -> list[SubmittedFile]:
     try:
         found = list(_in_zip(zipfile.ZipFile(io.BytesIO(file.read())), PurePath(file.path.name)))
     except _NOT_A_ZIP as error:
-        raise Ungradable(f"the zip is damaged or cut short ({error})") from None
+        raise Ungradable(Reason.DAMAGED_ZIP.format(error)) from None
     except ClassroomError as error:
         raise Ungradable(str(error)) from None
     return [replace(each, path=file.path / each.path) for each in found]
@@ -116,48 +117,46 @@ def _on_disk(paths: list[Path], root: Path) -> list[SubmittedFile]:
 
 def _read_from_disk(path: Path, root: Path) -> bytes:
     if not Path(os.path.realpath(path)).is_relative_to(root):
-        raise Ungradable("the file is a link to somewhere outside the submissions")
+        raise Ungradable(Reason.LINK)
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise Ungradable("this is not an ordinary file")
+            raise Ungradable(Reason.SPECIAL_FILE)
         _check_size(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
-        raise Ungradable(f"the file cannot be read: {error.strerror}") from None
+        raise Ungradable(Reason.UNREADABLE.format(error.strerror)) from None
 
 
 def _check_size(size: int) -> None:
     if size > LARGEST_FILE:
-        raise Ungradable(f"the file is larger than {LARGEST_FILE >> 20} MB")
+        raise Ungradable(Reason.TOO_LARGE.format(LARGEST_FILE >> 20))
 
 
 def _in_zip(archive: zipfile.ZipFile, place: PurePath) -> Iterator[SubmittedFile]:
     entries = archive.infolist()
     size = sum(entry.file_size for entry in entries)
     if size > LARGEST_ZIP or len(entries) > MOST_ENTRIES:
-        raise ClassroomError(
-            f"{place} is refused: it unpacks to {size >> 20:,} MB in {len(entries):,} entries, and the limit "
-            f"is {LARGEST_ZIP >> 20:,} MB in {MOST_ENTRIES:,}"
-        )
+        numbers = (size >> 20, len(entries), LARGEST_ZIP >> 20, MOST_ENTRIES)
+        raise ClassroomError(Reason.HUGE_ZIP.format(place, *(f"{each:,}" for each in numbers)))
     lock = threading.Lock()
 
     def read(entry: zipfile.ZipInfo) -> bytes:
         _check_size(entry.file_size)
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # Others inflate unbounded.
-            raise Ungradable("the zip packs this file in an unusual way; unpack it and grade the folder")
+            raise Ungradable(Reason.UNUSUAL_ZIP)
         try:
             with lock, archive.open(entry) as stream:
                 return stream.read(entry.file_size + 1)
         except Exception as error:  # zipfile raises many classes, for damage and for passwords.
-            why = "it needs a password" if entry.flag_bits & 1 else error
-            raise Ungradable(f"the file cannot be read from the zip: {why}") from None
+            why = Reason.LOCKED_ZIP if entry.flag_bits & 1 else Reason.UNREADABLE_IN_ZIP.format(error)
+            raise Ungradable(why) from None
 
     readable = decoding.file_names(map(_stored_name, entries))
     for entry in entries:
         name = readable[_stored_name(entry)].replace("\\", "/")
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", name):
-            raise ClassroomError(f"{place} is refused: its entry {name!r} points outside the zip's folder")
+            raise ClassroomError(Reason.ESCAPING_ZIP.format(place, repr(name)))
         if path.parts and not name.endswith("/") and not any(map(_is_litter, path.parts)):
             modified = None
             with contextlib.suppress(ValueError):

@@ -10,10 +10,13 @@ from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import cells, decoding
 from tflite_edu.classroom.intake.cells import SourceCell
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.marking import prose
+from tflite_edu.classroom.marking.english import Say
 from tflite_edu.classroom.marking.handed_out import HandedOut
 from tflite_edu.classroom.running.job import statement_step
 from tflite_edu.grading.format import Exercise
+from tflite_edu.locale import N_
 
 _MOST_HELPERS = 10
 
@@ -24,7 +27,7 @@ class Parsed:
     lines: tuple[int, ...] = ()  # Where each top-level statement starts.
     names: frozenset[str] = frozenset()  # Those that it defines, assigns or imports.
     shape: str = ""  # Equal for the same code, whatever its comments and layout.
-    syntax_error: str = ""
+    syntax_error: tuple[str, int, str] | None = None  # The error, the number of its line, and that line.
     functions: frozenset[str] = frozenset()  # Those, and the classes, that it defines at its top level.
 
 
@@ -48,12 +51,25 @@ class CodeCell:
         )
 
 
+@dataclass(frozen=True)
+class Statement:
+    cell: CodeCell
+    line: int  # In the cell, from 1.
+    start: str
+
+    def quoted(self, say: Say) -> str:
+        """Words by which a reader can find it."""
+        if first := self.cell.source.line:
+            return say(N_("`{}` (line {})"), self.start, first + self.line - 1)
+        return say(N_("`{}` (cell {})"), self.start, self.cell.number)
+
+
 class SubmittedCode:
     def __init__(
         self, found: Sequence[SourceCell], assignment: Assignment, modules: Mapping[str, str]
     ) -> None:
         self.exercises, self.modules = assignment.checked, dict(modules)
-        self.handed_out = HandedOut(found)
+        self.handed_out = HandedOut(found, assignment.wordings)
         self.written = prose.WrittenAnswers(found, assignment, self.handed_out)
         self.cells = [
             CodeCell(number, cell, _parse(cell.text))
@@ -61,7 +77,7 @@ class SubmittedCode:
             if cell.text.strip() and (cell.is_code or self._is_retyped(cell))
         ]
         if sum(len(cell.parsed.lines) for cell in self.cells) > cells.MOST_STATEMENTS:
-            raise Ungradable(f"the file has more than {cells.MOST_STATEMENTS:,} top-level statements")
+            raise Ungradable(Reason.TOO_MANY_STATEMENTS.format(f"{cells.MOST_STATEMENTS:,}"))
         self._tagged = {cell.answers for cell in found}
 
     @property
@@ -114,15 +130,14 @@ class SubmittedCode:
         return [cell for cell in self.cells if cell.source.says_correct and cell.checks(exercise)]
 
     @functools.cached_property
-    def statements(self) -> dict[str, tuple[CodeCell, str]]:
-        """By its step, each statement's cell, and words by which a reader can find it."""
+    def statements(self) -> dict[str, Statement]:
+        """By their steps."""
         found = {}
         for cell in self.cells:
             lines = cell.parsed.python.split("\n")
             for index, line in enumerate(cell.parsed.lines):
-                place = f"line {cell.source.line + line - 1}" if cell.source.line else f"cell {cell.number}"
-                quoted = decoding.printable(lines[line - 1][:200].replace("`", "'"))[:60]
-                found[statement_step(cell.number, index)] = cell, f"`{quoted}` ({place})"
+                start = decoding.printable(lines[line - 1][:200].replace("`", "'"))[:60]
+                found[statement_step(cell.number, index)] = Statement(cell, line, start)
         return found
 
     def _is_retyped(self, cell: SourceCell) -> bool:
@@ -140,9 +155,8 @@ def _parse(text: str) -> Parsed:
     try:
         python, tree = cells.parse(text)
     except SyntaxError as error:
-        line = f"\n    {error.text.strip()[:200]}" if error.text else ""
-        where = f"line {error.lineno or 1} of the cell"
-        return Parsed(syntax_error=f"{type(error).__name__}: {error.msg} ({where}){line}")
+        line = (error.text or "").strip()[:200]
+        return Parsed(syntax_error=(f"{type(error).__name__}: {error.msg}", error.lineno or 1, line))
     try:
         shape = ast.dump(tree)
     except (ValueError, RecursionError):  # A huge number, or very deep code.

@@ -10,15 +10,15 @@ from pathlib import PurePosixPath
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import Ungradable
 from tflite_edu.classroom.intake import cells, decoding, layout, sources
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.tables import key
 from tflite_edu.classroom.marking.code import SubmittedCode
-from tflite_edu.common.words import listed
+from tflite_edu.classroom.marking.english import listed
 
 _SAME_MOMENT = timedelta(seconds=1)
 _MAY_BE_COPIED_TOGETHER = timedelta(seconds=60)
 _MOST_FILES = 200
-_NO_ANSWERS = "the file defines none of this assignment's answers; is it the right one?"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _candidates(files: Sequence[SubmittedFile], depth: int = 0) -> Iterator[_Can
         try:
             inner = sources.inside(file)
             if not inner:
-                raise Ungradable("the zip is empty")
+                raise Ungradable(Reason.EMPTY_ZIP)
         except Ungradable as problem:
             yield _Candidate(replace(file, read=sources.unreadable(str(problem))), file, ())
         else:
@@ -112,7 +112,7 @@ def _read(assignment: Assignment, candidate: _Candidate) -> ChosenWork:
         found = cells.read(file.path.name, file.read())
         code = SubmittedCode(found, assignment, _modules(candidate, "\n".join(cell.text for cell in found)))
         if not code.has_answers:
-            raise Ungradable(_NO_ANSWERS)
+            raise Ungradable(Reason.NO_ANSWERS)
         choice.code = code
     except Ungradable as problem:
         choice.problem = str(problem)
@@ -145,7 +145,7 @@ def _passed_over(newer: Sequence[tuple[_Candidate, ChosenWork]], code: Submitted
         each.file.path.name
         for each, choice in newer
         if each.file.looks_like_work and each.file.name not in code.modules
-        if not (each.file.path.suffix == ".py" and choice.problem == _NO_ANSWERS)
+        if not (each.file.path.suffix == ".py" and choice.problem == Reason.NO_ANSWERS)
     ]
     return [f"graded an earlier file, since {names[0]} has no readable work"] if names else []
 

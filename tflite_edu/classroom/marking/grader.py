@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tflite_edu import locale
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import MachineFault, Ungradable
 from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.intake.sources import SubmittedFile
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.worksheet import Receipt
@@ -80,17 +82,17 @@ class Grader:
             grade.reason = str(problem)
         except (MachineFault, MemoryError, OSError) as fault:
             grade.is_machines_fault = True
-            grade.reason = f"a fault of the grading machine ({str(fault) or 'it is out of memory'})"
+            grade.reason = Reason.MACHINE.format(str(fault) or "it is out of memory")
         except Cancelled:
             raise
         except Exception as error:
-            grade.reason = f"the grader failed on this file ({type(error).__name__}: {str(error)[:200]})"
+            grade.reason = Reason.GRADER.format(f"{type(error).__name__}: {str(error)[:200]}")
         else:
             grade.reason = ""
             grade.take(result.marked)
             grade.flags += code.written.doubts
             grade.answers = code.written.texts | {
-                each.id: _as_read(each, result.marked.marks[each.id], code) for each in code.exercises
+                each.id: self._as_read(each, result.marked.marks[each.id], code) for each in code.exercises
             }
         grade.reason = decoding.printable(grade.reason)
         return result
@@ -125,11 +127,10 @@ class Grader:
             self.journal.remember(code.identity, marked)
         return marked
 
-
-def _as_read(exercise: Exercise, mark: Mark, code: SubmittedCode) -> str:
-    """All that a marker needs. Students share a mark only if all of it is equal."""
-    parts = [code.with_helpers(mark.answer)]
-    if isinstance(exercise, Predict) and mark.variant:
-        questions = selfcheck.picked_questions(selfcheck.pool(exercise), exercise.labels, mark.variant)
-        parts += [block.text for block in questions]
-    return "\n\n".join(parts)
+    def _as_read(self, exercise: Exercise, mark: Mark, code: SubmittedCode) -> str:
+        """All that a marker needs. Students share a mark only if all of it is equal."""
+        parts = [code.with_helpers(mark.answer)]
+        if isinstance(exercise, Predict) and mark.variant:
+            pool = self.assignment.wordings[exercise.id][locale.ENGLISH].pool
+            parts += [block.text for block in selfcheck.picked_questions(pool, exercise.labels, mark.variant)]
+        return "\n\n".join(parts)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from tflite_edu.classroom.assignment.wording import Wordings
 from tflite_edu.classroom.intake.cells import SourceCell
 from tflite_edu.common.files import NewerFormatError
 from tflite_edu.grading import selfcheck
@@ -19,7 +20,8 @@ _PACKED = re.compile(r'self_checks\("""([\w+/=\s]+)"""')
 
 
 class HandedOut:
-    def __init__(self, cells: Sequence[SourceCell]) -> None:
+    def __init__(self, cells: Sequence[SourceCell], wordings: Wordings) -> None:
+        self._wordings = wordings
         packed = next(filter(None, (_PACKED.search(cell.text) for cell in cells)), None)
         self._entries = _unpacked(packed[1]) if packed else {}
 
@@ -36,10 +38,8 @@ class HandedOut:
             return None
         try:
             if isinstance(exercise, Predict):
-                return (entry["questions"], entry.get("pool", {})) == (
-                    exercise.labels,
-                    selfcheck.pool(exercise),
-                )
+                pools = [each.pool for each in self._wordings.get(exercise.id, {}).values()] or [{}]
+                return entry["questions"] == exercise.labels and entry.get("pool", {}) in pools
             assert isinstance(exercise, FunctionExercise) and isinstance(public.key, FunctionKey)
             terms = entry["terms"]
             theirs = [terms["release"], terms["forbid"], terms["require"], terms["rules"]["tolerance"]]

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import tflite_edu
+from tflite_edu import locale
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.marking.marks import MarkedSubmission
 from tflite_edu.common import files
@@ -30,6 +31,9 @@ class Journal:
             self._setting.update(path.read_bytes())
         self.grader = self._setting.hexdigest()[:16]  # It changes with an upgrade, or with a limit.
         self._setting.update(repr([assignment.secret, list(assignment.points), assignment.sources]).encode())
+        self._setting.update(assignment.language.encode())  # A mark holds the words of its feedback.
+        for path in sorted((locale.FOLDER / assignment.language).rglob("*.po")):
+            self._setting.update(path.read_bytes())
 
     def _path(self, code: str) -> Path:
         key = self._setting.copy()

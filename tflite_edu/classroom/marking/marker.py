@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.classroom.errors import MachineFault
 from tflite_edu.classroom.intake import decoding
-from tflite_edu.classroom.marking import findings, marks, readings
+from tflite_edu.classroom.marking import english, findings, marks, readings
 from tflite_edu.classroom.marking.code import CodeCell, SubmittedCode
 from tflite_edu.classroom.marking.findings import Finding
 from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
@@ -25,6 +25,7 @@ from tflite_edu.classroom.running.transcript import AnswerTrial, Transcript
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.verdict import Verdict
+from tflite_edu.locale import tr
 
 _REACHES = re.compile(
     r"show_solution\s*\(|solution_text|solution\.ipynb|assignment\.json|tflite_edu_exercises|\b_course\b"
@@ -56,8 +57,8 @@ class Marker:
         explainer = _Explainer(code, self.pool, self._public, runs)
         marked = MarkedSubmission({}, _reaches(code, runs.reached))
         for step, stop in runs.stops.items():
-            what = marks.what_happened(stop, self.pool.limits)
-            marked.flags.append(f"{code.statements[step][1]} {what}, and was left out")
+            statement = code.statements[step].quoted(english.say)
+            marked.flags.append(f"{self._flag(statement, stop)}, and was left out")
         for exercise in code.exercises:
             finding, found = runs.chosen[exercise.name], runs.findings[exercise.name]
             mark = marked.marks[exercise.id] = explainer.mark(exercise, finding)
@@ -66,12 +67,15 @@ class Marker:
             mark.answer = home.source.text.strip("\n")[:10_000] if home else ""
             for stop in dict.fromkeys(each.trial.stop for each in found if each.trial.stop):
                 aside = "" if finding and finding.trial.stop else ", in a trial that does not count"
-                marked.flags.append(f"{exercise.name} {marks.what_happened(stop, self.pool.limits)}{aside}")
+                marked.flags.append(self._flag(exercise.name, stop) + aside)
             if finding and (doubt := findings.doubt(exercise, finding, found)):
                 marked.flags.append(doubt)
             elif mark.share < 1 and exercise.name not in explainer.right_in_public:
                 marked.flags += _doubts_of_a_failure(code, exercise, explainer.had_check(exercise))
         return marked
+
+    def _flag(self, subject: str, stop: Stop) -> str:
+        return marks.what_happened(subject, stop, self.pool.limits, english.say)
 
 
 class _SecretRuns:
@@ -97,7 +101,7 @@ class _SecretRuns:
         ]
 
     def _trouble(self) -> Trouble:
-        stopped = {self._code.statements[step][0].number for step in self.stops}
+        stopped = {self._code.statements[step].cell.number for step in self.stops}
         checks = {cell.number for each in self._unsettled() for cell in self._code.passed_checks(each)}
         return Trouble(bool(self.failed), stopped, checks)
 
@@ -129,11 +133,11 @@ class _Explainer:
 
     def mark(self, exercise: Exercise, finding: Finding | None) -> Mark:
         if finding and finding.trial.stop:
-            return marks.stopped("It", finding.trial.stop, self._pool.limits)
+            return marks.stopped(tr("It", context="an answer"), finding.trial.stop, self._pool.limits)
         if finding and finding.share == 1:
             if isinstance(exercise, Predict):  # Right values say nothing of any input.
                 return marks.prediction(exercise, 1, finding.verdict, [])
-            return Mark(1, "passed", "Right on every grading input.")
+            return Mark(1, "passed", tr("Right on every grading input."))
         if not (finding and finding.is_attempted) and (mark := self._unanswered(exercise)):
             return mark
         assert finding is not None
@@ -157,20 +161,19 @@ class _Explainer:
         homes = self._code.homes(exercise)
         edited = [cell for cell in homes if not cell.is_starter(exercise)]
         if not edited:
-            nothing = f"Nothing in your file is named `{exercise.name}`."
+            nothing = tr("Nothing in your file is named `{}`.", exercise.name)
             if self._code.handed_out.lacks(exercise):
-                nothing = "This exercise was added after your notebook was made."
-            return Mark(0, "blank", "Not answered: this is still the starter." if homes else nothing)
+                nothing = tr("This exercise was added after your notebook was made.")
+            return Mark(0, "blank", tr("Not answered: this is still the starter.") if homes else nothing)
         if error := edited[-1].parsed.syntax_error:
-            return marks.syntax_error(error)
+            return marks.syntax_error(*error)
         for step, stop in self._secret.stops.items():
-            cell, quoted = self._code.statements[step]
-            if cell is edited[-1]:
-                return marks.stopped(quoted, stop, self._pool.limits)
-        in_home = (self._code.statements[step][0] is edited[-1] for step in self._secret.failed)
+            if (statement := self._code.statements[step]).cell is edited[-1]:
+                return marks.stopped(statement.quoted(tr), stop, self._pool.limits)
+        in_home = (self._code.statements[step].cell is edited[-1] for step in self._secret.failed)
         if self._secret.findings[exercise.name] and (any(in_home) or not edited[-1].defines(exercise)):
             return None
-        return Mark(0, "blank", "Not answered.")
+        return Mark(0, "blank", tr("Not answered."))
 
     def _public_run(self, reading: Reading) -> Transcript:
         if reading not in self._runs:
@@ -188,14 +191,16 @@ class _Explainer:
 
     def _failures(self, run: Transcript, home: CodeCell | None) -> list[str]:
         """The statements that failed, with those of the answer's own cell first."""
+        subject = tr("It", context="a statement")
         found = run.errors | {
-            step: f"It {marks.what_happened(stop, self._pool.limits)}." for step, stop in run.stops.items()
+            step: tr("{}.", marks.what_happened(subject, stop, self._pool.limits, tr))
+            for step, stop in run.stops.items()
         }
         statements = self._code.statements
         steps = sorted(
-            filter(statements.__contains__, found), key=lambda step: statements[step][0] is not home
+            filter(statements.__contains__, found), key=lambda step: statements[step].cell is not home
         )
-        return [f"{statements[step][1]}\n{found[step]}".replace("`", "") for step in steps]
+        return [f"{statements[step].quoted(tr)}\n{found[step]}".replace("`", "") for step in steps]
 
 
 def _verdict(judge: Judge, trial: AnswerTrial) -> Verdict:
@@ -205,7 +210,7 @@ def _verdict(judge: Judge, trial: AnswerTrial) -> Verdict:
         except MemoryError:
             raise
         except Exception:  # A forged record, or a result that the exercise's `accept` cannot take.
-            return Verdict("unreadable", "What this answer returned cannot be judged.")
+            return Verdict("unreadable", tr("What this answer returned cannot be judged."))
 
 
 def _home(code: SubmittedCode, exercise: Exercise, finding: Finding | None) -> CodeCell | None:

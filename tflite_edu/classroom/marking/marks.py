@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tflite_edu.classroom.intake import decoding
+from tflite_edu.classroom.marking.english import Say
 from tflite_edu.classroom.running.job import Limits, Stop, wall_seconds
-from tflite_edu.common.words import counted
+from tflite_edu.common.words import sentences
 from tflite_edu.grading import feedback, panel, selfcheck
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.panel import Block
 from tflite_edu.grading.verdict import Misconception, Verdict
+from tflite_edu.locale import N_, tr
 
 _ADVICE: dict[Stop, str] = {
-    "time": " Look for an endless loop.",
-    "input": " Nobody is there to type during grading.",
+    "time": N_("Look for an endless loop."),
+    "input": N_("Nobody is there to type during grading."),
 }
 
 
@@ -43,36 +45,50 @@ class MarkedSubmission:
         return cls({name: Mark(**mark) for name, mark in data["marks"].items()}, list(data["flags"]))
 
 
-def what_happened(stop: Stop, limits: Limits) -> str:
-    """To a statement or an answer, which is the sentence's subject."""
-    return {
-        "time": f"timed out after {counted(limits.seconds, 'second')} of processor time",
-        "wait": f"timed out after waiting for {wall_seconds(limits.seconds):g} seconds",
-        "memory": f"needed more than {limits.megabytes} MB of memory",
-        "output": "produced too much output",
-        "input": "waited for `input()`",
-        "exit": "told Python to exit",
-        "crash": "ended or crashed Python",
-    }[stop]
+def what_happened(subject: str, stop: Stop, limits: Limits, say: Say) -> str:
+    """To a statement or an answer."""
+    match stop:
+        case "time" if limits.seconds == 1:
+            return say(N_("{} timed out after 1 second of processor time"), subject)
+        case "time":
+            seconds = f"{limits.seconds:,.10g}"
+            return say(N_("{} timed out after {} seconds of processor time"), subject, seconds)
+        case "wait":
+            seconds = f"{wall_seconds(limits.seconds):g}"
+            return say(N_("{} timed out after waiting for {} seconds"), subject, seconds)
+        case "memory":
+            return say(N_("{} needed more than {} MB of memory"), subject, limits.megabytes)
+        case "output":
+            return say(N_("{} produced too much output"), subject)
+        case "input":
+            return say(N_("{} waited for `input()`"), subject)
+        case "exit":
+            return say(N_("{} told Python to exit"), subject)
+        case "crash":
+            return say(N_("{} ended or crashed Python"), subject)
 
 
 def stopped(subject: str, stop: Stop, limits: Limits) -> Mark:
-    return Mark(0, stop, f"{subject} {what_happened(stop, limits)}.{_ADVICE.get(stop, '')}")
+    what = tr("{}.", what_happened(subject, stop, limits, tr))
+    return Mark(0, stop, sentences(what, tr(_ADVICE.get(stop, ""))))
 
 
-def syntax_error(error: str) -> Mark:
-    return _detailed(0, "syntax", "The cell has a syntax error.", [panel.preformatted(error)], [])
+def syntax_error(error: str, number: int, line: str) -> Mark:
+    text = tr("{} (line {} of the cell)", error, number) + (f"\n    {line}" if line else "")
+    return _detailed(0, "syntax", tr("The cell has a syntax error."), [panel.preformatted(text)], [])
 
 
 def prediction(exercise: Predict, share: float, shown: Verdict, failures: Sequence[str]) -> Mark:
-    listed = {why for asked in exercise.questions.values() for why in asked.mistakes.values()}
+    listed = {
+        exercise.translated(why) for asked in exercise.questions.values() for why in asked.mistakes.values()
+    }
     known = [mark.comment for mark in shown.marks if mark.status == "wrong" and mark.comment in listed]
     if selfcheck.share(shown) != share:
-        return Mark(share, "wrong", "Your predictions are not the same each time that the notebook runs.")
+        return Mark(share, "wrong", tr("Your predictions are not the same each time that the notebook runs."))
     summary, blocks = _explained(exercise, shown, failures)
     if shown.variant:
         questions = selfcheck.picked_questions(selfcheck.pool(exercise), exercise.labels, shown.variant)
-        blocks.append(panel.labelled("Your questions", questions))
+        blocks.append(panel.labelled(tr("Your questions"), questions))
     return _detailed(share, "passed" if share == 1 else "wrong", summary, blocks, known)
 
 
@@ -86,18 +102,20 @@ def wrong(
     """`public` is None if it did not finish on the public inputs. For `had_check`, see `HandedOut`."""
     suspected = _without_data(secret.misconception)
     if public is None or public.passed:
-        summary = "It fails on some of the grading inputs. It must work for all that the question allows."
+        summary = tr("It fails on some of the grading inputs. It must work for all that the question allows.")
         blocks = [panel.paragraph(suspected.text, "why")] if suspected else []
     else:
         if not (suspected and suspected.final):
             suspected = public.misconception or suspected
         summary, blocks = _explained(exercise, dataclasses.replace(public, misconception=suspected), failures)
         if public.evidence and had_check:
-            blocks.append(panel.paragraph("This is a public case from your notebook's check.", "aside"))
+            blocks.append(panel.paragraph(tr("This is a public case from your notebook's check."), "aside"))
     if had_check is False:
-        blocks.append(panel.paragraph("This exercise was corrected after your notebook was made.", "aside"))
+        blocks.append(
+            panel.paragraph(tr("This exercise was corrected after your notebook was made."), "aside")
+        )
     if secret.credit.share:
-        blocks.insert(0, panel.paragraph(f"Partial credit. {secret.credit.reason}", "note"))
+        blocks.insert(0, panel.paragraph(tr("Partial credit. {}", secret.credit.reason), "note"))
     return _detailed(0, "wrong", summary, blocks, [_label(suspected)] if suspected else [])
 
 
@@ -107,13 +125,15 @@ def _without_data(misconception: Misconception | None) -> Misconception | None:
 
 
 def _explained(exercise: Exercise, verdict: Verdict, failures: Sequence[str]) -> tuple[str, list[Block]]:
-    summary = verdict.summary if verdict.attempted else f"`{exercise.name}` was never defined."
+    summary = verdict.summary if verdict.attempted else tr("`{}` was never defined.", exercise.name)
     try:
         blocks = list(feedback.verdict_panel(verdict).blocks) if verdict.attempted else []
     except Exception:  # A forged record can hold values that cannot be drawn.
         blocks = []
     if failures and (verdict.status == "raised" or not verdict.attempted):
-        blocks.append(panel.labelled("Before your answer was tried", map(panel.preformatted, failures[:3])))
+        blocks.append(
+            panel.labelled(tr("Before your answer was tried"), map(panel.preformatted, failures[:3]))
+        )
     return decoding.printable(summary[:1000]), blocks
 
 

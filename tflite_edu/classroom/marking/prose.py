@@ -1,23 +1,24 @@
 """Find the answers to written questions: all that a student put between one question and the next."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tflite_edu.classroom.assignment import Assignment
+from tflite_edu.classroom.assignment.wording import Wording
 from tflite_edu.classroom.intake.cells import PICTURE_NOTE, SourceCell
 from tflite_edu.classroom.marking.handed_out import HandedOut
 from tflite_edu.course import plain_markdown
-from tflite_edu.grading import chapters
-from tflite_edu.grading.format import Explain
+from tflite_edu.locale import N_, tr
 
 LONGEST = 20_000  # Characters.
 _HEADING = re.compile(r"#+ *\d+\. *(.+)")
-_FACTS = re.compile(rf"\*({'|'.join(chapters.KINDS.values())}) · .*\*")
+_FACTS = re.compile(r"\*[^*·]+ · [^*·]+ · \d[^*]*\*")  # The kind, the difficulty and the points.
 _SCRIPT_MARKS = re.compile(r'^# ?(In\[.*\]:|%%.*)$|^#(?: |$)|^r?"""|"""$')  # How text cells are exported.
-_NOT_FOUND = "[The question is not in this file, so this is all of its text.]"
-_ELSEWHERE = "[Nothing is under the question. The file has this other text.]"
-_INTRODUCTION = re.compile(r"# .*\n+\d+ exercises?, .* in all\.")
+_NOT_FOUND = N_("[The question is not in this file, so this is all of its text.]")
+_ELSEWHERE = N_("[Nothing is under the question. The file has this other text.]")
+_CUT = N_("[Cut after {} characters.]")
+_INTRODUCTION = re.compile(r"# .*\n+(\d+ exercises?, .* in all\.|.*\n+1\. .*\n2\. .*\n3\. .*`check`)")
 
 
 class _ProseLine(NamedTuple):
@@ -37,7 +38,9 @@ class WrittenAnswers:
         self.doubts: list[str] = []
         for exercise in assignment.written:
             if exercise.id in sections:
-                own = self.in_place[exercise.id] = _own(sections[exercise.id], exercise, handed_out)
+                wordings = assignment.wordings[exercise.id].values()
+                own = _own(sections[exercise.id], wordings, handed_out.prompt(exercise))
+                self.in_place[exercise.id] = own
                 text = own or _shown(_ELSEWHERE, _stray(cells, sections, assignment))
             else:
                 text = _shown(_NOT_FOUND, [cell for cell in cells if cell.line or not cell.is_code])
@@ -47,11 +50,21 @@ class WrittenAnswers:
             self.texts[exercise.id] = text
 
 
-def _own(lines: Sequence[_ProseLine], exercise: Explain, handed_out: HandedOut) -> str:
-    prompts = (exercise.prompt, handed_out.prompt(exercise))
-    given = {text.strip() for each in prompts for text in plain_markdown.convert(each).split("\n")}
-    own = [line.text for line in lines if not (line.may_be_given and line.text.strip() in given)]
-    return _shortened("\n".join(own).replace(exercise.starter_text, ""))
+def translated(text: str) -> str:
+    """An answer, for its student. Marks are filed under its text, so there our remarks stay English."""
+    for remark in (_NOT_FOUND, _ELSEWHERE):
+        text = text.replace(remark, tr(remark))
+    text = text.replace(_CUT.format(f"{LONGEST:,}"), tr(_CUT, f"{LONGEST:,}"))
+    return re.sub(rf"{re.escape(PICTURE_NOTE)}(\w+)]", lambda found: tr("[A picture: {}]", found[1]), text)
+
+
+def _own(lines: Sequence[_ProseLine], wordings: Collection[Wording], their_prompt: str) -> str:
+    prompts = [plain_markdown.convert(their_prompt), *(each.prompt for each in wordings)]
+    given = {text.strip() for each in prompts for text in each.split("\n")}
+    own = "\n".join(line.text for line in lines if not (line.may_be_given and line.text.strip() in given))
+    for each in wordings:
+        own = own.replace(each.starter, "")
+    return _shortened(own)
 
 
 def _stray(cells: Sequence[SourceCell], sections: _Sections, assignment: Assignment) -> list[SourceCell]:
@@ -71,7 +84,7 @@ def _shown(remark: str, cells: Sequence[SourceCell]) -> str:
 
 
 def _sections(cells: Sequence[SourceCell], assignment: Assignment) -> _Sections:
-    titles = {exercise.title: exercise.id for exercise in assignment.exercises}
+    titles = {each.title: name for name, found in assignment.wordings.items() for each in found.values()}
     sections: _Sections = {}
     owner, question = "", None
     lines = list(_lines(cells))
@@ -96,4 +109,4 @@ def _lines(cells: Sequence[SourceCell]) -> Iterator[tuple[str, SourceCell]]:
 
 def _shortened(text: str) -> str:
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
-    return text if len(text) <= LONGEST else f"{text[:LONGEST]}\n[Cut after {LONGEST:,} characters.]"
+    return text if len(text) <= LONGEST else text[:LONGEST] + "\n" + _CUT.format(f"{LONGEST:,}")

@@ -9,8 +9,8 @@ from tflite_edu.classroom.byhand import answers
 from tflite_edu.classroom.byhand.handmarks import HandMark, HandMarks
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking.english import listed
 from tflite_edu.classroom.marking.grade import Grade
-from tflite_edu.common.words import listed
 
 
 @dataclass(frozen=True)

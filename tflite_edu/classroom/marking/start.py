@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tflite_edu import locale
 from tflite_edu.classroom.assignment import Assignment
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.classroom.marking.marker import Marker
@@ -29,7 +30,8 @@ def confinement(isolation: str, private: Sequence[Path]) -> Confinement:
 
 @contextlib.contextmanager
 def marking(assignment: Assignment, confinement: Confinement, fork: bool) -> Iterator[Marker]:
-    """A marker with its processes."""
+    """A marker with its processes. Inside the block, all of them speak the assignment's language."""
     limits = Limits(assignment.time_limit, assignment.memory_limit)
-    with contextlib.closing(pool.Pool(confinement, fork and sys.platform == "linux", limits)) as workers:
+    workers = pool.Pool(confinement, fork and sys.platform == "linux", limits)
+    with locale.using(assignment.language), contextlib.closing(workers):
         yield Marker(assignment, workers)

@@ -6,18 +6,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from tflite_edu.classroom.assignment import wording
 from tflite_edu.classroom.byhand.handmarks import HandMark
+from tflite_edu.classroom.intake import reasons
 from tflite_edu.classroom.intake.overrides import TOTAL, Override
 from tflite_edu.classroom.intake.tables import spell
+from tflite_edu.classroom.marking import prose
 from tflite_edu.classroom.marking.grade import Grade
 from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
 from tflite_edu.classroom.marking.scoring import Scoring
 from tflite_edu.classroom.reports.rendering import render
-from tflite_edu.common.words import counted
+from tflite_edu.common.words import counted, sentences
 from tflite_edu.grading.format import Exercise
+from tflite_edu.locale import N_, tr
 
 _RESERVED_BY_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_NO_SCORE = {"pending": "Not fully marked yet", "excused": "Excused"}
+_NO_SCORE = {"pending": N_("Not fully marked yet"), "excused": N_("Excused")}
 
 
 def file_names(students: Sequence[str]) -> dict[str, str]:
@@ -34,6 +38,11 @@ def file_names(students: Sequence[str]) -> dict[str, str]:
 class FeedbackNote:
     lead: str
     text: str = ""
+
+    @property
+    def gap(self) -> str:
+        """Chinese has no space after its own punctuation."""
+        return "" if self.lead.endswith(("。", "：")) else " "
 
 
 @dataclass
@@ -76,11 +85,13 @@ class Feedback:
 
     def _parts(self) -> list[tuple[str, str]]:
         def joined(notes: Sequence[FeedbackNote], *more: str) -> str:
-            return "\n\n".join(filter(None, [*(f"{note.lead} {note.text}".strip() for note in notes), *more]))
+            return "\n\n".join(
+                filter(None, [*(f"{note.lead}{note.gap}{note.text}".strip() for note in notes), *more])
+            )
 
         parts = [
             (
-                f"{self.title}: {self.score}",
+                tr("{}: {}", self.title, self.score, context="feedback"),
                 joined([FeedbackNote(f"{self.student} ·", self.about), *self.notes]),
             )
         ]
@@ -88,8 +99,8 @@ class Feedback:
             verdict = [each.mark.summary, each.mark.text] if each.mark else []
             items = "\n".join(f"[{'x' if is_given else ' '}] {text}" for is_given, text in each.items)
             answer = each.mark.answer if each.mark else each.words
-            body = joined(each.notes, *verdict, items, answer and f"Your answer:\n{answer}")
-            parts.append((f"{each.heading} ({each.points})", body))
+            body = joined(each.notes, *verdict, items, answer and tr("Your answer:") + f"\n{answer}")
+            parts.append((tr("{} ({})", each.heading, each.points, context="feedback"), body))
         return parts
 
 
@@ -97,18 +108,19 @@ def of(
     scoring: Scoring, grade: Grade, marked: MarkedSubmission | None, overrides: Mapping[str, Override]
 ) -> Feedback:
     most = scoring.counted.max_score
-    score = _NO_SCORE.get(grade.status, "Not graded")
+    score = tr(_NO_SCORE.get(grade.status, N_("Not graded")))
     if grade.score is not None:
-        score = f"{spell(grade.score)} of {spell(most)} points"
+        score = tr("{} of {} points", spell(grade.score), spell(most))
     notes = _penalty(grade, most) + _override(overrides.get(TOTAL))
     if grade.status == "error":
-        notes.append(FeedbackNote("Your file could not be graded:", f"{grade.reason}."))
+        reason = tr("{}.", reasons.translated(grade.reason))
+        notes.append(FeedbackNote(tr("Your file could not be graded:"), reason))
     sections = [
         _section(number, exercise, scoring, grade, marked, overrides.get(exercise.id))
         for number, exercise in enumerate(scoring.assignment.exercises, 1)
         if marked or exercise.id in overrides
     ]
-    about = " · ".join(filter(None, [grade.file, "handed in late" if grade.lateness.is_late else ""]))
+    about = " · ".join(filter(None, [grade.file, tr("handed in late") if grade.lateness.is_late else ""]))
     return Feedback(scoring.assignment.title, grade.student, about, score, notes, sections)
 
 
@@ -116,19 +128,21 @@ def _penalty(grade: Grade, most: float) -> list[FeedbackNote]:
     late = grade.lateness
     if not late.cost or (grade.score is not None and grade.score == grade.before_penalty):
         return []
-    when = "Late." if late.rounded_hours is None else f"{counted(late.rounded_hours, 'hour')} late."
+    when = tr("Late.") if late.rounded_hours is None else tr("{} late.", counted(late.rounded_hours, "hour"))
     points = counted(round(late.cost * most, 4), "point")
-    taken = f"The penalty for {counted(late.days, 'day')} begun is {points}."
-    cost = "That is after the cut-off." if late.is_past_cutoff else taken
+    taken = tr("The penalty for {} begun is {}.", counted(late.days, "day"), points)
+    cost = tr("That is after the cut-off.") if late.is_past_cutoff else taken
     if grade.before_penalty is not None:
-        cost += f" On time, your mark would be {spell(grade.before_penalty)}."
+        cost = sentences(cost, tr("On time, your mark would be {}.", spell(grade.before_penalty)))
     return [FeedbackNote(when, cost)]
 
 
 def _override(override: Override | None) -> list[FeedbackNote]:
     if override and override.score is not None:
-        return [FeedbackNote("Your instructor set this score.", override.comment)]
-    return [FeedbackNote("From your instructor:", override.comment)] if override and override.comment else []
+        return [FeedbackNote(tr("Your instructor set this score."), override.comment)]
+    if override and override.comment:
+        return [FeedbackNote(tr("From your instructor:"), override.comment)]
+    return []
 
 
 def _section(
@@ -139,27 +153,28 @@ def _section(
     marked: MarkedSubmission | None,
     override: Override | None,
 ) -> FeedbackSection:
-    name, heading = exercise.id, f"{number}. {exercise.title}"
+    name, heading = exercise.id, f"{number}. {wording.title(exercise)}"
     if name in scoring.dropped:
-        return FeedbackSection(heading, "dropped", [FeedbackNote("This exercise counts for nobody.")])
-    points = "not marked"
+        note = FeedbackNote(tr("This exercise counts for nobody."))
+        return FeedbackSection(heading, tr("dropped", context="feedback"), [note])
+    points = tr("not marked")
     if name in grade.scores:
-        points = f"{spell(grade.scores[name])} of {spell(exercise.points)}"
+        points = tr("{} of {}", spell(grade.scores[name]), spell(exercise.points), context="feedback")
     section = FeedbackSection(heading, points, _override(override))
     if name in scoring.credited:
-        section.notes.append(FeedbackNote("Everyone who handed in gets these points."))
+        section.notes.append(FeedbackNote(tr("Everyone who handed in gets these points.")))
         return section
     section.mark = marked.marks.get(name) if marked else None
-    section.words = "" if section.mark else grade.answers.get(name, "")
+    section.words = "" if section.mark else prose.translated(grade.answers.get(name, ""))
     if by_hand := grade.hand_marks.get(name):
         section.items = _items(by_hand, is_written=not section.mark)
         if by_hand.comment:
-            section.notes.append(FeedbackNote("From your marker:", by_hand.comment))
+            section.notes.append(FeedbackNote(tr("From your marker:"), by_hand.comment))
     return section
 
 
 def _items(mark: HandMark, is_written: bool) -> list[tuple[bool, str]]:
-    items = [(True, f"{text} ({points:+g})") for points, text in mark.earned]
+    items = [(True, tr("{} ({})", text, f"{points:+g}", context="feedback")) for points, text in mark.earned]
     if mark.adjust:
-        items.append((True, f"Adjusted by your marker ({mark.adjust:+g})"))
-    return items + [(False, f"Missing: {text}") for _, text in mark.missed if is_written]
+        items.append((True, tr("Adjusted by your marker ({})", f"{mark.adjust:+g}")))
+    return items + [(False, tr("Missing: {}", text)) for _, text in mark.missed if is_written]

@@ -2,6 +2,7 @@
 
 import jinja2
 
+from tflite_edu import locale
 from tflite_edu.classroom.intake.tables import spell
 from tflite_edu.grading import panel
 
@@ -14,7 +15,9 @@ _TEMPLATES = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.filters.update(points=spell, inline=panel.inline)
-_TEMPLATES.globals.update(symbol=panel.symbol, panel_stylesheet=panel.stylesheet)
+_TEMPLATES.globals.update(
+    symbol=panel.symbol, panel_stylesheet=panel.stylesheet, language=locale.language, tr=locale.tr
+)
 
 
 def render(template: str, **values: object) -> bytes:

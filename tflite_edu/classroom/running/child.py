@@ -17,6 +17,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from tflite_edu import locale
 from tflite_edu.classroom.running.job import LARGEST_OUTPUT, Job, wall_seconds
 from tflite_edu.classroom.running.kernel import Kernel, Report
 
@@ -58,6 +59,7 @@ def main() -> NoReturn:
 
 
 def load(modules: list[str]) -> None:
+    locale.translated("any text", locale.MESSAGES)  # Or the first error would read them in a student's time.
     for name in modules:
         with contextlib.suppress(Exception):  # The cell that imports it then meets the same error.
             importlib.import_module(name)

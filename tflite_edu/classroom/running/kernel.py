@@ -18,6 +18,7 @@ import numpy as np
 
 import tflite_edu
 import tflite_edu.grading.classroom
+from tflite_edu import locale
 from tflite_edu.classroom.running.job import Job, JobCell, Moment, Stop, statement_step, trial_step
 from tflite_edu.common.sources import remember_source
 from tflite_edu.grading.format import LATEST
@@ -49,6 +50,7 @@ class Kernel:
         self._namespace = _new_namespace(self._check)
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._step, self._cell = "", 0
+        self._language = locale.language()
         self._may_try = False
         self._trials: Counter[tuple[str, Moment]] = Counter()
         self._last_found: dict[str, str] = {}
@@ -124,6 +126,7 @@ class Kernel:
 
     def _begin(self, step: str) -> None:
         self._step = step
+        locale.choose(self._language)  # A cell may have chosen another. Mistakes are known by their errors.
         self._report({"step": step})
 
     def _note_definitions(self) -> None:

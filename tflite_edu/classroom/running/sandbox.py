@@ -16,7 +16,7 @@ import markupsafe
 import numpy as np
 
 import tflite_edu
-from tflite_edu import _paths
+from tflite_edu import _paths, locale
 
 SCRATCH = "/scratch"
 _PACKAGE = Path(tflite_edu.__file__).resolve().parent
@@ -61,6 +61,7 @@ def environment(scratch: str) -> dict[str, str]:
         "PYTHONUTF8": "1",
         "PYTHONSAFEPATH": "1",
         "MPLBACKEND": "Agg",
+        locale.VARIABLE: locale.language(),  # English too, or a notebook's first cell would choose.
         # Without a fork server, each process would otherwise list the machine's fonts again.
         **({} if sys.platform == "linux" else {"MPLCONFIGDIR": str(Path.home() / ".matplotlib")}),
         "CUDA_VISIBLE_DEVICES": "",

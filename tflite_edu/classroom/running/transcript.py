@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from tflite_edu.classroom.errors import Ungradable
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.running.job import Job, Moment, Program, Stop
 from tflite_edu.classroom.running.pool import Pool
 from tflite_edu.grading.runner import Task
@@ -48,9 +49,9 @@ def run(pool: Pool, program: Program, tasks: Sequence[Task], dropped: dict[str, 
         if not messages.stop:
             return _read(messages.received)
         if messages.step in dropped:
-            raise Ungradable("it ends Python in a way that no one statement explains")
+            raise Ungradable(Reason.ENDS_PYTHON)
         if len(dropped) >= MOST_DROPPED:
-            raise Ungradable(f"more than {MOST_DROPPED} of its statements crash or break a limit")
+            raise Ungradable(Reason.TOO_MANY_STOPS.format(MOST_DROPPED))
         dropped[messages.step] = messages.stop
 
 

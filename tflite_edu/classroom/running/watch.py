@@ -14,6 +14,7 @@ from typing import IO, Any
 import psutil
 
 from tflite_edu.classroom.errors import MachineFault, Ungradable
+from tflite_edu.classroom.intake.reasons import Reason
 from tflite_edu.classroom.running.job import LARGEST_OUTPUT, Job, Limits, Stop, wall_seconds
 
 START_SECONDS = 120
@@ -61,7 +62,7 @@ def follow(pid: int, job: Job, source: IO[bytes], channel: IO[bytes], limits: Li
             return Messages(started=True, step=step, stop=stop)
         wall, processor = now.since(first)
         if processor > limits.seconds_in_all or wall > wall_seconds(limits.seconds_in_all):
-            raise Ungradable(f"it runs for over {limits.seconds_in_all:g} seconds in all; raise --time-limit")
+            raise Ungradable(Reason.TOO_SLOW.format(f"{limits.seconds_in_all:g}"))
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ import copy
 import hashlib
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tflite_edu import locale
+from tflite_edu.classroom.assignment import wording
 from tflite_edu.classroom.errors import ClassroomError
 from tflite_edu.common import files
 from tflite_edu.grading import catalog
@@ -29,6 +31,8 @@ class Assignment:
     sources: Mapping[str, bytes]  # Each set's file, by the set's name.
     time_limit: float = 10
     memory_limit: int = 1024
+    language: str = locale.ENGLISH  # Of all that students read.
+    wordings: wording.Wordings = field(default_factory=dict)  # For marking. `load` fills them in.
 
     @property
     def points(self) -> dict[str, float]:
@@ -97,6 +101,8 @@ def save(assignment: Assignment, folder: Path) -> None:
         "memory_limit": assignment.memory_limit,
         "points": assignment.points,
     }
+    if assignment.language != locale.ENGLISH:
+        record["language"] = assignment.language
     files.write_json(folder / RECORD, record)
 
 
@@ -112,13 +118,15 @@ def load(folder: Path) -> Assignment:
         sources = {each.set_name: source_path(folder, each.set_name).read_bytes() for each in exercises}
         name, title, secret = (str(record[key]) for key in ("name", "title", "seed"))
         seconds, megabytes = float(record["time_limit"]), int(record["memory_limit"])
+        language = locale.parse(record.get("language", locale.ENGLISH))
         if not (exercises and 0 < seconds < math.inf and megabytes > 0):
             raise ValueError("it needs exercises, and limits above 0")
     except KeyError as error:
         raise ClassroomError(f"{path} is damaged: it lacks {error}") from error
     except (ValueError, TypeError, AttributeError) as error:
         raise ClassroomError(f"{path} is damaged: {error}") from error
-    return Assignment(name, title, secret, exercises, sources, seconds, megabytes)
+    wordings = wording.in_every_language(exercises)
+    return Assignment(name, title, secret, exercises, sources, seconds, megabytes, language, wordings)
 
 
 def secret_in(folder: Path) -> str:
