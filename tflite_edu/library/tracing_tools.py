@@ -20,8 +20,10 @@ from tflite_edu.core.values.tensor import EagerTensor, SymbolicTensor, TensorLik
 from tflite_edu.core.variables.variable import Variable
 
 # TensorFlow follows a value back through these ops only. Any other, even an addition, hides it.
-_FOLLOWED = """Const Range Cast ConcatV2 Pack Unpack Split Fill Equal GreaterEqual StopGradient Identity
-    CheckNumerics Placeholder"""
+_FOLLOWED = {
+    "Cast", "CheckNumerics", "ConcatV2", "Const", "Equal", "Fill", "GreaterEqual", "Identity", "Pack",
+    "Placeholder", "Range", "Split", "StopGradient", "Unpack",
+}  # fmt: skip
 
 
 @export("init_scope", since="1.15")
@@ -86,7 +88,7 @@ def _is_followed(tensor: SymbolicTensor) -> bool:
     pending = [tensor.op]
     while pending:
         node = pending.pop()
-        if node.type in _FOLLOWED.split():
+        if node.type in _FOLLOWED:
             pending += [x.op for x in node.inputs]
         elif node.type not in ("Shape", "Size", "Rank"):
             return False

@@ -39,7 +39,7 @@ class Callback:
     on_predict_begin = on_predict_end = on_predict_batch_begin = on_predict_batch_end = on_train_begin
 
 
-class Audience:
+class CallbackList:
     """All the callbacks of one run."""
 
     def __init__(self, callbacks: Iterable[Callback], model: Any, **params: Any) -> None:
@@ -205,10 +205,9 @@ class LearningRateScheduler(Callback):
         self.schedule, self.verbose = schedule, verbose
 
     def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
-        arguments = (epoch, float(self.model.optimizer.learning_rate))[
-            : len(inspect.signature(self.schedule).parameters)
-        ]
-        rate = self.model.optimizer.learning_rate = self.schedule(*arguments)
+        arguments = (epoch, float(self.model.optimizer.learning_rate))
+        count = len(inspect.signature(self.schedule).parameters)
+        rate = self.model.optimizer.learning_rate = self.schedule(*arguments[:count])
         if self.verbose:
             print(f"Epoch {epoch + 1}: LearningRateScheduler setting learning rate to {rate}.")
 

@@ -1,6 +1,6 @@
 """What `compile` makes of its `loss` and `metrics`, once the model's outputs are known."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import tflite_edu as tf
 from tflite_edu.core.values import nest
@@ -68,7 +68,7 @@ class CompiledLoss:
 
 
 def _as_metric(given: Any, y: Any, y_pred: Any) -> Metric:
-    """ "accuracy" means whichever kind fits the shapes of the labels and the outputs."""
+    """The string "accuracy" means whichever kind fits the shapes of the labels and the outputs."""
     if isinstance(given, str) and given.lower() in ("accuracy", "acc"):
         if y_pred.shape[-1] == 1:
             return metrics.BinaryAccuracy(given)
@@ -78,6 +78,12 @@ def _as_metric(given: Any, y: Any, y_pred: Any) -> Metric:
     metric = metric if isinstance(metric, Metric) else metrics.MeanMetricWrapper(metric)
     metric.name = given if isinstance(given, str) else metric.name
     return metric
+
+
+class _OutputMetric(NamedTuple):
+    metric: Metric
+    output: str
+    is_weighted: bool
 
 
 class CompileMetrics(Metric):
@@ -90,9 +96,7 @@ class CompileMetrics(Metric):
                 "Expected `metrics` argument to be a list, tuple, or dict.\n" + tr("As in ['accuracy'].")
             )
         self._model, self._given = model, {False: plain or [], True: weighted or []}
-        self._made: dict[
-            str, tuple[Metric, str, bool]
-        ] = {}  # Each with its output, and whether it is weighted.
+        self._made: dict[str, _OutputMetric] = {}
 
     def _build(self, pairs: dict[str, tuple[Any, Any]]) -> None:
         for is_weighted, given in self._given.items():
@@ -101,11 +105,9 @@ class CompileMetrics(Metric):
                 for each in filter(None, nest.flatten(wanted)):
                     metric = _as_metric(each, *pairs[output])
                     name = metric.name if len(pairs) == 1 else f"{output}_{metric.name}"
-                    self._made[f"weighted_{name}" if name in self._made else name] = (
-                        metric,
-                        output,
-                        is_weighted,
-                    )
+                    if name in self._made:
+                        name = f"weighted_{name}"
+                    self._made[name] = _OutputMetric(metric, output, is_weighted)
 
     def update_state(self, y_true: Structure, y_pred: Structure, sample_weight: Structure = None) -> None:
         pairs = _pairs(self._model, y_true, y_pred)
@@ -117,8 +119,8 @@ class CompileMetrics(Metric):
             metric.update_state(*pairs[output], **options)
 
     def result(self) -> dict[str, Any]:
-        return {name: metric.result() for name, (metric, _, _) in self._made.items()}
+        return {name: each.metric.result() for name, each in self._made.items()}
 
     def reset_state(self) -> None:
-        for metric, _, _ in self._made.values():
-            metric.reset_state()
+        for each in self._made.values():
+            each.metric.reset_state()

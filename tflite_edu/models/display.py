@@ -55,10 +55,8 @@ class ProgressBar(Callback):
     def _draw(self, total: int | None, logs: Logs, end: str) -> None:
         self._drawn = time.monotonic()
         seconds = self._drawn - self._started
-        count, pace = (
-            f"{self._done}/{total or 'Unknown'}",
-            f"{seconds / max(self._done, 1) * 1000:.0f}ms/step",
-        )
+        count = f"{self._done}/{total or 'Unknown'}"
+        pace = f"{seconds / max(self._done, 1) * 1000:.0f}ms/step"
         bar = ("━" * (_BAR * self._done // total if total else 0)).ljust(_BAR)
         start = (
             f"{count} {bar} {seconds:.0f}s {pace}" if self._has_bar else f"{count} - {seconds:.0f}s - {pace}"

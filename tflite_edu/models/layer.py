@@ -48,13 +48,12 @@ class Layer(Trackable):
     """
 
     _arguments: LayerCall  # Of the constructor. In this form, `_held` does not look inside them.
+    _takes_one_tensor = False
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         layer = super().__new__(cls)
         vars(layer)["_arguments"] = LayerCall(None, args, kwargs)
         return layer
-
-    _takes_one_tensor = False
 
     def __init__(
         self,
@@ -265,11 +264,9 @@ class Layer(Trackable):
     def non_trainable_weights(self) -> list[Weight]:
         return [weight for weight in self.weights if not (weight.trainable and self.trainable)]
 
-    variables, trainable_variables, non_trainable_variables = (
-        weights,
-        trainable_weights,
-        non_trainable_weights,
-    )
+    variables = weights
+    trainable_variables = trainable_weights
+    non_trainable_variables = non_trainable_weights
 
     @property
     def trainable(self) -> bool:

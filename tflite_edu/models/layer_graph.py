@@ -32,10 +32,8 @@ class InputLayer(Layer):
                 + tr("Give the shape of one example as a tuple, such as (3,).")
             )
         super().__init__(dtype=dtype, **kwargs)
-        self.batch_shape, self.built = (
-            (batch_size, *shape) if batch_shape is None else tuple(batch_shape),
-            True,
-        )
+        self.batch_shape = (batch_size, *shape) if batch_shape is None else tuple(batch_shape)
+        self.built = True
         tensor = KerasTensor(self.batch_shape, self.dtype, kwargs.get("name"), sparse)
         tensor.source = LayerCall(self, ([],), {}, tensor)
         self._calls.append(tensor.source)

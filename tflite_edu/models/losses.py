@@ -60,7 +60,9 @@ def _logits(y_pred: Any, from_logits: bool) -> Any:
         )
     if logits is None and not from_logits:
         tf.numpy_function(_warn_of_logits, [y_pred], [])
-    return as_floats(logits) if logits is not None else y_pred if from_logits else None
+    if logits is not None:
+        return as_floats(logits)
+    return y_pred if from_logits else None
 
 
 def _warn_of_logits(y_pred: Any) -> None:

@@ -71,10 +71,8 @@ class Mean(Metric):
         self.total, self.count = self.add_weight(name="total"), self.add_weight(name="count")
 
     def update_state(self, values: Any, sample_weight: Any = None) -> None:
-        values, weights = (
-            as_floats(values, self.dtype),
-            as_floats(1 if sample_weight is None else sample_weight, self.dtype),
-        )
+        values = as_floats(values, self.dtype)
+        weights = as_floats(1 if sample_weight is None else sample_weight, self.dtype)
         if sample_weight is not None:
             values, weights = same_rank(values, weights)
             weights = weights[(..., *[tf.newaxis] * (len(values.shape) - len(weights.shape)))]

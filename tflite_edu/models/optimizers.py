@@ -76,13 +76,9 @@ class Optimizer(Trackable):
     def learning_rate(self) -> Any:
         """Its current value. Unless it is a schedule, you can set it between steps."""
         rate = self._learning_rate
-        return (
-            rate(self.iterations)
-            if isinstance(rate, LearningRateSchedule)
-            else rate()
-            if callable(rate)
-            else rate
-        )
+        if isinstance(rate, LearningRateSchedule):
+            return rate(self.iterations)
+        return rate() if callable(rate) else rate
 
     @learning_rate.setter
     def learning_rate(self, value: Any) -> None:
@@ -158,11 +154,9 @@ class Optimizer(Trackable):
             return list(tf.clip_by_global_norm(gradients, self.global_clipnorm)[0])
         if self.clipnorm:
             return [tf.clip_by_norm(each, self.clipnorm) for each in gradients]
-        return (
-            [tf.clip_by_value(each, -self.clipvalue, self.clipvalue) for each in gradients]
-            if self.clipvalue
-            else gradients
-        )
+        if self.clipvalue:
+            return [tf.clip_by_value(each, -self.clipvalue, self.clipvalue) for each in gradients]
+        return gradients
 
     def _starting_values(self) -> dict[str, float]:
         """The name of each slot that a variable needs, and the value that it starts from."""
@@ -203,11 +197,9 @@ class SGD(Optimizer):
             super()._move(variable, given, values, rate)
 
     def _step(self, gradient: rules.Gradient, rate: Any, slots: list[Weight]) -> Any:
-        return (
-            -rules.momentum(-rate * gradient.value, slots[0], self.momentum, self.nesterov)
-            if slots
-            else rate * gradient.value
-        )
+        if not slots:
+            return rate * gradient.value
+        return -rules.momentum(-rate * gradient.value, slots[0], self.momentum, self.nesterov)
 
 
 @keras("optimizers.Adagrad")

@@ -10,7 +10,7 @@ from tflite_edu.core.call_site import warn
 from tflite_edu.core.values import nest
 from tflite_edu.locale import tr
 from tflite_edu.models import feeding, names, optimizers  # noqa: F401 (For their strings.)
-from tflite_edu.models.callbacks import Audience, Callback, History, Logs
+from tflite_edu.models.callbacks import Callback, CallbackList, History, Logs
 from tflite_edu.models.compiled import CompiledLoss, CompileMetrics
 from tflite_edu.models.display import ProgressBar
 from tflite_edu.models.feeding import Batches, unpack_x_y_sample_weight
@@ -119,28 +119,28 @@ class Trainer(Layer):
             data, validation_data = feeding.split(data, validation_split)
         batches = Batches(data, batch_size, steps_per_epoch, shuffle, class_weight)
         self.history, self.stop_training, logs = History(), False, {}
-        audience = self._audience("train", [callbacks, self.history], verbose, epochs, batches)
+        all_callbacks = self._callback_list("train", [callbacks, self.history], verbose, epochs, batches)
 
-        audience.tell("train_begin", {})
+        all_callbacks.tell("train_begin", {})
         for epoch in range(initial_epoch, epochs):
             self.reset_metrics()
-            audience.tell("epoch_begin", epoch, {})
+            all_callbacks.tell("epoch_begin", epoch, {})
             for number, batch in enumerate(batches):
-                audience.tell("train_batch_begin", number, {})
+                all_callbacks.tell("train_batch_begin", number, {})
                 logs = _as_numbers(self._step(self.train_step, batch))
-                audience.tell("train_batch_end", number, logs)
+                all_callbacks.tell("train_batch_end", number, logs)
                 if self.stop_training:
                     break
             if validation_data is not None and (epoch + 1) % validation_freq == 0:
                 size = validation_batch_size or batch_size
                 found = self._measure(
-                    Batches(unpack_x_y_sample_weight(validation_data), size, validation_steps), audience
+                    Batches(unpack_x_y_sample_weight(validation_data), size, validation_steps), all_callbacks
                 )
                 logs = _as_numbers(logs | {f"val_{name}": value for name, value in found.items()})
-            audience.tell("epoch_end", epoch, logs)
+            all_callbacks.tell("epoch_end", epoch, logs)
             if self.stop_training:
                 break
-        audience.tell("train_end", logs)
+        all_callbacks.tell("train_end", logs)
         return self.history
 
     @eagerly()
@@ -158,19 +158,18 @@ class Trainer(Layer):
         """The loss on some data, or a list of that and the metrics."""
         self._require_compiled()
         batches = Batches((x, y, sample_weight), batch_size, steps)
-        return self._arranged(
-            self._measure(batches, self._audience("test", callbacks, verbose, 1, batches)), return_dict
-        )
+        logs = self._measure(batches, self._callback_list("test", callbacks, verbose, 1, batches))
+        return self._arranged(logs, return_dict)
 
-    def _measure(self, batches: Batches, audience: Audience) -> Logs:
+    def _measure(self, batches: Batches, all_callbacks: CallbackList) -> Logs:
         self.reset_metrics()
-        audience.tell("test_begin", {})
+        all_callbacks.tell("test_begin", {})
         logs = {}
         for number, batch in enumerate(batches):
-            audience.tell("test_batch_begin", number, {})
+            all_callbacks.tell("test_batch_begin", number, {})
             logs = _as_numbers(self._step(self.test_step, batch))
-            audience.tell("test_batch_end", number, logs)
-        audience.tell("test_end", logs)
+            all_callbacks.tell("test_batch_end", number, logs)
+        all_callbacks.tell("test_end", logs)
         return logs
 
     @eagerly()
@@ -184,13 +183,13 @@ class Trainer(Layer):
     ) -> Any:
         """The outputs for all the examples, as NumPy arrays. For a few examples, `model(x)` is quicker."""
         batches, found = Batches((x,), batch_size, steps), []
-        audience = self._audience("predict", callbacks, verbose, 1, batches)
-        audience.tell("predict_begin", {})
+        all_callbacks = self._callback_list("predict", callbacks, verbose, 1, batches)
+        all_callbacks.tell("predict_begin", {})
         for number, batch in enumerate(batches):
-            audience.tell("predict_batch_begin", number, {})
+            all_callbacks.tell("predict_batch_begin", number, {})
             found.append(self._step(self.predict_step, batch))
-            audience.tell("predict_batch_end", number, {"outputs": found[-1]})
-        audience.tell("predict_end", {})
+            all_callbacks.tell("predict_batch_end", number, {"outputs": found[-1]})
+        all_callbacks.tell("predict_end", {})
         return tf.nest.map_structure(lambda *parts: cast(Any, tf.concat(parts, 0)).numpy(), *found)
 
     @eagerly()
@@ -212,10 +211,12 @@ class Trainer(Layer):
             self._traced[kind] = tf.function(step, autograph=False, reduce_retracing=True)
         return self._traced[kind](batch)
 
-    def _audience(self, stage: str, callbacks: Any, verbose: Any, epochs: int, batches: Batches) -> Audience:
+    def _callback_list(
+        self, stage: str, callbacks: Any, verbose: Any, epochs: int, batches: Batches
+    ) -> CallbackList:
         listed = [each for each in nest.flatten(callbacks) if each is not None]
         bar = [ProgressBar(verbose, stage)] if verbose else []
-        return Audience([*listed, *bar], self, verbose=verbose, epochs=epochs, steps=batches.count)
+        return CallbackList([*listed, *bar], self, verbose=verbose, epochs=epochs, steps=batches.count)
 
     def _require_compiled(self) -> None:
         if not self.compiled:
@@ -229,7 +230,9 @@ class Trainer(Layer):
 
     def _arranged(self, logs: Logs, return_dict: bool) -> Any:
         values = [logs[name] for name in dict.fromkeys([*self.get_metrics_result(), *logs]) if name in logs]
-        return logs if return_dict else values[0] if len(values) == 1 else values
+        if return_dict:
+            return logs
+        return values[0] if len(values) == 1 else values
 
     @property
     def metrics(self) -> list[Metric]:

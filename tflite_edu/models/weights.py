@@ -12,9 +12,8 @@ from tflite_edu.core.variables.variable import Variable
 from tflite_edu.locale import tr
 
 _RUNTIME = Runtime(LATEST)
-_left: ContextVar[tuple[Any, ...]] = ContextVar(
-    "left", default=()
-)  # The graphs that `eagerly` stepped out of.
+# The graphs that `eagerly` stepped out of.
+_outer_graphs: ContextVar[tuple[Any, ...]] = ContextVar("outer_graphs", default=())
 
 
 def as_in_2_x() -> AbstractContextManager[None]:
@@ -25,12 +24,12 @@ def as_in_2_x() -> AbstractContextManager[None]:
 @contextmanager
 def eagerly() -> Iterator[None]:
     """Step out of any function that is being traced, and of 1.x's graph."""
-    before = _left.set(_left.get() + state.graphs)
+    before = _outer_graphs.set(_outer_graphs.get() + state.graphs)
     try:
         with as_in_2_x(), overridden(graphs=()):
             yield
     finally:
-        _left.reset(before)
+        _outer_graphs.reset(before)
 
 
 class Weight(Variable):
@@ -55,7 +54,9 @@ class Weight(Variable):
         with eagerly(), overridden(listeners=()):
             value = tf.cast(initializer(shape, dtype=dtype), dtype)
             super().__init__(value, trainable, constraint=constraint)
-            for graph in _left.get():  # So that tf.function refuses to make new weights on every call.
+            for (
+                graph
+            ) in _outer_graphs.get():  # So that tf.function refuses to make new weights on every call.
                 getattr(graph, "new_variables", []).append(self)
         self.name, self.path, self.regularizer = path.rpartition("/")[2], path, regularizer
         self._learns = trainable  # Whenever its layer is not frozen.

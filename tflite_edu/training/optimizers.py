@@ -121,9 +121,8 @@ class Optimizer(Trackable):
         if variable.constraint is not None:
             warn_of_leniency(tr("A variable that is looked up by tf.gather cannot have a constraint."))
         if self._moves_every_row:
-            return unsorted_segment_sum(
-                gradient.values, gradient.indices, measuring.shape(variable)[0]
-            ), variable
+            count = measuring.shape(variable)[0]
+            return unsorted_segment_sum(gradient.values, gradient.indices, count), variable
         rows, places = sequences.unique(gradient.indices)
         return unsorted_segment_sum(gradient.values, places, measuring.size(rows)), Rows(variable, rows)
 

@@ -90,9 +90,8 @@ def _in_callers_frame(function: Any, args: tuple[Any, ...], scope: Any) -> Any:
     frame = sys._getframe(2)
     names: dict[str, Any] = {}
     outer: Any = frame
-    while (
-        outer is not None
-    ):  # A branch or a loop body is now a function, and sees only the names that it uses.
+    # A branch or a loop body is now a function, and sees only the names that it uses.
+    while outer is not None:
         if any(value is scope for value in outer.f_locals.values()) and outer.f_globals is frame.f_globals:
             names = {**outer.f_locals, **names}
         outer = outer.f_back
@@ -108,11 +107,10 @@ def converted_in_graphs(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def converted_in_functions(function: Callable[..., Any]) -> Callable[..., Any]:
-    return (
-        converted_in_graphs(function)
-        if not executing_eagerly() and get_default_graph().building_function
-        else function
-    )
+    """The same, but not in a plain graph, such as one of 1.x."""
+    if executing_eagerly() or not get_default_graph().building_function:
+        return function
+    return converted_in_graphs(function)
 
 
 def trace_converted(

@@ -20,9 +20,8 @@ RETURNED = "retval_"  # The variable in which converted code keeps what it will 
 
 def is_undefined(value: Any) -> bool:
     """The converter's mark for a name that has no value yet. It goes by name, so as not to import malt."""
-    return type(value).__name__ in ("Undefined", "UndefinedReturnValue") and type(
-        value
-    ).__module__.startswith("malt")
+    kind = type(value)
+    return kind.__name__ in ("Undefined", "UndefinedReturnValue") and kind.__module__.startswith("malt")
 
 
 def named(name: str) -> str:

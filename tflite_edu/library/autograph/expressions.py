@@ -80,9 +80,8 @@ def not_(value: Any) -> Any:
 def if_exp(test: Any, if_true: Lazy, if_false: Lazy, text: str) -> Any:
     if not needs_a_node(test):
         return if_true() if test else if_false()
-    return checks.either([text], condition(test, "if expression"), lambda: [if_true()], lambda: [if_false()])[
-        0
-    ]
+    flag = condition(test, "if expression")
+    return checks.either([text], flag, lambda: [if_true()], lambda: [if_false()])[0]
 
 
 def _number(builtin: type, dtype: DType) -> Callable[..., Any]:

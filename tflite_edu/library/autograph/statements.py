@@ -129,16 +129,22 @@ def for_stmt(
     if is_ragged_in_a_graph(iterable) or needs_a_node(iterable):
         _graph_for(iterable, extra_test, body, LoopState(names, get_state, set_state), options)
         return
+    if _has_ended(extra_test):
+        return
+    for item in iterable:
+        body(item)
+        if _has_ended(extra_test):
+            break
+
+
+def _has_ended(extra_test: Lazy | None) -> bool:
+    """Whether a `break` or a `return` has ended a loop that Python runs."""
     phrase = (
         "break and return statements which depend on a TF condition are not supported in Python for loops."
     )
-    if extra_test is None or _in_python(extra_test(), phrase, tr("Loop over tf.range or a tensor.")):
-        for item in iterable:
-            body(item)
-            if extra_test is not None and not _in_python(
-                extra_test(), phrase, tr("Loop over tf.range or a tensor.")
-            ):
-                break
+    return extra_test is not None and not _in_python(
+        extra_test(), phrase, tr("Loop over tf.range or a tensor.")
+    )
 
 
 def _while_both(extra_test: Lazy | None, has_more: Lazy) -> Lazy:
@@ -234,10 +240,8 @@ def _after_one_round(body: Lazy, state: LoopState, unset: list[int]) -> list[Any
             after = nest.map_leaves(checks.spec_of, state.get())
         why = ""
     except (UnboundLocalError, TypeError, ValueError, KeyError) as error:
-        after, why = (
-            [None] * len(start),
-            ("\n" + tr("Tracing one round to find it raised {}: {}", type(error).__name__, error)),
-        )
+        after = [None] * len(start)
+        why = "\n" + tr("Tracing one round to find it raised {}: {}", type(error).__name__, error)
     finally:
         state.set(start)
     for index in unset:

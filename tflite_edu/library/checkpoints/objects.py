@@ -31,14 +31,11 @@ def is_saved(value: Any) -> bool:
 
 def children_of(parent: Any) -> dict[str, Any]:
     if isinstance(parent, list | tuple):
-        parent = parent._asdict() if hasattr(parent, "_asdict") else dict(enumerate(parent))
-    found = (
-        parent._tracked_children()
-        if isinstance(parent, Trackable)
-        else parent
-        if isinstance(parent, dict)
-        else {}
-    )
+        found = parent._asdict() if hasattr(parent, "_asdict") else dict(enumerate(parent))
+    elif isinstance(parent, Trackable):
+        found = parent._tracked_children()
+    else:
+        found = parent if isinstance(parent, dict) else {}
     return {str(name): child for name, child in found.items() if is_saved(child)}
 
 

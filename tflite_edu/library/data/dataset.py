@@ -132,7 +132,8 @@ class Dataset(Handled):
     @staticmethod
     def zip(*args: Structure, datasets: Structure = None, name: Name = None) -> "Dataset":
         """An element of each dataset at a time, until the shortest ends."""
-        datasets = datasets if datasets is not None else args[0] if len(args) == 1 else args
+        if datasets is None:
+            datasets = args[0] if len(args) == 1 else args
 
         def spec(dataset: Any) -> Structure:
             if not isinstance(dataset, Dataset):

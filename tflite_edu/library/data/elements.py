@@ -89,9 +89,8 @@ def rows(element: Structure) -> Iterator[Structure]:
 
 def _row(x: Any, index: int) -> Any:
     if isinstance(x, EagerTensor):
-        return EagerTensor(
-            x._value[index, ...], x.dtype
-        )  # As x[index], which would be most of a pipeline's time.
+        # The same as x[index], which would take most of a pipeline's time.
+        return EagerTensor(x._value[index, ...], x.dtype)
     if isinstance(x, SparseTensor):
         chosen = x.indices[:, 0] == index
         indices, values = (indexing.boolean_mask(each, chosen) for each in (x.indices[:, 1:], x.values))

@@ -62,7 +62,10 @@ def zipped(sources: Structure) -> ElementStream:
 
 def concatenated(first: ElementStream, second: ElementStream) -> ElementStream:
     counts: Any = (first.count, second.count)
-    total = math.inf if math.inf in counts else None if None in counts else sum(counts)
+    if math.inf in counts:
+        total: Count = math.inf
+    else:
+        total = None if None in counts else sum(counts)
     return ElementStream(lambda: itertools.chain(first, second), total)
 
 
@@ -80,9 +83,9 @@ def repeated(source: ElementStream, count: Any) -> ElementStream:
 
     if 0 in (times, source.count):
         return ElementStream(start, 0)
-    return ElementStream(
-        start, times * source.count if source.count else math.inf if times == math.inf else None
-    )
+    if source.count is None:
+        return ElementStream(start, math.inf if times == math.inf else None)
+    return ElementStream(start, times * source.count)
 
 
 def taken(source: ElementStream, count: Any) -> ElementStream:

@@ -117,7 +117,9 @@ def _text(value: Any, summarize: int | None) -> str:
     known = _known(value) if isinstance(value, Tensor) else None
     if known is None:
         return str(value)
-    count = 3 if summarize is None else known.size if summarize < 0 else summarize
+    count = 3 if summarize is None else summarize
+    if count < 0:
+        count = known.size
     shown = known.ravel()[:count] if known.ndim else known
     return f"{shown}{' ...' if shown.size < known.size else ''}"
 

@@ -144,7 +144,7 @@ class RaggedFactories:
         if all(isinstance(size, int) for size in sizes) and (sizes[0] * sizes[1] != count or min(sizes) < 0):
             raise ValueError(
                 "uniform_row_length={} times nrows={} must equal nvals={}\n".format(*sizes)
-                + "Every value must be in a row, and every row must be full."
+                + tr("Every value must be in a row, and every row must be full.")
             )
         rows = RowPartition.evenly(nrows, length, length.dtype)
         return _built(values, rows, count, "uniform_row_length", validate)

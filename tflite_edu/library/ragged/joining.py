@@ -39,7 +39,7 @@ def _alike(values: Sequence[Any]) -> tuple[list[Value], DType]:
     if not inputs:
         raise ValueError("rt_inputs may not be empty.\n" + tr("Give a list of at least one tensor."))
     if len({x.shape.rank for x in inputs} - {None}) > 1:
-        shapes = " and ".join(str(x.shape) for x in inputs)
+        shapes = tr(" and ").join(str(x.shape) for x in inputs)
         raise ValueError(
             "Shapes must be equal rank\n" + tr("They are {}. tf.expand_dims adds an axis.", shapes)
         )
@@ -71,10 +71,8 @@ def _joined(inputs: Sequence[Value], axis: int, dtype: DType, stacks: bool) -> V
         return in_rows(
             _joined([x.values for x in inputs], axis - 1, dtype, stacks), RowPartition(rows.splits)
         )
-    together, counts = (
-        _end_to_end(inputs, dtype),
-        convert_to_tensor([row_count(x, dtype) for x in inputs], dtype),
-    )
+    together = _end_to_end(inputs, dtype)
+    counts = convert_to_tensor([row_count(x, dtype) for x in inputs], dtype)
     if axis == 0:
         counts = cast(counts, dtypes.int32) if rank == 1 else counts  # TensorFlow's choice for vectors.
         return in_rows(together, RowPartition.from_lengths(counts)) if stacks else together

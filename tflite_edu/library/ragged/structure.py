@@ -1,4 +1,4 @@
-"""The few moves from which the ragged forms are made. Each takes plain tensors as well as ragged ones."""
+"""The few steps from which the ragged forms are made. Each takes plain tensors as well as ragged ones."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -205,9 +205,8 @@ def unicode_split_with_offsets(
     """
     codes, offsets = unicode_decode_with_offsets(input, input_encoding, errors, replacement_char)
     singles = expand_dims(composite.elements(codes), 1)
-    return in_rows(
-        unicode_encode(singles, input_encoding, errors, replacement_char), *partitions_of(codes)
-    ), offsets
+    characters = unicode_encode(singles, input_encoding, errors, replacement_char)
+    return in_rows(characters, *partitions_of(codes)), offsets
 
 
 @export("strings.unicode_split", since="1.15")
@@ -247,9 +246,9 @@ def ngrams(
         raise ValueError(
             "pad_values must be provided if padding_width is set.\n" + tr("They are what is added.")
         )
-    pads = (
-        [] if pad_values is None else pad_values if isinstance(pad_values, list | tuple) else [pad_values] * 2
-    )
+    if pad_values is None:
+        pad_values = []
+    pads = pad_values if isinstance(pad_values, list | tuple) else [pad_values] * 2
     x = as_value(data, dtypes.string)
     words = _last_axis_in_rows(x)
     *outer, rows = words._partitions

@@ -42,14 +42,19 @@ class KernelLayer(Layer):
         self.kernel = self.add_weight(
             shape,
             self.kernel_initializer,
-            None,
-            True,
-            self.kernel_regularizer,
-            self.kernel_constraint,
-            "kernel",
+            regularizer=self.kernel_regularizer,
+            constraint=self.kernel_constraint,
+            name="kernel",
         )
-        options = (self.bias_initializer, None, True, self.bias_regularizer, self.bias_constraint, "bias")
-        self.bias = self.add_weight(shape[-1:], *options) if self.use_bias else None
+        self.bias = None
+        if self.use_bias:
+            self.bias = self.add_weight(
+                shape[-1:],
+                self.bias_initializer,
+                regularizer=self.bias_regularizer,
+                constraint=self.bias_constraint,
+                name="bias",
+            )
 
     def _check_last_size(self, x: Any, size: int) -> None:
         if x.shape[-1] not in (None, size):

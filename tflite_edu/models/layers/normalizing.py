@@ -25,9 +25,11 @@ class _AlongAxes(Layer):
         chosen = sorted(range(rank)[axis] for axis in nest.flatten(self.axis) if axis is not None)
         return chosen, [axis for axis in range(rank) if axis not in chosen]
 
+    def _weight_shape(self, input_shape: Any) -> list[int]:
+        return [input_shape[axis] for axis in self._axes(len(input_shape))[0]]
+
     def _weight(self, name: str, input_shape: Any, initializer: Any, trainable: bool) -> Any:
-        shape = [input_shape[axis] for axis in self._axes(len(input_shape))[0]]
-        return self.add_weight(shape, initializer, trainable=trainable, name=name)
+        return self.add_weight(self._weight_shape(input_shape), initializer, trainable=trainable, name=name)
 
     def _lined_up(self, x: Any, *weights: Any) -> list[Any]:
         """With axes of size 1 added, so that they broadcast against `x`."""
@@ -112,12 +114,12 @@ class Normalization(_AlongAxes):
     def build(self, input_shape: Any) -> None:
         if self._given is None:
             self._kept = [
-                self._weight(*each, False)
-                for each in (("mean", input_shape, "zeros"), ("variance", input_shape, "ones"))
+                self._weight("mean", input_shape, "zeros", False),
+                self._weight("variance", input_shape, "ones", False),
             ]
             self.add_weight((), "zeros", "int64", False, name="count")  # Keras has it too, and never uses it.
         else:
-            shape = [input_shape[axis] for axis in self._axes(len(input_shape))[0]]
+            shape = self._weight_shape(input_shape)
             self._kept = [tf.keras.initializers.Constant(value)(shape, self.dtype) for value in self._given]
         self._like = tf.TensorSpec([None] * len(input_shape))
 
