@@ -5,6 +5,7 @@ import io
 import pickle
 import sys
 import tracemalloc
+import warnings
 
 import numpy as np
 import pytest
@@ -105,3 +106,57 @@ def test_memory_stays_flat_on_an_endless_dataset():
     finally:
         tracemalloc.stop()
     assert used[1] - used[0] < 500_000  # 13 MB of elements went by in between.
+
+
+def line(rate):
+    model = keras.Sequential([keras.Input([1]), layers.Dense(1, kernel_initializer="zeros")])
+    model.compile(keras.optimizers.SGD(rate), "mse")
+    return model
+
+
+POINTS = np.arange(8, dtype="float32")[:, None] / 8
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps", "batches", "warning_count"),  # As counted in Keras 3.16, for data of four batches.
+    [
+        ("arrays", 2, [2, 2, 2, 2], 0),
+        ("arrays", 3, [3, 1, 3, 1], 2),
+        ("arrays", 4, [4, 4, 4, 4], 0),
+        ("arrays", 5, [4, 4, 4, 4], 4),
+        ("dataset", 2, [2, 2, 2, 2], 0),
+        ("dataset", 4, [4, 4, 4, 4], 0),
+        ("dataset of unknown length", 4, [4, 0, 4, 0], 2),
+    ],
+)
+def test_an_epoch_that_uses_the_last_batch_is_followed_by_the_first(kind, steps, batches, warning_count):
+    dataset = tf.data.Dataset.from_tensor_slices((POINTS, POINTS)).batch(2)
+    data = {
+        "arrays": (POINTS, POINTS, 2),
+        "dataset": (dataset,),
+        "dataset of unknown length": (dataset.filter(lambda x, y: True),),
+    }
+    model, totals = line(0.1), [0]
+    counter = keras.callbacks.LambdaCallback(
+        on_epoch_end=lambda epoch, logs: totals.append(int(model.optimizer.iterations))
+    )
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        model.fit(*data[kind], epochs=4, steps_per_epoch=steps, callbacks=[counter], verbose=0)
+    assert np.diff(totals).tolist() == batches
+    assert sum("ran out of data" in str(each.message) for each in caught) == warning_count
+
+
+def test_early_stopping_forgets_the_best_loss_of_an_earlier_fit():
+    stop = keras.callbacks.EarlyStopping("loss", patience=1)
+    fast, slow = (
+        line(rate).fit(POINTS, POINTS, epochs=5, callbacks=[stop], verbose=0) for rate in (0.3, 0.01)
+    )
+    assert len(fast.epoch) == len(slow.epoch) == 5
+
+
+def test_a_numpy_iterator_gives_arrays_for_ragged_and_sparse_parts():
+    element = tf.ragged.constant([[1, 2], [3]]), tf.SparseTensor([[2], [0]], [5, 7], [3])
+    ((ragged, sparse),) = tf.data.Dataset.from_tensors(element).as_numpy_iterator()
+    assert isinstance(ragged, np.ndarray) and [row.tolist() for row in ragged] == [[1, 2], [3]]
+    assert sparse.tolist() == [7, 0, 5]

@@ -137,7 +137,7 @@ class EarlyStopping(_Watching):
 
     def on_train_begin(self, logs: Logs = None) -> None:
         self.wait = self.stopped_epoch = self.best_epoch = 0
-        self.best_weights = None
+        self.best, self.best_weights = self._sign * math.inf, None
 
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
         if (current := self._current(logs)) is None or epoch < self.start_from_epoch:

@@ -76,7 +76,10 @@ def split(data: Structure, share: float) -> tuple[Structure, Structure]:
 
 
 class Batches:
-    """Each loop over it is one epoch. With `steps`, the next epoch goes on where this one stopped."""
+    """Each loop over it is one epoch. With `steps`, the next epoch goes on where this one stopped.
+
+    If an epoch ends with the last batch, the next starts from the first. That needs the number of batches.
+    """
 
     def __init__(
         self,
@@ -89,6 +92,7 @@ class Batches:
         x, *others = data
         self._class_weight, self._steps = class_weight, steps
         self._remaining: Iterator[Any] | None = None
+        self._used = 0  # How many batches were taken from `_remaining`.
         self._source: Any = None  # A dataset or a generator, unless the data are arrays.
         if class_weight and others[-1] is not None:
             raise ValueError(
@@ -100,14 +104,15 @@ class Batches:
                     "When providing `x` as a dataset or a generator, `y` should not be passed.\n"
                     + tr("Its elements must be pairs, (x, y).")
                 )
-            count = int(x.cardinality()) if isinstance(x, tf.data.Dataset) else -2
-            if count == -1 and steps is None:
+            count = int(x.cardinality()) if isinstance(x, tf.data.Dataset) else tf.data.UNKNOWN_CARDINALITY
+            if count == tf.data.INFINITE_CARDINALITY and steps is None:
                 raise ValueError(
                     "The dataset never ends, and so neither would an epoch.\n"
                     + tr("Say how many steps to take.")
                 )
             self._source = x
-            self.count = steps or (count if count >= 0 else None)
+            self._available = count if count >= 0 else None
+            self.count = steps or self._available
             return
         if size is not None and size < 1:
             raise ValueError("`batch_size` must be positive.\n" + tr("It is {}.", size))
@@ -115,7 +120,8 @@ class Batches:
             data = data[:-1]
         self._tensors, self._examples = as_tensors(tuple(data))
         self._size, self._shuffle = size or 32, shuffle
-        self.count = steps or math.ceil(self._examples / self._size)
+        self._available = math.ceil(self._examples / self._size)
+        self.count = steps or self._available
 
     def _slices(self) -> Iterator[Any]:
         order = tf.range(self._examples)
@@ -124,12 +130,13 @@ class Batches:
             yield _rows(self._tensors, order[first : first + self._size])
 
     def __iter__(self) -> Iterator[Any]:
-        remaining = self._remaining
-        if remaining is None:
-            remaining = self._slices() if self._source is None else iter(self._source)
-        self._remaining, taken = None if self._steps is None else remaining, 0
-        for batch in itertools.islice(remaining, self._steps):
+        if self._remaining is None or self._steps is None or self._used == self._available:
+            self._remaining = self._slices() if self._source is None else iter(self._source)
+            self._used = 0
+        taken = 0
+        for batch in itertools.islice(self._remaining, self._steps):
             taken += 1
+            self._used += 1
             yield self._weighted(
                 nest.map_leaves(lambda x: _as_tensor(x) if isinstance(x, np.ndarray) else x, batch)
             )

@@ -26,6 +26,8 @@ from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.library.ragged.spec import RaggedTensorSpec
 from tflite_edu.locale import N_, tr
 from tflite_edu.ops.random import distributions
+from tflite_edu.ops.sparse.sparse_ops import to_dense
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 AUTOTUNE = INFINITE_CARDINALITY = -1
 UNKNOWN_CARDINALITY = -2
@@ -432,6 +434,13 @@ class Dataset(Handled):
         return f"<{self._label} element_spec={self.element_spec!r}>"
 
 
+def _as_array(part: Any) -> Any:
+    """As in TensorFlow, a sparse tensor is written out in full."""
+    if isinstance(part, SparseTensor):
+        part = to_dense(part, validate_indices=False)
+    return part.numpy()
+
+
 class NumpyIterator:
     def __init__(self, iterator: Iterator) -> None:
         self._iterator = iterator
@@ -440,7 +449,7 @@ class NumpyIterator:
         return self
 
     def __next__(self) -> Structure:
-        return nest.map_leaves(lambda x: x.numpy() if isinstance(x, EagerTensor) else x, next(self._iterator))
+        return nest.map_leaves(_as_array, next(self._iterator))
 
     next = __next__
 
