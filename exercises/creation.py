@@ -312,7 +312,7 @@ class ShuffleTogether(Repair):
     difficulty = "hard"
     hints = [
         "Each call of `tf.random.shuffle` chooses a new order. You need one order, used for both tensors.",
-        "Shuffle the indices from 0 to the number of questions, and use `tf.gather`.",
+        "Shuffle the indices of the questions, and use `tf.gather`.",
     ]
 
     def inputs(rng):

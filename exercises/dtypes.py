@@ -202,7 +202,7 @@ class Accuracy(Write):
     def mean_of_booleans(guesses, labels):
         return tf.reduce_mean(guesses == labels)
 
-    @mistake("This is the number of right guesses. The fraction is their mean.")
+    @mistake("This is the number of right guesses. The fraction is the mean of the ones and zeros.")
     def count(guesses, labels):
         return tf.reduce_sum(tf.cast(guesses == labels, tf.float32))
 

@@ -23,7 +23,7 @@ class RealOrComplex(Predict):
 
     hints = [
         "The number in a complex dtype counts the bits of both parts together.",
-        "Bin 0 comes from an arrow that does not turn, and is always 1.",
+        "Bin 0 comes from an arrow that does not turn: it stays at 1.",
     ]
 
     @question(

@@ -368,8 +368,8 @@ class LastOrDefault(BuildGraph):
     """A branch that must not run
 
     `readings` is a symbolic float32 vector of shape `[None]`, and `default` is a float32 scalar tensor.
-    Return the last reading, or `default` if the vector is empty. Your function is traced with AutoGraph off,
-    so Python cannot see the length, and a Python `if` is not converted.
+    Return the last reading, or `default` if the vector is empty. Python cannot see the length. Your function
+    is traced with AutoGraph off, so a Python `if` is not converted.
     """
 
     difficulty = "medium"

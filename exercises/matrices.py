@@ -248,7 +248,7 @@ class WeightedScores(Write):
     def solution(queries, keys, weights):
         return tf.einsum("bigd,bjgd,g->bgij", queries, keys, weights)
 
-    @mistake("The last two axes are swapped: the axis of size `n` comes before the axis of size `m`.")
+    @mistake("The last two axes are swapped: the axis of size `n` should come before that of size `m`.")
     def keys_first(queries, keys, weights):
         return tf.einsum("bigd,bjgd,g->bgji", queries, keys, weights)
 

@@ -48,7 +48,7 @@ class WhatIsLeft(Predict):
         "shape", mistakes={"error": "A slice past the end is not an error.", (8, 5): "A slice adds no rows."}
     )
     def past_the_end():
-        """Only rows 2 and 3 exist."""
+        """Of the rows that it asks for, only 2 and 3 exist."""
         return tf.zeros([4, 5])[2:10]
 
     @question("shape", mistakes={(3, 2): "The second pair of brackets slices rows again."})

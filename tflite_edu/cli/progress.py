@@ -43,4 +43,5 @@ def _print_mastery(practice: PracticeLog) -> None:
     for name, skill in DRILLS.items():
         if (standing := mastery.standing(practice, name)).answered:
             points = tr("{} of {} points", standing.points, mastery.MASTERED)
-            print(f"  {skill.title}: {standing}, {points}{', due' if name in due else ''}")
+            line = tr("{}: {}, {}, due" if name in due else "{}: {}, {}", tr(skill.title), standing, points)
+            print(f"  {line}")

@@ -40,6 +40,12 @@ def _install(wheel, *others):
 
 
 _install({arguments})"""
+_LANGUAGE = """
+
+import os
+
+if not os.environ.get("{variable}"):
+    os.environ["{variable}"] = "{language}\""""
 
 
 def make(wheel_url: str, source: str, also: Sequence[str] = ()) -> NotebookNode:
@@ -54,7 +60,7 @@ def make(wheel_url: str, source: str, also: Sequence[str] = ()) -> NotebookNode:
     quoted = {key: json.dumps(text, ensure_ascii=False) for key, text in _sayings(source).items()}
     code = _SOURCE.format(title=title, arguments=arguments, **quoted)
     if locale.language() != locale.ENGLISH:  # The notebook may be opened far from a workspace.
-        code += f'\n\nimport os\n\n_ = os.environ.setdefault("{locale.VARIABLE}", "{locale.language()}")'
+        code += _LANGUAGE.format(variable=locale.VARIABLE, language=locale.language())
     return new_code_cell(code, metadata=folded)
 
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from tflite_edu.locale import tr
 from tflite_edu.practice import predictions, sitting_views, sittings
-from tflite_edu.widgets import display
+from tflite_edu.widgets import display, parts
 from tflite_edu.widgets.explorer import State
 from tflite_edu.widgets.markup import Content, as_json, tag
 from tflite_edu.widgets.still import STYLE as EXPLORER_STYLE
@@ -42,7 +42,7 @@ def _frame(name: str, state: State, content: Content) -> Markup:
     title = tr("Your prediction") if name == "prediction" else sitting_views.title(state)
     return tag(
         "div.explorer.practice",
-        tag("div.header", tag("p.title", title)),
+        tag("div.header", parts.title(title)),
         tag("div.picture", content),
         role="group",
         aria_label=title,

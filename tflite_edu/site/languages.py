@@ -33,7 +33,8 @@ def folder(language: str = "") -> str:
 def with_english_anchors(text: str, english: str) -> str:
     """Keep each English heading, which gives its section the same address in every language.
 
-    The translation follows it, and takes its place once the page has been parsed.
+    The translation follows it, and takes its place once the page has been parsed. Its fence is of tildes,
+    since a heading may hold backticks.
     """
     if text == english:
         return text
@@ -41,13 +42,13 @@ def with_english_anchors(text: str, english: str) -> str:
     for (at, shown), (_, original) in zip(passages.headings(text), passages.headings(english), strict=True):
         if shown != original:
             level = lines[at].partition(" ")[0]
-            lines[at] = f"{level} {original}\n\n```{{rubric}} {shown}\n:class: {_SHOWN}\n```\n"
+            lines[at] = f"{level} {original}\n\n~~~{{rubric}} {shown}\n:class: {_SHOWN}\n~~~\n"
     return "\n".join(lines)
 
 
 def with_shown_headings(text: str) -> str:
     """The reverse of `with_english_anchors`."""
-    return re.sub(rf"(?m)^(#+) .*\n\n```\{{rubric\}} (.*)\n:class: {_SHOWN}\n```$", r"\1 \2", text)
+    return re.sub(rf"(?m)^(#+) .*\n\n~~~\{{rubric\}} (.*)\n:class: {_SHOWN}\n~~~$", r"\1 \2", text)
 
 
 def _show_translations(app: Sphinx, doctree: nodes.document) -> None:

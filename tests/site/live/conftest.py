@@ -47,7 +47,7 @@ def course(npm, tmp_path_factory):
     if built := os.environ.get("TFLITE_EDU_SITE"):
         return Path(built).resolve()
     site = tmp_path_factory.mktemp("course") / "site"
-    build(site, live=True)
+    build(site, live=True, languages=["en", "zh"])
     return site
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from tflite_edu import _paths, locale
 from tflite_edu.course import glossary, passages, toc
+from tflite_edu.site import languages
 from tflite_edu.site.chapter_text import Expander
 from tflite_edu.site.translation import catalogs, faults, originals
 
@@ -105,6 +106,7 @@ def test_every_page_has_the_same_cells_and_headings_in_chinese():
         for page in toc.pages(_paths.BOOK):
             chinese, english = expander.beside_the_english(page)
             assert chinese != english and code(chinese) == code(english), page.name
+            assert code(languages.with_english_anchors(chinese, english)) == code(english), page.name
             assert len(passages.headings(chinese)) == len(passages.headings(english)), page.name
             for passage in passages.find(chinese):
                 texts = [x for each in passages.PARSER.parseInline(passage) for x in each.children]

@@ -10,7 +10,7 @@ import numpy as np
 from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.exports import export, export_constant
 from tflite_edu.core.habits import spelling
-from tflite_edu.core.values.attribute_hints import absent
+from tflite_edu.core.values.attribute_hints import Absent
 from tflite_edu.locale import tr
 
 # Names that TensorFlow's C++ side uses in messages.
@@ -21,7 +21,7 @@ _CPP_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
 class DType:
     """The type of a tensor's elements. Each exists once, so the engine compares them with `is`."""
 
-    itemsize = absent(spelling("dtype.size"))
+    itemsize = Absent(lambda: spelling("dtype.size"))
 
     def __init__(self, name: str, kind: str, size: int, base: "DType | None" = None) -> None:
         self.name = name

@@ -18,7 +18,6 @@ from tflite_edu.grading.format import Exercise, FunctionExercise, Predict
 
 _PACKAGE = locale.FOLDER.parent
 _SCRIPT_CALL = re.compile(r'\b(tr|N_|counted)\(\s*(?:(?<=counted\()[^,"]+,\s*)?("(?:[^"\\\n]|\\.)*")')
-_PICTURE_WORDS = ("title", "x_label", "y_label", "label", "alt", "axes", "class_names")
 
 
 class Original(NamedTuple):
@@ -88,25 +87,29 @@ def _of_contents(pages: list[toc.Page]) -> Iterator[Original]:
 
 
 def _of_cells(page: toc.Page) -> Iterator[Original]:
-    """The words that a cell hands to a picture, and the options of its prediction."""
     for cell in jupytext.reads(page.text, fmt="md:myst").cells:
         texts = [str(x) for case in cell.metadata.get(predictions.KEY, []) for x in case.get("options", [])]
-        if cell.cell_type == "code" and "pic." in cell.source:
-            found = list(ast.walk(ast.parse(cell.source)))
-            calls = [node for node in found if isinstance(node, ast.Call)]
-            texts += [x for call in calls if ast.unparse(call.func).startswith("pic.") for x in _labels(call)]
-            if "hide-input" in cell.metadata.get("tags", []):  # It is there only to draw.
-                pieces = {each for node in found if isinstance(node, ast.JoinedStr) for each in node.values}
-                texts += [x for node in found if node not in pieces for x in _texts(node)]
+        if cell.cell_type == "code" and "pic." in page.text:
+            texts += _labels(
+                cell.source, "pic." in cell.source or "hide-input" in cell.metadata.get("tags", [])
+            )
         for text in texts:
             if re.search("[A-Za-z]{2}", text):
                 yield Original(text, note=f"{page.name}, cell {cell.metadata.get('id', '')}")
 
 
-def _labels(call: ast.Call) -> Iterator[str]:
-    named = [each.value for each in call.keywords if each.arg in _PICTURE_WORDS]
-    keys = [key for each in call.args if isinstance(each, ast.Dict) for key in each.keys if key]
-    return (text for node in [*named, *keys] for text in _texts(node))
+def _labels(source: str, draws: bool) -> list[str]:
+    """The texts that may reach a picture: any in a cell that draws, and elsewhere those of a loop's cases."""
+    found = list(ast.walk(ast.parse(source)))
+    if not draws:
+        cases = [
+            case for node in found if isinstance(node, ast.For) for case in getattr(node.iter, "elts", [])
+        ]
+        return [text for case in cases if isinstance(case, ast.Tuple) for text in _texts(case)]
+    printing = [node for node in found if isinstance(node, ast.Call) and ast.unparse(node.func) == "print"]
+    skipped = {each for node in printing for each in ast.walk(node)}
+    skipped |= {each for node in found if isinstance(node, ast.JoinedStr) for each in node.values}
+    return [text for node in found if node not in skipped for text in _texts(node)]
 
 
 def _texts(node: ast.AST) -> list[str]:
