@@ -26,3 +26,13 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 def sentences(*texts: str) -> str:
     """Those that are not empty, as one text. Chinese has no space after its own punctuation."""
     return re.sub(r"(?<=[。？！：]) ", "", " ".join(filter(None, texts)))
+
+
+def full_width_advice(error: str) -> str:
+    """For Python's message about a sign that was typed on a Chinese keyboard. Otherwise it is empty."""
+    if not re.search(r"invalid .*character .*U\+(FF[0-5].|30[01].|201[89CD])", error):
+        return ""
+    return tr(
+        "This is a full-width sign or space, as a Chinese keyboard types. In code, switch the keyboard to "
+        "English, and type it again."
+    )

@@ -55,6 +55,7 @@ def test_output(cell, source, shown):
     [
         ("def f():\n    return x + 0.5\nf()", "line 2, in f\n       1 def f():\n ----> 2     return x + 0.5"),
         ("x +", "SyntaxError: invalid syntax"),
+        ("print(1，2)", "switch the keyboard to English"),
         ("%time x", "work in JupyterLab"),
         ("raise SystemExit(3)", "SystemExit: 3"),
         ("input()", "Assign the value in the cell"),

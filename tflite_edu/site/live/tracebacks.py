@@ -5,6 +5,7 @@ import linecache
 import re
 import traceback
 
+from tflite_edu.common.words import full_width_advice
 from tflite_edu.locale import N_, tr
 
 _CELL = re.compile(r"<ipython-input-(\d+)>")
@@ -79,4 +80,6 @@ def _message(error: BaseException) -> str:
         lines[1:] = [tr(_ABSENT.get(error.name or "", _ON_OFFER))]
     elif isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
         lines.append(tr("IPython's % and ! commands work in JupyterLab, but not in the page."))
+    elif isinstance(error, SyntaxError) and (advice := full_width_advice(text)):
+        lines.append(advice)
     return "\n".join(map(str, lines))[:_LONGEST_MESSAGE]
