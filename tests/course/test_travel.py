@@ -238,6 +238,23 @@ def test_an_update_takes_an_answer_to_the_chapter_that_now_has_its_exercise(home
     assert source(home, f"two#answer:{RELU6}") == "# mine"
 
 
+def test_an_interrupted_update_loses_no_answer_on_its_way_to_a_later_chapter(home, publish, monkeypatch):
+    for key in (ANSWER, "two#c"):
+        edit(home, key, "# mine")
+    publish(one=code("a", "a = 1"), two=code("c", "c = 3") + EXERCISE)
+    replace = travel.workspace.replace
+
+    def interrupted(*arguments):
+        replace(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(travel.workspace, "replace", interrupted)
+        assert main(["lab", str(home), "--no-start", "--update"]) == 130
+    assert main(["lab", str(home), "--no-start", "--update"]) == 0
+    assert edits(home) == {f"two#answer:{RELU6}": "# mine", "two#c": "# mine"}
+
+
 def test_an_answer_follows_its_exercise_and_a_lost_chapters_edits_wait(publish, tmp_path, capsys):
     publish(two=code("c", "c = 3") + EXERCISE)
     folder = tmp_path / "new"

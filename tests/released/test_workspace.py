@@ -106,6 +106,21 @@ def test_an_edit_of_any_cell_moves_into_todays_edition(workspace, saved_by):
     assert "{admonition}" not in (workspace / "clipping.ipynb").read_text("utf-8")
 
 
+def test_it_changes_to_chinese_and_back_with_its_edits_and_progress(workspace, tmp_path, monkeypatch):
+    book = write_book(tmp_path / "book", clipping="")
+    shutil.copyfile(_paths.BOOK / "clipping.md", book / "clipping.md")
+    monkeypatch.setattr(_paths, "BOOK", book)
+    monkeypatch.delenv("TFLITE_EDU_LANGUAGE", raising=False)
+    mine = {name: (workspace / name).read_bytes() for name in ("clipping.ipynb", "progress.json")}
+    for language, title in [("zh", "# 裁剪"), ("en", "# Clipping")]:
+        assert main(["lab", "--no-start", "--language", language]) == 0
+        cells = nbformat.read("clipping.ipynb", 4).cells
+        assert title in cells[1].source and edits(workspace) == ANSWERS
+        assert set(ANSWERS.values()) <= {cell.source for cell in cells if cell.cell_type == "code"}
+        assert (workspace / "progress.json").read_bytes() == mine["progress.json"]
+    assert mine["clipping.ipynb"] in [path.read_bytes() for path in (workspace / "backups").iterdir()]
+
+
 def test_the_pages_export_is_added_to_the_stored_notebook(workspace):
     export = STORED / "page" / "export.json"
     assert main(["import", str(export)]) == 0

@@ -17,7 +17,7 @@ Placement = Literal["in its cell", "added", "both kept", "no cell"]
 
 SET_UP = "set-up"  # The cell that installs the package. A download changes it, so it is never an edit.
 _INSTALLS = "\ndef _install("  # In that cell, which the first edition did not have.
-_CONTENTS = "[Contents]("  # At the end of each chapter, and not in a handout.
+_CONTENTS = "](index.ipynb)"  # A link at the end of each chapter, in any language, and not in a handout.
 # Code that has no cell to go in is shown in a text cell, where running the notebook leaves it alone.
 _QUOTED = "quoted"  # Stands for `given` in such a cell's mark.
 _HEADINGS: dict[Placement, str] = {
@@ -99,6 +99,20 @@ class EditedNotebook:
 
     def has_cell(self, name: str) -> bool:
         return self._position(name) is not None
+
+    def given(self) -> set[CellMark]:
+        """The course's cells as they were given, which tell one edition or language from another."""
+        marks = [mark for mark in self._marks if mark and mark.given not in ("", _QUOTED)]
+        return {mark for mark in marks if EditKey.parse(mark.cell).cell != SET_UP}
+
+    def attachments(self) -> dict[str, object]:
+        """The pictures that were pasted into each text cell, by the cell's text."""
+        return {_text(cell): cell["attachments"] for cell in self._cells if cell.get("attachments")}
+
+    def attach(self, attachments: dict[str, object]) -> None:
+        for cell in self._cells:
+            if cell["cell_type"] == "markdown" and _text(cell) in attachments:
+                cell.setdefault("attachments", attachments[_text(cell)])
 
     def add(self, new: list[tuple[EditKey, str]]) -> list[tuple[EditKey, Placement]]:
         """Replaces no edit that is here. Returns what happened to each one that was not here already."""

@@ -10,7 +10,8 @@ from pathlib import Path
 from tflite_edu import locale
 
 PAGE = "glossary"
-CHAPTER_LINK = r" See \[[^\]]*\]\(([\w-]+)\.md\)\."  # An edition that drops the chapter drops this too.
+# In either language. An edition that drops the chapter drops this too.
+CHAPTER_LINK = r"(?: See |参见 ?)\[[^\]]*\]\(([\w-]+)\.md\)[.。]"
 _ENTRY = re.compile(rf"^### (.+)\n\n(.+?) · (.+?)(?:{CHAPTER_LINK})?$", re.MULTILINE)
 # All that is not running text.
 _NOT_PROSE = r"""
@@ -47,7 +48,7 @@ def _meaning(entry: re.Match[str]) -> str:
     english = entry[0].rpartition("\n")[2]
     if (said := locale.translated(english, f"book/{PAGE}")) == english:
         return entry[3]
-    return re.sub(r"[^。]*\[[^\]]*\]\([\w-]+\.md\)。$", "", said.partition(" · ")[2])
+    return re.sub(f"{CHAPTER_LINK}$", "", said.partition(" · ")[2])
 
 
 def replace_first_uses(text: str, terms: Sequence[Term], replace: Callable[[Term, str], str]) -> str:
@@ -81,6 +82,7 @@ def link_in_chinese(page: str, text: str, english: str, terms: Sequence[Term]) -
     waiting = {
         by_anchor[found[1]]: english.count("\n\n", 0, found.start())
         for found in re.finditer(rf'{PAGE}\.md#([\w-]+) "', english)
+        if found[1] in by_anchor  # An instructor's own link may lead to any heading.
     }
     by_spelling = {spelling: term for term in [*terms, *waiting] for spelling in (term.words, term.chinese)}
 

@@ -14,6 +14,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 
 from tflite_edu import locale
+from tflite_edu.course import glossary
 
 Replace = Callable[[str], str]
 
@@ -33,7 +34,9 @@ def translated(page: str, text: str) -> str:
 
     def said(passage: str) -> str:
         own = locale.translated(passage, f"book/{page}")
-        return locale.tr(passage) if own == passage else own  # The code writes a few headings.
+        if own != passage or page == glossary.PAGE:  # The glossary keeps its terms in English.
+            return own
+        return locale.tr(passage)  # The code writes a few headings.
 
     return replace(text, said)
 
@@ -95,8 +98,8 @@ def _running_text(block: list[str], content: str, new: Replace) -> list[str]:
 
 
 def _fenced(block: list[str], new: Replace) -> list[str]:
-    if box := _BOX.fullmatch(block[0]):
-        options = next(at for at, line in enumerate(block[1:], 1) if not re.match(r":\w+:", line))
+    options = next((at for at, line in enumerate(block[1:], 1) if not re.match(r":\w+:", line)), 0)
+    if options and (box := _BOX.fullmatch(block[0])):  # One that is never closed may have no such line.
         return [box[1] + new(box[2]), *block[1:options], *_replace_in(block[options:-1], new), block[-1]]
     if "{code-cell}" in block[0] and block[1:2] == ["---"] and "---" in block[2:]:
         end = block.index("---", 2)

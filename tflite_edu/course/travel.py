@@ -1,8 +1,9 @@
 """Take a learner's work out of a workspace, and bring other work into it. Nothing is ever replaced."""
 
+import contextlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -102,28 +103,57 @@ def merge(folder: Path, theirs: Work) -> TravelReport:
     return report
 
 
-def update(folder: Path, course: Mapping[str, bytes], names: Iterable[str]) -> TravelReport:
-    """Replace these edited notebooks by their new edition, and make the same edits to that."""
+def of_another_edition(folder: Path, course: Mapping[str, bytes]) -> list[str]:
+    """The notebooks whose own cells say so. An open tab may have saved one over its newer edition."""
     notebooks, _ = _notebooks(folder)
-    old = {name: notebooks[page] for name in names if (page := name.removesuffix(".ipynb")) in notebooks}
-    new = {notebook.page: EditedNotebook(course[name]) for name, notebook in old.items()}
+    latest = _latest(course, notebooks)
+    return [f"{page}.ipynb" for page in latest if notebooks[page].given() - latest[page].given()]
+
+
+def update(folder: Path, course: Mapping[str, bytes], names: Sequence[str]) -> TravelReport:
+    """Replace these edited notebooks by their new edition, and make the same edits to that."""
+    notebooks, unread = _notebooks(folder)
+    new = _latest({name: course[name] for name in names}, notebooks)
     current = {page: each for page, each in notebooks.items() if f"{page}.ipynb" in course} | new
     by_page = defaultdict(list)
-    for notebook in old.values():
+    attachments: dict[str, object] = {}
+    for notebook in (notebooks[page] for page in new):
+        attachments |= notebook.attachments()
         for key, source in work.entries(notebook.edits()):
             by_page[_page_of(key, current)].append((key, source))
 
     report = TravelReport()
-    # First the chapters that only receive a moved answer, then those that get their new edition.
-    for page in [*sorted(by_page.keys() - new.keys()), *new]:
+    for name in sorted(unread.keys() & names):
+        report.notices.append(tr("Your edits in {} cannot be moved: {}.", name, unread[name]))
+    for page in _receivers_first([*sorted(by_page.keys() - new.keys()), *new], by_page):
         name = f"{page}.ipynb"
         report.placed[name] = current[page].add(by_page[page])
+        current[page].attach(attachments)
         report.backups[name] = workspace.back_up(folder, name)
         if page in new:
             workspace.replace(folder, name, course[name], current[page].contents())
         else:
             files.write(folder / name, current[page].contents())
     return report
+
+
+def _latest(course: Mapping[str, bytes], pages: Container[str]) -> dict[str, EditedNotebook]:
+    """The course's edition of these chapters."""
+    chapters = {}
+    for name, contents in course.items():
+        if name.endswith(".ipynb") and (page := name.removesuffix(".ipynb")) in pages:
+            with contextlib.suppress(ValueError):  # An instructor's data file may have a chapter's name.
+                chapters[page] = EditedNotebook(contents)
+    return chapters
+
+
+def _receivers_first(pages: list[str], by_page: Mapping[str, list[tuple[EditKey, str]]]) -> Iterator[str]:
+    """An answer reaches its new chapter before it leaves the old one, in case the run is interrupted."""
+    while pages:
+        givers = {key.page for page in pages for key, _ in by_page.get(page, []) if key.page != page}
+        first = next((page for page in pages if page not in givers), pages[0])
+        pages = [page for page in pages if page != first]
+        yield first
 
 
 def _waiting_edits(document: dict[str, object]) -> work.Edits:

@@ -4,13 +4,14 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tflite_edu import _paths, locale
 from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
+from tflite_edu.common.words import listed
 from tflite_edu.locale import tr
 
 VERSION = 1
@@ -32,6 +33,7 @@ class Changes:
     refreshed: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Edited by the learner, and changed in the course.
     notices: list[str] = field(default_factory=list)
+    is_changing_language: bool = False  # Until `remember_language` is called.
 
 
 def is_workspace(folder: Path) -> bool:
@@ -53,14 +55,47 @@ def locate(folder: Path | None) -> Path:
 def language(folder: Path) -> str:
     """The language that the workspace's notebooks were laid out in."""
     try:
-        return locale.parse(str(files.read_versioned(folder / _SETTINGS, VERSION).get("language")))
-    except (FileNotFoundError, NotADirectoryError, ValueError):  # The next `lab` writes it again.
+        return _read_settings(folder)[0]
+    except ValueError:  # The next `lab` says so, and writes it again.
         return locale.ENGLISH
 
 
 def remember_language(folder: Path) -> None:
-    if locale.language() != locale.ENGLISH or (folder / _SETTINGS).exists():
-        files.write_json(folder / _SETTINGS, {"version": VERSION, "language": locale.language()})
+    """End a change of language that `lay_out` began."""
+    files.write_json(folder / _SETTINGS, {"version": VERSION, "language": locale.language()})
+
+
+def _read_settings(folder: Path) -> tuple[str, bool]:
+    """The language, and whether the change to it is unfinished. Raises ValueError if the file is damaged."""
+    try:
+        settings = files.read_versioned(folder / _SETTINGS, VERSION)
+    except (FileNotFoundError, NotADirectoryError):
+        return locale.ENGLISH, False
+    return locale.parse(str(settings.get("language"))), bool(settings.get("unfinished"))
+
+
+def _begin_language(folder: Path, changes: Changes) -> None:
+    """A change is recorded before any notebook is touched, so that the next run can finish it."""
+    try:
+        if _read_settings(folder) == (locale.language(), False):
+            return
+    except ValueError as error:
+        changes.notices.append(_set_aside(folder / _SETTINGS, error))
+    changes.is_changing_language = True
+    files.write_json(
+        folder / _SETTINGS, {"version": VERSION, "language": locale.language(), "unfinished": True}
+    )
+
+
+def _language_notices(folder: Path, left_out: Iterable[str]) -> Iterator[str]:
+    others = "|".join(code for code in locale.LANGUAGES if code != locale.language())
+    yield tr(
+        "This workspace's language is now {}. To change it, use `tflite-edu lab --language {}`.",
+        locale.LANGUAGES[locale.language()],
+        others,
+    )
+    if names := sorted(name for name in left_out if name.endswith(".ipynb") and (folder / name).exists()):
+        yield tr("These notebooks are no longer in the course, and stay as they were: {}.", listed(names))
 
 
 def find_chapter(wanted: str, course: Iterable[str]) -> str:
@@ -85,7 +120,11 @@ def lay_out(folder: Path, course: Mapping[str, bytes], reset: str | None = None)
     changes = Changes()
     manifest = folder / _MANIFEST
     given = _read_manifest(manifest, changes)
+    is_new = not is_workspace(folder)
     manifest.parent.mkdir(parents=True, exist_ok=True)
+    _begin_language(folder, changes)
+    if changes.is_changing_language and not is_new:
+        changes.notices += _language_notices(folder, given.keys() - course.keys())
 
     for name, contents in course.items():
         path, latest = folder / name, _fingerprint(name, contents)
@@ -135,12 +174,13 @@ def _read_manifest(path: Path, changes: Changes) -> dict[str, str]:
     except FileNotFoundError:
         return {}
     except ValueError as error:
-        kept = files.set_aside(path)
-        changes.notices.append(
-            tr("{} was damaged ({}), and has been set aside as {}.", path.name, error, kept)
-        )
+        changes.notices.append(_set_aside(path, error))
         return {}
     return given
+
+
+def _set_aside(path: Path, error: ValueError) -> str:
+    return tr("{} was damaged ({}), and has been set aside as {}.", path.name, error, files.set_aside(path))
 
 
 def _fingerprint(name: str, contents: bytes) -> str:

@@ -46,6 +46,8 @@ class Expander:
         text = chapters.expand(page.text)
         if self._terms and self._is_chapter(page):
             text = link_terms(text)
+        if page.name == glossary.PAGE and page.name not in self._replaced:
+            text = links.glossary_without(text, self._dropped)  # Not sooner, or no translation would match.
         if self._dropped or self._replaced:  # Last, so that no word of such a link leads to the glossary.
             text = links.without(text, self._dropped, {} if page.name in self._replaced else self._replaced)
         return routes.expand(toc.Page(page.name, text), self._routes, self._pages)

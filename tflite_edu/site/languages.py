@@ -40,7 +40,7 @@ def with_english_anchors(text: str, english: str) -> str:
         return text
     lines = text.split("\n")
     for (at, shown), (_, original) in zip(passages.headings(text), passages.headings(english), strict=True):
-        if shown != original:
+        if shown != original and lines[at].startswith("#"):
             level = lines[at].partition(" ")[0]
             lines[at] = f"{level} {original}\n\n~~~{{rubric}} {shown}\n:class: {_SHOWN}\n~~~\n"
     return "\n".join(lines)

@@ -7,6 +7,7 @@ import pytest
 from tests.site.edition.folders import append, choose, put, start
 from tflite_edu.cli.main import main
 from tflite_edu.course import glossary, toc
+from tflite_edu.site.chapter_text import Expander
 from tflite_edu.site.edition import EditionError, contents, links
 from tflite_edu.site.edition.assembly import assembled
 
@@ -157,7 +158,9 @@ def test_the_glossary_keeps_every_term_and_the_reference_its_pages(course):
     with assembled(course) as edition:
         terms = glossary.read(edition.book)
         assert len(terms) == contents.our_pages()["glossary"].text.count("\n### ")
-        assert {term.chapter for term in terms} == {"", "variables"}
+        shown = Expander(edition.book).expand(toc.pages(edition.book)[1])
+        assert set(re.findall(r" See (\S+)$", shown, re.M)) == {"[Variables](variables.md)."}
+        assert " See Gradients" not in shown
         assert [page.part for page in toc.pages(edition.book)] == ["", "", "Later", "Later"]
         assert (edition.book / "reference/complex.md").is_file()
 

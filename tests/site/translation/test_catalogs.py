@@ -113,6 +113,20 @@ def test_every_page_has_the_same_cells_and_headings_in_chinese():
                 assert not any("**" in each.content for each in texts if each.type == "text"), passage
 
 
+@pytest.mark.parametrize("heading", ["Predict\n---", "> ## Predict", "- ## Predict"])
+def test_a_heading_of_another_form_is_only_translated(heading):
+    with locale.using("zh"):
+        chinese = passages.translated("own", heading)
+    assert languages.with_english_anchors(chinese, heading) == heading.replace("Predict", "预测")
+
+
+def test_the_glossary_is_in_the_order_of_its_english_headings():
+    text = (_paths.BOOK / "glossary.md").read_text("utf-8")
+    with locale.using("zh"):
+        chinese = passages.translated("glossary", text)
+    assert [each for _, each in passages.headings(chinese)[1:]] == [x for _, x in passages.headings(text)[1:]]
+
+
 def test_a_term_gets_its_english_once_and_not_inside_another_word():
     terms = [glossary.Term("rank", "Axes.", "", "阶"), glossary.Term("tensor", "An array.", "", "张量")]
     english = glossary.link("page", "A stage.\n\nThe rank of a tensor.", terms)

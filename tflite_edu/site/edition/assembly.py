@@ -16,7 +16,7 @@ from markupsafe import escape
 from tflite_edu import _paths
 from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
-from tflite_edu.course import current_edition, glossary, toc
+from tflite_edu.course import current_edition, toc
 from tflite_edu.course.current_edition import CHAPTERS, EXERCISES, Outline, PageOutline
 from tflite_edu.grading import catalog, chapters
 from tflite_edu.site.edition import EditionError, contents, error_at, error_in, links, publishing
@@ -138,12 +138,9 @@ def _book(edition: Edition) -> dict[str, bytes]:
 
     texts = {page.name: page.text for page in families if page.name in kept}
     for listed in edition.pages:
-        text = listed.page.text
         if listed.is_own:
             _check_links(listed, kept | dropped.keys())
-        elif listed.page.name == glossary.PAGE:
-            text = links.glossary_without(text, dropped)
-        texts[listed.page.name] = text
+        texts[listed.page.name] = listed.page.text
     look = {f"_static/{name}": data for name, data in toc.assets(_paths.BOOK / "_static").items()}
     pages = {f"{name}.md": text.encode() for name, text in texts.items()}
     lists = {toc.FILE: _yaml(_toc(edition)), links.DROPPED_FILE: files.json_bytes([dropped, replaced])}

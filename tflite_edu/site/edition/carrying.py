@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tflite_edu import _paths, locale
+from tflite_edu import _paths
 from tflite_edu.common import files
 from tflite_edu.common.errors import UserError
 from tflite_edu.course import current_edition, travel, workspace
@@ -41,13 +41,16 @@ def lay_out(
 
     With `update`, and when the language changes, the learner's edits move into the new notebooks.
     """
-    had_language = workspace.language(folder)
     laid = _lay_out_chosen(folder, edition, whole_course, reset)
-    if laid.course:
-        if update or had_language != locale.language():
-            laid.moved = travel.update(folder, laid.course, laid.changes.outdated)
-            laid.changes.outdated = [name for name in laid.changes.outdated if name not in laid.moved.backups]
-        workspace.remember_language(folder)  # Last, so that a change that was interrupted is made again.
+    changes = laid.changes
+    changes.outdated += [
+        name for name in travel.of_another_edition(folder, laid.course) if name not in changes.outdated
+    ]
+    if laid.course and (update or changes.is_changing_language):
+        laid.moved = travel.update(folder, laid.course, changes.outdated)
+        changes.outdated = [name for name in changes.outdated if name not in laid.moved.backups]
+    if changes.is_changing_language:
+        workspace.remember_language(folder)
     return laid
 
 
