@@ -55,7 +55,7 @@ def test_grading_again_gives_the_same_sheet_with_its_overrides(folder, capsys):
     grade()
     assert {name: (folder / "graded" / name).read_bytes() for name in sheets} == sheets
     assert "Nearly: the floor is a bound." in (folder / "graded/feedback/student-b.html").read_text("utf-8")
-    assert "Already marked" not in capsys.readouterr().out  # Marks from other code are worked out again.
+    assert "not run again" not in capsys.readouterr().out  # Marks from other code are worked out again.
 
 
 def test_the_journal_still_tells_which_files_the_grader_wrote(folder):

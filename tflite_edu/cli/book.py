@@ -71,6 +71,14 @@ def _build_edition(folder: Path, out: Path, live: bool, url: str, language: str)
         build(out, live=live, url=url, edition=edition, languages=[language])
 
 
+def _folder_of(language: str, site: Path) -> str:
+    if (site / language / "index.html").is_file():
+        return f"{language}/"
+    if language != locale.ENGLISH and f'lang="{language}'.encode() not in (site / "index.html").read_bytes():
+        print(f"This site was built without {locale.LANGUAGES[language]}. `tflite-edu book build` adds it.")
+    return ""
+
+
 def run(args: argparse.Namespace) -> None:
     edition = contents.locate(args.edition) if args.edition else None
     out = (args.out or (edition or Path()) / DEFAULT_OUT).expanduser()
@@ -85,7 +93,6 @@ def run(args: argparse.Namespace) -> None:
         print("This is the site as it was last built. After a change, run `tflite-edu book build` again.")
     if args.action == "serve":
         with listen(out, args.port) as server:
-            language = args.language or locale.language()
-            url = server.url + (f"{language}/" if (out / language / "index.html").is_file() else "")
+            url = server.url + _folder_of(args.language or locale.language(), out)
             print(tr("The book is at {} (Ctrl+C stops the server)", url), flush=True)
             server.serve_forever()

@@ -41,10 +41,11 @@ def _language(args: argparse.Namespace) -> str:
         named = args.language = args.language or named
     if args.command in _IN_ENGLISH:
         return locale.ENGLISH
-    if named is None and args.command in ("lab", "progress", "export", "import"):
+    if named is None and args.command in ("lab", "progress", "export", "import", "exercises"):
         from tflite_edu.course import workspace
 
-        return workspace.language(workspace.locate(args.folder))
+        folder = workspace.locate(args.folder) if "folder" in args else workspace.enclosing()
+        return workspace.language(folder) if folder else locale.ENGLISH
     return named or locale.ENGLISH
 
 

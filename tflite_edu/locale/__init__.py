@@ -21,7 +21,7 @@ FOLDER = Path(__file__).parent
 MESSAGES = "messages"  # The folder of catalogues of what the code says. Each page and set has its own too.
 LABELS = "labels"  # The catalogue of the words that cells give to pictures and predictions.
 SCRIPT = "script"  # The context of what the page's scripts say.
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 @functools.cache
@@ -101,9 +101,9 @@ def label(text: str) -> str:
     """A word that the course's cells give to a picture or a prediction. Any other text stays as it is."""
     if (said := translated(text, LABELS)) != text:
         return said
-    pattern = _NUMBER.sub("{}", text)  # As in "after step 20".
+    pattern = NUMBER.sub("{}", text)  # As in "after step 20".
     said = translated(pattern, LABELS)
-    return text if said == pattern or "{" in text else said.format(*_NUMBER.findall(text))
+    return text if said == pattern or "{" in text else said.format(*NUMBER.findall(text))
 
 
 @functools.cache

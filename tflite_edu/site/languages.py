@@ -13,11 +13,20 @@ from sphinx.config import Config
 
 from tflite_edu import locale
 from tflite_edu.course import passages
+from tflite_edu.locale import N_
 from tflite_edu.site import LANGUAGES_VARIABLE
 from tflite_edu.site.translation.searching import SearchChinese
 from tflite_edu.site.translation.settings import SPHINX_NAMES
 
 _SHOWN = "shown-heading"
+_THEME_LACKS = (  # The catalogues of Sphinx and its theme leave these in English.
+    N_("Toggle primary sidebar"),
+    N_("Toggle secondary sidebar"),
+    N_("Toggle hidden content"),
+    N_("Link to this heading"),
+    N_("Search this book..."),
+    N_("Color mode"),
+)
 
 
 def _all() -> list[str]:
@@ -83,9 +92,19 @@ def _add_switch(app: Sphinx, name: str, template: str, context: dict[str, Any], 
     ]
 
 
+def _translate_theme(app: Sphinx, failure: Exception | None) -> None:
+    if failure or locale.language() == locale.ENGLISH:
+        return
+    attribute = re.compile(f'(?<==")(?:{"|".join(map(re.escape, _THEME_LACKS))})(?=")')
+    for path in Path(app.outdir).rglob("*.html"):
+        page = attribute.sub(lambda found: locale.tr(found[0]), path.read_text("utf-8"))
+        path.write_text(page, "utf-8")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_search_language(SearchChinese)
     app.connect("config-inited", _configure)
     app.connect("doctree-read", _show_translations, 100)  # Before Sphinx collects the titles.
     app.connect("html-page-context", _add_switch)
+    app.connect("build-finished", _translate_theme)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

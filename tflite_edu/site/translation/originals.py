@@ -119,7 +119,8 @@ def _texts(node: ast.AST) -> list[str]:
     if isinstance(node, ast.List | ast.Tuple):
         return [text for each in node.elts for text in _texts(each)]
     if isinstance(node, ast.JoinedStr):
-        return ["".join(_texts(each)[0] if _texts(each) else "{}" for each in node.values)]
+        pattern = "".join(_texts(each)[0] if _texts(each) else "{}" for each in node.values)
+        return [locale.NUMBER.sub("{}", pattern)]  # As `locale.label` looks it up.
     return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
 
 
