@@ -18,7 +18,7 @@ _MAY_DOWNLOAD = {
     "partial_value",  # The same, while a graph is built.
     "numpy_function",
     "_print",
-    "_print_in_passing",
+    "_print_and_pass_on",
     "_listed",  # The values that a failed check shows.
     "_explained",
     "_compute_with_a_gpu_present",  # The input of an op on the CPU. `strays` checks which ops those are.
