@@ -38,7 +38,7 @@ def test_an_interrupted_run_resumes(class_, capsys, how):
         assert b"Traceback" not in process.communicate()[1]
     assert not (class_.out / "grades.csv").exists()
     assert set(class_.scores().values()) == {"15"}
-    assert "Already marked: 2." in capsys.readouterr().out
+    assert "Unchanged, so not run again: 2." in capsys.readouterr().out
 
 
 def test_the_report_ranks_exercises_and_counts_misconceptions(class_):

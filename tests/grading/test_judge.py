@@ -7,7 +7,7 @@ import pytest
 
 import tflite_edu
 import tflite_edu as tf
-from tflite_edu.grading import Write, catalog, runner, source, verify
+from tflite_edu.grading import Predict, Write, catalog, question as asks, runner, source, verify
 from tflite_edu.grading.judge import Judge
 
 SAMPLE = {each.name: each for each in catalog.select([str(Path(__file__).with_name("sample.py"))])}
@@ -172,6 +172,11 @@ RIGHT = {
         *[("clash", text, "right") for text in ["'Error'", "'tf.errors.InvalidArgumentError'"]],
         *[("clash", text, "wrong") for text in ["ValueError", "[2, 3]"]],
         ("clash", "...", "blank"),
+        *[("clash", repr(text), "right") for text in ["报错", "错误", "出错", "会报错。", "抛出异常"]],
+        *[("clash", repr(text), "wrong") for text in ["不报错", "没有错误", "未知"]],
+        *[("shape", repr(text), "right") for text in ["（None，3）", "【？、３】"]],
+        *[("shape", repr(text), "wrong") for text in ["报错", "未知", "（3，None）"]],
+        *[("error", repr(text), "wrong") for text in ["报错", "不报错"]],
     ],
 )
 def test_predictions(question, answer, status):
@@ -181,6 +186,44 @@ def test_predictions(question, answer, status):
         question: status
     }
     assert verdict.passed == (status == "right")
+
+
+class Words(Predict):
+    """Words
+
+    Predict each.
+    """
+
+    hints = ["None."]
+
+    @asks("error")
+    def fine():
+        return tf.constant(1)
+
+    @asks("shape", release="1.15")
+    def unranked():
+        return tf.placeholder(tf.float32)
+
+    @asks("value")
+    def chinese():
+        return tf.constant("报错")
+
+    @asks("value")
+    def english():
+        return tf.constant("error")
+
+
+def test_a_chinese_word_counts_as_its_english_unless_it_is_a_strings_value():
+    key = Judge(Words("words")).key
+    right = {
+        "fine": ["不报错", "没有错误", "不会出错"],
+        "unranked": ["未知"],
+        "chinese": ["报错"],
+        "english": ["error"],
+    }
+    for name, words in right.items():
+        tried = [*words, "报错", "错误", "error"]
+        assert {word for word in tried if key.mark(name, word)[0].status == "right"} == set(words)
 
 
 def test_a_wrong_prediction_keeps_the_truth_and_its_explanation_back():

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from tflite_edu import locale
 from tflite_edu.grading import catalog, feedback, repairing, runner, source
 from tflite_edu.grading.judge import Judge
+from tflite_edu.grading.reasons import wording
 
 SAMPLE = {each.name: each for each in catalog.select([str(Path(__file__).with_name("slips.py"))])}
 JUDGES = {name: Judge(each) for name, each in SAMPLE.items()}
@@ -172,3 +174,11 @@ def test_a_method_sees_what_the_result_cannot_show():
     assert judged("stored", "v = tf.Variable(0 * x)\nv.assign(x)\nreturn v").passed
     verdict = judged("stored", "v = tf.Variable(x)\nv.assign(v)\nreturn v")
     assert (verdict.passed, verdict.misconception.text) == (False, "The variable never changes.")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_reason_that_quotes_the_answer_has_an_outline_that_does_not(language):
+    with locale.using(language):
+        for key in [key for key, text in wording.EXPLANATIONS.items() if "{" in text]:
+            outline = wording.general(key, *["QUOTED"] * 3).outline
+            assert len(outline) > 10 and "QUOTED" not in outline, key

@@ -30,6 +30,7 @@ class Gathering:
         in_book = book.people if book else []
         self.people = roster.read(options.roster, notify) if options.roster else in_book
         self._grouped = in_book if any(person.groups for person in in_book) else self.people
+        self._class_list = kept.ClassList(self.people, self._grouped, self._titles)
         self._on_any_list = [*self.people, *in_book] if options.roster else in_book
 
     @contextlib.contextmanager
@@ -48,11 +49,11 @@ class Gathering:
             if "submissions" not in options.forget:
                 if not self._record.assignment:
                     kept.check_unrecorded(found, previous.files, self.source, self._notify)
-                found = kept.merged(found, earlier, self.source, self.people, self._notify)
+                found = kept.merged(found, earlier, self.source, self._class_list, self._notify)
             yield self._book.stamped(found) if self._book else found
 
     def students(self, sent: Sequence[Submission]) -> list[Submission]:
-        return matching.whole_class(self.people, sent, self._grouped)
+        return matching.whole_class(self.people, sent, self._grouped, self._titles)
 
     def _by_student(self, handed_in: list[sources.SubmittedFile]) -> list[Submission]:
         if not handed_in:

@@ -59,7 +59,7 @@ def _add_running(add: Callable[..., object]) -> None:
         default=None,
         help="start Python anew for each run of a notebook, as on Windows",
     )
-    add("--fresh", action="store_true", help="run every answer again, even those already marked")
+    add("--fresh", action="store_true", help="run every answer again, even those that are unchanged")
 
 
 def _add_lateness(add: Callable[..., object]) -> None:
@@ -154,7 +154,7 @@ def _summarise(result: GradedClass) -> None:
     pending = sum(grade.status == "pending" for grade in grades)
     mean = f", with a mean of {statistics.mean(scores):.1f} out of {result.max_score:g}" if scores else ""
     waiting = f" Pending, for a marker: {pending}." if pending else ""
-    earlier = f" Already marked: {resumed}." if resumed and not pending else ""
+    earlier = f" Unchanged, so not run again: {resumed}." if resumed and not pending else ""
     print(f"Graded {len(graded)} of {len(grades)}{mean}.{waiting}{earlier}")
     for grade in grades:
         for remark in _remarks(grade):

@@ -50,7 +50,11 @@ def run(args: argparse.Namespace) -> int:
     out: Path = args.out
     sitting = MarkingSitting(out, args.name or getpass.getuser(), args.share, args.hide_names)
     if args.export:
-        sitting.export(args.export)
+        work = sitting.export(args.export)
+        print(
+            f"{args.export} holds {counted(work.count(is_written=True), 'answer')} in words and "
+            f"{work.count(is_written=False):,} in code. Left to mark there: {sitting.progress().unmarked:,}."
+        )
         print(
             f'Send {args.export} to an assistant, who runs: tflite-edu mark "{args.export.name}" --name NAME'
         )

@@ -26,5 +26,6 @@ def for_mistake(share: float) -> Credit:
 def offer(exercise: FunctionExercise) -> str:
     """What the prompt says of the groups. Naming the mistakes would give hints."""
     total = sum(exercise.groups.values())
-    parts = [f"{name} ({weight / total:.0%})" for name, weight in exercise.groups.items() if weight]
+    shares = {name: f"{weight / total:.0%}" for name, weight in exercise.groups.items() if weight}
+    parts = [tr("{} ({})", name, share, context="share") for name, share in shares.items()]
     return tr("Each kind of input earns a part of the points: {}.", tr(", ", context="list").join(parts))

@@ -2,6 +2,8 @@
 
 import dataclasses
 import re
+import unicodedata
+from collections.abc import Mapping
 
 from tflite_edu.grading import outcomes, plain, runner, source, variants
 from tflite_edu.grading.backends import Backend
@@ -14,6 +16,13 @@ from tflite_edu.locale import tr
 NO_ERROR = "no error"
 _TOLERANCE = 2e-3  # People write three digits.
 _SLIPS_OF_THE_AUTHOR = {"NameError", "ImportError"}
+_PUNCTUATION = str.maketrans("【】「」〔〕、", "[][][],")  # Besides the full-width forms of ASCII.
+_FAILS = "报错|報錯|出错|出錯|(运行)?失败|(抛出|引发)?(错误|錯誤|异常)"
+_IN_CHINESE = {
+    "error": re.compile(f"[会會]?({_FAILS})了?"),
+    NO_ERROR: re.compile(f"(不[会會]?|[没沒]有?|[无無])({_FAILS}|错|錯)"),
+    "unknown": re.compile("未知"),
+}
 
 
 class PredictionKey:
@@ -55,9 +64,7 @@ class PredictionKey:
         if all(mark.status == "blank" for mark in marks):
             return Verdict("starter", tr("Replace each `...` in `{}`, run its cell, and check again.", name))
         if self._exercise.pick and not variant:
-            return Verdict(
-                "wrong", tr("`{}` has no `{}`, so its questions are not known.", name, variants.VARIABLE)
-            )
+            return Verdict("wrong", _why_no_id(name, answer), lacks_id=True)
         right = sum(mark.status == "right" for mark in marks)
         if right == len(marks):
             return Verdict("passed", tr("Every prediction is right."), marks=marks, variant=variant)
@@ -87,6 +94,16 @@ class PredictionKey:
         return JudgedPrediction(name, given, "wrong", _nudge(answer, asked, truth)), None
 
 
+def _why_no_id(name: str, answer: Mapping[str, object]) -> str:
+    if variants.KEY not in answer:
+        entry = f'"{variants.KEY}": {variants.VARIABLE}'
+        return tr("`{}` has lost its line `{}`, so its questions are not known.", name, entry)
+    return tr(
+        "`{}` is empty, or is not a student number or login, so your questions are not known.",
+        variants.VARIABLE,
+    )
+
+
 def _right_answer(asked: Question, truth: Outcome) -> object:
     if truth.error:
         return truth.error.name
@@ -105,7 +122,10 @@ def _spelt(answer: object, asked: Question, truth: Outcome) -> object:
         return NO_ERROR if asked.asks == "error" else "unknown"
     if not isinstance(answer, str) or (asked.asks == "value" and answer == plain.to_python(truth.result)):
         return answer
-    word = answer.strip()
+    word = unicodedata.normalize("NFKC", answer).translate(_PUNCTUATION).strip()
+    for english, chinese in _IN_CHINESE.items():
+        if chinese.fullmatch(word.rstrip("。.!")):  # A string's value has no translation.
+            return answer if asked.asks == "value" and english == plain.to_python(truth.result) else english
     if word.lower() in ("error", NO_ERROR, "unknown"):
         return word.lower()
     if asked.asks == "shape" and re.fullmatch(r"[\[(](\s*(\d{1,9}|None|\?)\s*(,|(?=[\])])))*\s*[\])]", word):

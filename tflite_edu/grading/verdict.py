@@ -20,6 +20,7 @@ class Misconception:
     quotes_the_answer: bool = False  # Or its inputs, which may be secret.
     is_a_guess: bool = False
     final: bool = False  # It names the cause, so there is no need to look for a repair.
+    outline: str = ""  # If it quotes the answer, words that are the same for everyone, for a class's report.
 
     @property
     def text(self) -> str:
@@ -85,6 +86,7 @@ class Verdict:
     marks: tuple[JudgedPrediction, ...] = ()
     credit: Credit = Credit()
     variant: str = ""  # The id by which a prediction's questions were picked.
+    lacks_id: bool = False  # So the answers cannot be judged.
 
     @property
     def passed(self) -> bool:

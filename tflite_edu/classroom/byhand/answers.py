@@ -56,6 +56,12 @@ class ClassAnswers:
     def save(self, out: Path) -> None:
         files.write_json(out / _FILE, {"version": VERSION, **dataclasses.asdict(self)})
 
+    def count(self, is_written: bool) -> int:
+        """Equal answers count once for each student."""
+        return sum(
+            one.count for each in self.questions if each.is_written == is_written for one in each.answers
+        )
+
     def narrowed(self, share: tuple[int, int], hide_names: bool) -> "ClassAnswers":
         """(2, 3) is the second of three shares. An answer stays in its share when late work arrives."""
         part, parts = share

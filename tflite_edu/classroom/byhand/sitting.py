@@ -75,8 +75,8 @@ class MarkingSitting:
         stamp = {"id": secrets.token_hex(8), "by": self.marker, "at": datetime.now(UTC).isoformat()}
         log.add(self.out, answers.load(self.out).assignment, [log.entry_from(change | stamp)])
 
-    def export(self, folder: Path) -> None:
-        """A folder for an assistant, with their share of the answers and the marks so far."""
+    def export(self, folder: Path) -> ClassAnswers:
+        """A folder for an assistant, with their share of the answers, which it returns, and the marks."""
         work, _ = self._read()
         if folder.exists() and not (folder / answers.FOLDER).is_dir() and any(folder.iterdir()):
             raise ClassroomError(f"{folder} holds other files; name a new folder")
@@ -86,6 +86,7 @@ class MarkingSitting:
             raise ClassroomError(f"{folder} is another assignment's; name a new folder")
         work.save(folder)
         MarkingSitting(folder, self.marker).merge(log.paths(self.out))
+        return work
 
     def merge(self, places: Sequence[Path]) -> int:
         """Takes in files of marks, or the folders that hold them. Returns how many entries were new."""

@@ -1,9 +1,10 @@
 """Keep copies of what was handed in, so that a later run on a few files still grades the whole class."""
 
+import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -22,6 +23,23 @@ from tflite_edu.common.words import counted, listed
 
 _FOLDER = Path(journal.FOLDER, "files")
 _FACTS = ("name", "platform", "id", "section")
+
+
+@dataclass(frozen=True)
+class ClassList:
+    people: Sequence[Person]
+    grouped: Sequence[Person]  # The list that names the groups.
+    titles: Collection[str]  # The names of the assignment and of its exercises.
+
+    def match(self, sent: Sequence[Submission]) -> dict[int, Submission]:
+        return matching.surely(self.people, sent, self.titles)
+
+    def strangers(self, sent: Sequence[Submission]) -> list[Submission]:
+        """Those that no platform vouches for, and that are not known to be a student's or a group's."""
+        known = {each.student for each in self.match(sent).values()}
+        groups = {key(group) for person in self.grouped for group in person.groups}
+        unknown = [each for each in sent if each.student not in known and key(each.name) not in groups]
+        return [each for each in unknown if self.people and not each.platform]
 
 
 def store(out: Path, source: str, sent: Sequence[Submission]) -> list[dict[str, Any]]:
@@ -125,12 +143,12 @@ def merged(
     sent: Sequence[Submission],
     earlier: Sequence[Submission],
     source: str,
-    people: Sequence[Person],
+    class_list: ClassList,
     notify: Callable[[str], None],
 ) -> list[Submission]:
     """This run's submissions, with the earlier ones that they do not replace."""
     now = {each.student: each for each in sent}
-    successors, paths = _successors(sent, earlier, people), _paths(sent)
+    successors, paths = _successors(sent, earlier, class_list), _paths(sent)
     from_here = [each for each in earlier if any(file.kept_from == source for file in each.files)]
     still_here = {
         each.student
@@ -159,6 +177,11 @@ def merged(
             kept.append(rest)
         elif each.student not in still_here:
             removed.append(each.student)
+    strangers = [each for each in class_list.strangers([*now.values(), *kept]) if each in kept]
+    if renamed := _renamed(strangers, sent):
+        kept = [each for each in kept if each.student not in renamed]
+        pairs = listed([f"{old} (now {new})" for old, new in renamed.items()], most=len(renamed))
+        notify(f"No longer graded under their old names, as the same files are here under new ones: {pairs}.")
     if kept:
         notify(
             f"Kept from earlier runs: {counted(len(kept), 'submission')} that this folder lacks. "
@@ -169,6 +192,25 @@ def merged(
         each if each.student in successors.values() else _with_doubt(each, kept) for each in now.values()
     ]
     return submissions.named([*arrivals, *kept])
+
+
+def _renamed(strangers: Sequence[Submission], sent: Sequence[Submission]) -> dict[str, str]:
+    """By an earlier submission's student, the one in this run who has all the same files."""
+    present = {each.student: _digests(each) for each in sent} if strangers else {}
+    found = {}
+    for each in strangers:
+        own = _digests(each)
+        if holders := [student for student, theirs in present.items() if own and own <= theirs]:
+            found[each.student] = " or ".join(holders[:5])
+    return found
+
+
+def _digests(submission: Submission) -> set[bytes]:
+    found = set()
+    for file in submission.files:
+        with contextlib.suppress(Ungradable):
+            found.add(hashlib.sha256(file.read()).digest())
+    return found
 
 
 def _with_doubt(arrival: Submission, kept: Sequence[Submission]) -> Submission:
@@ -215,10 +257,10 @@ def _versions(sent: Sequence[Submission]) -> set[tuple[str, datetime | None]]:
 
 
 def _successors(
-    sent: Sequence[Submission], earlier: Sequence[Submission], people: Sequence[Person]
+    sent: Sequence[Submission], earlier: Sequence[Submission], class_list: ClassList
 ) -> dict[str, str]:
     """By an earlier submission's student, the one in this run who is the same person."""
-    ours, theirs = matching.match(people, sent), matching.match(people, earlier)
+    ours, theirs = class_list.match(sent), class_list.match(earlier)
     found = {theirs[row].student: ours[row].student for row in ours.keys() & theirs.keys()}
     rules: list[Callable[[Submission], object]] = [
         lambda each: (each.platform, each.id or (each.name, each.section)),

@@ -1,10 +1,11 @@
 """Tell which submission is whose, and share a group's work among its members."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from tflite_edu.classroom.intake import submissions
+from tflite_edu.classroom.intake.mentions import Certainty, Mentioned, Mentions
 from tflite_edu.classroom.intake.roster import Person
 from tflite_edu.classroom.intake.submissions import Submission
 from tflite_edu.classroom.intake.tables import key
@@ -69,8 +70,58 @@ def alias_key(alias: str) -> str:
     return key(alias).lstrip("0")
 
 
+def surely(
+    people: Sequence[Person], sent: Sequence[Submission], titles: Collection[str]
+) -> dict[int, Submission]:
+    """As `match`, and also by a part of a name where that is no guess."""
+    matched = match(people, sent)
+    return matched | _by_a_part(_mentioned(people, sent, matched, titles), sent, matched, "sure")
+
+
+def _mentioned(
+    people: Sequence[Person],
+    sent: Sequence[Submission],
+    matched: dict[int, Submission],
+    titles: Collection[str],
+) -> dict[str, Mentioned]:
+    """For those that are not matched, and that a person named."""
+    mentions, taken = Mentions(people, titles), {each.student for each in matched.values()}
+    left = [each for each in sent if not (each.student in taken or each.platform or each.group)]
+    return {each.student: found for each in left if (found := mentions.of(each.name)).people}
+
+
+def _by_a_part(
+    mentioned: dict[str, Mentioned],
+    sent: Sequence[Submission],
+    matched: dict[int, Submission],
+    certainty: Certainty,
+) -> dict[int, Submission]:
+    claims: dict[int, list[Submission]] = defaultdict(list)
+    for each in sent:
+        found = mentioned.get(each.student)
+        if found and found.certainty in ("sure", certainty) and found.people[0].row not in matched:
+            claims[found.people[0].row].append(each)
+    return {row: claim[0] for row, claim in claims.items() if len(claim) == 1}
+
+
+def _with_guess(submission: Submission, found: Mentioned | None, is_matched: bool) -> Submission:
+    if not found or (is_matched and found.certainty == "sure"):
+        return submission
+    who = " or ".join(f"{each.name} ({each.id})" if each.id else each.name for each in found.people[:5])
+    if is_matched:
+        return submission.flagged(f"credited to {who} by a part of its name; if that is wrong, rename it")
+    if found.certainty == "unclear":
+        return submission.flagged(f"it could be the work of {who}, so it is matched to nobody; rename it")
+    return submission.flagged(
+        f"it and another submission both name {who}; if both are theirs, put them in one folder"
+    )
+
+
 def whole_class(
-    people: Sequence[Person], sent: Sequence[Submission], grouped: Sequence[Person]
+    people: Sequence[Person],
+    sent: Sequence[Submission],
+    grouped: Sequence[Person],
+    titles: Collection[str] = (),
 ) -> list[Submission]:
     """A submission for every student: their own, their group's, or one without files.
 
@@ -78,7 +129,11 @@ def whole_class(
     """
     found = submissions.named(_by_member(grouped, sent))
     matched = match(people, found)
+    mentioned = _mentioned(people, found, matched, titles)
+    matched |= _by_a_part(mentioned, found, matched, "sure")
+    matched |= _by_a_part(mentioned, found, matched, "likely")
     owners = {each.student: person for person in people if (each := matched.get(person.row))}
+    found = [_with_guess(each, mentioned.get(each.student), each.student in owners) for each in found]
     found = [_with_owner(each, owners.get(each.student), people) for each in found]
     taken = {each.student for each in found}
     for person in people:

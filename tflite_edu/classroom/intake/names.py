@@ -51,6 +51,10 @@ class StudentNames:
         return self._names.find(given, where, "student", advice)
 
     @staticmethod
+    def is_group(owner: str) -> bool:
+        return owner.startswith(" ")
+
+    @staticmethod
     def of(member: Submission) -> tuple[str, str]:
         """The owners whose rows apply: the group, and then the student. No name starts with a space."""
         return f" {member.group}", member.student

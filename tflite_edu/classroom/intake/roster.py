@@ -14,6 +14,7 @@ _FIRST, _LAST = ("first name", "given name"), ("last name", "surname", "family n
 _IDS = ("canvas user id", "id", "student id", "sis user id", "user id", "id number", "student number", "学号")
 _LOGINS = ("sis login id", "login", "login id", "username", "email", "email address", "anonymous id")
 _GROUPS = ("group", "group name", "team", "team name", "小组")
+NAMING_COLUMNS = (*_IDS, *_LOGINS, *_NAMES, *_GROUPS)  # The surest first.
 _HEADINGS = {key(name) for name in (*_NAMES, *_FIRST, *_LAST, *_IDS, *_LOGINS, "identifier")}
 _PARTICIPANT = re.compile(r"\D{3,}?(\d+)")
 

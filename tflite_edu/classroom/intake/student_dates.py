@@ -1,15 +1,17 @@
 """Sheets that give some students a date: their extensions, or the times at which they handed in."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 
 from tflite_edu.classroom.errors import ClassroomError
-from tflite_edu.classroom.intake import dates, tables
+from tflite_edu.classroom.intake import dates, roster, tables
 from tflite_edu.classroom.intake.names import StudentNames
 from tflite_edu.classroom.intake.submissions import Submission
 
 _SURELY_A_SLIP = timedelta(days=28)
+_HEADINGS = {"due": ("due", "截止时间", "截止日期"), "submitted": ("submitted", "提交时间")}
 
 
 def read(
@@ -21,13 +23,22 @@ def read(
     notify: Callable[[str], None],
 ) -> dict[str, datetime | None]:
     """By student. Under `due`, None stands for excused. A member's own row comes before their group's."""
-    table = tables.read(path, lambda row, _: {"student", column} <= set(map(tables.key, row)), notify)
+
+    def is_header(row: list[str], _: list[str]) -> bool:
+        headings = set(map(tables.key, row))
+        return all(
+            headings & set(map(tables.key, each)) for each in (roster.NAMING_COLUMNS, _HEADINGS[column])
+        )
+
+    table = tables.read(path, is_header, notify)
     if table.rows and not table.header:
         raise ClassroomError(f"{path}, line {table.lines[0]}: it needs the headings student and {column}")
     names = StudentNames(students)
     found: dict[str, datetime | None] = {}
-    for where, (student, text) in table.records("student", column):
-        owner = names.owner(student, where)
+    naming = roster.NAMING_COLUMNS if table.column("student") is None else ["student"]
+    heading = next((each for each in _HEADINGS[column] if table.column(each) is not None), column)
+    for where, (text, *cells) in table.records(heading, *naming):
+        owner = _owner(names, list(filter(None, cells)) or [""], where)
         try:
             is_excused = column == "due" and tables.says_excused(text)
             moment = None if is_excused else dates.exactly(dates.parse(text), zone)
@@ -43,3 +54,15 @@ def read(
         if found.setdefault(owner, moment) != moment:
             raise ClassroomError(f"{where} is a second row for {owner.strip()}; keep one")
     return {each.student: found[owner] for each in students for owner in names.of(each) if owner in found}
+
+
+def _owner(names: StudentNames, cells: Sequence[str], where: str) -> str:
+    """By the first cell. Another may fit nobody, or namesakes, but must not be another student's."""
+    owner = names.owner(cells[0], where)
+    for cell in cells[1:]:
+        other = owner
+        with contextlib.suppress(ClassroomError):
+            other = names.owner(cell, where)
+        if other != owner and not names.is_group(other):
+            raise ClassroomError(f"{where}: {cells[0]!r} and {cell!r} are different students")
+    return owner

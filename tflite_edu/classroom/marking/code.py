@@ -19,6 +19,10 @@ from tflite_edu.grading.format import Exercise
 from tflite_edu.locale import N_
 
 _MOST_HELPERS = 10
+_SPACE = "[ \t\u3000]"  # A cell with a syntax error may have full-width signs.
+_TOP_LEVEL_DEFINITION = re.compile(
+    rf"^\u3000*(?:(?:def|class){_SPACE}+(\w+)|(\w+){_SPACE}*[=＝])", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -118,6 +122,17 @@ class SubmittedCode:
                     texts.append(helper)
         return "\n\n".join(reversed(texts))[: prose.LONGEST]
 
+    def broken_helpers(self, home: CodeCell) -> dict[str, CodeCell]:
+        """By a name that this cell uses, the cell with a syntax error that would have defined it."""
+        used = set(re.findall(r"\w+", home.source.text))
+        return {
+            name: cell
+            for cell in self.cells
+            if cell.parsed.syntax_error and cell.source.is_code and cell is not home
+            for found in _TOP_LEVEL_DEFINITION.finditer(cell.source.text)
+            if (name := found[1] or found[2]) in used
+        }
+
     def homes(self, exercise: Exercise) -> list[CodeCell]:
         """The cells that may hold the answer."""
         return [cell for cell in self.cells if cell.defines(exercise) or cell.source.answers == exercise.id]
@@ -147,7 +162,7 @@ class SubmittedCode:
 
 
 def _looks_like_definition(text: str, name: str) -> bool:
-    return bool(re.search(rf"^[ \t]*(def +{name}\b|{name} *=)", text, re.MULTILINE))
+    return bool(re.search(rf"^{_SPACE}*(def{_SPACE}+{name}\b|{name}{_SPACE}*[=＝])", text, re.MULTILINE))
 
 
 @functools.lru_cache(maxsize=256)  # Most cells are the same throughout a class.

@@ -14,7 +14,7 @@ from tflite_edu.classroom.assignment import PUBLIC_SEEDS, Assignment
 from tflite_edu.classroom.errors import MachineFault
 from tflite_edu.classroom.intake import decoding
 from tflite_edu.classroom.marking import english, findings, marks, readings
-from tflite_edu.classroom.marking.code import CodeCell, SubmittedCode
+from tflite_edu.classroom.marking.code import CodeCell, Statement, SubmittedCode
 from tflite_edu.classroom.marking.findings import Finding
 from tflite_edu.classroom.marking.marks import Mark, MarkedSubmission
 from tflite_edu.classroom.marking.readings import Reading, Trouble
@@ -22,6 +22,7 @@ from tflite_edu.classroom.running import transcript
 from tflite_edu.classroom.running.job import Stop
 from tflite_edu.classroom.running.pool import Pool
 from tflite_edu.classroom.running.transcript import AnswerTrial, Transcript
+from tflite_edu.grading import variants
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.judge import Judge
 from tflite_edu.grading.verdict import Verdict
@@ -68,7 +69,12 @@ class Marker:
             for stop in dict.fromkeys(each.trial.stop for each in found if each.trial.stop):
                 aside = "" if finding and finding.trial.stop else ", in a trial that does not count"
                 marked.flags.append(self._flag(exercise.name, stop) + aside)
-            if finding and (doubt := findings.doubt(exercise, finding, found)):
+            if exercise.name in explainer.without_id:
+                marked.flags.append(
+                    f"{exercise.name} is answered but scores 0, as it has no usable {variants.VARIABLE}; "
+                    "mend that in their file, or override the score"
+                )
+            elif finding and (doubt := findings.doubt(exercise, finding, found)):
                 marked.flags.append(doubt)
             elif mark.share < 1 and exercise.name not in explainer.right_in_public:
                 marked.flags += _doubts_of_a_failure(code, exercise, explainer.had_check(exercise))
@@ -130,6 +136,7 @@ class _Explainer:
         self._code, self._pool, self._judges, self._secret = code, pool, judges, runs
         self._runs: dict[Reading, Transcript] = {}
         self.right_in_public: set[str] = set()
+        self.without_id: set[str] = set()
 
     def mark(self, exercise: Exercise, finding: Finding | None) -> Mark:
         if finding and finding.trial.stop:
@@ -146,6 +153,9 @@ class _Explainer:
         public = _verdict(self._judges[exercise.name], trial) if trial and not trial.stop else None
         failures = self._failures(run, _home(self._code, exercise, finding))
         if isinstance(exercise, Predict) and public:
+            if exercise.pick and _lacks_id(public, failures):
+                self.without_id.add(exercise.name)
+                return marks.without_id(public, failures)
             return marks.prediction(exercise, finding.share, public, failures)
         if public and public.passed:
             self.right_in_public.add(exercise.name)
@@ -190,7 +200,7 @@ class _Explainer:
         return self._runs[reading]
 
     def _failures(self, run: Transcript, home: CodeCell | None) -> list[str]:
-        """The statements that failed, with those of the answer's own cell first."""
+        """The cells that the answer needs and that cannot run, then its own errors, then the others."""
         subject = tr("It", context="a statement")
         found = run.errors | {
             step: tr("{}.", marks.what_happened(subject, stop, self._pool.limits, tr))
@@ -200,7 +210,19 @@ class _Explainer:
         steps = sorted(
             filter(statements.__contains__, found), key=lambda step: statements[step].cell is not home
         )
-        return [f"{statements[step].quoted(tr)}\n{found[step]}".replace("`", "") for step in steps]
+        failures = [
+            marks.syntax_error_elsewhere(*error, Statement(cell, 1, name).quoted(tr))
+            for name, cell in (self._code.broken_helpers(home) if home else {}).items()
+            if (error := cell.parsed.syntax_error)
+        ]
+        failures += [f"{statements[step].quoted(tr)}\n{found[step]}" for step in steps]
+        return [each.replace("`", "") for each in failures]
+
+
+def _lacks_id(verdict: Verdict, failures: Sequence[str]) -> bool:
+    if verdict.status == "missing":
+        return any(f"name '{variants.VARIABLE}' is not defined" in each for each in failures)
+    return verdict.lacks_id
 
 
 def _verdict(judge: Judge, trial: AnswerTrial) -> Verdict:

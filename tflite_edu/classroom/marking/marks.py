@@ -8,8 +8,8 @@ from typing import Any
 from tflite_edu.classroom.intake import decoding
 from tflite_edu.classroom.marking.english import Say
 from tflite_edu.classroom.running.job import Limits, Stop, wall_seconds
-from tflite_edu.common.words import sentences
-from tflite_edu.grading import feedback, panel, selfcheck
+from tflite_edu.common.words import full_width_advice, sentences
+from tflite_edu.grading import feedback, panel, selfcheck, variants
 from tflite_edu.grading.format import Exercise, Predict
 from tflite_edu.grading.panel import Block
 from tflite_edu.grading.verdict import Misconception, Verdict
@@ -75,7 +75,19 @@ def stopped(subject: str, stop: Stop, limits: Limits) -> Mark:
 
 def syntax_error(error: str, number: int, line: str) -> Mark:
     text = tr("{} (line {} of the cell)", error, number) + (f"\n    {line}" if line else "")
-    return _detailed(0, "syntax", tr("The cell has a syntax error."), [panel.preformatted(text)], [])
+    summary = sentences(tr("The cell has a syntax error."), full_width_advice(error))
+    return _detailed(0, "syntax", summary, [panel.preformatted(text)], [])
+
+
+def syntax_error_elsewhere(error: str, number: int, line: str, cell: str) -> str:
+    """Of a cell that the answer needs."""
+    parts = [cell, tr("{} (line {} of the cell)", error, number), line and f"    {line}"]
+    return "\n".join(filter(None, [*parts, full_width_advice(error)]))
+
+
+def without_id(shown: Verdict, failures: Sequence[str]) -> Mark:
+    never_set = tr("`{}` was never set, so your questions are not known.", variants.VARIABLE)
+    return _detailed(0, "wrong", shown.summary if shown.attempted else never_set, _before(failures), [])
 
 
 def prediction(exercise: Predict, share: float, shown: Verdict, failures: Sequence[str]) -> Mark:
@@ -116,7 +128,8 @@ def wrong(
         )
     if secret.credit.share:
         blocks.insert(0, panel.paragraph(tr("Partial credit. {}", secret.credit.reason), "note"))
-    return _detailed(0, "wrong", summary, blocks, [_label(suspected)] if suspected else [])
+    told = [suspected.outline or suspected.explanation] if suspected else []
+    return _detailed(0, "wrong", summary, blocks, told)
 
 
 def _without_data(misconception: Misconception | None) -> Misconception | None:
@@ -130,11 +143,14 @@ def _explained(exercise: Exercise, verdict: Verdict, failures: Sequence[str]) ->
         blocks = list(feedback.verdict_panel(verdict).blocks) if verdict.attempted else []
     except Exception:  # A forged record can hold values that cannot be drawn.
         blocks = []
-    if failures and (verdict.status == "raised" or not verdict.attempted):
-        blocks.append(
-            panel.labelled(tr("Before your answer was tried"), map(panel.preformatted, failures[:3]))
-        )
+    if verdict.status == "raised" or not verdict.attempted:
+        blocks += _before(failures)
     return decoding.printable(summary[:1000]), blocks
+
+
+def _before(failures: Sequence[str]) -> list[Block]:
+    shown = map(panel.preformatted, failures[:3])
+    return [panel.labelled(tr("Before your answer was tried"), shown)] if failures else []
 
 
 def _detailed(
@@ -143,10 +159,3 @@ def _detailed(
     blocks = [block for block in blocks if len(block.html) < 200_000]
     html, text = panel.html_of(blocks), "\n\n".join(block.text for block in blocks)
     return Mark(share, outcome, summary, html, text.encode("utf-8", "replace").decode(), "", misconceptions)
-
-
-def _label(misconception: Misconception) -> str:
-    """The same words for everyone who has it, so that the report can count them."""
-    if _without_data(misconception):
-        return misconception.explanation
-    return misconception.name.replace("-", " ").capitalize() + "."

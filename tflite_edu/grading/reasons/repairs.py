@@ -168,4 +168,5 @@ def _explained(edits: Sequence[Edit], written: str, originals: dict[Any, Any]) -
     if len(edits) > 1:
         words.append(tr("The same mistake is in {} places.", len(edits)))
     words.append(tr("Your answer needs no other change."))
-    return Misconception(edit.slip, sentences(*words), quotes_the_answer=True, final=True)
+    outline = tr(SENTENCES[edit.slip], "…", "…")
+    return Misconception(edit.slip, sentences(*words), quotes_the_answer=True, final=True, outline=outline)

@@ -1,4 +1,4 @@
-"""The reasons that any exercise can give, by name. Class reports count them by these names.
+"""The reasons that any exercise can give, by name. Class reports count them by their outlines.
 
 After a slash, a key names another wording of the same reason.
 """
@@ -200,8 +200,17 @@ EXPLANATIONS = {
     "no-such-tensor": N_("No tensor has that name. It is an op's name, a colon, and a number from 0 up."),
     "undefined-name": N_("`{}` is not defined there. Check its spelling, and that it is set or imported."),
 }
+# For the reasons whose words come from elsewhere, or end in words that do.
+_OUTLINES = {
+    "explained-error": N_("The code raises an error, whose message gives the cause."),
+    "wrong-method": N_("The result is not reached in the way that the prompt asks."),
+    "unaccepted": N_("The result does not meet a condition of the exercise."),
+    "wrong-dtype": N_("The values are right, and only the dtype is wrong."),
+    "rounded": N_("Your values are the right ones with their fractions removed."),
+}
 
 
 def general(key: str, *details: object, guess: bool = False, final: bool = False) -> Misconception:
     explanation = tr(EXPLANATIONS[key], *details).rstrip()  # The last detail may be empty.
-    return Misconception(key.partition("/")[0], explanation, bool(details), guess, final)
+    outline = tr(_OUTLINES.get(key, EXPLANATIONS[key]), *["…"] * len(details)) if details else ""
+    return Misconception(key.partition("/")[0], explanation, bool(details), guess, final, outline)
