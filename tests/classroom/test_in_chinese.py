@@ -218,7 +218,8 @@ def test_the_self_check_is_chinese_and_the_grader_knows_a_saved_pass(folders, mo
     namespace = {}
     for each in answered(folders["zh"], **answers)["cells"]:
         if each["cell_type"] == "code":
-            exec("".join(each["source"]), namespace)
+            source = "".join(each["source"])  # Another test may have imported the real TensorFlow.
+            exec(source.replace('tflite_edu.as_tensorflow("2.21")', "tflite_edu"), namespace)
     right, wrong = (repr(eval(f'check("{name}")', namespace)) for name in ("relu6", "clip_rows"))
     assert CHINESE.search(said := ROWS.translated(MISTAKE.explanation)) and said in wrong
     saved = [cell("") | {"outputs": [{"data": {"text/plain": text}}]} for text in (right, wrong)]
