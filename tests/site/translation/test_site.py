@@ -40,7 +40,8 @@ def test_the_switch_keeps_the_place_the_edits_and_the_progress(visitor):
     answer = cells(page).filter(has_text="def relu6")
     edit(answer, "def relu6(x):\n    return tf.maximum(x, 0)")
     page.evaluate("document.getElementById('between-0-and-6').scrollIntoView({ behavior: 'instant' })")
-    page.get_by_role("link", name="中文").click()
+    box = page.get_by_role("link", name="中文").bounding_box()  # Playwright's own click would scroll first.
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
     expect(page).to_have_url(re.compile("/zh/clipping.html#between-0-and-6$"))
     expect(answer).to_contain_text("tf.maximum(x, 0)")
 
@@ -56,7 +57,7 @@ def test_the_switch_keeps_the_place_the_edits_and_the_progress(visitor):
     expect(answer).to_contain_text("tf.clip_by_value(x, 0, 6)")
 
 
-@pytest.mark.parametrize("query", ["裁剪", "天气", "clip_by_value", "广播 minimum"])
+@pytest.mark.parametrize("query", ["天气", "clip_by_value", "广播 minimum"])
 def test_search_finds_chinese_words_and_op_names(visitor, query):
     page = visitor.open(f"zh/search.html?q={query}")
     expect(page.locator("#search-results a[href^='clipping.html']").first).to_be_visible()

@@ -11,7 +11,7 @@ function isShownAlone(section) {
   return Boolean(hasText) || !section.querySelector("section");
 }
 
-export const sections = [...article.querySelectorAll("section[id]:not(.live-stranded)")].filter(isShownAlone);
+export const sections = [...document.querySelectorAll("article.bd-article section[id]:not(.live-stranded)")].filter(isShownAlone);
 
 /** A subsection's title follows that of its section, as in "Exercises: A range for each row". */
 export function titleOf(section) {
