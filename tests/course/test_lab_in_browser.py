@@ -41,9 +41,9 @@ def notebook(page):
 def answer(page, name, code):
     """Type the answer, run it, and run the check below it. Gives the feedback."""
     cells = notebook(page).locator(".jp-CodeCell")
-    cells.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b")).click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(code)
+    editor = cells.locator(".cm-content", has_text=re.compile(f"^(def )?{name}\\b"))
+    editor.click()
+    editor.fill(code)  # Ctrl+A can arrive before JupyterLab has left command mode.
     page.keyboard.press("Shift+Enter")
     check = cells.filter(has_text=re.compile(rf'check\("\w+\.{name}"\)'))
     check.locator(".cm-content").click()
