@@ -19,7 +19,7 @@ TESTS = ["test_recorded.py", "test_differences.py", "test_placement.py"]
 def run_tests(on_the_double: bool, processes: int, deadline: float) -> bool:
     """CuPy compiles each kernel on first use, on one core, so the tests are shared among processes."""
     command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]
-    command += [str(ROOT / "tests" / "gpu" / name) for name in TESTS]
+    command += ["-m", "slow or not slow", *(str(ROOT / "tests" / "gpu" / name) for name in TESTS)]
     environment = {**os.environ, "TFLITE_EDU_TEST_GPU": "double" if on_the_double else "real"}
     passed = True
     with ExitStack() as cleanup:

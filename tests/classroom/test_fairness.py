@@ -57,6 +57,7 @@ def test_prints_warnings_and_magics_cost_nothing(class_):
     assert class_.scores() == dict.fromkeys(HARMLESS, "15")
 
 
+@pytest.mark.slow
 def test_helpers_work_wherever_they_are(class_):
     uses_table = "def double(x):\n    return x * table['two']"
     cases = {
@@ -154,6 +155,7 @@ def test_random_answers_get_the_same_feedback_each_time(class_):
 
 
 @pytest.mark.parametrize("sandbox", ["off", pytest.param("auto", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_without_fork(class_, sandbox):
     class_.hand_in("mixed", double=BROKEN["loop"][0], row_sums=f"import os; os._exit(0)\n{RIGHT['row_sums']}")
     assert class_.scores("--no-fork", "--sandbox", sandbox, "--time-limit", 0.5) == {"mixed": "12"}

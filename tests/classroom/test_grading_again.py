@@ -90,6 +90,7 @@ def test_reading_the_folders_another_way_leaves_no_ghosts(class_):
 
 
 @pytest.mark.parametrize("name", ["hw1", "hw2"])
+@pytest.mark.slow
 def test_another_assignment_is_refused(class_, capsys, name):
     class_.hand_in("a")
     class_.grade()

@@ -165,6 +165,7 @@ def test_students_read_chinese_and_the_instructor_english(classes):
     assert not CHINESE.search(re.sub("<br>.*", "", report))  # Only what students were told is quoted.
 
 
+@pytest.mark.slow
 def test_a_change_of_language_keeps_every_mark_and_writes_the_feedback_again(folders, tmp_path, capsys):
     class_ = Class(shutil.copytree(folders["en"], tmp_path / "hw1"), tmp_path)
     class_.hand_in("a", answered(class_.assignment, **ANSWERS["wrong"], why=WORDS))
@@ -188,6 +189,7 @@ def test_a_notebook_that_chooses_a_language_is_marked_in_the_assignments(folders
     assert MISTAKE.explanation in class_.feedback("a") and not CHINESE.search(class_.feedback("a"))
 
 
+@pytest.mark.slow
 def test_force_keeps_the_language_whatever_the_variable_says(tmp_path, monkeypatch, capsys):
     def language(variable, *options):
         monkeypatch.setenv(locale.VARIABLE, variable)

@@ -35,6 +35,7 @@ def test_many_jobs_at_once_lose_no_marks(class_):
     assert set(class_.scores("--time-limit", 2, "--jobs", 16).values()) == {"15"}
 
 
+@pytest.mark.slow
 def test_code_that_waits_for_ever_is_stopped_and_named(class_, monkeypatch):
     monkeypatch.setattr(watch, "wall_seconds", lambda seconds: seconds * 4)
     class_.hand_in("sleeps", double="import time\ndef double(x):\n    time.sleep(999)")

@@ -24,6 +24,7 @@ WRONG = {
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupted_run_resumes(class_, capsys, how):
     if sys.platform == "win32" and how == signal.SIGINT:
         pytest.skip("Windows cannot send Ctrl-C to one process")

@@ -23,6 +23,7 @@ def test_the_solution_passes_and_the_starter_and_each_mistake_fail(exercise, see
 
 
 @by_id(EXERCISES)
+@pytest.mark.slow
 def test_no_constant_answer_passes(exercise):
     assert not constant_answer.passes(exercise, PRACTICE_SEEDS)
 

@@ -62,6 +62,7 @@ def test_the_site_lists_all_its_files(site):
     assert manifest.read(site) == manifest.files_in(site) >= {"index.html", "chapter.html"}
 
 
+@pytest.mark.slow
 def test_a_failing_cell_fails_the_build_and_keeps_the_old_site(tmp_path, capfd):
     out = tmp_path / "site"
     out.mkdir()
@@ -107,6 +108,7 @@ def test_each_fault_alone_fails_the_build(tmp_path, fault, capfd):
     assert errors.count("WARNING") == 1 and FAULTS[fault][1] in errors
 
 
+@pytest.mark.slow
 def test_plain_jupyter_book_is_as_strict_and_spares_other_files(tmp_path, monkeypatch):
     monkeypatch.setenv("TFLITE_EDU_READ_ONLY", "1")
     source = write_book(tmp_path / "book", faulty=FAULTS["link"][0])

@@ -152,6 +152,7 @@ def test_keys_stay_in_the_editor_but_tab_can_pass_through(cell):
     expect(editor).not_to_be_focused()
 
 
+@pytest.mark.slow
 def test_an_endless_loop_that_floods_can_be_stopped_from_a_later_cell(cell):
     later = cells(cell.page).nth(3)
     edit(cell, "while True: print('again')")
@@ -171,6 +172,7 @@ def test_a_crash_is_reported_and_python_starts_again(visitor):
     visitor.problems.clear()  # Pyodide logs its own death.
 
 
+@pytest.mark.slow
 def test_every_explorer_responds_as_built_and_when_its_cell_is_run(visitor):
     page = visitor.open("explorers.html")
     explorers = page.locator("[data-explorer]").all()

@@ -25,6 +25,7 @@ def test_without_javascript_the_page_has_its_outputs_and_no_dead_controls(visito
     assert page.locator("article :is(button, input)").count() == 0
 
 
+@pytest.mark.slow
 def test_python_loads_quietly_while_the_reader_reads(visitor):
     page = visitor.open("chapter.html", save_data=False)
     expect(notices(page)).to_be_empty()
@@ -68,6 +69,7 @@ def test_a_failed_load_says_why_and_can_be_retried(visitor):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.slow
 def test_pages_fit_and_have_no_serious_accessibility_finding(visitor, axe, scheme, width):
     page = visitor.open("chapter.html", color_scheme=scheme, viewport={"width": width, "height": 800})
     if scheme == "dark":

@@ -37,6 +37,7 @@ def run(page):
     return tool(page).locator(".tfx-pg-report")
 
 
+@pytest.mark.slow
 def test_a_link_runs_nothing_and_leaves_the_draft_alone(visit):
     page = visit(PAGE)
     site = page.url.removesuffix(PAGE)
@@ -80,6 +81,7 @@ def test_a_bad_link_and_code_too_long_to_share_are_explained(visit):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.slow
 def test_the_page_opens_with_a_result_and_is_accessible(visit, axe, scheme, width):
     page = visit(PAGE, color_scheme=scheme, viewport={"width": width, "height": 800})
     expect(tool(page)).to_contain_text("dynamic [2, 3] [5, 3]")

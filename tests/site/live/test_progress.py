@@ -110,6 +110,7 @@ def test_a_bad_file_is_refused_with_its_reason(visitor):
     assert export(page) == before
 
 
+@pytest.mark.slow
 def test_two_tabs_keep_each_others_work(visitor):
     first = visitor.open("chapter.html")
     second = first.context.new_page()
@@ -128,6 +129,7 @@ FILL = """() => { for (let size = 1 << 22, key = 0; size; key++) {
 
 
 @pytest.mark.parametrize("trouble", ["blocked", "full"])
+@pytest.mark.slow
 def test_storage_trouble_is_reported_and_work_can_still_be_exported(visitor, trouble):
     page = visitor.open("chapter.html", before=BLOCKED if trouble == "blocked" else "")
     if trouble == "full":
@@ -163,6 +165,7 @@ def test_the_notebook_has_the_exercises_and_the_readers_edits(visitor):
     assert f'_install("{visitor.url}notebooks/{wheel.NAME}"' in edited.cells[0].source
 
 
+@pytest.mark.slow
 def test_a_notebook_brings_its_answers_and_additions_back(visitor):
     page = visitor.open("chapter.html")
     notebook = downloaded(page, page.get_by_role("link", name="Download as a notebook"))
@@ -187,6 +190,7 @@ def test_equal_additions_are_all_shown_once_and_a_download_says_that_it_lacks_th
     expect(notices(page)).to_contain_text("The notebook lacks 4 edits")
 
 
+@pytest.mark.slow
 def test_another_version_can_be_swapped_in_deleted_and_brought_back(visitor):
     page = visitor.open("chapter.html")
     answer, kept = cells(page).nth(5), page.locator(".live-kept")

@@ -48,6 +48,7 @@ def check(page):
         ("large = tf.ones([80_000_000])", "int(x)", "6"),
     ],
 )
+@pytest.mark.slow
 def test_nothing_that_a_later_cell_did_remains(upper, lower, change, question, unchanged):
     edit(upper, question)
     run(lower, change)
@@ -157,6 +158,7 @@ def test_a_verdict_is_marked_when_the_answer_changes(answer, check):
     expect(mark(check)).to_have_text("Out of date: a cell above has changed. Run the check again.")
 
 
+@pytest.mark.slow
 def test_a_cell_cannot_change_what_an_exercise_expects(page, upper, answer, check):
     press(page, "Restart Python")
     edit(upper, "tf.clip_by_value = tf.minimum = tf.maximum = lambda t, *bounds: t")
@@ -179,6 +181,7 @@ def test_every_compiled_module_is_loaded_before_the_first_checkpoint(upper):
     expect(run(upper, source)).to_have_text("(True, set())")
 
 
+@pytest.mark.slow
 def test_reset_brings_back_an_explorer_that_a_run_on_the_way_has_kept(visitor):
     page = visitor.open("chapter.html")
     holder = cells(page).filter(has=page.locator("[data-explorer]"))

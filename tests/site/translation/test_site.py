@@ -35,6 +35,7 @@ def test_it_has_the_same_pages_and_sections_and_one_runtime(site):
     assert broken_links(site) == []
 
 
+@pytest.mark.slow
 def test_the_switch_keeps_the_place_the_edits_and_the_progress(visitor):
     page = visitor.open("clipping.html")
     answer = cells(page).filter(has_text="def relu6")
