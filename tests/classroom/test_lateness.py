@@ -215,6 +215,13 @@ def test_a_bad_extension_names_its_line(class_, capsys, rows, problem):
     assert not class_.out.exists()
 
 
+@pytest.mark.parametrize("option", ["--extensions", "--times"])
+def test_an_empty_sheet_of_dates_is_reported(class_, capsys, option):
+    class_.hand_in("a")
+    class_.grade(*PENALTY, option, class_.sheet(""))
+    assert "sheet.csv is empty, so it changes nobody's date" in "".join(capsys.readouterr())
+
+
 @pytest.mark.parametrize(
     ("options", "problem"),
     [

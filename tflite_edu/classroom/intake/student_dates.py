@@ -33,6 +33,8 @@ def read(
     table = tables.read(path, is_header, notify)
     if table.rows and not table.header:
         raise ClassroomError(f"{path}, line {table.lines[0]}: it needs the headings student and {column}")
+    if not table.header:  # As a failed export leaves it.
+        notify(f"{path} is empty, so it changes nobody's date.")
     names = StudentNames(students)
     found: dict[str, datetime | None] = {}
     naming = roster.NAMING_COLUMNS if table.column("student") is None else ["student"]
