@@ -1,6 +1,7 @@
 """The whole course as published."""
 
 import os
+import re
 
 import pytest
 
@@ -29,11 +30,11 @@ def test_the_menu_counts_and_marks_the_chosen_route(visit):
     page = visit("index.html")
     summary, link = page.locator(".live-summary"), page.locator("nav.bd-links a[href='clipping.html']")
     expect(summary).to_contain_text(f"0 of {total(default)} exercises")
-    expect(link).to_contain_class("live-off-route")
+    expect(link).to_have_class(re.compile("live-off-route"))
     page.get_by_role("combobox", name="Route").select_option(old.title)
     page.reload()
     expect(summary).to_contain_text(f"0 of {total(old)} exercises")
-    expect(link).not_to_contain_class("live-off-route")
+    expect(link).not_to_have_class(re.compile("live-off-route"))
 
 
 @pytest.mark.slow
