@@ -54,9 +54,8 @@ class Weight(Variable):
         with eagerly(), overridden(listeners=()):
             value = tf.cast(initializer(shape, dtype=dtype), dtype)
             super().__init__(value, trainable, constraint=constraint)
-            for (
-                graph
-            ) in _outer_graphs.get():  # So that tf.function refuses to make new weights on every call.
+            # So that tf.function refuses to make new weights on every call.
+            for graph in _outer_graphs.get():
                 getattr(graph, "new_variables", []).append(self)
         self.name, self.path, self.regularizer = path.rpartition("/")[2], path, regularizer
         self._learns = trainable  # Whenever its layer is not frozen.

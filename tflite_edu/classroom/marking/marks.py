@@ -73,16 +73,18 @@ def stopped(subject: str, stop: Stop, limits: Limits) -> Mark:
     return Mark(0, stop, sentences(what, tr(_ADVICE.get(stop, ""))))
 
 
+def _with_its_line(error: str, number: int, line: str) -> str:
+    return tr("{} (line {} of the cell)", error, number) + (f"\n    {line}" if line else "")
+
+
 def syntax_error(error: str, number: int, line: str) -> Mark:
-    text = tr("{} (line {} of the cell)", error, number) + (f"\n    {line}" if line else "")
     summary = sentences(tr("The cell has a syntax error."), full_width_advice(error))
-    return _detailed(0, "syntax", summary, [panel.preformatted(text)], [])
+    return _detailed(0, "syntax", summary, [panel.preformatted(_with_its_line(error, number, line))], [])
 
 
 def syntax_error_elsewhere(error: str, number: int, line: str, cell: str) -> str:
     """Of a cell that the answer needs."""
-    parts = [cell, tr("{} (line {} of the cell)", error, number), line and f"    {line}"]
-    return "\n".join(filter(None, [*parts, full_width_advice(error)]))
+    return "\n".join(filter(None, [cell, _with_its_line(error, number, line), full_width_advice(error)]))
 
 
 def without_id(shown: Verdict, failures: Sequence[str]) -> Mark:

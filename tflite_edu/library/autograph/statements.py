@@ -139,12 +139,12 @@ def for_stmt(
 
 def _has_ended(extra_test: Lazy | None) -> bool:
     """Whether a `break` or a `return` has ended a loop that Python runs."""
+    if extra_test is None:
+        return False
     phrase = (
         "break and return statements which depend on a TF condition are not supported in Python for loops."
     )
-    return extra_test is not None and not _in_python(
-        extra_test(), phrase, tr("Loop over tf.range or a tensor.")
-    )
+    return not _in_python(extra_test(), phrase, tr("Loop over tf.range or a tensor."))
 
 
 def _while_both(extra_test: Lazy | None, has_more: Lazy) -> Lazy:
