@@ -21,13 +21,11 @@ from tflite_edu.core.values.tensor import EagerTensor, Name, Tensor, TensorLike
 from tflite_edu.library.data import batches, elements, iterators, sources, streams
 from tflite_edu.library.data.functions import ElementFunction
 from tflite_edu.library.data.handles import Handled, holding, new_handle, when_run
-from tflite_edu.library.data.iterators import Cursor, HandledSpec, Iterator
+from tflite_edu.library.data.iterators import Cursor, HandledSpec, Iterator, NumpyIterator
 from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.library.ragged.spec import RaggedTensorSpec
 from tflite_edu.locale import N_, tr
 from tflite_edu.ops.random import distributions
-from tflite_edu.ops.sparse.sparse_ops import to_dense
-from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 AUTOTUNE = INFINITE_CARDINALITY = -1
 UNKNOWN_CARDINALITY = -2
@@ -432,26 +430,6 @@ class Dataset(Handled):
 
     def __repr__(self) -> str:
         return f"<{self._label} element_spec={self.element_spec!r}>"
-
-
-def _as_array(part: Any) -> Any:
-    """As in TensorFlow, a sparse tensor is written out in full."""
-    if isinstance(part, SparseTensor):
-        part = to_dense(part, validate_indices=False)
-    return part.numpy()
-
-
-class NumpyIterator:
-    def __init__(self, iterator: Iterator) -> None:
-        self._iterator = iterator
-
-    def __iter__(self) -> "NumpyIterator":
-        return self
-
-    def __next__(self) -> Structure:
-        return nest.map_leaves(_as_array, next(self._iterator))
-
-    next = __next__
 
 
 @export("data.DatasetSpec", since="1.15")

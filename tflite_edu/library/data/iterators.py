@@ -24,6 +24,8 @@ from tflite_edu.library.data.handles import HANDLE, Handled, Held, new_handle, w
 from tflite_edu.library.data.streams import ElementStream
 from tflite_edu.library.trackable import Trackable
 from tflite_edu.locale import N_, tr
+from tflite_edu.ops.sparse.sparse_ops import to_dense
+from tflite_edu.ops.sparse.sparse_tensor import SparseTensor
 
 
 class Cursor(Held):
@@ -169,6 +171,26 @@ class IteratorSpec(HandledSpec):
     """
 
     _value_type = value_type = Iterator
+
+
+def _as_array(part: Any) -> Any:
+    """As in TensorFlow, a sparse tensor is written out in full."""
+    if isinstance(part, SparseTensor):
+        part = to_dense(part, validate_indices=False)
+    return part.numpy()
+
+
+class NumpyIterator:
+    def __init__(self, iterator: Iterator) -> None:
+        self._iterator = iterator
+
+    def __iter__(self) -> "NumpyIterator":
+        return self
+
+    def __next__(self) -> Structure:
+        return nest.map_leaves(_as_array, next(self._iterator))
+
+    next = __next__
 
 
 # Each session keeps a cursor of its own for the node.
