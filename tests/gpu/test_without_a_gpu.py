@@ -81,6 +81,52 @@ def test_a_session_falls_back_unless_told_not_to(tf, double, overall, own, falls
                 session.run(x)
 
 
+def _warnings_of_refusal(tf, overall, config, made_in_the_block, device):
+    if overall is not None:
+        tf.config.set_soft_device_placement(overall)
+    v1, graph = tf.compat.v1, tf.Graph()
+    config = None if config is None else v1.ConfigProto(**config)
+    session = v1.Session(graph=graph, config=config)
+    with graph.as_default(), tf.device(device):
+        x = v1.placeholder_with_default(2.0, []) * 3
+        if made_in_the_block:
+            session = v1.Session(config=config)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert session.run(x) == 6
+    return [each for each in caught if "Real TensorFlow refuses" in str(each.message)]
+
+
+@pytest.mark.parametrize(
+    ("overall", "config", "made_in_the_block", "device", "refused"),
+    [  # As TensorFlow 2.21 does.
+        (None, None, False, "gpu:0", False),
+        (None, None, True, "gpu:0", True),
+        (None, None, True, "cpu:1", True),
+        (None, None, True, "cpu", False),
+        (True, None, True, "gpu:0", False),
+        (None, {}, False, "gpu:0", True),
+        (True, {}, True, "gpu:0", True),
+        (None, {"allow_soft_placement": True}, True, "gpu:0", False),
+        (None, {"device_count": {"GPU": 0}}, True, "gpu:0", True),
+    ],
+)
+def test_a_session_warns_where_tensorflow_refuses(
+    tf, double, overall, config, made_in_the_block, device, refused
+):
+    double.count = 0
+    said = _warnings_of_refusal(tf, overall, config, made_in_the_block, device)
+    assert {each.filename for each in said} == ({__file__} if refused else set())
+
+
+def test_unless_it_is_set_placement_is_soft_only_for_eager_ops(tf):
+    assert tf.config.get_soft_device_placement() is True
+    with tf.Graph().as_default():
+        assert tf.config.get_soft_device_placement() is False
+        tf.config.set_soft_device_placement(True)
+        assert tf.config.get_soft_device_placement() is True
+
+
 @pytest.mark.parametrize("name", ["gpu0", "/gpu:first", "cuda:0"])
 def test_a_misspelt_device_is_refused(tf, name):
     with pytest.raises(ValueError, match="Devices are named like"), tf.device(name):

@@ -25,7 +25,7 @@ class Runtime:
     def __init__(self, release: Release) -> None:
         self.release = release
         self.graph: Graph | None = None  # The default graph, made on first use.
-        self.soft_placement = True
+        self.soft_placement: bool | None = None  # None until the program sets it.
         self.functions_run_eagerly = False
         self.reseed(None)
 

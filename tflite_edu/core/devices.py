@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tflite_edu.core.call_site import find_call_site
-from tflite_edu.core.context import overridden, state
+from tflite_edu.core.context import executing_eagerly, overridden, state
 from tflite_edu.core.cupy_corrections import CorrectedCupy
 from tflite_edu.core.errors import Refusal, out_of_memory, unsupported
 from tflite_edu.core.exports import export
@@ -140,17 +140,28 @@ def device_v1(device_name_or_function: Any) -> AbstractContextManager[None]:
     return device(device_name_or_function)
 
 
-def choose(requested: str, soft: bool) -> int | None:
-    """The index of the GPU on which to run, or None for the CPU."""
+def _kind_and_index(requested: str) -> tuple[str, int]:
+    _, kind, number = requested.split(":")
+    return kind, 0 if number == "*" else int(number)
+
+
+def is_granted(requested: str, gpu: int | None) -> bool:
+    """Whether to run on `gpu`, or on the CPU for None, is what was asked for."""
+    return not requested or _kind_and_index(requested) == (("CPU", 0) if gpu is None else ("GPU", gpu))
+
+
+def choose(requested: str, soft: bool | None = None) -> int | None:
+    """The index of the GPU on which to run, or None for the CPU. `soft` overrules the global setting."""
     if not requested:
         return machine.default_gpu
-    _, kind, number = requested.split(":")
-    index = 0 if number == "*" else int(number)
+    kind, index = _kind_and_index(requested)
     if kind == "GPU" and machine.has_gpu(index):
         return index
     if kind == "CPU" and index == 0:
         return None
     reason = machine.why_no_gpu if kind == "GPU" else tr("this machine has no such device")
+    if soft is None:
+        soft = state.runtime.soft_placement is not False
     if not soft:
         raise Refusal(
             f"Could not satisfy device specification '{requested}'",
@@ -168,7 +179,7 @@ def choose(requested: str, soft: bool) -> int | None:
 
 def current_gpu() -> int | None:
     """Where an eager op runs now."""
-    return choose(state.device, state.runtime.soft_placement) if state.device else machine.default_gpu
+    return choose(state.device) if state.device else machine.default_gpu
 
 
 def require_gpu(index: int) -> None:
@@ -248,12 +259,13 @@ def set_soft_device_placement(enabled: bool) -> None:
 
 @export("config.get_soft_device_placement")
 def get_soft_device_placement() -> bool:
-    """Tell whether asking for a missing device falls back to another one.
+    """Tell whether asking for a missing device falls back to another one. Unless set, it does eagerly.
 
     >>> tf.config.get_soft_device_placement()
     True
     """
-    return state.runtime.soft_placement
+    chosen = state.runtime.soft_placement
+    return executing_eagerly() if chosen is None else chosen
 
 
 @export("test.is_gpu_available")

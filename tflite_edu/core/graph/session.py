@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from tflite_edu.core import devices
+from tflite_edu.core.call_site import warn_of_leniency
 from tflite_edu.core.context import overridden, state
 from tflite_edu.core.errors import unsupported
 from tflite_edu.core.exports import export
@@ -45,6 +46,9 @@ class Session:
             raise TypeError(f"graph must be a tf.Graph, but got {type(graph)}")
         self.graph = graph or get_default_graph()
         self._config = config or ConfigProto()
+        self._soft_in_tensorflow = (
+            config.allow_soft_placement if config else devices.get_soft_device_placement()
+        )
         self._plans: dict[Any, Plan] = {}
         self._memory: Memory = {}
         self._closed = False
@@ -102,12 +106,16 @@ class Session:
 
     def _place(self, node: Operation) -> int | None:
         config = self._config
-        soft = (
-            state.runtime.soft_placement
-            if config.allow_soft_placement is None
-            else config.allow_soft_placement
-        )
+        soft = config.allow_soft_placement
         gpu = None if config.device_count.get("GPU") == 0 else devices.choose(node.device, soft)
+        if not self._soft_in_tensorflow and not devices.is_granted(node.device, gpu):
+            warn_of_leniency(
+                tr(
+                    "The session has no {}. To let it use another device, give it "
+                    "`config=ConfigProto(allow_soft_placement=True)`.",
+                    node.device,
+                )
+            )
         if config.log_device_placement:
             print(f"{node.name}: ({node.type}): {devices.full_name(gpu)}")
         return gpu

@@ -5,7 +5,6 @@ from typing import Any
 
 from tflite_edu.core import devices
 from tflite_edu.core.call_site import MADE_AT
-from tflite_edu.core.context import state
 from tflite_edu.core.errors import OpError, Refusal
 from tflite_edu.core.graph.graph import Operation
 from tflite_edu.core.primitives import input_errors
@@ -20,7 +19,7 @@ Placer = Callable[[Operation], int | None]  # Chooses a node's GPU, or None for 
 
 
 def place(node: Operation) -> int | None:
-    return devices.choose(node.device, state.runtime.soft_placement)
+    return devices.choose(node.device)
 
 
 class Step:
