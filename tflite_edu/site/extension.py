@@ -84,6 +84,11 @@ def _survive_blocked_storage(
     context["metatags"] = f"{context.get('metatags', '')}\n<script>{_STAND_IN}</script>"
 
 
+def _adjust_search(app: Sphinx, name: str, *_: object) -> None:
+    if name == "search":
+        app.add_js_file("search.js", type="module")
+
+
 def _list_own_files(app: Sphinx) -> None:
     site = Path(app.outdir)
     foreign = manifest.files_in(site) - manifest.read(site)
@@ -122,5 +127,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", checks.check_cell_ids)
     app.connect("doctree-read", checks.check_predictions)
     app.connect("html-page-context", _survive_blocked_storage)
+    app.connect("html-page-context", _adjust_search)
     app.connect("build-finished", checks.check_hosts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

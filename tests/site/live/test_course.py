@@ -37,6 +37,18 @@ def test_the_menu_counts_and_marks_the_chosen_route(visit):
     expect(link).not_to_have_class(re.compile("live-off-route"))
 
 
+@pytest.mark.browser
+@(pytest.mark.browser if BUILT else pytest.mark.slow)
+@pytest.mark.parametrize(
+    ("query", "name"), [("broadcasting", "arithmetic-and-broadcasting"), ("gradient", "gradients")]
+)
+def test_search_leads_with_the_subjects_chapter_and_quotes_its_text(visit, query, name):
+    first = visit(f"search.html?q={query}").locator("#search-results li").first
+    expect(first.locator("a")).to_have_attribute("href", f"{name}.html")
+    expect(first.locator(".context")).to_contain_text(query, ignore_case=True)
+    expect(first.locator(".context")).not_to_contain_text(re.compile("Contents|Download"))
+
+
 @pytest.mark.slow
 @pytest.mark.browser
 @pytest.mark.parametrize("name", PAGES)
