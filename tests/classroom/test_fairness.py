@@ -41,7 +41,7 @@ HARMLESS = {
 }
 
 
-@pytest.mark.parametrize("seconds", [0.5, 60])
+@pytest.mark.parametrize("seconds", [pytest.param(0.5, marks=pytest.mark.slow), 60])
 def test_a_broken_answer_costs_that_exercise_alone(class_, seconds):
     broken = {name: case for name, case in BROKEN.items() if ("loop" in name) == (seconds < 1)}
     for name, (text, _) in broken.items():

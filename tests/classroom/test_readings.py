@@ -1,5 +1,7 @@
 """An answer is judged in the state that its check saw, and a mark that needed a guess is flagged."""
 
+import pytest
+
 from tests.classroom.conftest import RIGHT, cell
 
 DOUBLE, WRONG, BY_K = RIGHT["double"], "def double(x):\n    return x", "def double(x):\n    return x * k"
@@ -119,6 +121,7 @@ def test_the_better_reading_counts_and_is_flagged(class_):
     )
 
 
+@pytest.mark.slow
 def test_a_bad_statement_costs_only_what_depends_on_it(class_):
     bad = {
         "hangs": ("while True: pass", "timed out after 0.5 seconds"),

@@ -134,6 +134,7 @@ def test_one_small_change_that_passes_shows_where_the_slip_is(name, body, slip, 
     assert place in reason.text
 
 
+@pytest.mark.slow
 def test_the_search_survives_changes_that_make_a_loop_endless():
     body = "i = 0\nwhile i < 2:\n    i = i + 1\nn = tf.while_loop(lambda n: n < 3, lambda n: n + 1, [0])\n"
     verdict = judged("halves", body + "return tf.sin(x * 7) * tf.cos(x)", repair=True)
