@@ -2,9 +2,12 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+from tests.needs import missing
 
 GUIDE = (Path(__file__).parents[2] / "docs/jupyterhub.md").read_text("utf-8")
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -16,6 +19,8 @@ def from_guide(language, containing=""):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        missing("git is not installed")
     who = ["-c", "user.name=Instructor", "-c", "user.email=instructor@example.org"]
     return subprocess.check_output(["git", *who, *arguments], cwd=folder, encoding="utf-8")
 

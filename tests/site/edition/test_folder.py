@@ -1,6 +1,7 @@
 """A course folder is started, read, and refused with the line at fault."""
 
 import re
+import sys
 
 import pytest
 
@@ -119,11 +120,9 @@ def test_a_fault_in_a_chapter_names_its_line(course, line, expected):
     assert re.search(f"temperatures.md, line {number}: .*{re.escape(expected)}", refusal(course))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs special rights there")
 def test_a_set_that_is_a_link_to_a_private_one_is_refused(course):
-    try:
-        (course / "exercises/open.py").symlink_to(course / "private/homework.py")
-    except OSError:
-        pytest.skip("this user cannot make links")
+    (course / "exercises/open.py").symlink_to(course / "private/homework.py")
     append(course, "<!-- exercises: open -->")
     assert "link to a file outside" in refusal(course)
 
