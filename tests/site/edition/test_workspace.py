@@ -9,6 +9,7 @@ import sys
 import nbformat
 import pytest
 
+from tests.course.pulling import git
 from tests.site.edition.folders import append, choose, fill, leaks, put, start
 from tests.site.tiny import write_book
 from tflite_edu import _paths
@@ -86,12 +87,9 @@ def test_a_copy_checks_counts_and_updates_without_the_course_folder(course, tmp_
 
 @pytest.mark.slow
 def test_a_copy_made_by_git_works_in_a_python_that_lab_did_not_start(course, tmp_path):
-    if not shutil.which("git"):
-        pytest.skip("git is not installed")
     lab(tmp_path / "work", "--edition", course)
-    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.invalid", "-C", tmp_path / "work"]
     for step in (["init"], ["add", "."], ["commit", "-m", "Start"], ["clone", ".", tmp_path / "clone"]):
-        subprocess.run([*git, *step], check=True, capture_output=True)
+        git(tmp_path / "work", *step)
     code = f"from tflite_edu.grading import check; check({EXERCISE!r}, lambda celsius: celsius + 273.15)"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "clone", check=True)
     assert json.loads((tmp_path / "clone/progress.json").read_bytes())["exercises"][EXERCISE]["solved"]
